@@ -1,0 +1,1 @@
+"""Tools for writers and translators, built on the engines."""

@@ -1,0 +1,1 @@
+"""The stages of `align` and `index`, and the workers that run their shards."""

@@ -1,0 +1,1 @@
+"""A model's tables and alignments as files for other programs."""

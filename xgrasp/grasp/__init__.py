@@ -1,0 +1,1 @@
+"""English patterns, collocations and examples."""

@@ -1,0 +1,1 @@
+"""The matcher that every query uses."""

@@ -1,0 +1,1 @@
+"""Hit counts, PMI-IR, LSA and similar words."""

@@ -1,0 +1,1 @@
+"""Text as tokens with offsets, tags, lemmas and chunks."""

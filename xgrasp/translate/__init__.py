@@ -1,0 +1,1 @@
+"""Ranked translations and bilingual examples for a query."""
