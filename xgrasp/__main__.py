@@ -1,0 +1,6 @@
+"""`python -m xgrasp`."""
+
+from xgrasp.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""Runs a stage's shards: in this process, in a pool of processes, or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from xgrasp.errors import BuildError, UsageError
+
+Result = TypeVar("Result")
+
+
+class Workers:
+    """Processes that start when there is more than one shard, and last for the whole build."""
+
+    def __init__(self, jobs: int, scheduler: str | None = None) -> None:
+        self.jobs = jobs
+        self._pool: Any = None
+        self._cluster: Any = None
+        if scheduler:
+            self._cluster = _connect(scheduler)
+            self.jobs = max(1, sum(self._cluster.nthreads().values()))
+
+    def map(
+        self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
+    ) -> Iterator[Result]:
+        """Yield `function(*task)` for each task in order, reading only a few tasks ahead."""
+        remaining = iter(tasks)
+        first = list(islice(remaining, 2))
+        if self._cluster is None and (self.jobs == 1 or len(first) < 2):
+            yield from (function(*task) for task in chain(first, remaining))
+            return
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in chain(first, remaining):
+                running.append(self._submit(function, task))
+                if len(running) > 2 * self.jobs:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor as error:
+            raise BuildError(
+                "a worker process was killed, perhaps for lack of memory; "
+                "try a lower --jobs or --memory"
+            ) from error
+
+    def release(self) -> None:
+        """End the local processes, freeing their memory. The next `map` starts new ones."""
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def close(self) -> None:
+        """End the workers, whatever they are doing."""
+        self.release()
+        if self._cluster is not None:
+            self._cluster.close()
+
+    def _submit(self, function: Callable[..., Result], task: tuple[Any, ...]) -> Future[Result]:
+        future: Future[Result]
+        if self._cluster is not None:
+            # Bound in a closure, so that Dask does not look for its own collections in the task.
+            future = self._cluster.submit(lambda: function(*task), pure=False)
+            return future
+        if self._pool is None:
+            import loky
+
+            self._pool = loky.ProcessPoolExecutor(
+                self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
+            )
+        future = self._pool.submit(function, *task)
+        return future
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise UsageError("--scheduler needs Dask; install xgrasp's extra `cluster`") from error
+    try:
+        return Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BuildError(f"cannot reach a Dask scheduler at {scheduler}") from error
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,130 @@
+"""The options and the output that commands share."""
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from xgrasp.errors import QueryError
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+
+Result = TypeVar("Result")
+Command = Callable[..., None]
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+config_option = click.option(
+    "--config", metavar="NAME|FILE", help="Settings: a TOML file, or a shipped config's name."
+)
+folder_option = click.option(
+    "-m",
+    "--model",
+    "folder",
+    metavar="DIR",
+    help="The model  [default: $XGRASP_MODEL, else ./xgrasp-model, else the sample]",
+)
+
+
+def with_model(command: Command) -> Command:
+    """Add `-m` and `--config`, and pass the opened model as the first argument."""
+
+    @folder_option
+    @config_option
+    @functools.wraps(command)
+    def opened(folder: str | None, config: str | None, **arguments: Any) -> None:
+        command(open_model(folder, config), **arguments)
+
+    return opened
+
+
+def open_model(folder: str | None, config: str | None = None) -> "Model":
+    """Open the model that a query command reads, saying so if it is the sample."""
+    from xgrasp.api.opening import open_model as open_folder
+    from xgrasp.cli.progress import NoticesOnly
+
+    return open_folder(folder, config=config, progress=NoticesOnly())
+
+
+def answer(
+    query: str, ask: Callable[[str], Result], show: Callable[[Result], None], as_json: bool
+) -> None:
+    """Answer a query, or for `-` each line of stdin with one object each.
+
+    `ask` may give a `notice` when it finds nothing. A malformed line gets an object with `error`,
+    so that answers keep in step with lines.
+    """
+    if query != "-":
+        emit(ask(query), show, as_json)
+        return
+    failed = False
+    for line in _stdin_lines():
+        try:
+            emit(ask(line), show, as_json)
+        except QueryError as error:
+            failed = True
+            notice(f"Error: {error}")
+            if as_json:
+                emit(
+                    {"query": line.encode(errors="replace").decode(), "error": str(error)},
+                    print,
+                    True,
+                )
+    if failed:
+        raise click.exceptions.Exit(2)
+
+
+def emit(result: Result, show: Callable[[Result], None], as_json: bool) -> None:
+    """Print a result as JSON or for people."""
+    from xgrasp.results import to_json
+
+    if as_json:
+        click.echo(to_json(result))
+    else:
+        show(result)
+
+
+def say(line: str = "") -> None:
+    """Print a line of a result. Pass a corpus's or a user's text through `plain` or `styled`."""
+    click.echo(line)
+
+
+def notice(message: str) -> None:
+    """Tell the user something that is not the result."""
+    click.echo(plain(message), err=True)
+
+
+def plain(text: str) -> str:
+    """Return text without the control characters that a terminal would obey."""
+    return _CONTROLS.sub(" ", text)
+
+
+def styled(text: str, **style: Any) -> str:
+    """Return text in a `click.style`, if stdout is a terminal that wants colour."""
+    return click.style(plain(text), **style) if use_colour() else plain(text)
+
+
+def marked(text: str, spans: "tuple[tuple[int, int], ...] | list[tuple[int, int]]") -> str:
+    """Return text with its ascending spans in colour, or else in [brackets]."""
+    pieces, done = [], 0
+    for start, end in spans:
+        match = styled(text[start:end], bold=True, fg="yellow")
+        pieces += [plain(text[done:start]), match if use_colour() else f"[{match}]"]
+        done = end
+    return "".join(pieces) + plain(text[done:])
+
+
+def use_colour() -> bool:
+    """Say whether stdout is a terminal and `NO_COLOR` is unset."""
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _stdin_lines() -> Iterator[str]:
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", errors="surrogateescape").rstrip("\r\n")

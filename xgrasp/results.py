@@ -1,0 +1,34 @@
+"""What the results of all queries share."""
+
+from typing import Any
+
+import msgspec
+
+from xgrasp.errors import QueryError
+
+MAX_QUERY_CHARACTERS = 1000
+
+
+def to_dict(result: object) -> Any:
+    """Return a result as the plain data that `--json` prints."""
+    return msgspec.json.decode(to_json(result))
+
+
+def to_json(result: object) -> str:
+    """Return a result as one line of JSON, with non-ASCII text unescaped."""
+    text = msgspec.json.encode(result).decode()
+    # Some line readers, Python's splitlines among them, break at these.
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text
+
+
+def checked_query(query: str) -> str:
+    """Return a query without surrounding space, refusing one that is too long or is not text."""
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise QueryError(f"the query is longer than {MAX_QUERY_CHARACTERS:,} characters")
+    try:
+        query.encode()
+    except UnicodeEncodeError as error:
+        raise QueryError("the query is not valid UTF-8") from error
+    return query.strip()

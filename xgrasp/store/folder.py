@@ -1,0 +1,103 @@
+"""Reading a folder of arrays."""
+
+import io
+import json
+import math
+import mmap
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alignment.ragged import Array, Ragged
+from xgrasp.errors import ModelError
+
+RECORD = "stage.json"
+"""Lists a finished stage's files with their sizes and digests, and the facts that it reported."""
+
+_HEADER_BYTES = 1024
+
+
+class Folder:
+    """The `.npy` files below a folder, memory-mapped and read-only.
+
+    Every file is mapped on opening, so that a rebuild which deletes them cannot disturb a reader.
+    """
+
+    def __init__(self, path: Path, maps: dict[str, mmap.mmap] | None = None) -> None:
+        self.path = path
+        if maps is None:
+            files = path.rglob("*.npy")
+            maps = {file.relative_to(path).as_posix(): _map(file) for file in files}
+        self._maps = maps
+        self._arrays: dict[str, Array] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker maps the files again and is not sent their contents.
+        return type(self), (self.path,)
+
+    def __truediv__(self, name: str) -> "Folder":
+        prefix = f"{name}/"
+        inside = {
+            key.removeprefix(prefix): mapped
+            for key, mapped in self._maps.items()
+            if key.startswith(prefix)
+        }
+        return Folder(self.path / name, inside)
+
+    def __contains__(self, name: str) -> bool:
+        return f"{name}.npy" in self._maps
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._arrays:
+            try:
+                self._arrays[name] = _array_in(self._maps[f"{name}.npy"])
+            except (KeyError, ValueError, TypeError, SyntaxError) as error:
+                raise damaged(self.path / f"{name}.npy", "is not a readable array") from error
+        return self._arrays[name]
+
+    def ragged(self, name: str) -> Ragged:
+        """Return the rows that `save` wrote under `name`."""
+        return Ragged(self[name], self[f"{name}.offsets"])
+
+
+class Stage(Folder):
+    """A finished stage of a build. Its folder's name has a digest of all that it was made from."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            record = json.loads((path / RECORD).read_bytes())
+            self.facts: dict[str, Any] = record["facts"]
+            self.files: dict[str, dict[str, Any]] = record["files"]
+            super().__init__(path)
+            for name, file in self.files.items():
+                if name not in self._maps or len(self._maps[name]) != file["size"]:
+                    raise damaged(path / name, "is missing or has the wrong size")
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise damaged(path, "has a missing, empty or unreadable file") from error
+
+    def verify(self) -> None:
+        """Check every file against the digest taken when it was written."""
+        import hashlib
+
+        for name, file in self.files.items():
+            if hashlib.sha256(self._maps[name]).hexdigest() != file["sha256"]:
+                raise damaged(self.path / name, "does not match its digest")
+
+
+def damaged(path: Path, fault: str) -> ModelError:
+    """Return the error for a file that is not as it was written."""
+    return ModelError(f"the model is damaged: {path} {fault}; build it again")
+
+
+def _map(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _array_in(mapped: mmap.mmap) -> Array:
+    header = io.BytesIO(mapped[:_HEADER_BYTES])
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    # frombuffer refuses object arrays, so a model can hold no pickle.
+    return np.frombuffer(mapped, dtype, math.prod(shape), header.tell()).reshape(shape)

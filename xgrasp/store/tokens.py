@@ -1,0 +1,167 @@
+"""The token store: each side of a bitext and the general corpus have this one layout."""
+
+from functools import cached_property
+
+import numpy as np
+
+from alignment.ragged import Array, Ragged
+from xgrasp.store.folder import Folder
+from xgrasp.store.strings import Strings, Vocabulary
+
+BOUNDARY = 0
+"""The word, and its form, spelling, lemma and tag, before and after each sentence."""
+
+
+class TokenStore:
+    """Annotated sentences, laid end to end with one boundary between them and at both ends.
+
+    A *position* indexes `words`, `chunks` and `starts`. A *word* is a (form, lemma, tag) triple
+    and indexes the `word_...` arrays. Words are ordered by spelling, the lower-cased form.
+    """
+
+    def __init__(self, folder: Folder, language: str) -> None:
+        self.folder = folder
+        self.language = language
+
+    def __reduce__(self) -> tuple[type, tuple[Folder, str]]:
+        return TokenStore, (self.folder, self.language)
+
+    @property
+    def words(self) -> Array:
+        """The int32 word at each position."""
+        return self.folder["words"]
+
+    @property
+    def chunks(self) -> Array:
+        """The index in `tagset.CHUNKS` at each position."""
+        return self.folder["chunks"]
+
+    @property
+    def starts(self) -> Array:
+        """The offset in its sentence's text, in code points, of the token at each position."""
+        return self.folder["starts"]
+
+    @property
+    def sentence_offsets(self) -> Array:
+        """The position of each sentence's first token, then the number of positions."""
+        return self.folder["sentence_offsets"]
+
+    @property
+    def document_offsets(self) -> Array:
+        """The number of each document's first sentence, then the number of sentences."""
+        return self.folder["document_offsets"]
+
+    @property
+    def word_forms(self) -> Array:
+        """Each word's id in `forms`."""
+        return self.folder["word_forms"]
+
+    @property
+    def word_spellings(self) -> Array:
+        """Each word's id in `spellings`."""
+        return self.folder["word_spellings"]
+
+    @property
+    def word_lemmas(self) -> Array:
+        """Each word's id in `lemmas`."""
+        return self.folder["word_lemmas"]
+
+    @property
+    def word_tags(self) -> Array:
+        """Each word's index in `tagset.TAGS`."""
+        return self.folder["word_tags"]
+
+    @property
+    def word_counts(self) -> Array:
+        """How often each word occurs; 0 for the boundary."""
+        return self.folder["word_counts"]
+
+    @cached_property
+    def forms(self) -> Vocabulary:
+        """The tokens' texts, with their case."""
+        return Vocabulary(self.folder.ragged("forms"))
+
+    @cached_property
+    def spellings(self) -> Vocabulary:
+        """The lower-cased forms."""
+        return Vocabulary(self.folder.ragged("spellings"))
+
+    @cached_property
+    def lemmas(self) -> Vocabulary:
+        """The lower-cased lemmas."""
+        return Vocabulary(self.folder.ragged("lemmas"))
+
+    @cached_property
+    def postings(self) -> Ragged:
+        """Each lemma's positions, ascending and usually unsigned; see `positions`."""
+        return self.folder.ragged("postings")
+
+    @cached_property
+    def lemma_words(self) -> Ragged:
+        """Each lemma's words, commonest first."""
+        return self.folder.ragged("lemma_words")
+
+    @cached_property
+    def texts(self) -> Strings:
+        """Each sentence as it was written."""
+        return Strings(self.folder.ragged("texts"))
+
+    @cached_property
+    def document_names(self) -> Strings:
+        """Each document's name. A bitext has none: there, every sentence is a document."""
+        return Strings(self.folder.ragged("document_names"))
+
+    @property
+    def sentence_count(self) -> int:
+        """The number of sentences."""
+        return len(self.sentence_offsets) - 1
+
+    @property
+    def document_count(self) -> int:
+        """The number of documents."""
+        return len(self.document_offsets) - 1
+
+    @property
+    def token_count(self) -> int:
+        """The number of tokens, without boundaries."""
+        return len(self.words) - len(self.sentence_offsets)
+
+    def positions(self, lemma: int) -> Array:
+        """Return a lemma's positions as int64, ascending."""
+        return self.postings[lemma].astype(np.int64)
+
+    def words_spelled(self, text: str) -> Array:
+        """Return the words that are written `text`, in any case."""
+        spelling = self.spellings.find(text.lower())
+        if not spelling:
+            return np.arange(0)
+        bounds = np.array([spelling, spelling + 1], self.word_spellings.dtype)
+        return np.arange(*np.searchsorted(self.word_spellings, bounds))
+
+    def sentence_of(self, positions: Array) -> Array:
+        """Return the sentence that holds each position."""
+        return np.searchsorted(self.sentence_offsets, positions, side="right") - 1
+
+    def document_of(self, sentences: Array) -> Array:
+        """Return the document that holds each sentence."""
+        return np.searchsorted(self.document_offsets, sentences, side="right") - 1
+
+    def document_name(self, document: int) -> str:
+        """Return a document's name, which is empty in a bitext."""
+        return self.document_names[document] if len(self.document_names) else ""
+
+    def sentences(self, start: int = 0, stop: int | None = None) -> Ragged:
+        """Return the words of a run of sentences, without boundaries."""
+        offsets = self.sentence_offsets[start : None if stop is None else stop + 1]
+        words = self.words[offsets[0] : offsets[-1]]
+        return Ragged(words[words != BOUNDARY], offsets - offsets[0] - np.arange(len(offsets)))
+
+    def spans(self, sentence: int) -> list[tuple[int, int]]:
+        """Return the (start, end) of each of a sentence's tokens in its text, in code points."""
+        text = self.texts[sentence]
+        first, following = self.sentence_offsets[sentence : sentence + 2].tolist()
+        starts = self.starts[first : following - 1].tolist()
+        return [
+            (start, start + len(text[start:end].rstrip()))
+            for start, end in zip(starts, [*starts[1:], len(text)], strict=False)
+        ]
