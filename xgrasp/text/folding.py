@@ -1,0 +1,70 @@
+"""The key under which Chinese is looked up: one script, one width, one case.
+
+Each character is folded on its own, so a query and the sentence that holds it always agree, and an
+offset means the same in both texts. The key merges some distinct characters and is never shown.
+"""
+
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_FIRST_IDEOGRAPH = "\u3400"
+_WIDTH_VARIANTS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<noBreak>")
+
+# What OpenCC converts only inside listed words, or not at all.
+_VARIANTS = dict(zip("著妳牠藉瞭覆祇姪唸", "着你它借了复只侄念", strict=True))
+
+# The Taiwan and Hong Kong profiles would move these, but they are everyday Simplified characters.
+_SIMPLIFIED = "么"
+
+
+class _Folded(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        character, seen = chr(code), set()
+        while character not in seen:
+            seen.add(character)
+            character = _fold_once(character)
+        self[code] = character
+        return character
+
+
+_TABLE = _Folded()
+
+
+def fold(text: str) -> str:
+    """Return a text's lookup key, which has the same length.
+
+    >>> fold("扮演著ＡＩ的角色") == fold("扮演着ai的角色")
+    True
+    """
+    return text.translate(_TABLE)
+
+
+def _fold_once(character: str) -> str:
+    if unicodedata.decomposition(character).startswith(_WIDTH_VARIANTS):
+        folded = unicodedata.normalize("NFKC", character)
+    elif character in _VARIANTS:
+        folded = _VARIANTS[character]
+    elif _is_ideograph(character) and character not in _SIMPLIFIED:
+        folded = character
+        for converter in _converters():
+            folded = converter.convert(folded)
+    else:
+        folded = character.lower()
+    return folded if len(folded) == 1 else character
+
+
+def _is_ideograph(character: str) -> bool:
+    return character >= _FIRST_IDEOGRAPH and unicodedata.category(character) == "Lo"
+
+
+@cache
+def _converters() -> list[Any]:
+    import opencc
+
+    # By full path: a file of the same name in the working directory would win over a bare name.
+    profiles = Path(opencc.__file__).parent / "clib" / "share" / "opencc"
+    return [opencc.OpenCC(str(profiles / name)) for name in ("tw2s.json", "hk2s.json")]
