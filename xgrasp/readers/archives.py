@@ -1,0 +1,130 @@
+"""Compressed files and zip archives, with a limit on how far they may expand."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, Literal
+
+from xgrasp.errors import DataError
+
+MAX_EXPANSION = 200
+"""Text packs about 3 to 1, and the most repetitive XML about 50 to 1."""
+FREE_EXPANSION_BYTES = 64 << 20
+"""An archive may grow by this much whatever its size."""
+
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+
+Compression = Literal["gz", "bz2", "xz", "zst"]
+
+_SIGNATURES: dict[Compression, tuple[bytes, ...]] = {
+    "gz": (b"\x1f\x8b",),
+    "bz2": tuple(b"BZh%d" % level for level in range(1, 10)),
+    "xz": (b"\xfd7zXZ\x00",),
+    "zst": (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"),
+}
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, EOFError, OSError, ValueError)
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+
+
+def compression_of(stream: IO[bytes]) -> Compression | None:
+    """Say how a stream is compressed, whatever its file is called."""
+    start = stream.read(6)
+    stream.seek(0)
+    return next((name for name, marks in _SIGNATURES.items() if start.startswith(marks)), None)
+
+
+class Unpacked(io.RawIOBase):
+    """The content of a stream, compressed or not. Any failure to read it is a `DataError`."""
+
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        self._packed = self._content = packed
+        self._name = name
+        self._size = 0
+        with self._reporting_damage():
+            if compression := compression_of(packed):
+                from xopen import xopen
+
+                # With no threads, xopen starts no program that could outlive us.
+                self._content = xopen(packed, "rb", format=compression, threads=0)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._reporting_damage():
+            block = self._content.read(len(buffer))
+        self._size += len(block)
+        check_expansion(self._name, self._packed.tell(), self._size)
+        buffer[: len(block)] = block
+        return len(block)
+
+    def close(self) -> None:
+        self._content.close()
+        super().close()
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each decompressor has exception classes of its own.
+            raise _damaged(self._name, error) from error
+
+
+def open_zip(source: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
+    """Open a zip archive whose members, all together, keep within the limit."""
+    try:
+        archive = zipfile.ZipFile(source)
+    except _ZIP_ERRORS as error:
+        raise _damaged(name, error) from error
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise DataError(f"{name} has a password; unpack it first")
+    packed_size = source.stat().st_size if isinstance(source, Path) else len(source.getbuffer())
+    # zipfile never reads past a member's declared size, so that size can be trusted.
+    check_expansion(name, packed_size, sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
+    """Open one of an archive's files."""
+    try:
+        return archive.open(member)
+    except _ZIP_ERRORS as error:
+        raise _damaged(name, error) from error
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    """Say whether a zip archive is really a spreadsheet."""
+    return not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
+
+
+def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """Return an archive's files in order of name, without hidden ones."""
+    return [
+        member
+        for member in sorted(archive.infolist(), key=lambda member: member.filename)
+        if not (member.is_dir() or is_hidden(PurePosixPath(member.filename).parts))
+    ]
+
+
+def is_hidden(parts: tuple[str, ...]) -> bool:
+    """Say whether a relative path is one that systems and office programs keep for themselves."""
+    return any(
+        part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini")
+        for part in parts
+    )
+
+
+def check_expansion(name: str, packed_size: int, unpacked_size: int) -> None:
+    """Refuse an archive that grows more than text does."""
+    if unpacked_size > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed_size:
+        raise DataError(
+            f"{name} expands past the limit of {MAX_EXPANSION} times its size; "
+            "if you trust it, unpack it first"
+        )
+
+
+def _damaged(name: str, error: Exception) -> DataError:
+    return DataError(f"{name} is cut short or damaged ({error}); copy or download it again")

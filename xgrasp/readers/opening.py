@@ -1,0 +1,221 @@
+"""From a path to bytes, text and lines."""
+
+import codecs
+import io
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import IO
+
+from xgrasp.errors import DataError, UsageError
+from xgrasp.readers import archives
+
+MAX_LINE_CHARACTERS = 1 << 24
+STDIN_NAME = "<stdin>"
+
+Notice = Callable[[str], None]
+
+_BLOCK_BYTES = 1 << 18
+_SMALL_ARCHIVE_BYTES = 1 << 20
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file, or a member of a zip archive. It can be read any number of times."""
+
+    name: str
+    """What messages call the file. Its suffix hints at the format."""
+    open_packed: Callable[[], AbstractContextManager[IO[bytes]]]
+    given_encoding: str | None = None
+
+    @property
+    def plain_name(self) -> PurePath:
+        """The name without `.gz` and the like."""
+        name = PurePath(self.name)
+        return (
+            name.with_suffix("") if name.suffix.lower() in archives.COMPRESSION_SUFFIXES else name
+        )
+
+    @property
+    def suffix(self) -> str:
+        """The format's suffix in lower case: ".tsv" for `a.TSV.gz`."""
+        return self.plain_name.suffix.lower()
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """Open the decompressed content, which cannot seek."""
+        with (
+            self.open_packed() as packed,
+            io.BufferedReader(archives.Unpacked(packed, self.name)) as stream,
+        ):
+            yield stream
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first 256 kB of the content."""
+        with self.binary() as stream:
+            return stream.read(_BLOCK_BYTES)
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding that was given, or else the one that the head is in."""
+        import chardet
+
+        encoding: str | None = self.given_encoding or chardet.detect(
+            self.head, include_encodings=_ENCODINGS.split(), compat_names=False
+        ).get("encoding")
+        if encoding is None:
+            raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
+        try:
+            "a".encode(encoding)
+        except (LookupError, ValueError) as error:
+            raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
+        return encoding
+
+    def announce_encoding(self, notice: Notice) -> None:
+        """Say which encoding was found, unless it is Unicode and so beyond doubt."""
+        if not (self.given_encoding or self.encoding.startswith("utf")):
+            notice(f"Reading {self.name} as {self.encoding}; --encoding sets another.")
+
+    @cached_property
+    def preview(self) -> str:
+        """The start of the text, for telling formats apart. It may end within a line."""
+        return self.head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
+
+    def text_blocks(self) -> Iterator[str]:
+        """Yield the text in pieces of any length, without a byte order mark."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        line, mark = 1, "\ufeff"
+        with self.binary() as stream:
+            for block in chain(iter(partial(stream.read, _BLOCK_BYTES), b""), [b""]):
+                try:
+                    text = decoder.decode(block, final=not block)
+                except UnicodeError as error:
+                    raise self._undecodable(error, line) from error
+                yield text.removeprefix(mark)
+                line, mark = line + text.count("\n"), ""
+
+    def line_batches(self) -> Iterator[list[str]]:
+        """Yield the lines in lists, without their ends.
+
+        Only LF ends a line, or CR in a file that has no LF. Anything more would shift the lines
+        of one file against its twin's.
+        """
+        end = "\r" if "\r" in self.preview and "\n" not in self.preview else "\n"
+        unfinished, count = "", 0
+        for block in self.text_blocks():
+            text = unfinished + block
+            lines = text.split(end)
+            if len(lines[0]) > MAX_LINE_CHARACTERS:
+                raise DataError(
+                    f"{self.name}, line {count + 1}: longer than the limit of "
+                    f"{MAX_LINE_CHARACTERS:,} characters"
+                )
+            unfinished = lines.pop()
+            count += len(lines)
+            yield [line.rstrip("\r") for line in lines] if "\r" in text else lines
+        if unfinished:
+            yield [unfinished.rstrip("\r")]
+
+    def lines(self) -> Iterator[str]:
+        """Yield each line, without its end."""
+        return chain.from_iterable(self.line_batches())
+
+    def _undecodable(self, error: UnicodeError, line: int) -> DataError:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
+        return DataError(
+            f"{self.name}, line {line}: not valid {self.encoding}; "
+            "repair the line, or name the file's encoding with --encoding"
+        )
+
+
+def input_files(
+    path: Path, name: str | None = None, encoding: str | None = None
+) -> Iterator[InputFile]:
+    """Yield a file, or each file of a folder or zip archive in order of name.
+
+    Hidden files are passed over. A spreadsheet is one file, although it is a zip archive.
+    """
+    name = name or str(path)
+    if not path.is_dir():
+        yield from _file_or_members(path, name, encoding)
+        return
+    for file in sorted(path.rglob("*")):
+        relative = file.relative_to(path)
+        if file.is_file() and not archives.is_hidden(relative.parts):
+            yield from _file_or_members(file, str(name / relative), encoding)
+
+
+def single_file(path: Path, name: str | None = None, encoding: str | None = None) -> InputFile:
+    """Return a file, or the only file in a folder or zip archive."""
+    files = list(input_files(path, name, encoding))
+    if len(files) != 1:
+        raise DataError(f"{name or path} holds {len(files)} files where one is needed")
+    return files[0]
+
+
+@contextmanager
+def rereadable(argument: str | Path) -> Iterator[tuple[Path, str]]:
+    """Give a path that can be read twice, and its name. `-` or a pipe is copied for the while."""
+    path = Path(argument)
+    if str(argument) != "-" and (path.is_file() or path.is_dir()):
+        yield path, str(argument)
+        return
+    name = STDIN_NAME if str(argument) == "-" else str(argument)
+    with tempfile.TemporaryDirectory(prefix="xgrasp-") as folder:
+        copy = Path(folder, "input")
+        with copy.open("wb") as output:
+            if name == STDIN_NAME:
+                shutil.copyfileobj(sys.stdin.buffer, output)
+            else:
+                with _open_path(path, name) as pipe:
+                    shutil.copyfileobj(pipe, output)
+        yield copy, name
+
+
+def read_lines(argument: str | Path, encoding: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file, a pipe or `-`, however it is compressed and encoded."""
+    with rereadable(argument) as (path, name):
+        yield from single_file(path, name, encoding).lines()
+
+
+def _file_or_members(path: Path, name: str, encoding: str | None) -> Iterator[InputFile]:
+    file = InputFile(name, partial(_open_path, path, name), encoding)
+    with file.open_packed() as stream:
+        if stream.read(4) not in archives.ZIP_SIGNATURES:
+            yield _checked(file, path.stat().st_size)
+            return
+    # One open archive serves all its members, as opening it takes time for each of them.
+    archive = archives.open_zip(path, name)
+    if archives.is_workbook(archive):
+        archive.close()
+        yield file
+        return
+    for member in archives.members(archive):
+        member_name = f"{name}/{member.filename}"
+        opener = partial(archives.open_member, archive, member, member_name)
+        yield _checked(InputFile(member_name, opener, encoding), member.compress_size)
+
+
+def _checked(file: InputFile, packed_size: int) -> InputFile:
+    """Unpack a small file once, so that a bomb is refused before any work is spent on it."""
+    if packed_size < _SMALL_ARCHIVE_BYTES:
+        with file.binary() as stream:
+            while stream.read(_BLOCK_BYTES):
+                pass
+    return file
+
+
+def _open_path(path: Path, name: str) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise DataError(f"cannot read {name}: {error.strerror}") from error
