@@ -1,9 +1,11 @@
 """The one way that loops are compiled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -11,3 +13,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compile a function on first use, keep the result on disk, and run it without the GIL."""
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
+
+
+@contextmanager
+def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` when this process first has to compile, and not just load, a kernel."""
+    pending = [announce]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            while pending:
+                pending.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

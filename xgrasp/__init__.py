@@ -1,3 +1,46 @@
-"""Translations, usage patterns and phrase tables from parallel text."""
+"""Translations, usage patterns and phrase tables from parallel text.
+
+>>> import xgrasp
+>>> xgrasp.open().translate_query("扮演角色").translations[0].text
+'play a role'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from xgrasp.api.building import align as align
+    from xgrasp.api.building import index_corpus as index_corpus
+    from xgrasp.api.model import Model as Model
+    from xgrasp.api.opening import open_model
+    from xgrasp.build.progress import Progress as Progress
+    from xgrasp.errors import XgraspError as XgraspError
+    from xgrasp.results import to_dict as to_dict
+    from xgrasp.results import to_json as to_json
+
+    open = open_model
 
 __version__ = "0.1.0"
+
+# Imported on first use, so that a command loads only what it needs.
+_PUBLIC = {
+    "open": "api.opening:open_model",
+    "Model": "api.model:Model",
+    "align": "api.building:align",
+    "index_corpus": "api.building:index_corpus",
+    "Progress": "build.progress:Progress",
+    "XgraspError": "errors:XgraspError",
+    "to_dict": "results:to_dict",
+    "to_json": "results:to_json",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'xgrasp' has no attribute {name!r}")
+    module, attribute = _PUBLIC[name].split(":")
+    return getattr(import_module(f"xgrasp.{module}"), attribute)
+
+
+def __dir__() -> list[str]:
+    return [*_PUBLIC, "__version__"]

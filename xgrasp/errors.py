@@ -18,7 +18,11 @@ class DataError(XgraspError):
 
 
 class ModelError(XgraspError):
-    """A model is missing, damaged, too new, or lacks the half that a command needs."""
+    """A model is missing, damaged, or lacks the half that a command needs."""
+
+
+class NewerModelError(ModelError):
+    """A model was written by a later xgrasp, in a format that this one does not know."""
 
 
 class BuildError(XgraspError):

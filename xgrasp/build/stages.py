@@ -21,6 +21,7 @@ from xgrasp.build.workers import Workers
 from xgrasp.errors import ModelError
 from xgrasp.store.folder import RECORD, Stage
 from xgrasp.store.manifest import STAGES
+from xgrasp.store.writing import flush_to_disk
 
 SCRATCH = "scratch"
 
@@ -140,3 +141,5 @@ def _seal(folder: Path, facts: Facts) -> None:
         for path in sorted(folder.rglob("*.npy"))
     }
     (folder / RECORD).write_text(json.dumps({"facts": facts, "files": files}, indent=1))
+    for name in (*files, RECORD):
+        flush_to_disk(folder / name)

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 import msgspec
 
-from xgrasp.errors import ModelError
+from xgrasp.errors import ModelError, NewerModelError
 from xgrasp.store.folder import damaged
 
 FORMAT_VERSION = 1
 MANIFEST = "xgrasp-model.json"
 STAGES = "stages"
+DEFAULT_FOLDER = Path("xgrasp-model")
 
 StageName = Annotated[str, msgspec.Meta(pattern=r"^[a-z-]+-[0-9a-f]+\Z")]
 
@@ -47,7 +48,7 @@ def read_manifest(model: Path) -> Manifest:
     try:
         content = msgspec.json.decode(path.read_bytes())
         if content["format_version"] > FORMAT_VERSION:
-            raise ModelError(
+            raise NewerModelError(
                 f"{model} has model format {content['format_version']}, newer than the format "
                 f"{FORMAT_VERSION} that this xgrasp reads; upgrade xgrasp"
             )

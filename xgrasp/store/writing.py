@@ -101,6 +101,12 @@ def position_type(count: int) -> type[np.uint32] | type[np.int64]:
     return np.uint32 if count < 2**32 else np.int64
 
 
+def flush_to_disk(path: Path) -> None:
+    """Wait until a file would outlast a power cut."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a name to write to, which becomes `path` only if the block ends well.
@@ -110,8 +116,7 @@ def replacing(path: Path) -> Iterator[Path]:
     partial = path.with_name(f".partial-{os.getpid()}-{path.name}")
     try:
         yield partial
-        with partial.open("rb") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

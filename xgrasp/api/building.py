@@ -1,0 +1,118 @@
+"""Building the halves of a model."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xgrasp.api.model import Model
+from xgrasp.api.opening import open_model
+from xgrasp.build.progress import Progress
+from xgrasp.readers.language_codes import language_code
+from xgrasp.settings import Layer, read_config
+
+PathLike = str | Path
+
+
+@dataclass(frozen=True)
+class Built:
+    """A finished build."""
+
+    model: Model
+    seconds: float
+    stage_seconds: dict[str, float]
+    """The time of each stage that ran; a reused stage has none."""
+
+
+def align(
+    inputs: PathLike | Sequence[PathLike] = (),
+    output: PathLike | None = None,
+    *,
+    src: PathLike | None = None,
+    tgt: PathLike | None = None,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
+    pretokenized: bool = False,
+    links: PathLike | None = None,
+    symmetrize: str | None = None,
+    max_phrase_length: int | None = None,
+    prune: str | float | None = None,
+    top: int | None = None,
+    smoothing: str | None = None,
+    dictionary: PathLike | None = None,
+    no_dictionary: bool = False,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    config: PathLike | None = None,
+    add: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    memory: str | int = "4G",
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Built:
+    """Build a model's bilingual half. The arguments are the options of `xgrasp align`."""
+    started = time.perf_counter()
+    from xgrasp.build.align import BitextFiles, build_bitext
+    from xgrasp.build.job import BuildOptions
+
+    configured = read_config(config)
+    text: dict[str, Any] = dict(configured.get("text", {}))
+    for key, language in (("src_lang", src_lang), ("tgt_lang", tgt_lang)):
+        if isinstance(code := language or text.get(key), str):
+            text[key] = language_code(code)
+    if pretokenized and text.get("tokens") != "verbatim":
+        text["tokens"] = "pretokenized"
+    given: Layer = {
+        "text": text,
+        "alignment": {
+            "symmetrize": symmetrize,
+            "builtin_dictionary": False if no_dictionary else None,
+        },
+        "phrases": {
+            "max_phrase_length": max_phrase_length,
+            "prune": prune,
+            "top": top,
+            "smoothing": smoothing,
+        },
+    }
+    files = BitextFiles(_listed(inputs), src, tgt, links, dictionary, format, encoding, columns)
+    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
+    stage_seconds = build_bitext(files, [configured, given], options)
+    return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
+
+
+def index_corpus(
+    inputs: PathLike | Sequence[PathLike],
+    output: PathLike | None = None,
+    *,
+    annotator: str | None = None,
+    vectors: bool | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    config: PathLike | None = None,
+    add: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    memory: str | int = "4G",
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Built:
+    """Build a model's general English corpus. The arguments are the options of `xgrasp index`."""
+    started = time.perf_counter()
+    from xgrasp.build.index import build_corpus
+    from xgrasp.build.job import BuildOptions
+    from xgrasp.readers.documents import CorpusOptions
+
+    given: Layer = {"text": {"annotator": annotator}, "association": {"vectors": vectors}}
+    reading = CorpusOptions(format=format, encoding=encoding, columns=columns)
+    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
+    stage_seconds = build_corpus(_listed(inputs), reading, [read_config(config), given], options)
+    return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
+
+
+def _listed(inputs: PathLike | Sequence[PathLike]) -> list[PathLike]:
+    return [inputs] if isinstance(inputs, str | Path) else list(inputs)

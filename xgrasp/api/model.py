@@ -1,0 +1,26 @@
+"""The object that answers queries."""
+
+from pathlib import Path
+
+from xgrasp.api.info import Inspection
+from xgrasp.errors import ModelError
+from xgrasp.store.manifest import read_manifest
+
+
+class Model(Inspection):
+    """An opened model, which only reads and may be shared between threads.
+
+    It keeps answering from the files that it opened, whatever is rebuilt in its folder.
+    """
+
+    @property
+    def path(self) -> Path:
+        """The model's folder."""
+        return self._snapshot.path
+
+    def is_outdated(self) -> bool:
+        """Say whether opening the folder again would give a newer model."""
+        try:
+            return read_manifest(self.path) != self._snapshot.manifest
+        except ModelError:
+            return False

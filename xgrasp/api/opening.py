@@ -1,0 +1,50 @@
+"""Finding and opening a model."""
+
+import os
+from pathlib import Path
+
+from xgrasp.api.model import Model
+from xgrasp.build.progress import Progress
+from xgrasp.errors import ModelError
+from xgrasp.settings import Layer, load_settings, read_config
+from xgrasp.store.manifest import DEFAULT_FOLDER, Manifest, read_manifest
+from xgrasp.store.snapshot import Snapshot
+
+_CORPUS_SECTIONS = ("patterns", "collocations", "association")
+
+
+def open_model(
+    path: str | Path | None = None,
+    *,
+    config: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Open `path`, else `$XGRASP_MODEL`, else `./xgrasp-model`, else the built-in sample.
+
+    Queries use the settings that the model was built with, changed by `config`.
+    """
+    changes = read_config(config)
+    if path is None:
+        path = os.environ.get("XGRASP_MODEL") or _default_folder(progress or Progress())
+    if not str(path):
+        raise ModelError("the name of the model's folder is empty")
+    snapshot = Snapshot(Path(path))
+    return Model(snapshot, load_settings(*_stored_settings(snapshot.manifest), changes))
+
+
+def _default_folder(progress: Progress) -> Path:
+    if DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER) != Manifest():
+        return DEFAULT_FOLDER
+    from xgrasp.api.sample import sample_model
+
+    folder = sample_model(progress)
+    progress.notice("Using the built-in sample (model-written). `xgrasp align` builds your own.")
+    return folder
+
+
+def _stored_settings(manifest: Manifest) -> list[Layer]:
+    """The general corpus decides how English is queried, and the bitext all else."""
+    layers: list[Layer] = [half.settings for half in (manifest.corpus, manifest.bitext) if half]
+    if manifest.corpus:
+        layers.append({name: manifest.corpus.settings.get(name, {}) for name in _CORPUS_SECTIONS})
+    return layers

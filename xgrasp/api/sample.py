@@ -1,0 +1,31 @@
+"""The built-in sample, which the real pipeline builds into the user's cache on first use."""
+
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from xgrasp import __version__
+from xgrasp.build.progress import Progress
+from xgrasp.errors import ModelError
+from xgrasp.resources import cache_folder, shipped
+from xgrasp.store.snapshot import Snapshot
+
+
+def sample_model(progress: Progress) -> Path:
+    """Return the sample's folder, building it if it is missing or damaged."""
+    corpus = shipped("corpora") / "sample.zh-en.tsv"
+    folder = cache_folder() / f"sample-{__version__}-{zlib.crc32(corpus.read_bytes()):08x}"
+    with suppress(ModelError):
+        return Snapshot(folder).path
+
+    from xgrasp.api.building import align
+
+    progress.notice("Building the built-in sample and compiling kernels; this is done only once.")
+    try:
+        align([corpus], folder, force=True)
+    except OSError as error:
+        raise ModelError(
+            f"cannot write the sample to {folder} ({error.strerror}); "
+            "set XGRASP_CACHE to a writable folder"
+        ) from error
+    return folder

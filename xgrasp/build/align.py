@@ -1,0 +1,106 @@
+"""`align`: from parallel text to the bilingual half of a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xgrasp.build.bitext_inputs import BitextInputs, Source
+from xgrasp.build.bitext_tokens import bitext_token_stage
+from xgrasp.build.characters import character_stage
+from xgrasp.build.collocations import collocation_stage
+from xgrasp.build.given_links import fit_spaced_tokens
+from xgrasp.build.inputs import check_inputs, take_input
+from xgrasp.build.job import BuildOptions, Job, building
+from xgrasp.build.links import link_stage
+from xgrasp.build.stages import Build
+from xgrasp.build.tables import table_stage
+from xgrasp.errors import UsageError
+from xgrasp.readers.pairs import ReadOptions
+from xgrasp.settings import Layer, Settings, load_settings
+from xgrasp.store.folder import Stage
+from xgrasp.store.snapshot import Bitext
+
+PathLike = str | Path
+
+
+@dataclass(frozen=True)
+class BitextFiles:
+    """The files that the user named, with what they said of their format."""
+
+    pairs: Sequence[PathLike] = ()
+    src: PathLike | None = None
+    tgt: PathLike | None = None
+    links: PathLike | None = None
+    dictionary: PathLike | None = None
+    format: str | None = None
+    encoding: str | None = None
+    columns: str | None = None
+
+
+def build_bitext(
+    files: BitextFiles, layers: Sequence[Layer], options: BuildOptions
+) -> dict[str, float]:
+    """Build and publish the bilingual half, and return the time of each stage that ran."""
+    if (files.src is None) != (files.tgt is None):
+        raise UsageError("--src and --tgt go together")
+    if not files.pairs and files.src is None:
+        raise UsageError("give a file of sentence pairs, or --src and --tgt")
+    load_settings(*layers)
+    check_inputs([*files.pairs, files.src, files.tgt, files.links, files.dictionary])
+    with building("bitext", options) as job, job.build.scratch() as scratch:
+        settings = job.settings(layers)
+        extended = job.extended_parts()
+        base = Bitext(extended, settings) if extended else None
+        inputs = _take_inputs(job, files, settings, scratch)
+        if not inputs.sources:
+            return {}
+        if inputs.links and base is None and _links_index_spaced_tokens(inputs, settings):
+            options.progress.notice("The links fit the text's own tokens, so these are kept.")
+            settings = settings.changed(text={"tokens": "pretokenized"})
+            inputs = replace(inputs, options=replace(inputs.options, tokens="pretokenized"))
+        if base and base.parts["tokens"].facts["given_links"] and not inputs.links:
+            raise UsageError("this model's links were given with --links, so --add needs them too")
+        glossary = take_input(files.dictionary, scratch).path if files.dictionary else None
+        tokens = bitext_token_stage(job.build, inputs, settings.text, base)
+        job.publish(_parts(job.build, tokens, settings, glossary), settings)
+        return job.build.seconds
+
+
+def _take_inputs(job: Job, files: BitextFiles, settings: Settings, scratch: Path) -> BitextInputs:
+    sources: list[Source] = [(take_input(path, scratch),) for path in files.pairs]
+    if files.src is not None and files.tgt is not None:
+        sources.append((take_input(files.src, scratch), take_input(files.tgt, scratch)))
+    sources = [source for source in sources if job.lacks(*source)]
+    job.accept([file for source in sources for file in source])
+    text = settings.text
+    options = ReadOptions(
+        src_lang=text.src_lang,
+        tgt_lang=text.tgt_lang,
+        format=files.format,
+        encoding=files.encoding,
+        columns=files.columns,
+        tokens=text.tokens,
+    )
+    links = take_input(files.links, scratch) if files.links else None
+    return BitextInputs(sources, links, options, job.build.progress.notice)
+
+
+def _links_index_spaced_tokens(inputs: BitextInputs, settings: Settings) -> bool:
+    """Tell another aligner's links, over text cut for it, from links over xgrasp's own tokens."""
+    quiet = replace(inputs, notice=lambda message: None)
+    return settings.text.tokens == "raw" and fit_spaced_tokens(quiet.pairs(), quiet.link_lines())
+
+
+def _parts(
+    build: Build, tokens: Stage, settings: Settings, glossary: Path | None
+) -> dict[str, Stage]:
+    given = tokens.facts["given_links"]
+    links = tokens if given else link_stage(build, tokens, settings, glossary)
+    parts = {"tokens": tokens, "links": links}
+    parts["tables"] = table_stage(build, tokens, links, settings)
+    sides = {settings.text.src_lang: "source", settings.text.tgt_lang: "target"}
+    if "zh" in sides:
+        parts["characters"] = character_stage(build, tokens, settings)
+    if "en" in sides:
+        parts["collocations"] = collocation_stage(build, tokens, sides["en"], settings)
+    return parts

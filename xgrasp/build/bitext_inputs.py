@@ -1,0 +1,49 @@
+"""The files that a bitext is built from, and how they are read."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from xgrasp.build.inputs import InputFile
+from xgrasp.readers.opening import read_lines
+from xgrasp.readers.pairs import Pair, ReadOptions, read_pairs, read_twin_files
+
+Source = tuple[InputFile] | tuple[InputFile, InputFile]
+"""A file of pairs, or two line-parallel files."""
+
+
+@dataclass(frozen=True)
+class BitextInputs:
+    """Pairs from one or more sources, perhaps with a line of links for each."""
+
+    sources: list[Source]
+    links: InputFile | None
+    options: ReadOptions
+    notice: Callable[[str], None]
+
+    @property
+    def name(self) -> str:
+        """What messages call the inputs."""
+        return " and ".join(file.name for source in self.sources for file in source)
+
+    @property
+    def identity(self) -> object:
+        """All that decides which pairs and links are read."""
+        records = [[file.record for file in source] for source in self.sources]
+        return records, self.links and self.links.sha256, self.options
+
+    def pairs(self) -> Iterator[Pair]:
+        """Yield every source's pairs."""
+        for source in self.sources:
+            first = source[0]
+            if len(source) == 1:
+                yield from read_pairs(first.path, first.name, self.options, self.notice)
+            else:
+                names = first.name, source[1].name
+                yield from read_twin_files(
+                    first.path, source[1].path, self.options, self.notice, names
+                )
+
+    def link_lines(self) -> Iterator[str]:
+        """Yield the lines of the links file, if there is one."""
+        if self.links is not None:
+            yield from read_lines(self.links.path, self.links.name)

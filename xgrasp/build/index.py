@@ -1,0 +1,39 @@
+"""`index`: from English documents to the general corpus of a model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from xgrasp.build.collocations import collocation_stage
+from xgrasp.build.corpus_tokens import corpus_token_stage
+from xgrasp.build.inputs import check_inputs, expand_input
+from xgrasp.build.job import BuildOptions, building
+from xgrasp.errors import DataError, UsageError
+from xgrasp.readers.documents import CorpusOptions
+from xgrasp.settings import Layer, load_settings
+
+
+def build_corpus(
+    paths: Sequence[str | Path],
+    reading: CorpusOptions,
+    layers: Sequence[Layer],
+    options: BuildOptions,
+) -> dict[str, float]:
+    """Build and publish the general corpus, and return the time of each stage that ran."""
+    if not paths:
+        raise UsageError("give files or folders of English text")
+    load_settings(*layers)
+    check_inputs(paths)
+    with building("corpus", options) as job, job.build.scratch() as scratch:
+        build, settings = job.build, job.settings(layers)
+        found = [file for path in paths for file in expand_input(path, scratch)]
+        if not found:
+            raise DataError(f"{paths[0]} is empty: it has no files")
+        inputs = [file for file in found if job.lacks(file)]
+        if not inputs:
+            return {}
+        job.accept(inputs)
+        base = job.extended_parts().get("tokens")
+        tokens = corpus_token_stage(build, inputs, settings, reading, base)
+        parts = {"tokens": tokens, "collocations": collocation_stage(build, tokens, "", settings)}
+        job.publish(parts, settings)
+        return build.seconds

@@ -1,0 +1,111 @@
+"""`xgrasp align` and `xgrasp index`."""
+
+import shlex
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.common import Command, config_option, emit, json_option, notice
+from xgrasp.cli.info import bitext_lines, corpus_lines
+from xgrasp.cli.progress import build_progress
+
+if TYPE_CHECKING:
+    from xgrasp.api.building import Built
+
+_LEFT_OUT_SHOWN = 3
+_SHARED_OPTIONS = (
+    click.option("--format", help="The inputs' format, where it cannot be told."),
+    click.option("--encoding", help="The inputs' encoding, where it cannot be told."),
+    click.option("--columns", help="The columns to read, by number or name, such as 2,1."),
+    click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
+    click.option("--add", is_flag=True, help="Extend what the model has."),
+    click.option("--force", is_flag=True, help="Replace what was built from other inputs."),
+    config_option,
+    click.option("--jobs", type=click.IntRange(1), help="Processes  [default: all cores]"),
+    click.option("--memory", default="4G", show_default=True, help="For all processes together."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+    json_option,
+)
+
+
+def _shared_options(command: Command) -> Command:
+    for option in reversed(_SHARED_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _number_or_name(text: str) -> str | float:
+    with suppress(ValueError):
+        return float(text)
+    if text not in ("a+e", "a-e", "none"):
+        raise ValueError(f"{text!r} is not a+e, a-e, none or a number")
+    return text
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, metavar="INPUT...")
+@click.option("--src", metavar="FILE", help="Source sentences, one a line.")
+@click.option("--tgt", metavar="FILE", help="Their translations, one a line.")
+@click.option("--src-lang", metavar="CODE", help="[default: zh]")
+@click.option("--tgt-lang", metavar="CODE", help="[default: en]")
+@click.option("--pretokenized", is_flag=True, help="Keep the input's space-separated tokens.")
+@click.option("--links", metavar="FILE", help="Use these i-j links in place of running eflomal.")
+@click.option(
+    "--symmetrize",
+    metavar="METHOD",
+    help="intersection, union, grow-diag, grow-diag-final (the default) or grow-diag-final-and.",
+)
+@click.option("--max-phrase-length", type=int, help="[default: 7]")
+@click.option("--prune", type=_number_or_name, metavar="a+e|a-e|none|N", help="[default: a+e]")
+@click.option("--top", type=int, help="Translations kept for a phrase; 0 keeps all  [default: 30]")
+@click.option("--smoothing", metavar="METHOD", help="none (the default), good-turing, kneser-ney.")
+@click.option("--dictionary", metavar="FILE", help="A glossary that guides the alignment.")
+@click.option("--no-dictionary", is_flag=True, help="Do without CC-CEDICT.")
+@_shared_options
+def align(as_json: bool, **options: Any) -> None:
+    """Build a model's bilingual half from parallel text.
+
+    An INPUT is a table (TSV, CSV, XLSX), a translation memory (TMX, XLIFF, PO), JSON, an OPUS zip,
+    a folder of those, or - for stdin. Files may be compressed.
+    """
+    from xgrasp.api.building import align as build
+
+    with build_progress() as progress:
+        built = build(progress=progress, **options)
+    info = built.model.info()
+    lines = list(bitext_lines(info))
+    for pair in islice(built.model.skipped(), _LEFT_OUT_SHOWN):
+        lines.append(f"Left out {pair.file}, line {pair.line}: {pair.reason.replace('_', ' ')}")
+    if sum(info.skipped.values()) > _LEFT_OUT_SHOWN:
+        lines.append(f"`xgrasp info --skipped -m {shlex.quote(info.path)}` lists the rest.")
+    _report(built, lines, as_json)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--annotator", metavar="NAME", help="builtin (the default), or spacy:MODEL.")
+@click.option("--vectors/--no-vectors", default=None, help="Build word vectors (the default).")
+@_shared_options
+def index(as_json: bool, **options: Any) -> None:
+    """Build a model's general English corpus.
+
+    An INPUT is text, JSON Lines, an annotated corpus (CoNLL-U, vertical, GENIA, BNC XML), a folder
+    of those, or - for stdin. Files may be compressed.
+    """
+    from xgrasp.api.building import index_corpus
+
+    with build_progress() as progress:
+        built = index_corpus(progress=progress, **options)
+    _report(built, corpus_lines(built.model.info()), as_json)
+
+
+def _report(built: "Built", lines: Iterable[str], as_json: bool) -> None:
+    from xgrasp.results import to_dict
+
+    notice("\n".join(["", *lines, f"Built {built.model.path} in {built.seconds:.1f} s."]))
+    if as_json:
+        times = {"seconds": built.seconds, "stage_seconds": built.stage_seconds}
+        emit(to_dict(built.model.info()) | times, print, as_json)
