@@ -13,7 +13,13 @@ _FIRST_IDEOGRAPH = "\u3400"
 _WIDTH_VARIANTS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<noBreak>")
 
 # What OpenCC converts only inside listed words, or not at all.
-_VARIANTS = dict(zip("著妳牠藉瞭覆祇姪唸", "着你它借了复只侄念", strict=True))
+_VARIANTS = dict(
+    zip(
+        "著妳牠藉瞭覆祇姪唸砲甦瞇暱揹摀薰谘馀钜迳",
+        "着你它借了复只侄念炮苏眯昵背捂熏咨余巨径",
+        strict=True,
+    )
+)
 
 # The Taiwan and Hong Kong profiles would move these, but they are everyday Simplified characters.
 _SIMPLIFIED = "么"
