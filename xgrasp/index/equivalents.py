@@ -1,0 +1,82 @@
+"""What each word of a bitext is linked to, in either direction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.snapshot import Bitext
+from xgrasp.store.tokens import TokenStore
+
+_LEMMA_BITS = 32
+
+
+def pair_keys(lemmas: Array, others: Array) -> Array:
+    """Return one number for each pair of lemmas, ordered by the first."""
+    keys: Array = lemmas.astype(np.int64) << _LEMMA_BITS | others
+    return keys
+
+
+def split_keys(keys: Array) -> tuple[Array, Array]:
+    """Undo `pair_keys`."""
+    return keys >> _LEMMA_BITS, keys & ((1 << _LEMMA_BITS) - 1)
+
+
+def frequencies(tokens: TokenStore, lemmas: Array) -> Array:
+    """Return how often each lemma occurs."""
+    offsets = tokens.postings.offsets
+    counts: Array = offsets[lemmas + 1] - offsets[lemmas]
+    return counts
+
+
+@dataclass(frozen=True)
+class Equivalents:
+    """One word's translations, most often linked first."""
+
+    lemmas: Array
+    """Ids in the other side's `lemmas`."""
+    counts: Array
+    forward: Array
+    """The probability that an occurrence of the word is linked to this translation."""
+    backward: Array
+    """The probability that an occurrence of this translation is linked to the word."""
+
+
+class Lexicon:
+    """The translations of the lemmas of `side`, which is `bitext.source` or `bitext.target`."""
+
+    def __init__(self, bitext: Bitext, side: TokenStore) -> None:
+        names = ("source", "target") if side is bitext.source else ("target", "source")
+        self.side = side
+        self.other = bitext.target if side is bitext.source else bitext.source
+        stage = bitext.parts["equivalents"]
+        self._keys, self._counts = stage[f"{names[0]}/keys"], stage[f"{names[0]}/counts"]
+        self.is_word, self.other_is_word = (stage[f"{name}/is_word"] for name in names)
+
+    def equivalents(self, lemma: int, top: int | None = None) -> Equivalents:
+        """Return the words that a lemma is linked to, without punctuation."""
+        start, stop = np.searchsorted(self._keys, [lemma << _LEMMA_BITS, lemma + 1 << _LEMMA_BITS])
+        others = split_keys(self._keys[start:stop])[1]
+        words = self.other_is_word[others]
+        others, counts = others[words], self._counts[start:stop][words].astype(np.int64)
+        order = np.argsort(-counts, kind="stable")[:top]
+        others, counts = others[order], counts[order]
+        forward = counts / len(self.side.postings[lemma])
+        backward = counts / frequencies(self.other, others)
+        return Equivalents(others, counts, np.minimum(forward, 1), np.minimum(backward, 1))
+
+    def translations(self, lemma: str, top: int | None = None) -> dict[str, float]:
+        """Return the `forward` probability of each translation; Chinese is folded, in and out."""
+        known = self.side.lemmas.find(lemma)
+        if not known:
+            return {}
+        found = self.equivalents(known, top)
+        return dict(zip(self.other.lemmas.take(found.lemmas), found.forward.tolist(), strict=True))
+
+    def link_counts(self, lemmas: Array, others: Array) -> Array:
+        """Return how often each lemma is linked to its counterpart in `others`."""
+        keys = pair_keys(lemmas, others)
+        if not len(self._keys):
+            return np.zeros_like(keys)
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, self._counts[places], 0).astype(np.int64)
