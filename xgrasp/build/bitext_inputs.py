@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from xgrasp.build.inputs import InputFile
-from xgrasp.readers.opening import read_lines
+from xgrasp.readers.opening import single_file
 from xgrasp.readers.pairs import Pair, ReadOptions, read_pairs, read_twin_files
 
 Source = tuple[InputFile] | tuple[InputFile, InputFile]
@@ -46,4 +46,4 @@ class BitextInputs:
     def link_lines(self) -> Iterator[str]:
         """Yield the lines of the links file, if there is one."""
         if self.links is not None:
-            yield from read_lines(self.links.path, self.links.name)
+            yield from single_file(self.links.path, self.links.name).lines()
