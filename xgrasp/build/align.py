@@ -8,6 +8,7 @@ from xgrasp.build.bitext_inputs import BitextInputs, Source
 from xgrasp.build.bitext_tokens import bitext_token_stage
 from xgrasp.build.characters import character_stage
 from xgrasp.build.collocations import collocation_stage
+from xgrasp.build.equivalents import equivalents_stage
 from xgrasp.build.given_links import fit_spaced_tokens
 from xgrasp.build.inputs import check_inputs, take_input
 from xgrasp.build.job import BuildOptions, Job, building
@@ -98,6 +99,7 @@ def _parts(
     links = tokens if given else link_stage(build, tokens, settings, glossary)
     parts = {"tokens": tokens, "links": links}
     parts["tables"] = table_stage(build, tokens, links, settings)
+    parts["equivalents"] = equivalents_stage(build, tokens, links)
     sides = {settings.text.src_lang: "source", settings.text.tgt_lang: "target"}
     if "zh" in sides:
         parts["characters"] = character_stage(build, tokens, settings)

@@ -16,6 +16,7 @@ _LABELS = {
     "corpus": "Reading and annotating",
     "links": "Aligning words",
     "tables": "Extracting and pruning phrases",
+    "equivalents": "Counting word translations",
     "characters": "Indexing Chinese",
     "collocations": "Counting collocations",
     "vectors": "Building word vectors",

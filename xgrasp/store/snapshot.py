@@ -11,7 +11,10 @@ from xgrasp.store.folder import Stage, damaged
 from xgrasp.store.manifest import STAGES, Half, Manifest, read_manifest
 from xgrasp.store.tokens import TokenStore
 
-_REQUIRED_PARTS = {"bitext": {"tokens", "links", "tables"}, "corpus": {"tokens", "collocations"}}
+_REQUIRED_PARTS = {
+    "bitext": {"tokens", "links", "tables", "equivalents"},
+    "corpus": {"tokens", "collocations"},
+}
 
 
 @dataclass(frozen=True, eq=False)
