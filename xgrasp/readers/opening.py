@@ -23,7 +23,7 @@ Notice = Callable[[str], None]
 
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,10 @@ class InputFile:
         import chardet
 
         encoding: str | None = self.given_encoding or chardet.detect(
-            self.head, include_encodings=_ENCODINGS.split(), compat_names=False
+            self.head,
+            max_bytes=_BLOCK_BYTES,
+            include_encodings=_ENCODINGS.split(),
+            compat_names=False,
         ).get("encoding")
         if encoding is None:
             raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
@@ -77,7 +80,7 @@ class InputFile:
             "a".encode(encoding)
         except (LookupError, ValueError) as error:
             raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
-        return encoding
+        return "utf-8" if encoding == "ascii" else encoding
 
     def announce_encoding(self, notice: Notice) -> None:
         """Say which encoding was found, unless it is Unicode and so beyond doubt."""
