@@ -26,7 +26,7 @@ _SMALL_ARCHIVE_BYTES = 1 << 20
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class InputFile:
     """A file, or a member of a zip archive. It can be read any number of times."""
 
@@ -92,6 +92,16 @@ class InputFile:
         """The start of the text, for telling formats apart. It may end within a line."""
         return self.head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
 
+    @property
+    def line_end(self) -> str:
+        """LF, or CR in a file that has no LF. Any more would shift a file against its twin."""
+        return "\r" if "\r" in self.preview and "\n" not in self.preview else "\n"
+
+    def forget_head(self) -> None:
+        """Free the memory of a file that has been read, as a folder may have thousands."""
+        for name in ("head", "preview"):
+            vars(self).pop(name, None)
+
     def text_blocks(self) -> Iterator[str]:
         """Yield the text in pieces of any length, without a byte order mark."""
         decoder = codecs.getincrementaldecoder(self.encoding)()
@@ -106,13 +116,8 @@ class InputFile:
                 line, mark = line + text.count("\n"), ""
 
     def line_batches(self) -> Iterator[list[str]]:
-        """Yield the lines in lists, without their ends.
-
-        Only LF ends a line, or CR in a file that has no LF. Anything more would shift the lines
-        of one file against its twin's.
-        """
-        end = "\r" if "\r" in self.preview and "\n" not in self.preview else "\n"
-        unfinished, count = "", 0
+        """Yield the lines in lists, without their ends."""
+        unfinished, count, end = "", 0, self.line_end
         for block in self.text_blocks():
             text = unfinished + block
             lines = text.split(end)

@@ -1,0 +1,79 @@
+"""Recognising the names that people and programs give to columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from xgrasp.readers.bitext import Row
+from xgrasp.readers.language_codes import is_known_language, language_code
+
+SOURCE, TARGET, OTHER = "source", "target", "other"
+
+_ROWS_TO_SEARCH = 20
+_MAX_LABEL_CHARACTERS = 60
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_CHINESE_NOUNS = re.compile("句子|文本|内容|內容|例句|术语|術語|词语|詞語|标题|標題")
+_ROLES = {
+    SOURCE: "source src original input msgid 原文 源文 源语言 源語言 来源语 來源語",
+    TARGET: "target tgt trg translation translated output reference msgstr "
+    "译文 譯文 翻译 翻譯 目标语言 目標語言 目标语 目標語",
+    OTHER: "text texts sentence sentences sent segment string content term word phrase column col "
+    "field lang language unnamed simplified traditional hans hant us gb tw hk sg br "
+    "简体 簡體 繁体 繁體 a b 1 2",
+}
+_MEANINGS = {word: role for role, words in _ROLES.items() for word in words.split()}
+
+
+def meaning_of(label: str, languages: Sequence[str]) -> str | None:
+    """Return the language that a label names, else SOURCE, TARGET or OTHER; None if no label."""
+    if len(label) > _MAX_LABEL_CHARACTERS:
+        return None
+    label = _CHINESE_NOUNS.sub(" text ", unicodedata.normalize("NFKC", label))
+    label = re.sub("(?<=.)(原文|译文|譯文|翻译|翻譯)", r" \1", label)
+    words = [word.lower() for word in _WORDS.findall(label)]
+    # "id" is Indonesian only where Indonesian is asked for.
+    named = [
+        word for word in words if word in languages or (is_known_language(word) and word != "id")
+    ]
+    meanings = [_MEANINGS.get(word) for word in words if word not in named]
+    if not words or None in meanings:
+        return None
+    if named:
+        return language_code(named[0])
+    if {"lang", "language"} & set(words):
+        return OTHER
+    return next((meaning for meaning in meanings if meaning != OTHER), OTHER)
+
+
+def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[str]) -> int | None:
+    """Return the place of the header among a table's first rows, if it has one.
+
+    `names` are the labels that the user expects. Only a title may stand above a header.
+    """
+    full_rows = 0
+    for place, (_, cells) in enumerate(rows[:_ROWS_TO_SEARCH]):
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if len(filled) < 2:
+            continue
+        if names and {name.lower() for name in names} <= {cell.lower() for cell in filled}:
+            return place
+        if _is_header(filled, languages, first=full_rows == 0):
+            return place
+        # Lines such as "Exported:<TAB>1 May" belong to the title.
+        full_rows += not filled[0].endswith((":", "："))
+        if full_rows > 2:
+            break
+    return None
+
+
+def _is_header(cells: list[str], languages: Sequence[str], first: bool) -> bool:
+    meanings = [meaning_of(cell, languages) for cell in cells]
+    # 中文<TAB>Chinese and 翻译<TAB>translation name one thing twice, so they are pairs.
+    definite = set(meanings) - {None, OTHER}
+    if len(definite) > 1:
+        return first or definite >= set(languages) or definite >= {SOURCE, TARGET}
+    if cells == [str(number) for number in range(len(cells))]:
+        return first
+    labels = [cell for cell, meaning in zip(cells, meanings, strict=True) if meaning]
+    worded = {label for label in labels if label.isascii() and len(label) > 1}
+    return first and len(worded) > 1

@@ -1,0 +1,125 @@
+"""A user's bitext, in any format, as a stream of pairs."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from xgrasp.errors import DataError
+from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions, Table
+from xgrasp.readers.columns import pairs_of_table
+from xgrasp.readers.delimited import delimited_rows, find_dialect, is_phrase_table, without_overflow
+from xgrasp.readers.formats import FORMAT_OF_SUFFIX, format_of
+from xgrasp.readers.opening import InputFile, Notice, input_files, single_file
+from xgrasp.readers.twins import find_twins, pairs_of_twins
+
+__all__ = ["Pair", "ReadOptions", "read_pairs", "read_twin_files"]
+
+_NOTES = ("readme", "license", "licence", "copying", "_about")
+
+
+def read_pairs(path: Path, name: str, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    """Yield the pairs of a file, or of all the files in a folder or zip archive.
+
+    `name` is what messages call the input. In formats with a pair a line, every line but a header
+    and its title gives a pair, so that whatever is written for each pair keeps in step with them.
+    """
+    files = list(input_files(path, name, options.encoding))
+    if len(files) == 1:
+        return _pairs_of_file(files[0], options, notice)
+    return _pairs_of_parts(name, _parts_of_folder(files, options, notice), options, notice)
+
+
+def read_twin_files(
+    source: Path,
+    target: Path,
+    options: ReadOptions,
+    notice: Notice,
+    names: tuple[str | None, str | None] = (None, None),
+) -> Iterator[Pair]:
+    """Yield the pairs of two line-parallel files, which messages call `names`."""
+    source_file = single_file(source, names[0], options.encoding)
+    target_file = single_file(target, names[1], options.encoding)
+    return pairs_of_twins(source_file, target_file, options, notice)
+
+
+def _parts_of_folder(
+    files: list[InputFile], options: ReadOptions, notice: Notice
+) -> Iterator[Iterator[Pair]]:
+    twins = find_twins(files, options)
+    targets = set(twins.values())
+    for file in files:
+        if file in twins:
+            yield pairs_of_twins(file, twins[file], options, notice)
+        elif file not in targets and not file.plain_name.stem.lower().startswith(_NOTES):
+            yield _pairs_of_member(file, options, notice)
+        file.forget_head()
+
+
+def _pairs_of_member(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    if not (options.format or file.suffix in (*FORMAT_OF_SUFFIX, ".txt", ".xml")):
+        raise NoBitextError(f"{file.name} has neither a bitext's suffix nor a twin")
+    yield from _pairs_of_file(file, options, notice)
+
+
+def _pairs_of_parts(
+    name: str, parts: Iterable[Iterator[Pair]], options: ReadOptions, notice: Notice
+) -> Iterator[Pair]:
+    """Yield the pairs of files or sheets, passing over those that are no bitext if any one is."""
+    refusals, found = [], False
+    for part in parts:
+        try:
+            yield from part
+            found = True
+        except NoBitextError as error:
+            refusals.append(str(error))
+    if found and refusals:
+        notice(f"Passed over {len(refusals):,} in {name}; the first: {refusals[0]}.")
+    elif not found:
+        if len(refusals) == 1:
+            raise NoBitextError(refusals[0])
+        raise NoBitextError(
+            f"{name} has no parallel text in {options.src_lang} and {options.tgt_lang} "
+            f"(see --src-lang and --tgt-lang){': ' + refusals[0] if refusals else ''}"
+        )
+
+
+def _pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    format = format_of(file, options.format)
+    if format != "xlsx":
+        file.announce_encoding(notice)
+    match format:
+        case "xlsx":
+            from xgrasp.readers.workbooks import sheets
+
+            parts = (pairs_of_table(sheet, options, notice) for sheet in sheets(file))
+            return _pairs_of_parts(file.name, parts, options, notice)
+        case "json" | "jsonl":
+            from xgrasp.readers.json_records import json_table
+
+            return pairs_of_table(json_table(file, options), options, notice)
+        case "tmx":
+            from xgrasp.readers.tmx import tmx_pairs
+
+            return tmx_pairs(file, options, notice)
+        case "xliff":
+            from xgrasp.readers.xliff import xliff_parts
+
+            return _pairs_of_parts(file.name, xliff_parts(file, options, notice), options, notice)
+        case "po":
+            from xgrasp.readers.po import po_pairs
+
+            return po_pairs(file, options, notice)
+        case "xml":
+            raise NoBitextError(f"{file.name} is XML, but neither TMX nor XLIFF")
+        case _:
+            return pairs_of_table(_delimited_table(file, format, options), options, notice)
+
+
+def _delimited_table(file: InputFile, format: str | None, options: ReadOptions) -> Table:
+    dialect = find_dialect(file, format)
+    if options.columns is None and is_phrase_table(file, dialect):
+        raise DataError(
+            f"{file.name} is a Moses phrase table, not parallel text; "
+            "give the sentence pairs that it was made from"
+        )
+    rows = delimited_rows(file, dialect, literal=options.tokens != "raw")
+    return Table(file.name, rows if dialect.delimiter == "\t" else without_overflow(rows, dialect))
