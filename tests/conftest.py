@@ -14,13 +14,15 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Keep tests out of the user's cache and models; xdist's workers share one cache."""
+    """Keep tests from the user's cache, models and network; xdist's workers share one cache."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     folder.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XGRASP_CACHE", str(folder))
         patch.delenv("XGRASP_MODEL", raising=False)
+        for service in ("OPUS", "TATOEBA"):
+            patch.setenv(f"XGRASP_{service}_URL", "disabled:")
         yield folder
 
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from xgrasp.api.building import align as align
     from xgrasp.api.building import index_corpus as index_corpus
+    from xgrasp.api.fetching import fetch_corpus as fetch_corpus
+    from xgrasp.api.fetching import list_corpora as list_corpora
     from xgrasp.api.model import Model as Model
     from xgrasp.api.opening import open_model
     from xgrasp.build.progress import Progress as Progress
@@ -28,6 +30,8 @@ _PUBLIC = {
     "Model": "api.model:Model",
     "align": "api.building:align",
     "index_corpus": "api.building:index_corpus",
+    "fetch_corpus": "api.fetching:fetch_corpus",
+    "list_corpora": "api.fetching:list_corpora",
     "Progress": "build.progress:Progress",
     "XgraspError": "errors:XgraspError",
     "to_dict": "results:to_dict",

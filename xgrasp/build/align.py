@@ -81,6 +81,7 @@ def _take_inputs(job: Job, files: BitextFiles, settings: Settings, scratch: Path
         encoding=files.encoding,
         columns=files.columns,
         tokens=text.tokens,
+        may_swap=files.links is None,
     )
     links = take_input(files.links, scratch) if files.links else None
     return BitextInputs(sources, links, options, job.build.progress.notice)

@@ -19,7 +19,6 @@ _LEFT_OUT_SHOWN = 3
 _SHARED_OPTIONS = (
     click.option("--format", help="The inputs' format, where it cannot be told."),
     click.option("--encoding", help="The inputs' encoding, where it cannot be told."),
-    click.option("--columns", help="The columns to read, by number or name, such as 2,1."),
     click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
     click.option("--add", is_flag=True, help="Extend what the model has."),
     click.option("--force", is_flag=True, help="Replace what was built from other inputs."),
@@ -49,6 +48,7 @@ def _number_or_name(text: str) -> str | float:
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
 @click.option("--src", metavar="FILE", help="Source sentences, one a line.")
 @click.option("--tgt", metavar="FILE", help="Their translations, one a line.")
+@click.option("--columns", metavar="SRC,TGT", help="The columns to read, by number or name.")
 @click.option("--src-lang", metavar="CODE", help="[default: zh]")
 @click.option("--tgt-lang", metavar="CODE", help="[default: en]")
 @click.option("--pretokenized", is_flag=True, help="Keep the input's space-separated tokens.")
@@ -86,6 +86,7 @@ def align(as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--columns", help="A vertical file's, as word,tag,lemma; or JSON's TEXT,NAME keys.")
 @click.option("--annotator", metavar="NAME", help="builtin (the default), or spacy:MODEL.")
 @click.option("--vectors/--no-vectors", default=None, help="Build word vectors (the default).")
 @_shared_options
