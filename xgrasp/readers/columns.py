@@ -2,7 +2,6 @@
 
 import re
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile
 
@@ -86,7 +85,7 @@ def _choose(
         if sum(map(meanings.count, options.languages)) > 2:
             notice(f"Reading {labels[source]} and {labels[target]} of {name}; see --columns.")
         return source, target
-    if SOURCE in meanings and TARGET in meanings and options.columns is None:
+    if SOURCE in meanings and TARGET in meanings:
         sides = _sample_columns(rows, [meanings.index(SOURCE), meanings.index(TARGET)])
         # A column called "source" may only say where the text is from.
         if width == 2 or _holds_both_languages(sides, options):
@@ -143,10 +142,10 @@ def _two_likeliest(name: str, columns: Columns, options: ReadOptions) -> Columns
         raise wrong_languages(name, options, "no two of its columns are")
     if len(ranked) > 1 and ranked[0][0] < max(0.5, ranked[1][0] + 0.25):
         places = ", ".join(str(place + 1) for place in sorted({*sources, *targets}))
+        source, target = sorted(ranked[0][1:], key=lambda place: place not in sources)
         raise DataError(
             f"{name}: columns {places} could all be {options.src_lang} or {options.tgt_lang}; "
-            f"name the source and the target with --columns, as in --columns "
-            f"{sources[0] + 1},{next(place for place in [*targets, *sources] if place != sources[0]) + 1}"
+            f"name the source and the target, as in --columns {source + 1},{target + 1}"
         )
     return {place: columns[place] for place in ranked[0][1:]}
 
@@ -159,7 +158,7 @@ def _is_text(cells: list[str]) -> bool:
     """Tell text from numbers, ids, addresses and one value repeated."""
     filled = [cell.strip() for cell in cells if cell.strip()]
     texts = [cell for cell in filled if LETTER.search(cell) and not _METADATA.fullmatch(cell[:200])]
-    return len(texts) * 4 > len(filled) and (len(filled) == 1 or len(Counter(texts)) > 1)
+    return len(texts) * 4 > len(filled) and (len(filled) == 1 or len(set(texts)) > 1)
 
 
 def _columns_in(columns: Columns, language: str, other: str) -> list[int]:
