@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
+
+import numpy as np
 
 from alignment.ragged import Array, Ragged
 
@@ -31,6 +33,14 @@ class Tokens:
     """The dictionary form. Chinese has its folded characters; other languages repeat the form."""
     tags: Array
     """The uint8 index in `tagset.TAGS`; 0 outside English."""
+
+    @classmethod
+    def untagged(
+        cls, texts: Sequence[str], sentences: Ragged, starts: Array, forms: Sequence[str]
+    ) -> Self:
+        """Return tokens that are their own lemmas, with no tags or chunks."""
+        chunks, tags = np.zeros(len(starts), np.uint8), np.zeros(len(forms), np.uint8)
+        return cls(texts, sentences, starts, chunks, forms, forms, tags)
 
 
 class Analyzer(Protocol):

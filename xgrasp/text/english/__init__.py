@@ -1,0 +1,1 @@
+"""English tags, lemmas and chunks."""
