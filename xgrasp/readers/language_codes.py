@@ -13,7 +13,7 @@ _NAMES = {
     "en": "eng english 英文 英语 英語",
     "es": "spa spanish español 西班牙语 西班牙語",
     "et": "est estonian",
-    "fa": "fas pes persian",
+    "fa": "pes fas persian",
     "fi": "fin finnish",
     "fr": "fra fre french français 法语 法語 法文",
     "ga": "gle irish",
@@ -26,7 +26,7 @@ _NAMES = {
     "ja": "jpn japanese 日本語 日语 日語 日文",
     "ko": "kor korean 한국어 韩语 韓語 韓文",
     "lt": "lit lithuanian",
-    "lv": "lav lvs latvian",
+    "lv": "lvs lav latvian",
     "nl": "nld dut dutch",
     "pl": "pol polish",
     "pt": "por portuguese português",
@@ -40,7 +40,7 @@ _NAMES = {
     "tr": "tur turkish",
     "uk": "ukr ukrainian",
     "vi": "vie vietnamese",
-    "zh": "zho chi cmn chs cht zhs zht cn zhcn zhtw chinese mandarin "
+    "zh": "cmn zho chi chs cht zhs zht cn zhcn zhtw chinese mandarin "
     "中文 汉语 漢語 华语 華語 简体中文 繁體中文 繁体中文 正體中文",
 }
 _CODES = {name: code for code, names in _NAMES.items() for name in (code, *names.split())}
@@ -59,3 +59,9 @@ def language_code(tag: str) -> str:
 def is_known_language(tag: str) -> bool:
     """Say whether a tag names a language that is listed here."""
     return language_code(tag) in _NAMES
+
+
+def three_letter_code(tag: str) -> str:
+    """Return the ISO 639-3 code that Tatoeba files a language under: "cmn" for zh."""
+    code = language_code(tag)
+    return _NAMES.get(code, code).split()[0]

@@ -74,6 +74,8 @@ def _is_name_or_number(text: str) -> bool:
     words = _WORD.findall(text)
     if not any(map(LETTER.search, words)):
         return True
-    return len(words) <= _MAX_WORDS_IN_NAME and all(
-        word.isascii() and not (word.isalpha() and word.islower()) for word in words
+    if len(words) > _MAX_WORDS_IN_NAME or text.endswith((".", "?", "!")):
+        return False
+    return all(LATIN.match(word) or word[0].isdigit() for word in words) and not any(
+        word.isalpha() and word.islower() for word in words
     )

@@ -28,12 +28,12 @@ def sheets(file: InputFile) -> Iterator[Table]:
         _check_size(archives.open_zip(content, file.name), file.name)
     content.seek(0)
     try:
-        workbook = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(content)
         visible = [
             s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
         ]
         for title in visible:
-            sheet = workbook.get_sheet_by_name(title)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             if sheet.start is not None:
                 name = file.name if len(visible) == 1 else f"{file.name} (sheet {title})"
                 yield Table(name, _rows(sheet, first_column=sheet.start[1]))
