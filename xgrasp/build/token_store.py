@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from alignment.ragged import Array, Ragged, offsets_of, ranges
-from xgrasp.build.postings import write_postings
+from xgrasp.build.postings import DEFAULT_MEMORY, release_pages, write_postings
+from xgrasp.build.vocabularies import as_arrow as as_arrow
+from xgrasp.build.vocabularies import merge_words
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 from xgrasp.text.tokens import Tokens
 
-_VOCABULARIES = ("spellings", "forms", "lemmas")
 _SENTENCES_AT_ONCE = 100_000
 
 
@@ -32,11 +31,13 @@ class Shard:
 def save_shard(folder: Path, tokens: Tokens) -> None:
     """Write a batch in the token store's layout, but with vocabularies that are plain lists."""
     sentences = tokens.sentences
-    places = np.arange(len(sentences.values)) + sentences.row_numbers() + 1
+    sentence_offsets = offsets_of(sentences.lengths + 1) + 1
+    is_token = np.ones(sentence_offsets[-1], np.bool_)
+    is_token[sentence_offsets - 1] = False
 
     def with_boundaries(values: Array, dtype: type) -> Array:
-        spread: Array = np.zeros(len(values) + len(sentences) + 1, dtype)
-        spread[places] = values
+        spread: Array = np.zeros(len(is_token), dtype)
+        spread[is_token] = values
         return spread
 
     own_entry = np.arange(len(tokens.forms) + 1, dtype=np.int32)
@@ -45,23 +46,28 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         words=with_boundaries(sentences.values + 1, np.int32),
         chunks=with_boundaries(tokens.chunks, np.uint8),
         starts=with_boundaries(tokens.starts, np.uint16),
-        sentence_offsets=offsets_of(sentences.lengths + 1) + 1,
+        sentence_offsets=sentence_offsets,
         texts=pack_strings(tokens.texts),
         forms=pack_strings(["", *tokens.forms]),
-        spellings=pack_strings(["", *map(str.lower, tokens.forms)]),
         lemmas=pack_strings(["", *map(str.lower, tokens.lemmas)]),
         word_forms=own_entry,
-        word_spellings=own_entry,
         word_lemmas=own_entry,
         word_tags=np.append(BOUNDARY, tokens.tags).astype(np.uint8),
     )
 
 
 def merge_shards(
-    folder: Path, shards: Sequence[Shard], document_offsets: Array, document_names: Ragged
+    folder: Path,
+    shards: Sequence[Shard],
+    document_offsets: Array,
+    document_names: Ragged,
+    memory: int = DEFAULT_MEMORY,
 ) -> None:
-    """Write the token store that has the shards' sentences, in order."""
-    word_table, new_words = _merge_words(folder, shards)
+    """Write the token store that has the shards' sentences, in order.
+
+    `memory` is the bytes that postings may take up, beside the vocabularies.
+    """
+    word_table, new_words = merge_words(folder, [shard.path for shard in shards])
     word_counts = _merge_sentences(folder, shards, new_words, len(word_table["word_tags"]))
     lemmas = word_table["word_lemmas"]
     lemma_words = Ragged(
@@ -76,45 +82,7 @@ def merge_shards(
         document_names=document_names,
     )
     lemma_counts = np.bincount(lemmas, word_counts).astype(np.int64)
-    write_postings(folder, Folder(folder)["words"], lemmas, lemma_counts)
-
-
-def as_arrow(strings: Ragged) -> pa.Array:
-    """View packed strings as an Arrow array."""
-    offsets, values = pa.py_buffer(strings.offsets), pa.py_buffer(strings.values)
-    return pa.LargeStringArray.from_buffers(len(strings), offsets, values)
-
-
-def _merge_words(folder: Path, shards: Sequence[Shard]) -> tuple[dict[str, Array], list[Array]]:
-    """Write the vocabularies; return the word table, and each shard's words' places in it."""
-    columns = {f"word_{name}": _merge_vocabulary(folder, shards, name) for name in _VOCABULARIES}
-    tags = [Folder(shard.path)["word_tags"].copy() for shard in shards]
-    columns["word_tags"] = np.concatenate(tags)
-    order = np.lexsort(list(columns.values())[::-1])
-    is_new = np.zeros(len(order), np.bool_)
-    is_new[0] = True
-    for column in columns.values():
-        is_new[1:] |= np.diff(column[order]) != 0
-    new_words = np.empty(len(order), np.int32)
-    new_words[order] = np.cumsum(is_new) - 1
-    table = {name: column[order[is_new]] for name, column in columns.items()}
-    return table, np.split(new_words, np.cumsum([len(each) for each in tags[:-1]], dtype=np.int64))
-
-
-def _merge_vocabulary(folder: Path, shards: Sequence[Shard], name: str) -> Array:
-    """Write one sorted vocabulary, and return the id in it of each word of each shard."""
-    entries = []
-    for shard in shards:
-        arrays = Folder(shard.path)
-        entries.append(as_arrow(arrays.ragged(name)).take(arrays[f"word_{name}"]))
-    encoded = pa.chunked_array(entries).dictionary_encode().combine_chunks()
-    order = pc.sort_indices(encoded.dictionary)
-    _, offsets, values = encoded.dictionary.take(order).buffers()
-    offsets = np.frombuffer(offsets, np.int64, len(order) + 1)
-    save(folder, **{name: Ragged(np.frombuffer(values, np.uint8, offsets[-1]), offsets)})
-    ids = np.empty(len(order), np.int32)
-    ids[order.to_numpy()] = np.arange(len(order))
-    return np.asarray(ids[encoded.indices.to_numpy()])
+    write_postings(folder, Folder(folder)["words"], lemmas, lemma_counts, memory)
 
 
 def _merge_sentences(
@@ -136,17 +104,20 @@ def _merge_sentences(
             arrays = Folder(shard.path)
             offsets = arrays["sentence_offsets"]
             kept = np.arange(len(offsets) - 1) if shard.kept is None else shard.kept
+            shard_counts = np.zeros(len(renumbered), np.int64)
             for first in range(0, len(kept), _SENTENCES_AT_ONCE):
                 rows = kept[first : first + _SENTENCES_AT_ONCE]
                 lengths = offsets[rows + 1] - offsets[rows]
                 positions = _cover(offsets[rows], lengths)
                 block = arrays["words"][positions]
-                np.add.at(counts, renumbered, np.bincount(block, minlength=len(renumbered)))
+                shard_counts += np.bincount(block, minlength=len(renumbered))
                 sentence_offsets.append(np.cumsum(lengths) + words.rows)
-                words.append(renumbered[block])
+                words.append(renumbered.take(block))
                 chunks.append(arrays["chunks"][positions])
                 starts.append(arrays["starts"][positions])
                 texts.append(_rows(arrays.ragged("texts"), rows))
+                release_pages(*(arrays[name] for name in ("words", "chunks", "starts", "texts")))
+            np.add.at(counts, renumbered, shard_counts)
     counts[BOUNDARY] = 0
     return counts
 

@@ -1,0 +1,95 @@
+"""Listing and downloading public corpora."""
+
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from xgrasp.build.progress import Progress
+from xgrasp.errors import UsageError
+from xgrasp.fetch import opus, tatoeba
+from xgrasp.fetch.client import Client
+from xgrasp.fetch.opus import Offer
+from xgrasp.readers.language_codes import language_code
+from xgrasp.resources import cache_folder
+from xgrasp.store.writing import replacing
+
+_NAME = re.compile(r"[A-Za-z0-9][\w.+-]{0,99}", re.ASCII)
+_LANGUAGE = re.compile(r"[A-Za-z]{2,12}(?:[-_][A-Za-z0-9]{2,8})?")
+_ABANDONED_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """A corpus on this machine, in a file that `align` or `index` reads as it is."""
+
+    path: str
+    licence: str
+    cached: bool
+
+
+def list_corpora(
+    src_lang: str = "zh",
+    tgt_lang: str = "en",
+    *,
+    monolingual: bool = False,
+    progress: Progress | None = None,
+) -> list[Offer]:
+    """Return Tatoeba and what OPUS has for a pair, or with `monolingual` for `tgt_lang` alone."""
+    languages = _languages(src_lang, tgt_lang, monolingual)
+    listed = opus.offers(Client(progress or Progress()), languages)
+    weekly = Offer(tatoeba.NAME, "weekly", languages, None, None, tatoeba.address())
+    return [*(offer for offer in listed if offer.name != tatoeba.NAME), weekly]
+
+
+def fetch_corpus(
+    name: str,
+    src_lang: str = "zh",
+    tgt_lang: str = "en",
+    *,
+    monolingual: bool = False,
+    to: str | Path | None = None,
+    refresh: bool = False,
+    progress: Progress | None = None,
+) -> Fetched:
+    """Download a corpus unless it is there already. The arguments are those of `xgrasp fetch`."""
+    languages = _languages(src_lang, tgt_lang, monolingual)
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"{name!r} is not a corpus's name; `xgrasp fetch` lists them")
+    from_tatoeba = name.lower() == tatoeba.NAME.lower()
+    suffixes = (".tsv", ".txt") if from_tatoeba else (".zip", ".txt.gz")
+    folder = cache_folder() / "downloads" if to is None else Path(to)
+    # The name comes from the request alone, so nothing that a server says can choose a path.
+    path = folder.resolve() / f"{name.lower()}.{'-'.join(languages)}{suffixes[monolingual]}"
+    cached = path.is_file() and not refresh
+    if not cached:
+        client = Client(progress or Progress())
+        offer = None if from_tatoeba else opus.choose(client, name, languages)
+        _prepare(path)
+        with replacing(path) as partial:
+            if offer is None:
+                tatoeba.write_corpus(client, languages, partial)
+            else:
+                opus.download(client, offer, partial)
+    return Fetched(str(path), tatoeba.LICENCE if from_tatoeba else opus.licence(path, name), cached)
+
+
+def _languages(source: str, target: str, monolingual: bool) -> tuple[str, ...]:
+    tags = (target,) if monolingual else (source, target)
+    for tag in tags:
+        if not _LANGUAGE.fullmatch(tag):
+            raise UsageError(f"{tag!r} is not a language code, such as zh, zh_TW or de")
+    languages = tuple(
+        tag.replace("-", "_") if re.search("[-_]", tag) else language_code(tag) for tag in tags
+    )
+    if len(set(languages)) < len(languages):
+        raise UsageError("--src-lang and --tgt-lang are the same; --monolingual takes one language")
+    return languages
+
+
+def _prepare(path: Path) -> None:
+    """Make the folder, and clear what a killed download of this file left in it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for partial in path.parent.glob(f".partial-*-{path.name}"):
+        if time.time() - partial.stat().st_mtime > _ABANDONED_SECONDS:
+            partial.unlink(missing_ok=True)

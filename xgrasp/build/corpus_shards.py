@@ -1,0 +1,116 @@
+"""A worker's part of `index`: some blocks of the input become one shard."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from alignment.ragged import Array, offsets_of
+from xgrasp.build.corpus_documents import DocumentStart
+from xgrasp.build.tagged_tokens import sentence_batch, to_tokens
+from xgrasp.build.token_store import save_shard
+from xgrasp.build.vertical_tokens import vertical_batch
+from xgrasp.readers.documents import ANNOTATED_FORMATS, Block
+from xgrasp.readers.foreign import foreign_share
+from xgrasp.readers.records import parse_record
+from xgrasp.readers.screening import clean
+from xgrasp.settings import TextSettings
+from xgrasp.store.left_out import LeftOut
+from xgrasp.text.languages import analyzer
+from xgrasp.text.sentences import split_sentences
+from xgrasp.text.tokens import Tokens
+
+
+@dataclass
+class Skipped:
+    """What was left out: how often for each reason, and where first."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    firsts: dict[str, LeftOut] = field(default_factory=dict)
+
+    def add(self, place: LeftOut, count: int = 1) -> None:
+        """Count something as left out."""
+        self.counts[place.reason] += count
+        self.firsts.setdefault(place.reason, place)
+
+    def extend(self, later: "Skipped") -> None:
+        """Count what a later part of the input left out."""
+        for reason, place in later.firsts.items():
+            self.add(place, later.counts[reason])
+
+
+@dataclass(frozen=True)
+class ShardSummary:
+    """What the main process needs to know of a shard."""
+
+    path: Path
+    kept: Array | None
+    """The sentences that have tokens; all if None."""
+    sentence_count: int
+    documents: list[DocumentStart]
+    skipped: Skipped
+    file: str
+    characters: int
+    foreign_share: float
+
+
+def write_shard(
+    folder: Path, blocks: Sequence[Block], columns: str | None, settings: TextSettings
+) -> ShardSummary:
+    """Annotate blocks that are all raw, all tagged, or all of one vertical layout."""
+    skipped = Skipped()
+    if blocks[0].format in ANNOTATED_FORMATS:
+        layout = blocks[0].layout
+        batch = vertical_batch(blocks, layout) if layout else sentence_batch(blocks)
+        tokens, documents = to_tokens(batch), batch.documents
+    else:
+        tokens, documents = _annotate(blocks, columns, settings, skipped)
+    save_shard(folder, tokens)
+    has_tokens = tokens.sentences.lengths > 0
+    numbers = offsets_of(has_tokens)
+    return ShardSummary(
+        folder,
+        None if has_tokens.all() else np.flatnonzero(has_tokens),
+        int(numbers[-1]),
+        [start._replace(sentence=int(numbers[start.sentence])) for start in documents],
+        skipped,
+        blocks[0].file,
+        sum(map(len, tokens.texts)),
+        foreign_share(tokens.texts),
+    )
+
+
+def _annotate(
+    blocks: Sequence[Block], columns: str | None, settings: TextSettings, skipped: Skipped
+) -> tuple[Tokens, list[DocumentStart]]:
+    sentences: list[str] = []
+    documents = []
+    for block in blocks:
+        if block.starts_file:
+            documents.append(DocumentStart(len(sentences), block.file))
+        for name, text in _texts(block, columns, skipped):
+            if name is not None:
+                documents.append(DocumentStart(len(sentences), block.file, name))
+            sentences += split_sentences("\n".join(map(clean, text.split("\n"))))
+    return analyzer("en", settings).analyze(sentences), documents
+
+
+def _texts(block: Block, columns: str | None, skipped: Skipped) -> Iterator[tuple[str | None, str]]:
+    """Yield each text, with a name if it is a document of its own."""
+    if block.format == "text":
+        yield None, block.text
+        return
+    for number, line in enumerate(block.text.split("\n"), block.line):
+        if not line.strip():
+            continue
+        try:
+            text, name = parse_record(line, columns) if block.format == "jsonl" else (line, None)
+        except ValueError:
+            skipped.add(LeftOut(block.file, number, "not_json"))
+            continue
+        if text and not text.isspace():
+            yield name or f"{block.file}:{number}", text
+        else:
+            skipped.add(LeftOut(block.file, number, "no_text" if text is None else "empty"))

@@ -1,0 +1,184 @@
+"""The stage that turns a user's English files into the general corpus's token store."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path, PurePath
+
+from xgrasp.build.corpus_documents import DocumentList
+from xgrasp.build.corpus_shards import ShardSummary, Skipped, write_shard
+from xgrasp.build.inputs import InputFile
+from xgrasp.build.stages import Build, Facts
+from xgrasp.build.token_store import Shard, merge_shards
+from xgrasp.errors import DataError
+from xgrasp.readers.archives import is_hidden
+from xgrasp.readers.documents import (
+    ANNOTATED_FORMATS,
+    Block,
+    CorpusOptions,
+    NotACorpusError,
+    read_blocks,
+)
+from xgrasp.readers.opening import input_files
+from xgrasp.settings import Settings
+from xgrasp.store.folder import Folder, Stage
+from xgrasp.store.left_out import LeftOut
+from xgrasp.store.tokens import TokenStore
+
+_CHARACTERS_A_SHARD = 4 << 20
+# Parsing a vertical file costs mostly for each distinct word, so larger shards cost less.
+_MOST_VERTICAL_CHARACTERS = 48 << 20
+_BYTES_A_VERTICAL_CHARACTER = 40
+_FOREIGN_CHARACTERS_TO_STOP = 20 << 20
+_FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
+_REASONS = {
+    "hidden": "hidden",
+    "not_text": "not plain text",
+    "not_json": "not JSON (--format sets another format)",
+    "no_text": 'without the key "text" (--columns names another)',
+    "empty": "empty",
+}
+_RECORD_FAULTS = ("not_json", "no_text")
+
+
+def corpus_token_stage(
+    build: Build,
+    inputs: Sequence[InputFile],
+    settings: Settings,
+    options: CorpusOptions,
+    base: Stage | None,
+) -> Stage:
+    """Read and annotate the inputs, and store them after the sentences of `base`."""
+
+    def run(folder: Path) -> Facts:
+        corpus = _Corpus(base)
+        with build.scratch() as scratch:
+            batches = _batches(_blocks(build, inputs, options, corpus.skipped), build)
+            tasks = (
+                (scratch / str(number), batch, options.columns, settings.text)
+                for number, batch in enumerate(batches)
+            )
+            for summary in build.map(write_shard, tasks):
+                corpus.add(summary)
+            corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
+            build.workers.release()
+            merge_shards(folder, corpus.shards, *corpus.documents.finish(), build.memory // 4)
+        store = TokenStore(Folder(folder), "en")
+        for message in corpus.notices(store):
+            build.progress.notice(message)
+        skipped = Counter[str](base.facts["skipped"] if base else {}) + corpus.skipped.counts
+        return {
+            "documents": store.document_count,
+            "sentences": store.sentence_count,
+            "tokens": store.token_count,
+            "skipped": dict(skipped.most_common()),
+        }
+
+    files = [(file.record, file.found_in_folder) for file in inputs]
+    return build.stage("corpus", [base, files, options, settings.text], run)
+
+
+class _Corpus:
+    """The shards so far, and what is wrong with them."""
+
+    def __init__(self, base: Stage | None) -> None:
+        self.shards: list[Shard] = []
+        self.documents = DocumentList()
+        self.skipped = Skipped()
+        self._sentences = self._records = self._characters = 0
+        self._foreign = Counter[str]()
+        if base is not None:
+            self.shards.append(Shard(base.path))
+            self.documents.add_stored(base["document_offsets"], base.ragged("document_names"))
+
+    def add(self, shard: ShardSummary) -> None:
+        """Take a shard, stopping early if a long input is plainly not English."""
+        self.shards.append(Shard(shard.path, shard.kept))
+        self.documents.add(shard.documents, shard.sentence_count)
+        self.skipped.extend(shard.skipped)
+        self._sentences += shard.sentence_count
+        self._records += sum(start.name is not None for start in shard.documents)
+        self._characters += shard.characters
+        self._foreign[shard.file] += round(shard.characters * shard.foreign_share)
+        if self._characters > _FOREIGN_CHARACTERS_TO_STOP:
+            self._refuse_if_foreign(0.8)
+
+    def check(self, name: str) -> None:
+        """Refuse input that is empty, mostly unreadable, or mostly not English."""
+        faults = sum(self.skipped.counts[reason] for reason in _RECORD_FAULTS)
+        if faults > self._records:
+            raise DataError(f"most records cannot be read: {'; '.join(self._left_out())}")
+        if not self._sentences:
+            raise DataError(
+                "; left out ".join([f"{name} is empty: it has no text", *self._left_out()])
+            )
+        self._refuse_if_foreign(0.5)
+
+    def notices(self, store: TokenStore) -> Iterator[str]:
+        """Yield what the user should know of the finished corpus."""
+        yield from (f"Left out {part}." for part in self._left_out())
+        if (share := self._foreign.total() / self._characters) > 0.1:
+            yield f"About {share:.0%} of the text does not look like English."
+        if store.document_count < _FEW_DOCUMENTS and store.sentence_count > _MANY_SENTENCES:
+            yield (
+                f"`hits` counts documents, and the corpus has only {store.document_count}; "
+                "in a text file, --format lines makes each line one."
+            )
+
+    def _left_out(self) -> Iterator[str]:
+        for reason, count in self.skipped.counts.most_common():
+            first = self.skipped.firsts[reason]
+            things = ("record" if first.line else "file") + "s" * (count > 1)
+            place = f"{first.file}, line {first.line}" if first.line else first.file
+            yield f"{count:,} {things} as {_REASONS[reason]}, first {place}"
+
+    def _refuse_if_foreign(self, limit: float) -> None:
+        share = self._foreign.total() / self._characters
+        if share > limit:
+            raise DataError(
+                f"about {share:.0%} of the text is not English, starting with or near "
+                f"{self._foreign.most_common(1)[0][0]}; `index` takes English, "
+                "and `align` parallel text"
+            )
+
+
+def _blocks(
+    build: Build, inputs: Sequence[InputFile], options: CorpusOptions, skipped: Skipped
+) -> Iterator[Block]:
+    """Yield all blocks. What is no corpus is an error only if the user named that very file."""
+    announced = set()
+    for given in inputs:
+        if given.found_in_folder and is_hidden(PurePath(given.name).parts[-1:]):
+            skipped.add(LeftOut(given.name, 0, "hidden"))
+            continue
+        for file in input_files(given.path, given.name, options.encoding):
+            try:
+                yield from read_blocks(file, options)
+            except NotACorpusError:
+                if file.name == given.name and not given.found_in_folder:
+                    raise
+                skipped.add(LeftOut(file.name, 0, "not_text"))
+                continue
+            if file.encoding not in announced:
+                announced.add(file.encoding)
+                file.announce_encoding(build.progress.notice)
+
+
+def _batches(blocks: Iterable[Block], build: Build) -> Iterator[list[Block]]:
+    """Group blocks that are annotated in one way."""
+    affordable = build.memory // (build.jobs * _BYTES_A_VERTICAL_CHARACTER)
+    vertical_limit = min(_MOST_VERTICAL_CHARACTERS, affordable)
+    batch: list[Block] = []
+    size = 0
+    for block in blocks:
+        limit = vertical_limit if block.layout else _CHARACTERS_A_SHARD
+        if batch and (size >= limit or _way(block) != _way(batch[0])):
+            yield batch
+            batch, size = [], 0
+        batch.append(block)
+        size += len(block.text)
+    if batch:
+        yield batch
+
+
+def _way(block: Block) -> object:
+    return block.layout or block.format in ANNOTATED_FORMATS

@@ -1,0 +1,1 @@
+"""Downloads public corpora from OPUS and Tatoeba."""

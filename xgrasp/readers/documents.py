@@ -1,0 +1,150 @@
+"""A corpus file as blocks of text that can each be parsed alone, in any process."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from xgrasp.errors import DataError, UsageError
+from xgrasp.readers.conllu import looks_like_conllu
+from xgrasp.readers.json_records import _has_lines as has_json_lines
+from xgrasp.readers.opening import MAX_LINE_CHARACTERS, InputFile
+from xgrasp.readers.records import json_as_lines
+from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical
+
+FORMATS = ("text", "lines", "jsonl", "json", "conllu", "vertical", "genia", "bnc")
+ANNOTATED_FORMATS = ("conllu", "vertical", "bnc")
+BLOCK_CHARACTERS = 1 << 20
+
+_SUFFIXES = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".conllu": "conllu",
+    ".vert": "vertical",
+    ".vrt": "vertical",
+}
+# Where a block may end, best first.
+_ENDS = {
+    "text": (r"\n[ \t]*\n", r"[.!?]\n", r"\n", r"[.!?] ", r"\s"),
+    "lines": (r"\n",),
+    "jsonl": (r"\n",),
+    "conllu": (r"\n[ \t]*\n", r"\n(?=# sent_id)"),
+    "vertical": (r"</s>\n", r"\n\n", r"\n[.!?](?:\t[^\n]*)?\n(?=\w)", r"\n"),
+    "bnc": (r"</s>",),
+}
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+_OTHER_PROGRAMS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", b"PAR1")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
+
+
+class NotACorpusError(DataError):
+    """A file is of a kind that holds no corpus. One found in a folder is passed over."""
+
+
+@dataclass(frozen=True)
+class CorpusOptions:
+    """How to read a corpus's files; None leaves it to be found from each file."""
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: str | None = None
+    """A vertical file's columns, as in `word,tag,lemma`, or a JSON record's keys for the text
+    and the name, as in `body,url`."""
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise UsageError(f"--format {self.format} is not one of {', '.join(FORMATS)}")
+
+
+class Block(NamedTuple):
+    """Whole lines, records or sentences of one file, with LF for every line end."""
+
+    file: str
+    line: int
+    text: str
+    starts_file: bool
+    format: str
+    layout: Layout | None = None
+
+
+def read_blocks(file: InputFile, options: CorpusOptions) -> Iterator[Block]:
+    """Yield a file in blocks of about a megabyte."""
+    chosen = "vertical" if options.format == "genia" else options.format
+    _refuse_binary(file)
+    chosen = chosen or _guess_format(file, options)
+    layout = find_layout(file.preview, options.columns, file.name) if chosen == "vertical" else None
+    if chosen == "json" and not has_json_lines(file):
+        pieces = json_as_lines(file, options.columns)
+    else:
+        pieces = _with_plain_line_ends(file)
+    chosen = "jsonl" if chosen == "json" else chosen
+    for number, (line, text) in enumerate(_cut(pieces, _ENDS[chosen], file.name)):
+        yield Block(file.name, line, text, number == 0, chosen, layout)
+
+
+def _refuse_binary(file: InputFile) -> None:
+    try:
+        start = file.preview[:8192]
+    except DataError as error:
+        raise NotACorpusError(str(error)) from error
+    if file.head.startswith(_OTHER_PROGRAMS) or len(_BINARY.findall(start)) > 2 + len(start) // 20:
+        raise NotACorpusError(
+            f"{file.name} is not plain text; save it as text, or give its --encoding"
+        )
+
+
+def _guess_format(file: InputFile, options: CorpusOptions) -> str:
+    head = file.preview[: 1 << 15].replace("\r", "\n")
+    if file.suffix == ".json" or _JSON.match(head):
+        return "jsonl" if _SUFFIXES.get(file.suffix) == "jsonl" and "[" not in head[:1] else "json"
+    if "<bncDoc" in head:
+        return "bnc"
+    if "\t" in head and looks_like_conllu(head):
+        return "conllu"
+    if file.suffix in _SUFFIXES:
+        return _SUFFIXES[file.suffix]
+    if looks_like_vertical(head) or ("\t" in head and options.columns):
+        return "vertical"
+    if _MARKUP.match(head):
+        raise NotACorpusError(
+            f"{file.name} is XML or HTML of a kind that xgrasp does not read; "
+            "save its text without the markup, or give --format"
+        )
+    return "text"
+
+
+def _with_plain_line_ends(file: InputFile) -> Iterator[str]:
+    decoder = io.IncrementalNewlineDecoder(None, translate=True)
+    yield from map(decoder.decode, file.text_blocks())
+    yield decoder.decode("", final=True)
+
+
+def _cut(pieces: Iterator[str], ends: tuple[str, ...], name: str) -> Iterator[tuple[int, str]]:
+    """Regroup pieces of text so that each stops at one of `ends`, and give its first line."""
+    held: list[str] = []
+    line, size = 1, 0
+    for piece in pieces:
+        size += len(piece)
+        stop = _last_end(piece, ends) if size >= BLOCK_CHARACTERS else 0
+        if stop:
+            text = "".join([*held, piece[:stop]])
+            yield line, text
+            line += text.count("\n")
+            held, size = [], len(piece) - stop
+        elif size > MAX_LINE_CHARACTERS + BLOCK_CHARACTERS:
+            line += sum(text.count("\n") for text in held)
+            raise DataError(
+                f"{name}, line {line}: a line or sentence is longer than the limit of "
+                f"{MAX_LINE_CHARACTERS:,} characters"
+            )
+        held.append(piece[stop:])
+    yield line, "".join(held)
+
+
+def _last_end(text: str, ends: tuple[str, ...]) -> int:
+    for end in ends:
+        if found := re.match(f"(?s:.*){end}", text):
+            return found.end()
+    return 0

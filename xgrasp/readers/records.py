@@ -1,0 +1,73 @@
+"""Documents in JSON and JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import ijson
+
+from xgrasp.errors import DataError
+from xgrasp.readers.json_records import _events as json_events
+from xgrasp.readers.opening import InputFile
+
+_EVENTS_TO_FIND_RECORDS = 10_000
+_TEXT_KEYS = ("text", "content", "body", "sentence")
+_NAME_KEYS = ("id", "title", "name", "url")
+
+
+def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
+    """Yield a line of JSON for each record of a JSON document, which is never held whole."""
+    try:
+        path = _path_of_records(file, _keys(columns)[0])
+        events = ijson.parse(json_events(file))
+        parent, _, last = path.rpartition(".")
+        if last in ("", "item"):
+            records = ijson.items(events, path)
+        else:
+            members = ijson.kvitems(events, parent)
+            records = ({"id": key} | each for key, each in members if isinstance(each, dict))
+        yield from (json.dumps(record) + "\n" for record in records)
+    except (ijson.JSONError, UnicodeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise DataError(f"{file.name} is not JSON ({cause}); --format sets another") from error
+
+
+def parse_record(line: str, columns: str | None) -> tuple[str | None, str | None]:
+    """Return a record's text and name. A line that is not JSON raises `ValueError`."""
+    try:
+        record = json.loads(line, strict=False)
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+    if not isinstance(record, dict):
+        return _as_text(record), None
+    fields = {key.strip().lower(): value for key, value in record.items()}
+    text_keys, name_keys = _keys(columns)
+    texts = (_as_text(fields.get(key)) for key in text_keys)
+    names = map(fields.get, name_keys)
+    name = next((str(name) for name in names if isinstance(name, str | int) and name != ""), None)
+    return next((text for text in texts if text is not None), None), _as_text(name)
+
+
+def _keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the keys that may hold the text and the name, best first."""
+    text, _, name = (key.strip() for key in (columns or "").lower().partition(","))
+    return (text,) if text else _TEXT_KEYS, (name,) if name else _NAME_KEYS
+
+
+def _path_of_records(file: InputFile, text_keys: tuple[str, ...]) -> str:
+    """Return ijson's path to the outermost objects that have a text."""
+    events = islice(ijson.parse(json_events(file)), _EVENTS_TO_FIND_RECORDS)
+    found = [
+        (text_keys.index(key.lower()), len(path), str(path))
+        for path, event, key in events
+        if event == "map_key" and key.lower() in text_keys
+    ]
+    return min(found)[2] if found else "item" * file.preview.lstrip().startswith("[")
+
+
+def _as_text(value: Any) -> str | None:
+    """A list of strings is a text's paragraphs. JSON can spell half a surrogate pair."""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = "\n\n".join(value)
+    return value.encode(errors="replace").decode() if isinstance(value, str) else None

@@ -1,0 +1,128 @@
+"""Other tagsets as Penn tags."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+
+def _table(listing: str) -> dict[str, str]:
+    """Read `PENN=THEIRS|THEIRS` entries; a tag alone stands for itself."""
+    entries = (entry.partition("=") for entry in listing.split())
+    return {tag: penn for penn, _, theirs in entries for tag in (theirs or penn).split("|")}
+
+
+# With the names that TreeTagger and Sketch Engine use.
+_PENN = _table("""
+    CC CD DT EX FW JJ JJR JJS LS MD PDT POS RB RBR RBS RP SYM TO UH WDT WP WRB HYPH NFP ADD AFX GW
+    IN=IN|IN/that NN=NN|NNZ NNS=NNS|NNSZ NNP=NNP|NP|NPZ NNPS=NNPS|NPS|NPSZ PRP=PRP|PP
+    PRP$=PRP$|PP$|PPZ WP$=WP$|WPZ VB=VB|VV|VH|VD VBD=VBD|VVD|VHD|VDD VBG=VBG|VVG|VHG|VDG
+    VBN=VBN|VVN|VHN|VDN VBP=VBP|VVP|VHP|VDP VBZ=VBZ|VVZ|VHZ|VDZ .=.|SENT , : `` ''=''|"
+    -LRB-=-LRB-|( -RRB-=-RRB-|) $=$|# FW=XX
+""")
+_CLAWS5 = _table("""
+    JJ=AJ0|ORD JJR=AJC JJS=AJS DT=AT0|DT0 RB=AV0|XX0 RP=AVP WRB=AVQ CC=CJC IN=CJS|CJT|PRF|PRP CD=CRD
+    PRP$=DPS WDT=DTQ EX=EX0 UH=ITJ NN=NN0|NN1|PNI NNS=NN2 NNP=NP0 PRP=PNP|PNX WP=PNQ POS TO=TO0
+    FW=UNC SYM=ZZ0 MD=VM0 VBP=VBB|VDB|VHB|VVB VBD=VBD|VDD|VHD|VVD VBG=VBG|VDG|VHG|VVG
+    VB=VBI|VDI|VHI|VVI VBN=VBN|VDN|VHN|VVN VBZ=VBZ|VDZ|VHZ|VVZ NFP=PUN|PUQ|PUL|PUR
+""")
+# CLAWS7 and SUSANNE refine a tag by adding to its end, so the longest prefix decides.
+_CLAWS7 = _table("""
+    PRP$=APPG DT=AT|DD PDT=DB JJ=DA|JJ|JA|JB|JK|MD JJR=DAR|JJR|JBR JJS=DAT|JJT|JBT WDT=DDQ WP$=DDQG
+    CC=CC|LE IN=CS|II|IO|IF|IW|ICS|BCL|BTO EX AFX=FA|FB SYM=FO|ZZ FW=FU|FW POS=GE|GG CD=MC|MF|NNO
+    NN=NN|ND|PN NNS=NN2|NNJ2|NNL2|NNT2|NNU2|NNS2 NNP=NP|NNB|NNA|NNS NNPS=NP2|NPD2|NPM2 WP=PNQ
+    PRP=PP|PNX RB=RA|RE|RG|RL|RR|RT|XX RBR=RGR|RRR RBS=RGT|RRT WRB=RGQ|RRQ RP TO UH MD=VM
+    VB=VB0|VBI|VDI|VHI|VVI|VV0|VH0|VD0 VBP=VBM|VBR VBD=VBD|VDD|VHD|VVD VBG=VBG|VDG|VHG|VVG
+    VBN=VBN|VDN|VHN|VVN VBZ=VBZ|VDZ|VHZ|VVZ NFP=Y|.|,|:|;|!|?|-|(|)|" ``=YIL ''=YIR
+""")
+_UNIVERSAL = _table("""
+    JJ=ADJ IN=ADP|SCONJ RB=ADV VB=VERB|AUX CC=CCONJ|CONJ DT=DET UH=INTJ NN=NOUN CD=NUM RP=PART
+    PRP=PRON NNP=PROPN NFP=PUNCT SYM FW=X
+""")
+TAGSETS = {"penn": _PENN, "claws5": _CLAWS5, "claws7": _CLAWS7, "universal": _UNIVERSAL}
+
+_PUNCTUATION = _table("""
+    .=.|!|? , :=:|;|--|—|–|...|… HYPH=- -LRB-=(|[|{ -RRB-=)|]|} ``=“|‘|``|` ''=”|’|''|'|"
+""")
+# Words that Penn tags more finely, by the tag that the tables above give them.
+_BY_FORM = {
+    "NFP": _PUNCTUATION,
+    "RP": _table("TO=to RB=not|n't|n’t POS='s|’s|'|’"),
+    "SYM": _table("$=$|£|€"),
+    "DT": _table("WDT=which|what|whatever|whichever"),
+    "RB": _table("WRB=when|where|why|how"),
+    "PRP": _table("""
+        PRP$=my|your|his|its|our|their WP=who|whom|what WP$=whose WDT=which EX=there
+        DT=this|that|these|those
+    """),
+}
+_AUXILIARIES = _table("""
+    MD=can|ca|could|may|might|must|shall|should|will|wo|would|'ll|'d VBP=am|are|'m|'re|'ve
+    VBZ=is|'s VBD=was|were|did|had VBN=been
+""")
+
+
+def find_tagset(tags: Iterable[str]) -> tuple[str, float]:
+    """Return the tagset that knows most of the tags, and the share that it knows."""
+    counts = Counter(tags)
+    known = {
+        name: sum(count for tag, count in counts.items() if _looked_up(tag, name))
+        for name in TAGSETS
+    }
+    # Its prefixes let CLAWS7 claim a little of any tagset.
+    best = max(known, key=lambda name: known[name] * (0.95 if name == "claws7" else 1))
+    return best, known[best] / max(1, counts.total())
+
+
+def penn_tag(tag: str, tagset: str, form: str, lemma: str = "", features: str = "") -> str:
+    """Return a word's Penn tag, or "" if the tagset does not have its tag."""
+    penn = _looked_up(tag, tagset)
+    if tagset == "universal":
+        return _inflected(penn, form.lower(), lemma.lower(), features)
+    if tagset == "penn":
+        return penn
+    if penn == "NFP":
+        return _PUNCTUATION.get(form, penn)
+    return "WP$" if form.lower() == "whose" else penn
+
+
+def _looked_up(tag: str, tagset: str) -> str:
+    table = TAGSETS[tagset]
+    if tagset == "claws5":
+        # Of two tags joined by a hyphen, the first is the likelier.
+        return table.get(tag.partition("-")[0], "")
+    if tagset == "claws7" and tag[:2] == tag[:2].upper() and tag not in ("ADJ", "ADP", "ADV"):
+        return next((table[tag[:end]] for end in range(4, 0, -1) if tag[:end] in table), "")
+    return table.get(tag, "")
+
+
+def _inflected(base: str, form: str, lemma: str, features: str) -> str:
+    """Refine a universal tag by the word's features, or else by its ending."""
+    changed = bool(lemma) and form != lemma
+    if base == "VB":
+        return _verb_tag(form.replace("’", "'"), lemma, features)
+    if base == "PRP" and "Poss=Yes" in features and form != "whose":
+        return "PRP$"
+    if base in ("NN", "NNP"):
+        plural = "Number=Plur" in features if features else changed and base == "NN"
+        return base + "S" * plural
+    if base in ("JJ", "RB"):
+        if "Degree=Cmp" in features or (changed and form.endswith("er")):
+            return base + "R"
+        if "Degree=Sup" in features or (changed and form.endswith("est")):
+            return base + "S"
+    return _BY_FORM.get(base, {}).get(form, base)
+
+
+def _verb_tag(form: str, lemma: str, features: str) -> str:
+    if form == lemma and "VerbForm=Inf" in features:
+        return "VB"
+    if "Tense=Past" in features:
+        return "VBN" if "VerbForm=Part" in features else "VBD"
+    if form in _AUXILIARIES:
+        return _AUXILIARIES[form]
+    if form == lemma or not (lemma or form.endswith(("ing", "ed", "s"))):
+        return "VBP" if "Tense=Pres" in features else "VB"
+    if form.endswith("ing"):
+        return "VBG"
+    if form.endswith("s"):
+        return "VBZ"
+    return "VBN" if form.endswith(("en", "wn", "ne")) else "VBD"
