@@ -5,7 +5,7 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from xgrasp.text.english.tagger import DATA
+from xgrasp.text.english.lemmatizer import DATA
 
 # Each part of speech's name in file names, and its numbers in sense keys.
 PARTS = {

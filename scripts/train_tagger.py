@@ -13,6 +13,7 @@ from tagger_lexicon import build_lexicon
 from alignment.ragged import Array
 from xgrasp.text.english import tagger
 from xgrasp.text.english.features import Lexicon, Trait, describe
+from xgrasp.text.english.lemmatizer import DATA
 
 GOLD_COPIES = 3
 MARGIN = 40
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("silver", type=Path, nargs="*", help="what label_silver.py wrote")
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--bits", type=int, default=23)
-    parser.add_argument("-o", "--output", type=Path, default=tagger.DATA)
+    parser.add_argument("-o", "--output", type=Path, default=DATA)
     arguments = parser.parse_args()
     gold = list(read_gold(arguments.gold)) * GOLD_COPIES
     examples = pack(varied(chain(gold, *map(read_silver, arguments.silver)), random.Random(0)))

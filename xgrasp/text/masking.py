@@ -19,6 +19,9 @@ from xgrasp.text.normalizing import UNUSUAL, simplified
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 
+BETWEEN_PIECES = " XX "
+"""A token that changes no other, for cutting many pieces of text as one."""
+
 _INVISIBLE, _ACCENT = "\0", "\1"
 _LONE_ACCENT = re.compile(r"(?<![^ ])(\0*+)\x01")
 
@@ -52,7 +55,7 @@ ENGLISH: tuple[Rule, ...] = (
     (re.compile(r"\.(?<=[a-z]{2}\.)(?=[A-Z][a-z])"), ". "),  # a space that was left out
     (re.compile(r"(\.[^\W_]{3,}+)\.(?![\w.])"), r"\1 ."),  # example.com.
     # A letter before the last full stop is a word, as in "So do I."
-    (re.compile(r"\.(?<=(?<![\w.])[A-Z]\.)(?=[\"')\]]*+(?: \||$))"), " ."),
+    (re.compile(rf"\.(?<=(?<![\w.])[A-Z]\.)(?=[\"')\]]*+(?:{BETWEEN_PIECES}|$))"), " ."),
 )
 
 

@@ -16,8 +16,6 @@ from xgrasp.text.tokens import Tokens
 # sacremoses has no abbreviations for Korean, but knows its letters.
 LANGUAGES = frozenset([*NonbreakingPrefixes().available_langs.values(), "ko"])
 
-_BETWEEN_PIECES = " | "
-
 
 class MosesCutter:
     """Cuts a language as sacremoses does, with the corrections of `masking`."""
@@ -43,18 +41,20 @@ class MosesCutter:
 
     def cut(self, pieces: list[str]) -> Parts:
         """Cut all the pieces in one call, with a token between them so that none sees another."""
-        text = _BETWEEN_PIECES.join(["", *pieces, ""])
+        text = masking.BETWEEN_PIECES.join(["", *pieces, ""])
         masked, places = masking.stand_in(text, self._rules)
         spaced = self._moses.tokenize(masked, return_str=True, escape=False)
         starts = masking.token_starts(spaced, places)
-        piece_starts = offsets_of([len(piece) + len(_BETWEEN_PIECES) for piece in pieces])
+        piece_starts = offsets_of([len(piece) + len(masking.BETWEEN_PIECES) for piece in pieces])
         separators = np.searchsorted(starts, piece_starts)
         is_token = np.ones(len(starts), np.bool_)
         is_token[separators] = False
         spans = zip(starts[is_token].tolist(), starts[1:][is_token[:-1]].tolist(), strict=True)
+        written = [text[start:end].rstrip() for start, end in spans]
+        forms = {token: normalize(token) for token in set(written)}
         counts = np.diff(separators) - 1
         return Parts(
             counts,
-            starts[is_token] - np.repeat(piece_starts[:-1] + len(_BETWEEN_PIECES), counts),
-            [normalize(text[start:end].rstrip()) for start, end in spans],
+            starts[is_token] - np.repeat(piece_starts[:-1] + len(masking.BETWEEN_PIECES), counts),
+            [forms[token] for token in written],
         )

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from xgrasp.text.english.tagger import DATA
+DATA = Path(__file__).parent / "data"
 
 
 class Dictionary(NamedTuple):

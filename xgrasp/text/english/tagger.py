@@ -15,9 +15,9 @@ import numpy as np
 from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged, offsets_of
 from xgrasp.text.english.features import Lexicon, Shape, Trait, describe, tag_set
+from xgrasp.text.english.lemmatizer import DATA
 from xgrasp.text.tagset import ADVERBS, TAG_IDS, VERBS
 
-DATA = Path(__file__).parent / "data"
 ROW = 64
 """The weights read for one feature: the tags, rounded up to what the processor adds at once."""
 

@@ -1,0 +1,35 @@
+"""`xgrasp annotate`."""
+
+from typing import Any
+
+import click
+
+from xgrasp.cli.common import config_option, notice, plain, say
+
+annotator_option = click.option(
+    "--annotator", metavar="builtin|spacy:MODEL", help="Who tags English.  [default: builtin]"
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The file's encoding.  [default: found from its content]"
+)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--pretokenized", is_flag=True, help="Read a sentence a line, split on spaces.")
+@annotator_option
+@encoding_option
+@config_option
+def annotate(file: str, **options: Any) -> None:
+    """Tag, lemmatize and chunk English text, and print it as CoNLL-U.
+
+    FILE is plain text, or CoNLL-U whose tokens are kept; - is standard input.
+    """
+    from xgrasp.api.annotation import annotate_file
+
+    is_empty = True
+    for sentence in annotate_file(file, **options):
+        say(plain(str(sentence)).removesuffix("\n"))
+        is_empty = False
+    if is_empty:
+        notice("There is no text to annotate.")

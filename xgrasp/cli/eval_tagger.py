@@ -1,0 +1,35 @@
+"""`xgrasp eval tagger`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.annotate import annotator_option, encoding_option
+from xgrasp.cli.common import config_option, emit, json_option, plain, say
+
+if TYPE_CHECKING:
+    from xgrasp.api.annotation import TaggerScore
+
+
+@click.command()
+@click.argument("gold")
+@annotator_option
+@encoding_option
+@config_option
+@json_option
+def tagger(gold: str, as_json: bool, **options: Any) -> None:
+    """Score tags and lemmas against GOLD, a CoNLL-U file with Penn tags in XPOS."""
+    from xgrasp.api.annotation import evaluate_tagger
+
+    emit(evaluate_tagger(gold, **options), _show, as_json)
+
+
+def _show(score: "TaggerScore") -> None:
+    say(f"tags       {score.tag_accuracy:.2%} of {score.words:,} words")
+    say(f"           {score.token_tag_accuracy:.2%} of {score.tokens:,} tokens, with punctuation")
+    if score.lemma_accuracy is not None:
+        say(f"lemmas     {score.lemma_accuracy:.2%} of words, ignoring case")
+    if score.confusions:
+        errors = (f"{each.gold} as {each.given} {each.count:,}" for each in score.confusions[:5])
+        say(plain(f"errors     {', '.join(errors)}"))
+    say(plain(f"annotator  {score.settings['annotator']}"))
