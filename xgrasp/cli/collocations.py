@@ -1,0 +1,86 @@
+"""`xgrasp collocations`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.common import answer, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.usage_output import (
+    CORPUS_NAMES,
+    by_relation,
+    corpus_option,
+    counted,
+    pos_option,
+    quotation,
+    relation_option,
+    say_list,
+)
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.grasp.results import Collocations
+
+
+@click.command()
+@click.argument("word")
+@pos_option
+@relation_option
+@click.option("--top", type=int, help="Collocates for each relation  [default: 8, or 20 of one]")
+@click.option(
+    "--order",
+    type=click.Choice(["log_dice", "mi", "log_likelihood", "t_score"]),
+    help="The measure to rank by  [default: log_dice]",
+)
+@click.option("--min-count", type=int, help="Leave out rarer pairs  [default: 2]")
+@corpus_option
+@json_option
+@with_model
+def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:
+    """Show the words that go with WORD: a sketch of all relations, or one in detail.
+
+    \b
+    Relations: verb-object, subject-verb, verb-preposition, phrasal-verb,
+    adjective-noun, noun-noun, noun-preposition, adjective-preposition,
+    adverb-verb, adverb-adjective. - reads one word a line.
+    """
+
+    def ask(text: str) -> "Collocations":
+        found = model.collocations(text, **options)
+        if not found.collocations:
+            notice(
+                f"No collocations for `{found.query}` in {CORPUS_NAMES[found.corpus]}; "
+                "check the spelling, or try another --pos or a larger corpus."
+            )
+        return found
+
+    def show(found: "Collocations") -> None:
+        if found.collocations:
+            _show_title(found)
+            (_show_table if options["relation"] else _show_sketch)(found)
+
+    answer(word, ask, show, as_json)
+
+
+def _show_title(found: "Collocations") -> None:
+    where = f"{counted(found.count, 'time')} in {CORPUS_NAMES[found.corpus]}"
+    others = "".join(f"; see also --pos {pos}" for pos in found.other_pos)
+    say(f"{styled(found.lemma or '', bold=True)} ({found.pos}): {where}{others}")
+
+
+def _show_sketch(found: "Collocations") -> None:
+    for relation, entries in by_relation(found.collocations).items():
+        say()
+        say(styled(relation, underline=True))
+        say_list("  ", (f"{each.phrase} ({each.count:,})" for each in entries))
+        say(f"  > {quotation(entries[0].example)}")
+
+
+def _show_table(found: "Collocations") -> None:
+    width = max(len(each.phrase) for each in found.collocations)
+    say()
+    say(styled(f"{'':{width}}    count  logDice     MI       G²      t  example", dim=True))
+    for each in found.collocations:
+        say(
+            f"{plain(each.phrase):{width}} {each.count:8,} {each.log_dice:8.2f} {each.mi:6.2f} "
+            f"{each.log_likelihood:8.0f} {each.t_score:6.1f}  {quotation(each.example)}"
+        )

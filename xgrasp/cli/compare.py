@@ -1,0 +1,72 @@
+"""`xgrasp compare`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.common import answer, emit, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.usage_output import (
+    CORPUS_NAMES,
+    by_relation,
+    corpus_option,
+    pos_option,
+    relation_option,
+    say_list,
+)
+from xgrasp.errors import QueryError
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.grasp.results import Comparison
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second", required=False)
+@pos_option
+@relation_option
+@click.option("--top", type=int, help="Collocates for each relation and list  [default: 8]")
+@corpus_option
+@json_option
+@with_model
+def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:
+    """Show the collocates that prefer one word, the other, or both.
+
+    For example: xgrasp compare strong powerful. - reads two words a line.
+    """
+
+    def ask(*words: str) -> "Comparison":
+        if len(words) != 2:
+            raise QueryError("compare takes two words, such as: strong powerful")
+        found = model.compare(*words, **options)
+        if not (found.first or found.second or found.both):
+            notice(
+                f"Nothing to compare in {CORPUS_NAMES[found.corpus]}; "
+                "check the spelling of both words, or try another --pos or a larger corpus."
+            )
+        return found
+
+    if second is None:
+        answer(first, lambda line: ask(*line.split()), _show, as_json)
+    else:
+        emit(ask(first, second), _show, as_json)
+
+
+def _show(found: "Comparison") -> None:
+    first, second = found.words
+    lists = [(first, found.first), ("both", found.both), (second, found.second)]
+    relations = by_relation(found.first + found.both + found.second)
+    if relations:
+        names = f"{styled(first, bold=True)} and {styled(second, bold=True)} ({found.pos})"
+        say(f"{names} in {CORPUS_NAMES[found.corpus]}; counts are {plain(f'{first}:{second}')}")
+    width = max(len(label) for label, _ in lists)
+    for relation in relations:
+        say()
+        say(styled(relation, underline=True))
+        for label, entries in lists:
+            items = (
+                f"{each.collocate} ({each.first_count:,}:{each.second_count:,})"
+                for each in entries
+                if each.relation == relation
+            )
+            say_list(f"  {label:{width}}  ", items)

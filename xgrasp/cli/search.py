@@ -1,0 +1,73 @@
+"""`xgrasp search`."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
+from xgrasp.cli.usage_output import CORPUS_NAMES, corpus_option, counted, number, page_width
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.grasp.results import Line, Search
+
+_LEAST_CONTEXT = 20
+
+
+@click.command()
+@click.argument("pattern")
+@click.option("--top", type=int, default=20, show_default=True, help="Phrases to list.")
+@click.option("--lines", type=int, default=5, show_default=True, help="Concordance lines to show.")
+@click.option("--proximity", type=int, help="How far apart a lone ~ lets words be  [default: 4]")
+@corpus_option
+@json_option
+@with_model
+def search(model: "Model", pattern: str, as_json: bool, **options: Any) -> None:
+    """Count the phrases that fit PATTERN, such as 'play a adj. role'.
+
+    \b
+    word     any form of it          "word"  that form only
+    _        one word                *       up to three words
+    ?word    optional                a/b     either
+    ~word    it, or a similar word   ~       a gap, as in `patterns`
+    n. v. adj. adv. prep. det.       a word class
+    JJ  IN(on)  NNS[PERSON]          a Penn tag, as in `patterns`
+
+    - reads one pattern a line.
+    """
+
+    def ask(text: str) -> "Search":
+        found = model.search(text, **options)
+        if not found.hits:
+            notice(
+                f"No hits for `{found.query}` in {CORPUS_NAMES[found.corpus]}; "
+                "check the spelling, or loosen the pattern with _, * or ?."
+            )
+        return found
+
+    answer(pattern, ask, _show, as_json)
+
+
+def _show(found: "Search") -> None:
+    if not found.hits:
+        return
+    where = f"{counted(found.hits, 'hit')} in {CORPUS_NAMES[found.corpus]}"
+    say(f"{styled(found.query, bold=True)}: {where}")
+    say()
+    width = max(len(number(phrase.count)) for phrase in found.phrases)
+    for phrase in found.phrases:
+        say(f"  {number(phrase.count):>{width}} {phrase.share:7.1%}  {plain(phrase.text)}")
+    if found.lines:
+        say()
+        longest = max(len(line.match) for line in found.lines)
+        for line in found.lines:
+            say(_centred(line, max(_LEAST_CONTEXT, (page_width() - longest) // 2 - 2)))
+
+
+def _centred(line: "Line", context: int) -> str:
+    """Return a line with its whole match at one column, and so many characters on either side."""
+    left, match, right = (re.sub(r"\s+", " ", text) for text in (line.left, line.match, line.right))
+    left = f"…{left[1 - context :]}" if len(left) > context else left.rjust(context)
+    right = f"{right[: context - 1]}…" if len(right) > context else right
+    return marked(left + match + right, [(context, context + len(match))])

@@ -1,0 +1,72 @@
+"""What the commands about English usage have in common."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from xgrasp.cli.common import marked, plain, say, styled
+
+if TYPE_CHECKING:
+    from xgrasp.grasp.results import Citation, Collocation
+
+Entry = TypeVar("Entry", bound="Collocation")
+
+CORPUS_NAMES = {"general": "the general corpus", "bitext": "the English side of the bitext"}
+
+corpus_option = click.option(
+    "--corpus",
+    type=click.Choice(list(CORPUS_NAMES)),
+    help="The English text to read  [default: general, if the model has it]",
+)
+pos_option = click.option(
+    "--pos",
+    metavar="POS",
+    help="noun, verb, adjective, adverb, preposition or particle  [default: the commonest]",
+)
+relation_option = click.option(
+    "--relation", metavar="R", help="Only one relation, such as verb-object or adjective-noun."
+)
+
+
+def page_width() -> int:
+    """Return the width to lay text out in."""
+    return max(60, shutil.get_terminal_size((100, 24)).columns)
+
+
+def number(count: float) -> str:
+    """Return a count, with a decimal if it is a noun class's small share."""
+    return f"{count:,.0f}" if count >= 100 or count == int(count) else f"{count:.1f}"
+
+
+def counted(count: float, noun: str) -> str:
+    """Return "1 hit" or "2 hits"."""
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def quotation(citation: "Citation") -> str:
+    """Return a sentence on one line, with its match marked and its document named."""
+    sentence = " ".join(marked(citation.text, citation.spans).split())
+    source = f"  ({citation.document})" if citation.document else ""
+    return sentence + (styled(source, dim=True) if source else "")
+
+
+def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Group collocations, in the usual order of the relations."""
+    from xgrasp.store.collocations import RELATIONS
+
+    groups: dict[str, list[Entry]] = {relation: [] for relation in RELATIONS}
+    for collocation in collocations:
+        groups[collocation.relation].append(collocation)
+    return {relation: found for relation, found in groups.items() if found}
+
+
+def say_list(label: str, items: Iterable[str]) -> None:
+    """Print items after a label, wrapped so that none is cut in two."""
+    text = ", ".join(plain(item).replace(" ", "\xa0") for item in items)
+    width = page_width() - len(label)
+    for line in textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False):
+        say(plain(label) + line.replace("\xa0", " "))
+        label = " " * len(label)

@@ -1,0 +1,71 @@
+"""Every hit of a query, a pattern or one instance of it, a page at a time."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.errors import QueryError
+from xgrasp.grasp.examples import Examples, as_line
+from xgrasp.grasp.results import Concordance
+from xgrasp.grasp.search_syntax import Item
+from xgrasp.index.counting import largest
+from xgrasp.index.matcher import words_at
+from xgrasp.index.slots import spelling_slot
+from xgrasp.store.snapshot import Corpus
+from xgrasp.store.tokens import TokenStore
+
+SORTS = ("corpus", "left", "right", "learner")
+
+
+def narrowed(store: TokenStore, items: Sequence[Item], instance: str) -> list[Item]:
+    """Return a pattern's items with the words of one of its instances in place of its tags."""
+    words = instance.split()
+    if len(words) != len(items):
+        raise QueryError(f"`{instance}` does not have one word for each item of the pattern")
+    return [
+        item._replace(slot=spelling_slot(store, word) & item.slot) if item.open else item
+        for item, word in zip(items, words, strict=True)
+    ]
+
+
+def concordance_page(
+    corpus: Corpus, query: str, extents: tuple[Array, Array], sort: str, page: int, size: int
+) -> Concordance:
+    """Return one page of the hits with these first and last positions; ties keep corpus order."""
+    store, examples = corpus.tokens, Examples(corpus)
+    packed = np.sort(extents[0] << 16 | extents[1] - extents[0])
+    firsts = packed >> 16
+    lasts = firsts + (packed & 0xFFFF)
+    start, stop = (min(len(firsts), pages * size) for pages in (page - 1, page))
+    if sort == "corpus":
+        rows = np.arange(start, stop)
+    elif sort == "learner":
+        rows = largest(examples.quality(firsts).astype(np.int16), stop)[start:]
+    else:
+        keys = (
+            _alphabetical(store, firsts, -1) if sort == "left" else _alphabetical(store, lasts, 1)
+        )
+        rows = largest(-keys, stop)[start:]
+    stretches = zip(firsts[rows].tolist(), lasts[rows].tolist(), strict=True)
+    lines = tuple(
+        as_line(examples.cite(sentence, [stretch]))
+        for sentence, stretch in zip(
+            store.sentence_of(firsts[rows]).tolist(), stretches, strict=True
+        )
+    )
+    pages = math.ceil(len(firsts) / size)
+    return Concordance(query, corpus.label, len(firsts), sort, page, pages, lines)
+
+
+def _alphabetical(store: TokenStore, edges: Array, direction: int) -> Array:
+    """Return keys in the order of the nearest words on one side: as many as fit, up to three."""
+    bits = len(store.spellings).bit_length()
+    keys = np.zeros(len(edges), np.int64)
+    inside = np.ones(len(edges), np.bool_)
+    for distance in range(1, min(3, 63 // bits) + 1):
+        spellings = store.word_spellings.take(words_at(store.words, edges, direction * distance))
+        inside &= spellings != 0
+        keys = keys << bits | spellings * inside
+    return keys

@@ -1,0 +1,60 @@
+"""Sentences that show a match, in their original text."""
+
+from collections.abc import Iterable
+
+from alignment.ragged import Array
+from xgrasp.grasp.results import Citation, Line
+from xgrasp.store.collocations import CollocationTable
+from xgrasp.store.snapshot import Corpus
+from xgrasp.store.tokens import BOUNDARY
+
+_CANDIDATES_AN_EXAMPLE = 32
+
+
+class Examples:
+    """Chooses and quotes a corpus's sentences. A stretch is its first and its last position."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._store = corpus.tokens
+        self._quality = CollocationTable(corpus.parts["collocations"]).sentence_quality
+        # Single items come several times faster from a memoryview than from an array.
+        self._words = self._store.words.data
+        self._starts = self._store.starts.data
+
+    @staticmethod
+    def sample(hits: Array, wanted: int) -> Array:
+        """Return the hits that are worth ranking: all, or enough from all over the corpus."""
+        return hits[:: max(1, len(hits) // (_CANDIDATES_AN_EXAMPLE * max(wanted, 1)))]
+
+    def quality(self, positions: Array) -> Array:
+        """Return how good an example the sentence of each position is."""
+        return self._quality.take(self._store.sentence_of(positions))
+
+    def best(self, firsts: Array, lasts: Array, wanted: int) -> tuple[Citation, ...]:
+        """Return the best sentences for a learner among some stretches, none of them twice."""
+        sentences = self._store.sentence_of(firsts)
+        chosen: dict[str, Citation] = {}
+        for index in (~self._quality.take(sentences)).argsort(kind="stable").tolist():
+            if len(chosen) == wanted:
+                break
+            citation = self.cite(sentences.item(index), [(firsts.item(index), lasts.item(index))])
+            letters = "".join(filter(str.isalpha, citation.text)).lower() if wanted > 1 else ""
+            chosen.setdefault(letters, citation)
+        return tuple(chosen.values())
+
+    def cite(self, sentence: int, stretches: Iterable[tuple[int, int]]) -> Citation:
+        """Quote a sentence, marking some ascending stretches of it."""
+        store = self._store
+        text = store.texts[sentence]
+        spans = []
+        for first, last in stretches:
+            start = self._starts[first]
+            end = len(text) if self._words[last + 1] == BOUNDARY else self._starts[last + 1]
+            spans.append((start, start + len(text[start:end].rstrip())))
+        return Citation(text, tuple(spans), store.document_name(int(store.document_of(sentence))))
+
+
+def as_line(citation: Citation) -> Line:
+    """Cut a quoted sentence around what is marked in it."""
+    text, start, end = citation.text, citation.spans[0][0], citation.spans[-1][1]
+    return Line(text[:start], text[start:end], text[end:], citation.document)

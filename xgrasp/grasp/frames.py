@@ -1,0 +1,83 @@
+"""Frames: the query's words in one arrangement, with holes for the words around them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.grasp.notation import GAP, Piece
+from xgrasp.index.counting import group
+from xgrasp.index.matcher import Placement
+
+
+class Frame(NamedTuple):
+    """Hits that differ only in what fills the holes."""
+
+    pieces: tuple[Piece | None, ...]
+    """None is a hole."""
+    origins: Array
+    holes: Sequence[int]
+    """Each hole's offset from the hit's origin."""
+    starts: Array
+    ends: Array
+    """With `starts`, the first and the last position of each hit, but for `margins`."""
+    margins: tuple[int, int]
+    distance: int | None = None
+
+    def stretches(self, hits: Array) -> tuple[Array, Array]:
+        """Return the first and the last position of some hits, holes included."""
+        return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
+
+
+def between_frame(words: Sequence[Piece], placement: Placement) -> Frame:
+    """Return the frame whose holes are the tokens between the query's words."""
+    offsets, width, starts = placement
+    word_at = dict(zip(offsets, words, strict=True))
+    pieces = tuple(word_at.get(offset) for offset in range(width))
+    holes = [offset for offset in range(width) if offset not in word_at]
+    return Frame(pieces, starts, holes, starts, starts, (0, width - 1), width - 1)
+
+
+def context_frames(
+    words: Sequence[Piece], placements: Sequence[Placement], context: int
+) -> tuple[list[Frame], list[Frame]]:
+    """Return the frames with holes before the match, and those with holes after it."""
+    alike: dict[tuple[Piece, ...], list[Placement]] = {}
+    for placement in placements:
+        alike.setdefault(_outline(words, placement), []).append(placement)
+    before, after = [], []
+    holes = (None,) * context
+    for outline, shapes in alike.items():
+        starts, ends = _extents(shapes)
+        before.append(
+            Frame(holes + outline, starts, range(-context, 0), starts, ends, (-context, 0))
+        )
+        after.append(
+            Frame(outline + holes, ends, range(1, context + 1), starts, ends, (0, context))
+        )
+    return before, after
+
+
+def _outline(words: Sequence[Piece], placement: Placement) -> tuple[Piece, ...]:
+    """Return the words in their order, with a gap wherever they are not adjacent."""
+    placed = sorted(zip(placement.offsets, words, strict=True))
+    pieces = [placed[0][1]]
+    for (previous, _), (offset, word) in pairwise(placed):
+        pieces += [word] if offset == previous + 1 else [GAP, word]
+    return tuple(pieces)
+
+
+def _extents(shapes: list[Placement]) -> tuple[Array, Array]:
+    """Return the first and the last position of each distinct stretch of text."""
+    if len(shapes) == 1:
+        _, width, starts = shapes[0]
+        return starts, starts + (width - 1) if width > 1 else starts
+    starts = np.concatenate([shape.starts for shape in shapes])
+    ends = np.concatenate([shape.starts + (shape.width - 1) for shape in shapes])
+    if len({shape.width for shape in shapes}) == len(shapes):
+        return starts, ends
+    # In "a b b c", the query "a b c" fits one stretch in two ways.
+    distinct = group(starts << 16 | ends - starts).members
+    return starts[distinct], ends[distinct]

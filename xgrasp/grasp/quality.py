@@ -1,0 +1,64 @@
+"""How well a sentence would serve a learner as an example."""
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.text.tagset import NAMES, tag_mask
+
+_BEST = 255
+_IDEAL_LENGTHS = (8, 20)
+_COMMON_LEMMAS = 3000
+_TAG_COSTS = {
+    6: (*NAMES, "CD"),
+    4: (",", "HYPH"),
+    14: (":", "``", "''", "-LRB-", "-RRB-", "$"),
+    30: ("NFP", "SYM", "ADD", "LS", "FW", "GW"),
+}
+_SHOUTING_COST = 8
+_FRAGMENT_COST = 50
+"""For each of: no capital at the start, no full stop at the end, no finite verb."""
+
+# A word's cost has these flags above it, so that one sum over a sentence gives all.
+_FINITE = 1 << 32
+_COST_MASK = _FINITE - 1
+
+
+def word_costs(store: TokenStore) -> Array:
+    """Return what each word takes from a sentence's quality: rare words and symbols cost most."""
+    ranks = np.empty(len(store.lemmas))
+    ranks[(-store.postings.lengths).argsort(kind="stable")] = np.arange(len(ranks))
+    rarity = 4 * np.log2(np.maximum(ranks / _COMMON_LEMMAS, 1))
+    costs: Array = np.ceil(rarity).astype(np.int64)[store.word_lemmas]
+    for cost, tags in _TAG_COSTS.items():
+        costs += cost * tag_mask(*tags)[store.word_tags]
+    words = np.arange(len(costs))
+    costs += _SHOUTING_COST * (_is_capital(store, words, 0) & _is_capital(store, words, 1))
+    costs += _FINITE * tag_mask("MD", "VBD", "VBP", "VBZ")[store.word_tags]
+    costs[BOUNDARY] = 0
+    return costs
+
+
+def sentence_quality(store: TokenStore, costs: Array, start: int, stop: int) -> Array:
+    """Return the uint8 quality of a run of sentences: whole, of moderate length, in easy words."""
+    offsets = store.sentence_offsets[start : stop + 1]
+    sums = np.add.reduceat(
+        costs.take(store.words[offsets[0] : offsets[-1]]), offsets[:-1] - offsets[0]
+    )
+    lengths = np.diff(offsets) - 1
+    shortest, longest = _IDEAL_LENGTHS
+    cost = (sums & _COST_MASK) + 8 * np.maximum(shortest - lengths, 0)
+    cost += 3 * np.maximum(lengths - longest, 0)
+    cost += _FRAGMENT_COST * (sums < _FINITE)
+    cost += _FRAGMENT_COST * ~_is_capital(store, store.words[offsets[:-1]], 0)
+    cost += _FRAGMENT_COST * ~tag_mask(".")[store.word_tags[store.words[offsets[1:] - 2]]]
+    # The scale flattens out, so that poor sentences still differ.
+    return np.asarray(_BEST * _BEST // (_BEST + 2 * cost), np.uint8)
+
+
+def _is_capital(store: TokenStore, words: Array, index: int) -> Array:
+    """Say of each word whether the byte at `index` of its form is an ASCII capital."""
+    forms, form = store.forms.rows, store.word_forms[words]
+    places = forms.offsets[form] + index
+    letters = np.append(forms.values, 0).take(places, mode="clip")
+    return np.asarray((places < forms.offsets[form + 1]) & (letters >= 65) & (letters <= 90))

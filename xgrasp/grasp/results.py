@@ -1,0 +1,184 @@
+"""What `patterns`, `collocations`, `search`, `concordance` and `compare` return."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Depth(NamedTuple):
+    """How much of the hierarchy of patterns to work out."""
+
+    between: int = 5
+    """Patterns for each distance."""
+    contexts: int = 10
+    """Patterns before a match, and after it."""
+    instances: int = 3
+    examples: int = 2
+    classes: int = 3
+    """Noun classes after each pattern that has a noun."""
+    collocations: int = 4
+    """For each relation that a one-word query leads to."""
+
+
+FULL = Depth()
+BRIEF = Depth(between=2, contexts=3, instances=2, examples=1, classes=0, collocations=0)
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A sentence as it was written, with the (start, end) of what matched, in code points."""
+
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    document: str
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Words that fill a pattern. Under a noun class, the count is that class's share."""
+
+    text: str
+    count: int | float
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Query words as lemmas, with their context as tags. `citations` parallels `examples`."""
+
+    pattern: str
+    count: int | float
+    distance: int | None
+    gloss: str
+    instances: tuple[Instance, ...]
+    examples: tuple[str, ...]
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class ClassPattern(Pattern):
+    """The share of the pattern `parent` in which one of its nouns is of one class."""
+
+    parent: str
+
+
+@dataclass(frozen=True)
+class Distance:
+    """The hits whose first and last query words are so far apart."""
+
+    distance: int
+    count: int
+
+
+@dataclass(frozen=True)
+class Collocation:
+    """A word that goes with the query. `phrase` has both, in the relation's order."""
+
+    relation: str
+    collocate: str
+    phrase: str
+    count: int
+    mi: float
+    log_dice: float
+    log_likelihood: float
+    t_score: float
+    example: Citation
+
+
+@dataclass(frozen=True)
+class LeadingCollocation(Collocation):
+    """A collocation that a one-word query leads to, with the patterns of its two words."""
+
+    patterns: "Patterns"
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """How some words are used together. `corpus` is "general" or "bitext"."""
+
+    query: str
+    lemmas: tuple[str, ...]
+    corpus: str
+    hits: int
+    distances: tuple[Distance, ...] = ()
+    between: tuple[Pattern, ...] = ()
+    before: tuple[Pattern, ...] = ()
+    after: tuple[Pattern, ...] = ()
+    collocations: tuple[LeadingCollocation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Collocations:
+    """A word's collocations, best first. `other_pos` lists what else the word often is."""
+
+    query: str
+    lemma: str | None
+    pos: str | None
+    corpus: str
+    count: int = 0
+    other_pos: tuple[str, ...] = ()
+    collocations: tuple[Collocation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contrast(Collocation):
+    """A collocate of one of two words, and its count with each."""
+
+    first_count: int
+    second_count: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The collocates that prefer the first word, the second, or neither, best first.
+
+    Under `both`, the measures and the example are those of the word with the weaker tie.
+    """
+
+    words: tuple[str, str]
+    pos: str | None
+    corpus: str
+    first: tuple[Contrast, ...] = ()
+    second: tuple[Contrast, ...] = ()
+    both: tuple[Contrast, ...] = ()
+
+
+@dataclass(frozen=True)
+class Line:
+    """A whole sentence, cut around a match."""
+
+    left: str
+    match: str
+    right: str
+    document: str
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that a search found, and their share of its hits."""
+
+    text: str
+    count: int | float
+    share: float
+
+
+@dataclass(frozen=True)
+class Search:
+    """The commonest phrases that fit a pattern. Counts are fractional only with a noun class."""
+
+    query: str
+    corpus: str
+    hits: int | float
+    phrases: tuple[Phrase, ...]
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """One page of a query's hits, counted from 1."""
+
+    query: str
+    corpus: str
+    hits: int
+    sort: str
+    page: int
+    pages: int
+    lines: tuple[Line, ...]

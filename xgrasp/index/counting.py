@@ -1,0 +1,79 @@
+"""Counting equal runs of tokens by sorting one integer for each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.matcher import words_at
+
+_ROWS_AT_ONCE = 1 << 15
+
+
+class Groups(NamedTuple):
+    """Sets of equal keys, in the order of their keys."""
+
+    order: Array
+    """The keys' indices, group after group."""
+    offsets: Array
+    """Where each group begins in `order`."""
+    counts: Array
+
+    @property
+    def members(self) -> Array:
+        """The index of one key from each group."""
+        return self.order.take(self.offsets)
+
+
+def run_keys(
+    words: Array, origins: Array, offsets: Sequence[int], symbols: Array, symbol_count: int
+) -> Array:
+    """Return a key for `symbols[word]` of the words at `offsets` from each origin.
+
+    A run that holds symbol 0 gets key 0. Keys are exact while they fit in 64 bits; those of longer
+    runs wrap around, and two differing runs then share one with a chance of 1 in 2^64.
+    """
+    radix = symbol_count | 1
+    keys = np.ones(len(origins), np.uint32 if 2 * radix ** len(offsets) < 2**32 else np.uint64)
+    for first in range(0, len(origins), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        block, whole = keys[rows], True
+        for offset in offsets:
+            column = symbols.take(words_at(words, origins[rows], offset))
+            block *= radix
+            np.add(block, column, out=block, dtype=block.dtype, casting="unsafe")
+            whole = whole & (column != 0)
+        block *= whole
+    return keys
+
+
+def runs(ordered: Array) -> tuple[Array, Array]:
+    """Return where each run of equal values begins, and its length."""
+    is_edge = np.empty(len(ordered) + 1, np.bool_)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    edges = is_edge.nonzero()[0]
+    return edges[:-1], edges[1:] - edges[:-1]
+
+
+def tally(keys: Array) -> tuple[Array, Array]:
+    """Return the distinct keys, ascending, and their counts. Quicker than `numpy.unique`."""
+    ordered = np.sort(keys)
+    offsets, counts = runs(ordered)
+    return ordered.take(offsets), counts
+
+
+def group(keys: Array) -> Groups:
+    """Gather equal keys."""
+    order = keys.argsort()
+    return Groups(order, *runs(keys.take(order)))
+
+
+def largest(values: Array, top: int) -> Array:
+    """Return the indices of the `top` largest values, largest first, ties in their own order."""
+    if len(values) <= max(top, 256) or not top:
+        return (-values).argsort(kind="stable")[:top]
+    threshold = np.sort(values)[-top]
+    above, level = (values > threshold).nonzero()[0], (values == threshold).nonzero()[0]
+    return np.concatenate([above[(-values[above]).argsort(kind="stable")], level])[:top]

@@ -1,0 +1,225 @@
+"""The matcher of every query.
+
+It starts from each token of the rarest slot and looks outwards, for all of them at once. Every way
+to place the slots is a hit, even one that overlaps another; no hit holds a sentence boundary.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.errors import QueryError
+from xgrasp.store.tokens import BOUNDARY
+
+MAX_HITS = 10_000_000
+"""The limit, unless the query's rarest word alone has half as many tokens."""
+MAX_SHAPES = 20_000
+"""The most arrangements of a query's words, whole or begun, that are followed up."""
+
+_ANCHORS_AT_ONCE = 1 << 15
+_LOOK_AHEAD_TOKENS = 1 << 18
+
+
+class Text(Protocol):
+    """A token store, or any other run of symbols with 0 around each sentence."""
+
+    @property
+    def words(self) -> Array: ...
+
+
+class Fillable(Protocol):
+    """What the matcher asks of a slot; see `slots.Slot`."""
+
+    @property
+    def count(self) -> int: ...
+
+    def accepts(self, words: Array) -> Array: ...
+
+    def positions(self) -> Array | None: ...
+
+
+class Step(NamedTuple):
+    """A slot that is filled from `least` to `most` times running."""
+
+    slot: Fillable
+    least: int = 1
+    most: int = 1
+
+
+class Placement(NamedTuple):
+    """The hits that have one shape."""
+
+    offsets: tuple[int, ...]
+    """Where each slot or step begins, counted from the hit's first token."""
+    width: int
+    starts: Array
+    """The position of each hit's first token, ascending."""
+
+
+# A shape found around some anchors: each slot's offset from them, and the offset past the end.
+_Found = tuple[tuple[int, ...], int, Array]
+
+
+def in_order(text: Text, steps: Sequence[Step]) -> list[Placement]:
+    """Match steps that follow one another. At least one of them is not optional."""
+    required = [index for index, step in enumerate(steps) if step.least]
+    anchor = min(required, key=lambda index: steps[index].slot.count)
+    return _collect(text, steps[anchor].slot, lambda at: _follow(text.words, steps, anchor, at))
+
+
+def any_order(text: Text, slots: Sequence[Fillable], proximity: int) -> list[Placement]:
+    """Match slots in any order, each at most `proximity` positions from the next in the text.
+
+    A word that is wanted twice is given as the same slot object twice.
+    """
+    chains = _Chains(text.words, slots, proximity)
+    return _collect(text, slots[chains.anchor], chains.around)
+
+
+def phrase_starts(text: Text, slots: Sequence[Fillable]) -> Array:
+    """Return, ascending, where the slots are filled one straight after another."""
+    placements = in_order(text, [Step(slot) for slot in slots])
+    return placements[0].starts if placements else np.arange(0)
+
+
+def hit_count(placements: Iterable[Placement]) -> int:
+    """Return the number of hits of all shapes."""
+    return sum(len(placement.starts) for placement in placements)
+
+
+def words_at(words: Array, positions: Array, offset: int) -> Array:
+    """Return the word at an offset from each position; beyond either end, the boundary."""
+    return words.take(positions + offset, mode="clip")
+
+
+def _collect(
+    text: Text, anchor: Fillable, find: Callable[[Array], Iterator[_Found]]
+) -> list[Placement]:
+    positions = anchor.positions()
+    limit = MAX_HITS if positions is None else max(MAX_HITS, 2 * len(positions))
+    shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
+    hits = 0
+    for block in _anchor_blocks(text.words, anchor, positions):
+        for offsets, end, anchors in find(block):
+            first = min(offsets)
+            shape = tuple(offset - first for offset in offsets), end - first
+            shapes.setdefault(shape, []).append(anchors + first)
+            hits += len(anchors)
+            if hits > limit:
+                raise QueryError(f"the query has over {limit:,} hits; add a word to narrow it")
+    return [Placement(*shape, np.concatenate(shapes.pop(shape))) for shape in sorted(shapes)]
+
+
+def _check_shapes(count: int) -> None:
+    if count > MAX_SHAPES:
+        raise QueryError(
+            "the query's words combine in too many ways; lower the proximity or add a rarer word"
+        )
+
+
+def _anchor_blocks(words: Array, anchor: Fillable, positions: Array | None) -> Iterator[Array]:
+    if positions is not None:
+        for first in range(0, len(positions), _ANCHORS_AT_ONCE):
+            yield positions[first : first + _ANCHORS_AT_ONCE].astype(np.int64, copy=False)
+        return
+    stride = 8 * _ANCHORS_AT_ONCE
+    for first in range(0, len(words), stride):
+        yield anchor.accepts(words[first : first + stride]).nonzero()[0] + first
+
+
+def _follow(words: Array, steps: Sequence[Step], anchor: int, anchors: Array) -> Iterator[_Found]:
+    """Fill the steps from the anchor's to the last, then those before it, backwards."""
+    order = [*range(anchor, len(steps)), *range(anchor - 1, -1, -1)]
+    pending: list[_Found] = [((), 0, anchors)]
+    shapes = 0
+    while pending:
+        offsets, end, kept = pending.pop()
+        shapes += 1
+        _check_shapes(shapes)
+        if len(offsets) == len(steps):
+            yield offsets, end, kept
+            continue
+        index = order[len(offsets)]
+        slot, least, most = steps[index]
+        forwards = index >= anchor
+        for length in range(most + 1):
+            offset = end + length - 1 if forwards else offsets[0] - length
+            if length and offset:
+                kept = kept.compress(slot.accepts(words_at(words, kept, offset)))
+            if not len(kept):
+                break
+            if length >= least and forwards:
+                pending.append(((*offsets, end), end + length, kept))
+            elif length >= least:
+                pending.append(((offset, *offsets), end, kept))
+
+
+class _Chains:
+    """Grows each hit rightwards from its anchor and then leftwards, so that it is found once."""
+
+    def __init__(self, words: Array, slots: Sequence[Fillable], proximity: int) -> None:
+        self.words = words
+        self.slots = slots
+        self.proximity = proximity
+        self.rarest_first = sorted(range(len(slots)), key=lambda index: slots[index].count)
+        self.anchor = self.rarest_first[0]
+        self.shapes: set[tuple[tuple[int, int], ...]] = set()
+
+    def around(self, anchors: Array) -> Iterator[_Found]:
+        """Yield each shape that the slots take around some of `anchors`."""
+        pending = [({self.anchor: 0}, anchors)]
+        while pending:
+            placed, kept = pending.pop()
+            self.shapes.add(tuple(placed.items()))
+            _check_shapes(len(self.shapes))
+            if len(placed) == len(self.slots):
+                offsets = tuple(placed[index] for index in range(len(placed)))
+                yield offsets, max(offsets) + 1, kept
+            else:
+                pending.extend(self._longer(placed, kept))
+
+    def _longer(self, placed: dict[int, int], kept: Array) -> list[tuple[dict[int, int], Array]]:
+        """Return the chains that have one more slot."""
+        waiting: dict[Fillable, list[int]] = {}
+        for index in self.rarest_first:
+            if index not in placed:
+                waiting.setdefault(self.slots[index], []).append(index)
+        left, right = min(placed.values()), max(placed.values())
+        kept = self._promising(kept, waiting, left, right)
+        longer = []
+        for edge, direction in [(left, -1)] if left else [(right, 1), (left, -1)]:
+            if direction < 0 and self.slots[self.anchor] in waiting:
+                continue  # Of a repeated word, only the first token anchors.
+            inside = np.ones(len(kept), np.bool_)
+            for distance in range(1, self.proximity + 1 if len(kept) else 0):
+                offset = edge + direction * distance
+                words = words_at(self.words, kept, offset)
+                inside &= words != BOUNDARY
+                for slot, indices in waiting.items():
+                    found = kept.compress(slot.accepts(words) & inside)
+                    if len(found):
+                        longer.append(({**placed, indices[0]: offset}, found))
+        return longer
+
+    def _promising(
+        self, kept: Array, waiting: dict[Fillable, list[int]], left: int, right: int
+    ) -> Array:
+        """Drop the chains that have stepped over a word which they need and cannot find again.
+
+        Without this, a query of n words would follow up about 2^n dead ends.
+        """
+        missing = sum(map(len, waiting.values()))
+        if missing < 3 or 2 * missing * self.proximity * len(kept) > _LOOK_AHEAD_TOKENS:
+            return kept
+        reach = np.arange(1, missing * self.proximity + 1)
+        sides = np.array([left - reach] if left else [left - reach, right + reach])
+        words = self.words.take(kept[:, None, None] + sides, mode="clip")
+        words *= np.logical_and.accumulate(words != BOUNDARY, axis=2)
+        for slot, indices in waiting.items():
+            enough = slot.accepts(words).sum(axis=(1, 2)) >= len(indices)
+            kept, words = kept[enough], words[enough]
+            if not len(kept):
+                break
+        return kept

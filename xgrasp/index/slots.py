@@ -1,0 +1,108 @@
+"""Slots: what one token of a match may be."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.text.tagset import TAGS, tag_mask
+
+_NO_WORDS = np.arange(0)
+_OWN_SHARE = 0.9
+"""A spelling that has its own lemma less often than this is also a form of another word."""
+
+
+class Slot:
+    """Takes some words of a store, and every word that has one of some tags."""
+
+    def __init__(self, store: TokenStore, words: Array = _NO_WORDS, tags: Iterable[str] = ()):
+        self.store = store
+        self.words = words
+        """Distinct, and without the boundary."""
+        self.tags = frozenset(tags)
+
+    def __or__(self, other: "Slot") -> "Slot":
+        words = np.concatenate([self.words, other.words[~self._listed[other.words]]])
+        return Slot(self.store, words, self.tags | other.tags)
+
+    def __and__(self, other: "Slot") -> "Slot":
+        """The listed words that the other slot takes too."""
+        return Slot(self.store, self.words[other.accepts(self.words)])
+
+    def tagged(self, tags: Iterable[str]) -> "Slot":
+        """Return the slot for those of the listed words that have one of `tags`."""
+        return Slot(self.store, self.words[tag_mask(*tags)[self.store.word_tags[self.words]]])
+
+    @cached_property
+    def count(self) -> int:
+        """How many tokens it takes. With tags, a stand-in that is above any count of words."""
+        if self.tags:
+            return len(self.store.words) + len(self.tags)
+        return int(self.store.word_counts[self.words].sum())
+
+    def accepts(self, words: Array) -> Array:
+        """Say of each word whether it fills the slot."""
+        if not self.tags:
+            return self._listed.take(words)
+        accepted: Array = words != BOUNDARY
+        if len(self.tags) < len(TAGS):
+            accepted &= self._tag_table.take(self.store.word_tags.take(words))
+        return accepted | self._listed.take(words) if len(self.words) else accepted
+
+    def positions(self) -> Array | None:
+        """Return where its tokens are, ascending, or None if only a scan can tell."""
+        if self.tags:
+            return None
+        store = self.store
+        lemmas = set(store.word_lemmas[self.words].tolist())
+        lists = [store.postings[lemma] for lemma in lemmas] or [_NO_WORDS]
+        if sum(map(len, lists)) > self.count:
+            lists = [found[self.accepts(store.words.take(found))] for found in lists]
+        return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists))
+
+    @cached_property
+    def _listed(self) -> Array:
+        table = np.zeros(len(self.store.word_tags), np.bool_)
+        table[self.words] = True
+        return table
+
+    @cached_property
+    def _tag_table(self) -> Array:
+        return tag_mask(*self.tags)
+
+
+def lemma_slot(store: TokenStore, lemmas: Iterable[int]) -> Slot:
+    """Return the slot for every form of some lemmas."""
+    words = np.concatenate([_NO_WORDS, *(store.lemma_words[lemma] for lemma in set(lemmas))])
+    return Slot(store, words[words != BOUNDARY])
+
+
+def spelling_slot(store: TokenStore, text: str) -> Slot:
+    """Return the slot for one form, in any case."""
+    return Slot(store, store.words_spelled(text))
+
+
+def word_slot(store: TokenStore, text: str) -> Slot:
+    """Return the slot for a lemma's forms, and for `text` itself if it is often another's form.
+
+    So "play" takes "played", "played" only itself, and "saw" both "sawed" and the past of "see".
+    """
+    lemma = store.lemmas.find(text.lower())
+    spelled = spelling_slot(store, text)
+    if not lemma:
+        return spelled
+    own = spelled.words[store.word_lemmas[spelled.words] == lemma]
+    slot = lemma_slot(store, [lemma])
+    return slot if store.word_counts[own].sum() >= _OWN_SHARE * spelled.count else slot | spelled
+
+
+def tag_slot(store: TokenStore, *tags: str) -> Slot:
+    """Return the slot for any word with one of some Penn tags."""
+    return Slot(store, tags=tags)
+
+
+def any_slot(store: TokenStore) -> Slot:
+    """Return the slot for any token."""
+    return Slot(store, tags=TAGS)

@@ -1,0 +1,128 @@
+"""From a word as it was typed, inflected or not, to the store's lemmas."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.matcher import any_order, words_at
+from xgrasp.index.slots import Slot, spelling_slot, word_slot
+from xgrasp.store.tokens import TokenStore
+from xgrasp.text.query import split_query
+from xgrasp.text.tagset import NAMES, PARTS_OF_SPEECH, TAGS
+
+WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP",)}
+"""The tags of each part of speech that takes part in a collocation."""
+
+_PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]"
+_MINOR_SHARE = 0.05
+"""A reading that is rarer than this is taken for a tagger's slip."""
+_USUAL_CASE_SHARE = 0.8
+_PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}
+
+
+def query_tokens(store: TokenStore, query: str) -> list[str]:
+    """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
+    tokens = []
+    for typed in query.split():
+        pieces = [typed] if typed.isascii() and typed.isalpha() else split_query(typed)
+        if pieces != [typed] and _frequency(store, typed) > _rarest(store, pieces):
+            pieces = [typed]  # As with "jan.", which looks like the end of a sentence.
+        for piece in filter(None, pieces):
+            is_cut = "-" in piece[1:-1] and not _frequency(store, piece)
+            tokens += filter(None, re.split("(-)", piece)) if is_cut else [piece]
+    return tokens
+
+
+def query_words(store: TokenStore, query: str) -> list[str]:
+    """Return a query's tokens without its punctuation, unless it has nothing else."""
+    tokens = query_tokens(store, query)
+    return [token for token in tokens if token.strip(_PUNCTUATION)] or tokens
+
+
+def lemmas_of(store: TokenStore, typed: str, *parts: str) -> list[int]:
+    """Return the lemmas that a word can be a form of, commonest first: "saw" gives see and saw.
+
+    With `parts`, only its readings as one of those parts of speech count.
+    """
+    slot = spelling_slot(store, typed)
+    if parts:
+        slot = slot.tagged(tag for part in parts for tag in WORD_CLASSES[part])
+    counts: Counter[int] = Counter()
+    for word in slot.words.tolist():
+        counts[int(store.word_lemmas[word])] += int(store.word_counts[word])
+    least = max(1, _MINOR_SHARE * counts.total())
+    found = [lemma for lemma, count in counts.most_common() if count >= least]
+    if not found and (own := store.lemmas.find(typed.lower())):
+        return [own]
+    return found
+
+
+def parts_of_speech(store: TokenStore, words: Array) -> Counter[str]:
+    """Count the tokens of some words by part of speech."""
+    counts: Counter[str] = Counter()
+    tags, frequencies = store.word_tags[words].tolist(), store.word_counts[words].tolist()
+    for tag, frequency in zip(tags, frequencies, strict=True):
+        if frequency and (part := _PART_OF_TAG.get(TAGS[tag])):
+            counts[part] += frequency
+    return counts
+
+
+def headwords(store: TokenStore, typed: Sequence[str], proximity: int) -> list[str]:
+    """Return one lemma for each word of a query, or the word itself if the store lacks it.
+
+    An ambiguous form gets its commonest lemma near the other words: "left" is "leave" in
+    "left early" and "left" in "left hand".
+    """
+    readings = [lemmas_of(store, word) for word in typed]
+    chosen = [lemmas[0] if lemmas else None for lemmas in readings]
+    names = [
+        word.lower() if lemma is None else store.lemmas[lemma]
+        for word, lemma in zip(typed, chosen, strict=True)
+    ]
+    ambiguous = [index for index, lemmas in enumerate(readings) if len(lemmas) > 1]
+    if len(typed) == 1 or not ambiguous:
+        return names
+    slots = word_slots(store, names)
+    spelled = {word.lower(): spelling_slot(store, word) for word in typed}
+    for index in ambiguous:
+        slots[index] = spelled[typed[index].lower()]
+    placements = any_order(store, slots, proximity)
+    for index in ambiguous if placements else ():
+        words = [words_at(store.words, each.starts, each.offsets[index]) for each in placements]
+        lemmas = store.word_lemmas[np.concatenate(words)]
+        names[index] = store.lemmas[max(readings[index], key=lambda one: (lemmas == one).sum())]
+    return names
+
+
+def word_slots(store: TokenStore, names: Sequence[str]) -> list[Slot]:
+    """Return a slot for each headword; a repeated one has the same slot, as `any_order` needs."""
+    slots = {name: word_slot(store, name) for name in set(names)}
+    return [slots[name] for name in names]
+
+
+def usual_case(store: TokenStore, name: str) -> str:
+    """Return a lemma with the capitals that it nearly always has: "London", "Jan.", "I"."""
+    lemma = store.lemmas.find(name)
+    if not lemma:
+        return name
+    words = store.lemma_words[lemma]
+    form = store.forms[store.word_forms[words[0]]]
+    usual = store.word_counts[words[0]] >= _USUAL_CASE_SHARE * len(store.postings[lemma])
+    return shown_form(store, words[0]) if usual and form.lower() == name else name
+
+
+def shown_form(store: TokenStore, word: int) -> str:
+    """Return a word's form, in lower case unless it is a name or "I"."""
+    form = store.forms[store.word_forms[word]]
+    return form if form == "I" or TAGS[store.word_tags[word]] in NAMES else form.lower()
+
+
+def _frequency(store: TokenStore, text: str) -> int:
+    return spelling_slot(store, text).count
+
+
+def _rarest(store: TokenStore, texts: Sequence[str]) -> int:
+    return min((_frequency(store, text) for text in texts), default=0)

@@ -1,0 +1,147 @@
+"""How often two lemmas stand in a grammatical relation."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.folder import Folder
+
+RELATIONS = {
+    "verb-object": ("verb", "noun"),
+    "subject-verb": ("noun", "verb"),
+    "verb-preposition": ("verb", "preposition"),
+    "phrasal-verb": ("verb", "particle"),
+    "adjective-noun": ("adjective", "noun"),
+    "noun-noun": ("noun", "noun"),
+    "noun-preposition": ("noun", "preposition"),
+    "adjective-preposition": ("adjective", "preposition"),
+    "adverb-verb": ("adverb", "verb"),
+    "adverb-adjective": ("adverb", "adjective"),
+}
+"""The part of speech of each relation's first and second word. Models store their order."""
+
+FIRST, SECOND = 0, 1
+
+_RELATION_IDS = {relation: index for index, relation in enumerate(RELATIONS)}
+_LEMMA_BITS = 29
+_LEMMA_MASK = (1 << _LEMMA_BITS) - 1
+
+
+def pair_keys(relation: str, firsts: Array | int, seconds: Array | int) -> Array:
+    """Return int64 keys that sort by relation, then first lemma, then second lemma."""
+    prefix = np.asarray(firsts, np.int64) + (_RELATION_IDS[relation] << _LEMMA_BITS)
+    return np.asarray((prefix << _LEMMA_BITS) + seconds)
+
+
+def key_range(relation: str) -> Array:
+    """Return a relation's lowest key, and the one past its highest."""
+    return pair_keys(relation, np.array([0, _LEMMA_MASK + 1]), 0)
+
+
+def lemmas_in(keys: Array, side: int) -> Array:
+    """Return the first or the second lemma of each key."""
+    return (keys >> _LEMMA_BITS if side == FIRST else keys) & _LEMMA_MASK
+
+
+class Collocates(NamedTuple):
+    """The lemmas that go with a word, ascending, and how often."""
+
+    lemmas: Array
+    counts: Array
+
+
+class CollocationTable:
+    """A corpus's pairs of lemmas. `FIRST` and `SECOND` follow the relation's name.
+
+    Most pairs are seen once. Of those only the key is kept, so they are counted but not listed,
+    unless the model was built with `min_count = 1`.
+    """
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+
+    @property
+    def sentence_quality(self) -> Array:
+        """How well each sentence would serve a learner as an example, from 0 to 255."""
+        return self.folder["sentence_quality"]
+
+    @property
+    def lemma_classes(self) -> Array:
+        """Each lemma's noun classes, as bits."""
+        return self.folder["lemma_classes"]
+
+    def count(self, relation: str, first: int, second: int) -> int:
+        """Return how often a pair was seen."""
+        return int(self.counts(relation, np.array([first]), second)[0])
+
+    def counts(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
+        """Return how often each pair was seen. One of the two sides may be a single lemma."""
+        keys = np.atleast_1d(pair_keys(relation, firsts, seconds))
+        counts = _look_up(self._keys, self.folder["counts"], keys)
+        counts[_rows_of(self.folder["single_keys"], keys) >= 0] = 1
+        return counts
+
+    def collocates(self, relation: str, side: int, lemma: int) -> Collocates:
+        """Return the listed partners of a lemma that stands on `side` of a relation."""
+        if side == FIRST:
+            bounds = pair_keys(relation, np.array([lemma, lemma + 1]), 0)
+            rows = np.arange(*self._keys.searchsorted(bounds))
+        else:
+            start, stop = self._keys.searchsorted(key_range(relation))
+            rows = (lemmas_in(self._keys[start:stop], SECOND) == lemma).nonzero()[0] + start
+        counts = self.folder["counts"][rows].astype(np.int64)
+        return Collocates(lemmas_in(self._keys[rows], 1 - side), counts)
+
+    def pairs(self, relation: str) -> tuple[Array, Array, Array]:
+        """Return the first lemmas, the second lemmas and the counts of the listed pairs."""
+        rows = slice(*self._keys.searchsorted(key_range(relation)))
+        keys = self._keys[rows]
+        return lemmas_in(keys, FIRST), lemmas_in(keys, SECOND), self.folder["counts"][rows]
+
+    def totals(self, relation: str, side: int, lemmas: Array | int) -> Array:
+        """Return how often each lemma stands on `side` of a relation, with any partner."""
+        return self._margin("totals", relation, side, lemmas)
+
+    def frequencies(self, relation: str, side: int, lemmas: Array | int) -> Array:
+        """Return how often each such lemma has that side's part of speech, anywhere at all."""
+        return self._margin("frequencies", relation, side, lemmas)
+
+    def total(self, relation: str) -> int:
+        """Return how often a relation was seen."""
+        return int(self.folder["relation_totals"][_RELATION_IDS[relation]])
+
+    def examples(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
+        """Return a row for each listed pair: its two words' positions in its best sentence."""
+        rows = self._keys.searchsorted(np.atleast_1d(pair_keys(relation, firsts, seconds)))
+        positions = self.folder["examples"][rows].astype(np.int64)
+        return np.column_stack([positions, positions + self.folder["example_distances"][rows]])
+
+    def _margin(self, name: str, relation: str, side: int, lemmas: Array | int) -> Array:
+        keys = np.atleast_1d(margin_keys(relation, side, lemmas))
+        return _look_up(self.folder["margin_keys"], self.folder[name], keys)
+
+    @cached_property
+    def _keys(self) -> Array:
+        return self.folder["keys"]
+
+
+def margin_keys(relation: str, side: int, lemmas: Array | int) -> Array:
+    """Return the keys under which the totals of lemmas on one side of a relation are stored."""
+    return pair_keys(relation, side, lemmas)
+
+
+def _rows_of(stored: Array, keys: Array) -> Array:
+    """Return each key's row, or -1."""
+    if not len(stored):
+        return np.full(len(keys), -1)
+    rows = stored.searchsorted(keys)
+    return np.where(stored.take(rows, mode="clip") == keys, rows, -1)
+
+
+def _look_up(stored: Array, values: Array, keys: Array) -> Array:
+    rows = _rows_of(stored, keys)
+    found = np.zeros(len(keys), np.int64)
+    found[rows >= 0] = values[rows[rows >= 0]]
+    return found
