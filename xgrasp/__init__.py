@@ -9,6 +9,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xgrasp.api.annotation import annotate as annotate
+    from xgrasp.api.annotation import annotate_file as annotate_file
+    from xgrasp.api.annotation import evaluate_tagger as evaluate_tagger
     from xgrasp.api.building import align as align
     from xgrasp.api.building import index_corpus as index_corpus
     from xgrasp.api.fetching import fetch_corpus as fetch_corpus
@@ -32,6 +35,9 @@ _PUBLIC = {
     "index_corpus": "api.building:index_corpus",
     "fetch_corpus": "api.fetching:fetch_corpus",
     "list_corpora": "api.fetching:list_corpora",
+    "annotate": "api.annotation:annotate",
+    "annotate_file": "api.annotation:annotate_file",
+    "evaluate_tagger": "api.annotation:evaluate_tagger",
     "Progress": "build.progress:Progress",
     "XgraspError": "errors:XgraspError",
     "to_dict": "results:to_dict",
