@@ -1,0 +1,169 @@
+"""Relations, their counts and measures, and `compare`."""
+
+import math
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.stats import chi2_contingency
+from tagged_corpus import positioned, store_of, tagged_model
+
+from xgrasp.build import collocations as stage
+from xgrasp.errors import QueryError
+from xgrasp.grasp.kinds import word_kinds
+from xgrasp.grasp.relations import find_pairs
+from xgrasp.store.collocations import FIRST, SECOND, CollocationTable
+
+# A sentence, a relation, and all its pairs in that relation.
+CASES = [
+    ("She/PRP has/VBZ/have not/RB played/VBN/play a/DT key/JJ role/NN", "verb-object", "play role"),
+    ("We/PRP have/VBP time/NN", "verb-object", "have time"),
+    ("He/PRP read/VBD the/DT boy/NN 's/POS school/NN book/NN", "verb-object", "read book"),
+    ("It/PRP is/VBZ/be a/DT role/NN", "verb-object", ""),
+    ("He/PRP left/VBD/leave last/JJ week/NN", "verb-object", ""),
+    ("I/PRP think/VBP the/DT plan/NN works/VBZ/work", "verb-object", ""),
+    ("Give/VB the/DT boy/NN a/DT chance/NN", "verb-object", "give chance"),
+    ("Carry/VB out/RP research/NN", "verb-object", "carry research"),
+    ("Gain/VB skill/NN and/CC knowledge/NN", "verb-object", "gain skill, gain knowledge"),
+    ("Collect/VB and/CC store/VB data/NN", "verb-object", "collect data, store data"),
+    ("Offer/VB a/DT range/NN of/IN help/NN", "verb-object", "offer range, offer help"),
+    ("A/DT choice/NN must/MD soon/RB be/VB made/VBN/make", "verb-object", "make choice"),
+    ("A/DT study/NN of/IN rain/NN was/VBD/be done/VBN/do", "verb-object", "do study"),
+    ("a/DT gap/NN that/WDT was/VBD/be filled/VBN/fill", "verb-object", "fill gap"),
+    ("the/DT role/NN played/VBN/play by/IN art/NN", "verb-object", "play role"),
+    ("the/DT role/NN that/WDT they/PRP play/VBP", "verb-object", "play role"),
+    ("the/DT fact/NN that/IN they/PRP play/VBP chess/NN", "verb-object", "play chess"),
+    ("The/DT price/NN of/IN oil/NN has/VBZ/have risen/VBN/rise", "subject-verb", "price rise"),
+    ("A/DT choice/NN was/VBD/be made/VBN/make by/IN staff/NN", "subject-verb", "staff make"),
+    ("It/PRP depends/VBZ/depend mainly/RB on/IN you/PRP", "verb-preposition", "depend on"),
+    ("I/PRP want/VBP to/TO ask/VB if/IN it/PRP is/VBZ/be", "verb-preposition", ""),
+    ("Give/VB it/PRP up/RP", "phrasal-verb", "give up"),
+    ("a/DT big/JJ old/JJ house/NN", "adjective-noun", "big house, old house"),
+    ("a/DT tea/NN cup/NN", "noun-noun", "tea cup"),
+    ("an/DT effect/NN on/IN us/PRP", "noun-preposition", "effect on"),
+    ("I/PRP am/VBP/be proud/JJ of/IN you/PRP", "adjective-preposition", "proud of"),
+    ("We/PRP also/RB firmly/RB say/VBP it/PRP", "adverb-verb", "firmly say"),
+    ("It/PRP rains/VBZ/rain heavily/RB ./.", "adverb-verb", "heavily rain"),
+    ("It/PRP is/VBZ/be not/RB highly/RB likely/JJ", "adverb-adjective", "highly likely"),
+]
+PAIRS = {
+    ("strong", "tea"): 5, ("strong", "argument"): 3, ("strong", "wind"): 1,
+    ("powerful", "engine"): 6, ("powerful", "argument"): 3, ("green", "tea"): 2,
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def found_in_cases(tmp_path_factory):
+    store = store_of(tagged_model(tmp_path_factory.mktemp("cases"), [case[0] for case in CASES]))
+    lemmas = store.lemmas.take(store.word_lemmas[store.words])
+    found = {}
+    for relation, firsts, seconds in find_pairs(word_kinds(store)[store.words], store.chunks):
+        for first, second in zip(firsts, seconds, strict=True):
+            key = CASES[store.sentence_of(first)][0], relation
+            found.setdefault(key, []).append(f"{lemmas[first]} {lemmas[second]}")
+    return found
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    sentences = [f"{left}/JJ {right}/NN" for (left, right), n in PAIRS.items() for _ in range(n)]
+    sentences += ["He/PRP likes/VBZ/like green/JJ teas/NNS/tea ./."] * 2
+    return tagged_model(tmp_path_factory.mktemp("pairs"), sentences)
+
+
+@pytest.mark.parametrize(("sentence", "relation", "pairs"), CASES)
+def test_relations(found_in_cases, sentence, relation, pairs):
+    assert ", ".join(found_in_cases.get((sentence, relation), [])) == pairs
+
+
+def test_five_times_strong_tea_is_enough(tmp_path):
+    (found,) = tagged_model(tmp_path, ["strong/JJ tea/NN"] * 5).collocations("tea").collocations
+    assert (found.relation, found.collocate, found.count) == ("adjective-noun", "strong", 5)
+
+
+def test_the_four_measures(model):
+    green, strong = model.collocations("teas", relation="adjective-noun").collocations
+    assert (green.phrase, green.count, strong.phrase) == ("green tea", 4, "strong tea")
+    # Of 22 pairs, 9 have strong and 9 have tea; the corpus has 50 tokens.
+    table = chi2_contingency([[5, 4], [4, 9]], correction=False, lambda_="log-likelihood")
+    expected = (
+        math.log2(5 * 50 / (9 * 9)),
+        14 + math.log2(2 * 5 / (9 + 9)),
+        table.statistic,
+        (5 - 9 * 9 / 22) / math.sqrt(5),
+    )
+    measured = strong.mi, strong.log_dice, strong.log_likelihood, strong.t_score
+    assert measured == pytest.approx(expected, abs=1e-3)
+    assert green.example.text == "He likes green teas ."
+    assert green.example.spans == ((9, 14), (15, 19))
+
+
+def test_the_sketch_and_its_options(model):
+    sketch = model.collocations("tea", top=1)
+    assert (sketch.pos, sketch.count) == ("noun", 9)
+    assert {each.phrase for each in sketch.collocations} == {"green tea", "like tea"}
+    assert [each.collocate for each in model.collocations("tea", min_count=5).collocations] == [
+        "strong"
+    ]
+    assert model.collocations("tea", pos="verb").collocations == ()
+    assert model.collocations("unicorn").collocations == model.collocations("").collocations == ()
+
+
+@pytest.mark.parametrize(
+    ("word", "options", "message"),
+    [
+        ("tea", {"relation": "rhyme"}, "not one of verb-object"),
+        ("tea", {"pos": "thing"}, "not one of noun"),
+        ("tea", {"pos": "noun", "relation": "adverb-verb"}, "has no noun"),
+        ("strong tea", {}, "more than one word"),
+    ],
+)
+def test_senseless_queries_are_refused(model, word, options, message):
+    with pytest.raises(QueryError, match=message):
+        model.collocations(word, **options)
+
+
+def test_shards_and_merging_keep_counts_exact(tmp_path, monkeypatch):
+    monkeypatch.setattr(stage, "_SHARD_TOKENS", 3000)
+    monkeypatch.setattr(stage, "_BLOCK_TOKENS", 1100)
+    monkeypatch.setattr(stage, "_MERGED_AT_ONCE", 1)
+    random = Random(3)
+    sentences = [f"a{random.randrange(50)}/JJ n{random.randrange(60)}/NN" for _ in range(4000)]
+    expected = Counter((left[2], right[2]) for _, (left, right) in positioned(sentences))
+    corpus = tagged_model(tmp_path, sentences)._snapshot.require_english()
+    store, table = corpus.tokens, CollocationTable(corpus.parts["collocations"])
+    firsts, seconds = np.array([list(map(store.lemmas.find, pair)) for pair in expected]).T
+    assert table.counts("adjective-noun", firsts, seconds).tolist() == list(expected.values())
+    assert not table.counts("adjective-noun", seconds, firsts).any()
+    assert table.total("adjective-noun") == len(table.sentence_quality) == 4000
+    for side, word in ((FIRST, "a7"), (SECOND, "n7")):
+        partners = {pair[1 - side]: n for pair, n in expected.items() if pair[side] == word}
+        lemmas, counts = table.collocates("adjective-noun", side, store.lemmas.find(word))
+        listed = dict(zip(store.lemmas.take(lemmas), counts, strict=True))
+        assert listed == {other: n for other, n in partners.items() if n > 1}
+        assert table.totals("adjective-noun", side, store.lemmas.find(word)) == sum(
+            partners.values()
+        )
+    firsts, seconds, _ = table.pairs("adjective-noun")
+    shown = store.word_lemmas[store.words[table.examples("adjective-noun", firsts, seconds)]]
+    assert (shown == np.column_stack([firsts, seconds])).all()
+
+
+def test_compare(model):
+    found = model.compare("strong", "powerful")
+    lists = [
+        [(each.collocate, each.first_count, each.second_count) for each in entries]
+        for entries in (found.first, found.second, found.both)
+    ]
+    assert lists == [[("tea", 5, 0)], [("engine", 0, 6)], [("argument", 3, 3)]]
+    assert model.compare("strong", "unicorn").first == ()
+
+
+def test_the_commands(model, run):
+    assert "green tea (4), strong tea (5)" in run("collocations", "tea", "-m", model.path).stdout
+    table = run("collocations", "tea", "--relation", "verb-object", "-m", model.path).stdout
+    assert "He [likes] green [teas] ." in table
+    assert "argument (3:3)" in run("compare", "strong", "powerful", "-m", model.path).stdout
+    (found,) = run("compare", "-", "--json", "-m", model.path, stdin="strong\tpowerful\n").objects
+    assert found["second"][0]["collocate"] == "engine"
