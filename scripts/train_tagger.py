@@ -17,6 +17,20 @@ from xgrasp.text.english.lemmatizer import DATA
 
 GOLD_COPIES = 3
 MARGIN = 40
+DROPOUT = 0.1
+
+
+@numba.njit
+def drop_features(rows: Array, weights: Array, scores: Array, dropout: float) -> int:
+    """Take random features out of the scores and the rows; return how many rows are left."""
+    kept = len(rows)
+    for _ in range(int(dropout * len(rows))):
+        dropped = np.random.randint(kept)
+        row, kept = rows[dropped], kept - 1
+        for tag in range(tagger.ROW):
+            scores[tag] -= weights[row + np.uint64(tag)]
+        rows[dropped] = rows[kept]
+    return kept
 
 
 @numba.njit
@@ -28,8 +42,10 @@ def learn(
     weights: Array,
     lateness: Array,
     margin: float,
+    dropout: float,
 ) -> None:
     """Pass over the sentences in `order`; `weights - lateness` is then the average model."""
+    np.random.seed(0)
     words, offsets, casings, tags = text
     facts, rows = np.zeros(tagger.FACTS, np.int64), np.zeros(len(templates), np.uint64)
     scores = np.zeros(tagger.ROW, np.int32)
@@ -43,9 +59,10 @@ def learn(
                 tagger.look_around(facts, traits, words, start, token, stop)
                 tagger.score_tags(facts, templates, weights, rows, scores)
                 guess = tagger.best_tag(scores, candidates)
+                kept = drop_features(rows, weights, scores, dropout)
                 rival = tagger.best_tag(scores, candidates & ~(1 << right))
                 if candidates >> right & 1 and scores[right] - scores[rival] < margin:
-                    for row in rows:
+                    for row in rows[:kept]:
                         for tag, change in ((right, 1), (rival, -1)):
                             weights[np.int64(row) + tag] += change
                             lateness[np.int64(row) + tag] += change * step / len(order)
@@ -62,7 +79,7 @@ def train(examples: Examples, lexicon: Lexicon, epochs: int, bits: int) -> tagge
     order = np.concatenate([generator.permutation(len(sentences)) for _ in range(epochs)])
     weights = np.zeros(2**bits + tagger.ROW, np.int16)
     lateness = np.zeros(len(weights), np.float32)
-    learn(order, text, traits, templates, weights, lateness, MARGIN)
+    learn(order, text, traits, templates, weights, lateness, MARGIN, DROPOUT)
     return tagger.Tagger(lexicon, templates, quantized(weights - lateness))
 
 
@@ -78,7 +95,7 @@ def main() -> None:
     parser.add_argument("gold", type=Path, help="CoNLL-U with Penn tags in XPOS")
     parser.add_argument("silver", type=Path, nargs="*", help="what label_silver.py wrote")
     parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--bits", type=int, default=23)
+    parser.add_argument("--bits", type=int, default=22)
     parser.add_argument("-o", "--output", type=Path, default=DATA)
     arguments = parser.parse_args()
     gold = list(read_gold(arguments.gold)) * GOLD_COPIES

@@ -151,7 +151,7 @@ def _blocks(file: InputFile) -> Iterator[str]:
 def _sentence_texts(text: str, settings: TextSettings) -> list[str]:
     if settings.tokens == "raw":
         return split_sentences(text)
-    return [line.strip() for line in text.splitlines()]
+    return [line.strip() for line in text.split("\n")]
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

@@ -15,7 +15,7 @@ INTRODUCING = _words(
 ABBREVIATIONS = INTRODUCING | _words(
     "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec jan feb apr aug sept oct nov dec "
     "Assn Ave Blvd Bros Co Corp Dept Esq Inc Jr Ltd Rd Sr St Univ corp inc jr ltd st "
-    "Calif Fla al etc ibid"
+    "Calif Fla Reg al etc ibid seq"
 )
 
 BEFORE_NUMBERS = _words(

@@ -28,13 +28,6 @@ def split_on_spaces(texts: Sequence[str]) -> Tokens:
     return _cut(texts, spaced, lambda pieces: pc.not_equal(pieces, ""), _no_parts)
 
 
-def given_tokens(rows: Sequence[Sequence[str]]) -> Tokens:
-    """Return one token for each of the given forms. A space inside one becomes a no-break space."""
-    return split_on_spaces(
-        [" ".join("\xa0".join(form.split()) or "_" for form in row) for row in rows]
-    )
-
-
 def cut_pieces(texts: Sequence[str], cut: Callable[[list[str]], Parts]) -> Tokens:
     """Return tokens, calling `cut` once with the distinct pieces that are not plain words.
 

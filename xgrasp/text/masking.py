@@ -41,8 +41,8 @@ ANY_LANGUAGE: tuple[Rule, ...] = (
     (re.compile(r"@(?<=[^\W_]@)(?=[\w-]++\.\w)"), "x"),
     (re.compile(r":(?<=[0-9]:)(?=[0-9]{2})"), "0"),
     (re.compile(r"--++"), _whole),
-    # sacremoses would take this for its own placeholder.
-    (re.compile("MULTI"), "MULTi"),
+    # sacremoses would take this for the start of its own placeholder.
+    (re.compile("DOT"), "DOt"),
 )
 ENGLISH: tuple[Rule, ...] = (
     *ANY_LANGUAGE,
@@ -50,6 +50,7 @@ ENGLISH: tuple[Rule, ...] = (
     (re.compile(r"N'T(?![^\W_])"), " nxt"),
     (re.compile(r"'((?i:s|re|ve|ll|d|m))(?![^\W_])"), r" x\1"),
     (re.compile(r"'(?<=[^\W\d_]')(?=[^\W\d_])"), "x"),  # o'clock
+    (re.compile(r"'(?<=\d')"), " ' "),  # Moses would leave 3'end whole
     (re.compile(r"not(?<=\b[Cc]annot)\b"), " not"),
     (re.compile(r"&(?<=[A-Z]&)(?=[A-Z])"), "X"),  # R&D
     (re.compile(r"\.(?<=[a-z]{2}\.)(?=[A-Z][a-z])"), ". "),  # a space that was left out

@@ -11,6 +11,8 @@ _VARIANTS = {
     **dict.fromkeys("‐‑", "-"),
     "…": "...",
 }
+# NFC takes quadratic time to order a long run of accents.
+_LONGEST_WORD = 500
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 
 
@@ -19,7 +21,8 @@ def normalize(token: str) -> str:
     if token.isascii() and token.isalnum():
         return token
     simple = UNUSUAL.sub(lambda found: simplified(found[0]), token)
-    return unicodedata.normalize("NFC", simple).replace(" ", "")
+    simple = simple.replace(" ", "")
+    return unicodedata.normalize("NFC", simple) if len(simple) <= _LONGEST_WORD else simple
 
 
 @lru_cache(maxsize=4096)

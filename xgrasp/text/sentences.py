@@ -10,9 +10,9 @@ from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS
 
 _OPENING = "\"'“‘([_*"
 _END = re.compile(
-    r"""[.?!…](?<![.?!…]{2})[.?!…]*+(?:\ \.(?=\s))*+
+    r"""[.?!…](?<![.?!…]{2})[.?!…]*+(?:\ \.(?=\s)){0,4}+
     (?P<closing>(?:["'”’)\]_*]|\ [”)])*+) (?:\[[0-9]{1,3}\])*+
-    (?=\s++["'“‘(\[_*]*+\ ?(?P<next>[^\W_]++\.?|[$£€]))""",
+    (?=\s++["'“‘(\[_*•]*+\ ?(?P<next>[^\W_]++\.?|[$£€]))""",
     re.VERBOSE,
 )
 _SPEAKER = re.compile(r"\s+(?:\S+ ){1,2}?(?:asked|said|cried|replied|shouted|exclaimed)[.,]")

@@ -20,7 +20,8 @@ _CONVENTIONS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }  # fmt: skip
 _NEGATED = (
-    "ai are ca could did do does had has have is might must need sha should was were wo would"
+    "ai are ca could dare did do does had has have is might must need ought sha should was were "
+    "wo would"
 )
 # Before one of the first words, a form is read as another: Moses cuts "won't" as "won 't".
 _REREADINGS = (
@@ -37,7 +38,12 @@ def annotator(name: str) -> Callable[[Tokens], Tokens]:
     from xgrasp.text.english.spacy_tagger import SpacyTagger
 
     label = SpacyTagger(name.removeprefix("spacy:"))
-    return lambda tokens: complete(label(tokens, *_readings(tokens)[:2]))
+
+    def annotate_with_spacy(tokens: Tokens) -> Tokens:
+        readings, sentences, _ = _readings(tokens)
+        return complete(label(tokens, readings, sentences))
+
+    return annotate_with_spacy
 
 
 def annotate(tokens: Tokens) -> Tokens:

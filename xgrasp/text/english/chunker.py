@@ -18,6 +18,7 @@ _ADVERB, _DEGREE, _JOINER, _HYPHEN, _DAY, _PREPOSITION, _TO, _VERB = (
 _BASE, _ING, _PARTICIPLE, _PAST, _TAKES_BASE, _TAKES_ING, _TAKES_PARTICIPLE, _SUBORDINATOR = (
     1 << bit for bit in range(16, 24)
 )
+_OF, _QUOTE, _MODAL = (1 << bit for bit in range(24, 27))
 _AUXILIARY = _TAKES_BASE | _TAKES_ING | _TAKES_PARTICIPLE
 
 _TAG_ROLES = (
@@ -36,7 +37,8 @@ _TAG_ROLES = (
     (_PREPOSITION, ("IN", "TO")),
     (_TO | _TAKES_BASE, ("TO",)),
     (_VERB, (*VERBS, "MD")),
-    (_TAKES_BASE, ("MD",)),
+    (_MODAL | _TAKES_BASE, ("MD",)),
+    (_QUOTE, ("``", "''")),
     (_BASE, ("VB", "VBP")),
     (_ING, ("VBG",)),
     (_PARTICIPLE, ("VBN",)),
@@ -48,6 +50,7 @@ _LEMMA_ROLES = (
     (_DEGREE, _ADVERB, "very too quite fairly highly extremely relatively increasingly"),
     (_DAY, _NOUN, "today tonight tomorrow yesterday"),
     (_DAY, _NOUN, "monday tuesday wednesday thursday friday saturday sunday"),
+    (_OF, _PREPOSITION, "of"),
     (_TAKES_BASE, _VERB, "do"),
     (_TAKES_ING, _VERB, "be"),
     (_TAKES_PARTICIPLE, _VERB, "be have get"),
@@ -118,7 +121,8 @@ def _continues_noun_phrase(roles: Array, start: int, token: int) -> int:
     if token == start:
         # "With increased costs" and "needs increased funding", but not "has increased costs".
         if role & _PARTICIPLE:
-            return before == 0 or (before & (_PREPOSITION | _VERB) and not before & _AUXILIARY)
+            can_open = before == 0 or (before & (_PREPOSITION | _VERB) and not before & _AUXILIARY)
+            return can_open and after & (_NOUN | _ADJECTIVE) and not after & _NAME
         return role & (_DETERMINER | _NOUN | _NUMBER | _ADJECTIVE | _DEGREE)
     if role & _DAY:
         return not before & _NOUN and before & (_DETERMINER | _ADJECTIVE)
@@ -130,6 +134,8 @@ def _continues_noun_phrase(roles: Array, start: int, token: int) -> int:
         return before & (_ARTICLE | _POSSESSIVE | _ADJECTIVE | _ADVERB) and not role & _AUXILIARY
     if role & _JOINER:
         return before & (_ADJECTIVE | _JOINER) and after & (_ADJECTIVE | _DEGREE)
+    if role & _QUOTE:
+        return before & (_ARTICLE | _POSSESSIVE | _ADJECTIVE)
     if role & _ADVERB:
         return after & (_ADJECTIVE | _ADVERB | _ING | _PARTICIPLE)
     return role & (_NOUN | _NUMBER | _ADJECTIVE)
@@ -148,6 +154,7 @@ def _verb_phrase_end(roles: Array, start: int) -> int:
         role, form = roles[verb], roles[following]
         if not (
             (role & _TAKES_BASE and form & _BASE)
+            or (role & _MODAL and form & _VERB)
             or (role & _TAKES_ING and form & _ING)
             or (role & _TAKES_PARTICIPLE and form & (_PARTICIPLE | _PAST))
         ):
@@ -160,6 +167,6 @@ def _preposition_end(roles: Array, start: int) -> int:
     """Take one preposition, or two as in "out of" and "because of", but no conjunction."""
     if not roles[start] & _PREPOSITION:
         return start
-    if roles[start + 1] & (_PREPOSITION | _SUBORDINATOR | _TO) == _PREPOSITION:
+    if roles[start + 1] & _OF:
         return start + 2
     return start if roles[start] & _SUBORDINATOR else start + 1

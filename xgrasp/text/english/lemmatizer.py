@@ -30,6 +30,7 @@ _ANY_TAG = {
     "him": "he", "them": "they", "these": "this", "those": "that", "more": "more", "most": "most",
     "less": "less", "least": "least", "media": "media", "data": "data",
 }  # fmt: skip
+_ONLY_PLURAL = "goods headquarters jeans means outskirts pants people regards remains troops"
 _BY_TAG = {
     "PRP": {
         "i": "I", "us": "we", "'s": "we", "her": "she", "'em": "they", "mine": "my",
@@ -42,8 +43,9 @@ _BY_TAG = {
     "VBD": {"'d": "have"},
     "VBG": {"gon": "go"},
     "VBP": {"am": "be", "are": "be", "ai": "be", "wan": "want"},
-    "VBZ": {"'s": "be", "ai": "be", "does": "do"},
-    "NNS": {"people": "people", "others": "other"},
+    "VBZ": {"'s": "be", "ai": "be"},
+    "NN": {"am": "a.m.", "pm": "p.m."},
+    "NNS": {"others": "other", **{noun: noun for noun in _ONLY_PLURAL.split()}},
 }  # fmt: skip
 
 # A stem such as "hop" would have doubled its last letter, so "hoping" is from "hope".
@@ -77,8 +79,8 @@ def lemmatize(form: str, tag: str) -> str:
     lemma = _uninflected(word, _ENDINGS[tag], dictionary) if tag in _ENDINGS else word
     if form == word:
         return lemma
-    is_acronym = tag[0] == "N" and lemma not in dictionary.counts and form[1:] != word[1:]
-    if tag == "NNPS" or is_acronym:
+    is_acronym_or_name = (tag[0] == "N" and form[1:] != word[1:]) or tag == "JJ"
+    if tag == "NNPS" or (is_acronym_or_name and lemma not in dictionary.counts and "-" not in form):
         return form[: len(lemma)] if word.startswith(lemma) else lemma.capitalize()
     return dictionary.capitalised.get(lemma, lemma)
 
@@ -86,7 +88,7 @@ def lemmatize(form: str, tag: str) -> str:
 def _uninflected(word: str, ending: str, dictionary: Dictionary) -> str:
     counts = dictionary.counts
     stems = [stem for stem in _stems(word, ending) if stem in counts]
-    if lemmas := [*dictionary.irregular.get(word, ()), *stems]:
+    if lemmas := [*stems, *dictionary.irregular.get(word, ())]:
         best = max(lemmas, key=lambda lemma: counts.get(lemma, 0))
         # "Species" is no plural of "specie", though "years" is listed beside "year".
         is_own_lemma = ending == "s" and counts.get(word, 0) > 8 * (counts.get(best, 0) + 1)
@@ -116,7 +118,7 @@ def _stems_before_s(stem: str) -> Iterator[str]:
         yield stem[:-1]
     if not stem.endswith("s"):
         yield stem
-    if stem.endswith(("se", "oe")) and len(stem) > 3:
+    if stem.endswith("oe") or (stem.endswith("se") and len(stem) > 3):
         yield stem[:-1]
 
 
