@@ -1,0 +1,94 @@
+"""The stored phrase tables.
+
+A row holds no text. It points at a typical occurrence of its pair in the token stores, with a
+start and a mask for each side (see `alignment.phrases`). Rows are ordered by their source tokens'
+ids, and a source phrase's rows are commonest first.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from alignment.phrases import Pairs, Phrases
+from alignment.ragged import Array
+from alignment.significance import significance
+from xgrasp.settings import Settings
+from xgrasp.store.snapshot import Bitext
+from xgrasp.store.strings import Vocabulary
+from xgrasp.store.tokens import TokenStore
+
+Kind = Literal["contiguous", "skip"]
+Rows = slice | Array
+
+
+def table_tokens(store: TokenStore, settings: Settings) -> tuple[Vocabulary, Array]:
+    """Return the vocabulary of a side's table tokens, and each word's id in it."""
+    if settings.text.tokens == "raw":
+        return store.spellings, store.word_spellings
+    return store.forms, store.word_forms
+
+
+class PhraseTable:
+    """The pairs of one kind that survived pruning. A skip-phrase's target is its lemmas."""
+
+    def __init__(self, bitext: Bitext, kind: Kind = "contiguous") -> None:
+        self.bitext = bitext
+        self.kind = kind
+        self._folder = bitext.parts["tables"] / kind
+        self._vocabulary, self._word_tokens = table_tokens(bitext.source, bitext.settings)
+
+    def __len__(self) -> int:
+        return len(self.counts) if "counts" in self._folder else 0
+
+    @property
+    def counts(self) -> Array:
+        """How often each row's pair, its source phrase and its target phrase were extracted."""
+        return self._folder["counts"]
+
+    @property
+    def sentence_counts(self) -> Array:
+        """How many segments have both phrases, the source phrase and the target phrase."""
+        return self._folder["sentence_counts"]
+
+    @property
+    def scores(self) -> Array:
+        """Moses's p(s|t), lex(s|t), p(t|s) and lex(t|s)."""
+        return self._folder["scores"]
+
+    @property
+    def orientations(self) -> Array:
+        """What `alignment.reordering` counted; skip-phrases have none."""
+        return self._folder["orientations"]
+
+    def significance(self, rows: Rows) -> Array:
+        """Return -ln p of Fisher's test."""
+        both, source, target = self.sentence_counts[rows].T
+        return significance(both, source, target, len(self.bitext))
+
+    def occurrences(self, rows: Rows) -> Pairs:
+        """Return where in the bitext each row's pair has its commonest links."""
+        source, target = self._phrases("source", rows), self._phrases("target", rows)
+        return Pairs(self.bitext.source.sentence_of(source.starts).astype(np.int32), source, target)
+
+    def rows_of(self, tokens: Sequence[str]) -> slice:
+        """Return the rows with these source tokens, wherever a skip-phrase has its gap."""
+        ids = [self._vocabulary.find(token) or -1 for token in tokens]
+        rows = range(len(self))
+        first = bisect_left(rows, ids, key=self._source_tokens)
+        return slice(first, bisect_right(rows, ids, first, key=self._source_tokens))
+
+    def first_tokens(self, rows: Rows) -> Array:
+        """Return the id of each row's first source token."""
+        words = self.bitext.source.words[self._folder["source_starts"][rows]]
+        return np.asarray(self._word_tokens[words])
+
+    def _phrases(self, side: str, rows: Rows) -> Phrases:
+        starts, masks = self._folder[f"{side}_starts"], self._folder[f"{side}_masks"]
+        return Phrases(starts[rows].astype(np.int64), masks[rows].astype(np.int32))
+
+    def _source_tokens(self, row: int) -> list[int]:
+        positions = self._phrases("source", slice(row, row + 1)).positions().values
+        tokens: list[int] = self._word_tokens[self.bitext.source.words[positions]].tolist()
+        return tokens
