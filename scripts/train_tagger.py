@@ -15,16 +15,19 @@ from xgrasp.text.english import tagger
 from xgrasp.text.english.features import Lexicon, Trait, describe
 from xgrasp.text.english.lemmatizer import DATA
 
-GOLD_COPIES = 3
+GOLD_COPIES = 4
+"""How many times the gold sentences count, each time varied anew."""
 MARGIN = 40
+"""How far the right tag must lead before a token teaches nothing more."""
 DROPOUT = 0.1
+"""The share of features hidden at each token, so that none is relied on alone."""
 
 
 @numba.njit
-def drop_features(rows: Array, weights: Array, scores: Array, dropout: float) -> int:
+def drop_features(rows: Array, weights: Array, scores: Array) -> int:
     """Take random features out of the scores and the rows; return how many rows are left."""
     kept = len(rows)
-    for _ in range(int(dropout * len(rows))):
+    for _ in range(int(DROPOUT * len(rows))):
         dropped = np.random.randint(kept)
         row, kept = rows[dropped], kept - 1
         for tag in range(tagger.ROW):
@@ -41,8 +44,6 @@ def learn(
     templates: Array,
     weights: Array,
     lateness: Array,
-    margin: float,
-    dropout: float,
 ) -> None:
     """Pass over the sentences in `order`; `weights - lateness` is then the average model."""
     np.random.seed(0)
@@ -59,9 +60,9 @@ def learn(
                 tagger.look_around(facts, traits, words, start, token, stop)
                 tagger.score_tags(facts, templates, weights, rows, scores)
                 guess = tagger.best_tag(scores, candidates)
-                kept = drop_features(rows, weights, scores, dropout)
+                kept = drop_features(rows, weights, scores)
                 rival = tagger.best_tag(scores, candidates & ~(1 << right))
-                if candidates >> right & 1 and scores[right] - scores[rival] < margin:
+                if candidates >> right & 1 and scores[right] - scores[rival] < MARGIN:
                     for row in rows[:kept]:
                         for tag, change in ((right, 1), (rival, -1)):
                             weights[np.int64(row) + tag] += change
@@ -79,7 +80,7 @@ def train(examples: Examples, lexicon: Lexicon, epochs: int, bits: int) -> tagge
     order = np.concatenate([generator.permutation(len(sentences)) for _ in range(epochs)])
     weights = np.zeros(2**bits + tagger.ROW, np.int16)
     lateness = np.zeros(len(weights), np.float32)
-    learn(order, text, traits, templates, weights, lateness, MARGIN, DROPOUT)
+    learn(order, text, traits, templates, weights, lateness)
     return tagger.Tagger(lexicon, templates, quantized(weights - lateness))
 
 

@@ -201,12 +201,11 @@ def _relabelled(rows: Sequence[Row], words: Iterable[Row]) -> list[Row]:
 
 def _rows(tokens: Tokens) -> Iterator[list[Row]]:
     """Yield each sentence's rows."""
-    tags = [TAGS[tag] for tag in tokens.tags.tolist()]
-    words = list(zip(tokens.forms, tokens.lemmas, tags, strict=True))
+    forms, lemmas, tags = tokens.forms, tokens.lemmas, [TAGS[tag] for tag in tokens.tags.tolist()]
     labels = [f"Chunk={chunk}" for chunk in CHUNKS]
     stream = zip(tokens.sentences.values.tolist(), tokens.chunks.tolist(), strict=True)
     for length in tokens.sentences.lengths.tolist():
         yield [
-            Row(str(number), *words[word][:2], xpos=words[word][2], misc=labels[chunk])
+            Row(str(number), forms[word], lemmas[word], xpos=tags[word], misc=labels[chunk])
             for number, (word, chunk) in enumerate(islice(stream, length), 1)
         ]

@@ -88,10 +88,10 @@ def reading_of(form: str) -> str:
 
 def _readings(tokens: Tokens) -> tuple[list[str], Ragged, Array]:
     """Return the distinct readings, each token's reading, and each reading's word in `tokens`."""
-    readings = [reading_of(form) for form in tokens.forms]
+    readings = list(map(reading_of, tokens.forms))
     origins = list(range(len(readings)))
     words, offsets = tokens.sentences.values, tokens.sentences.offsets
-    known = {word: form.lower() for word, form in enumerate(readings) if form.lower() in _REREAD}
+    known = {word: form for word, form in enumerate(map(str.lower, readings)) if form in _REREAD}
     values = words.copy()
     for after, others in _REREADINGS:
         is_trigger = np.zeros(len(readings), np.bool_)

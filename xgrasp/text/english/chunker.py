@@ -115,7 +115,7 @@ def _noun_phrase_end(roles: Array, start: int) -> int:
 
 @kernel
 def _continues_noun_phrase(roles: Array, start: int, token: int) -> int:
-    before, role, after = roles[token - 1], roles[token], roles[token + 1]
+    before, role, after = int(roles[token - 1]), int(roles[token]), int(roles[token + 1])
     if role and (after & _HYPHEN or (token > start and (before | role) & _HYPHEN)):
         return 1
     if token == start:

@@ -47,6 +47,7 @@ _BY_TAG = {
     "NN": {"am": "a.m.", "pm": "p.m."},
     "NNS": {"others": "other", **{noun: noun for noun in _ONLY_PLURAL.split()}},
 }  # fmt: skip
+_LISTED = frozenset(_ANY_TAG).union(*_BY_TAG.values())
 
 # A stem such as "hop" would have doubled its last letter, so "hoping" is from "hope".
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
@@ -61,7 +62,6 @@ def dictionaries() -> dict[str, Dictionary]:
     return {part: Dictionary(**entries) for part, entries in stored.items()}
 
 
-@lru_cache(maxsize=2**17)
 def lemmatize(form: str, tag: str) -> str:
     """Return a form's lemma, which has capitals only if the word always does.
 
@@ -71,21 +71,25 @@ def lemmatize(form: str, tag: str) -> str:
     if tag == "NNP":
         return form
     word = form.lower()
-    if listed := _BY_TAG.get(tag, {}).get(word) or _ANY_TAG.get(word):
+    if word in _LISTED and (listed := _BY_TAG.get(tag, {}).get(word) or _ANY_TAG.get(word)):
         return listed
-    if tag[:2] not in _PARTS_OF_SPEECH:
-        return word
-    dictionary = dictionaries()[_PARTS_OF_SPEECH[tag[:2]]]
-    lemma = _uninflected(word, _ENDINGS[tag], dictionary) if tag in _ENDINGS else word
-    if form == word:
+    lemma = _uninflected(word, tag) if tag in _ENDINGS else word
+    if form == word or tag[:2] not in _PARTS_OF_SPEECH:
         return lemma
+    dictionary = _dictionary_of(tag)
     is_acronym_or_name = (tag[0] == "N" and form[1:] != word[1:]) or tag == "JJ"
     if tag == "NNPS" or (is_acronym_or_name and lemma not in dictionary.counts and "-" not in form):
         return form[: len(lemma)] if word.startswith(lemma) else lemma.capitalize()
     return dictionary.capitalised.get(lemma, lemma)
 
 
-def _uninflected(word: str, ending: str, dictionary: Dictionary) -> str:
+def _dictionary_of(tag: str) -> Dictionary:
+    return dictionaries()[_PARTS_OF_SPEECH[tag[:2]]]
+
+
+@lru_cache(maxsize=2**16)
+def _uninflected(word: str, tag: str) -> str:
+    dictionary, ending = _dictionary_of(tag), _ENDINGS[tag]
     counts = dictionary.counts
     stems = [stem for stem in _stems(word, ending) if stem in counts]
     if lemmas := [*stems, *dictionary.irregular.get(word, ())]:
@@ -97,7 +101,7 @@ def _uninflected(word: str, ending: str, dictionary: Dictionary) -> str:
         return word
     prefix, hyphen, last_part = word.rpartition("-")
     if hyphen and last_part:
-        return prefix + hyphen + _uninflected(last_part, ending, dictionary)
+        return prefix + hyphen + _uninflected(last_part, tag)
     return next(_stems(word, ending), word)
 
 

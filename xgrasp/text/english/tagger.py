@@ -51,7 +51,9 @@ _FEATURES = """
     tag-1 best_tag best_tag+1, word-1 tag-2, word-1 usual_tags, usual_tags usual_tags+1,
     best_tag word+1, best_tag+1 best_tag+2 best_tag, usual_tags+2,
     verb_tag tag-1 verb_ahead, verb tag-1, anchor anchor_tag, opener tag-1, opener verb_ahead,
-    word verb_tag, word quotes, last_token tag-1 verb_tag, shape+1 shape+2 shape
+    word verb_tag, word quotes, last_token tag-1 verb_tag, shape+1 shape+2 shape,
+    word word-1 best_tag+1, word verb, word tag-1 tag-2, tag-1 dictionary_tags shape,
+    usual_tags tag-1 verb_tag, usual_tags opener verb_tag
 """
 _VERBS = tag_set(*VERBS, "MD")
 _ADVERBS = tag_set(*ADVERBS)
@@ -90,8 +92,8 @@ class Tagger:
 
     def save(self, folder: Path) -> None:
         """Write the model as plain arrays, uncompressed so that it loads at once."""
-        arrays = vars(self.lexicon) | {"templates": self.templates, "weights": self.weights}
-        np.savez(folder / "tagger.npz", **arrays)
+        lexicon = vars(self.lexicon)
+        np.savez(folder / "tagger.npz", templates=self.templates, weights=self.weights, **lexicon)
 
     def tag(self, forms: Sequence[str], sentences: Ragged) -> Array:
         """Return the tag of each token, given its index in `forms`."""
@@ -127,7 +129,7 @@ def casings(traits: Array, sentences: Ragged) -> Array:
     shapes = traits[:, Trait.SHAPE]
     capitalised = count(shapes & Shape.FIRST_CAPITAL > 0)
     small = count(shapes & (Shape.FIRST_CAPITAL | Shape.SHORT | Shape.SMALL) == Shape.SMALL)
-    return (capitalised > 0).astype(np.int64) + (capitalised > 2 * small + 1)
+    return np.where(capitalised > 2 * small + 1, 2, capitalised > 0)
 
 
 @kernel
