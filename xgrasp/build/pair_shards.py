@@ -50,7 +50,10 @@ def cut_pairs(
     if link_lines is None:
         too_long = lengths.max(axis=1) > settings.max_sentence_length
         reasons |= dict.fromkeys(owners[too_long].tolist(), "too_long")
-    reasons |= dict.fromkeys(owners[lengths.min(axis=1) == 0].tolist(), "empty")
+    # Moses counts the words opposite an empty line as unlinked, which shows in its weights.
+    as_moses = settings.tokens == "verbatim" and link_lines is not None
+    empty = (lengths == 0).all(axis=1) if as_moses else (lengths == 0).any(axis=1)
+    reasons |= dict.fromkeys(owners[empty].tolist(), "empty")
     kept = np.flatnonzero(~np.isin(owners, list(reasons)))
 
     rows = [_token_numbers(tokens, settings).take(kept) for tokens in sides]

@@ -85,6 +85,16 @@ class Stage(Folder):
                 raise damaged(self.path / name, "does not match its digest")
 
 
+def release_pages(*arrays: Array) -> None:
+    """Stop the pages of memory-mapped, read-only arrays from counting as this process's memory."""
+    for array in arrays:
+        owner: Any = array
+        while isinstance(owner, np.ndarray | memoryview):
+            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+        if isinstance(owner, mmap.mmap) and not array.flags.writeable:
+            owner.madvise(mmap.MADV_DONTNEED)
+
+
 def damaged(path: Path, fault: str) -> ModelError:
     """Return the error for a file that is not as it was written."""
     return ModelError(f"the model is damaged: {path} {fault}; build it again")
