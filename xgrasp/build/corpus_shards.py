@@ -1,17 +1,18 @@
 """A worker's part of `index`: some blocks of the input become one shard."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from alignment.ragged import Array, offsets_of
+from xgrasp.build.corpus_batches import Batch
 from xgrasp.build.corpus_documents import DocumentStart
-from xgrasp.build.tagged_tokens import sentence_batch, to_tokens
+from xgrasp.build.tagged_tokens import completed, tagged_tokens
 from xgrasp.build.token_store import save_shard
-from xgrasp.build.vertical_tokens import vertical_batch
+from xgrasp.build.vertical_tokens import vertical_tokens
 from xgrasp.readers.documents import ANNOTATED_FORMATS, Block
 from xgrasp.readers.foreign import foreign_share
 from xgrasp.readers.records import parse_record
@@ -46,6 +47,7 @@ class ShardSummary:
     """What the main process needs to know of a shard."""
 
     path: Path
+    input_path: Path
     kept: Array | None
     """The sentences that have tokens; all if None."""
     sentence_count: int
@@ -56,34 +58,33 @@ class ShardSummary:
     foreign_share: float
 
 
-def write_shard(
-    folder: Path, blocks: Sequence[Block], columns: str | None, settings: TextSettings
-) -> ShardSummary:
-    """Annotate blocks that are all raw, all tagged, or all of one vertical layout."""
-    skipped = Skipped()
-    if blocks[0].format in ANNOTATED_FORMATS:
-        layout = blocks[0].layout
-        batch = vertical_batch(blocks, layout) if layout else sentence_batch(blocks)
-        tokens, documents = to_tokens(batch), batch.documents
+def write_shard(batch: Batch, columns: str | None, settings: TextSettings) -> ShardSummary:
+    """Annotate a batch, and write it beside its file."""
+    first, folder, skipped = batch.blocks[0], batch.path.with_suffix(""), Skipped()
+    if first.format in ANNOTATED_FORMATS:
+        layout = first.layout
+        tokens, documents = vertical_tokens(batch, layout) if layout else tagged_tokens(batch)
+        tokens = completed(tokens)
     else:
-        tokens, documents = _annotate(blocks, columns, settings, skipped)
+        tokens, documents = _annotate(batch, columns, settings, skipped)
     save_shard(folder, tokens)
     has_tokens = tokens.sentences.lengths > 0
     numbers = offsets_of(has_tokens)
     return ShardSummary(
         folder,
+        batch.path,
         None if has_tokens.all() else np.flatnonzero(has_tokens),
         int(numbers[-1]),
         [start._replace(sentence=int(numbers[start.sentence])) for start in documents],
         skipped,
-        blocks[0].file,
+        first.file,
         sum(map(len, tokens.texts)),
         foreign_share(tokens.texts),
     )
 
 
 def _annotate(
-    blocks: Sequence[Block], columns: str | None, settings: TextSettings, skipped: Skipped
+    blocks: Batch, columns: str | None, settings: TextSettings, skipped: Skipped
 ) -> tuple[Tokens, list[DocumentStart]]:
     sentences: list[str] = []
     documents = []
@@ -100,9 +101,9 @@ def _annotate(
 def _texts(block: Block, columns: str | None, skipped: Skipped) -> Iterator[tuple[str | None, str]]:
     """Yield each text, with a name if it is a document of its own."""
     if block.format == "text":
-        yield None, block.text
+        yield None, block.text()
         return
-    for number, line in enumerate(block.text.split("\n"), block.line):
+    for number, line in enumerate(block.text().split("\n"), block.line):
         if not line.strip():
             continue
         try:

@@ -1,9 +1,10 @@
 """The stage that turns a user's English files into the general corpus's token store."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
+from xgrasp.build.corpus_batches import batches
 from xgrasp.build.corpus_documents import DocumentList
 from xgrasp.build.corpus_shards import ShardSummary, Skipped, write_shard
 from xgrasp.build.inputs import InputFile
@@ -12,7 +13,6 @@ from xgrasp.build.token_store import Shard, merge_shards
 from xgrasp.errors import DataError
 from xgrasp.readers.archives import is_hidden
 from xgrasp.readers.documents import (
-    ANNOTATED_FORMATS,
     Block,
     CorpusOptions,
     NotACorpusError,
@@ -24,10 +24,6 @@ from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.left_out import LeftOut
 from xgrasp.store.tokens import TokenStore
 
-_CHARACTERS_A_SHARD = 4 << 20
-# Parsing a vertical file costs mostly for each distinct word, so larger shards cost less.
-_MOST_VERTICAL_CHARACTERS = 48 << 20
-_BYTES_A_VERTICAL_CHARACTER = 40
 _FOREIGN_CHARACTERS_TO_STOP = 20 << 20
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
 _REASONS = {
@@ -52,12 +48,11 @@ def corpus_token_stage(
     def run(folder: Path) -> Facts:
         corpus = _Corpus(base)
         with build.scratch() as scratch:
-            batches = _batches(_blocks(build, inputs, options, corpus.skipped), build)
-            tasks = (
-                (scratch / str(number), batch, options.columns, settings.text)
-                for number, batch in enumerate(batches)
-            )
+            blocks = _blocks(build, inputs, options, corpus.skipped)
+            work = batches(blocks, scratch, build.memory // build.jobs)
+            tasks = ((batch, options.columns, settings.text) for batch in work)
             for summary in build.map(write_shard, tasks):
+                summary.input_path.unlink()
                 corpus.add(summary)
             corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
             build.workers.release()
@@ -161,24 +156,3 @@ def _blocks(
             if file.encoding not in announced:
                 announced.add(file.encoding)
                 file.announce_encoding(build.progress.notice)
-
-
-def _batches(blocks: Iterable[Block], build: Build) -> Iterator[list[Block]]:
-    """Group blocks that are annotated in one way."""
-    affordable = build.memory // (build.jobs * _BYTES_A_VERTICAL_CHARACTER)
-    vertical_limit = min(_MOST_VERTICAL_CHARACTERS, affordable)
-    batch: list[Block] = []
-    size = 0
-    for block in blocks:
-        limit = vertical_limit if block.layout else _CHARACTERS_A_SHARD
-        if batch and (size >= limit or _way(block) != _way(batch[0])):
-            yield batch
-            batch, size = [], 0
-        batch.append(block)
-        size += len(block.text)
-    if batch:
-        yield batch
-
-
-def _way(block: Block) -> object:
-    return block.layout or block.format in ANNOTATED_FORMATS

@@ -1,11 +1,11 @@
 """Sentences that came with their annotation, as `Tokens`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from alignment.ragged import Array, Ragged, offsets_of
+from alignment.ragged import Ragged, offsets_of
 from xgrasp.build.corpus_documents import DocumentStart
 from xgrasp.errors import DataError
 from xgrasp.readers.documents import Block
@@ -16,20 +16,7 @@ from xgrasp.text.tagset import TAG_IDS
 from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens
 
 
-@dataclass(frozen=True)
-class TaggedBatch:
-    """Sentences, with as much annotation as their files have."""
-
-    texts: list[str]
-    sentences: Ragged
-    """Each token's index in `words`."""
-    starts: Array
-    words: list[Word]
-    chunks: Array | None
-    documents: list[DocumentStart]
-
-
-def sentence_batch(blocks: Sequence[Block]) -> TaggedBatch:
+def tagged_tokens(blocks: Iterable[Block]) -> tuple[Tokens, list[DocumentStart]]:
     """Parse blocks of CoNLL-U or BNC XML."""
     numbers: dict[Word, int] = {}
     texts: list[str] = []
@@ -49,15 +36,19 @@ def sentence_batch(blocks: Sequence[Block]) -> TaggedBatch:
             tokens += [numbers.setdefault(word, len(numbers)) for word in sentence.words]
             starts += sentence.starts
             lengths.append(len(sentence.words))
-    sentences = Ragged(np.array(tokens, np.int32), offsets_of(lengths))
-    return TaggedBatch(texts, sentences, np.array(starts, np.int64), list(numbers), None, documents)
+    return Tokens(
+        texts,
+        Ragged(np.array(tokens, np.int32), offsets_of(lengths)),
+        np.array(starts, np.uint16),
+        np.zeros(len(starts), np.uint8),
+        [form for form, _, _ in numbers],
+        [lemma for _, lemma, _ in numbers],
+        np.array([TAG_IDS[tag] for _, _, tag in numbers], np.uint8),
+    ), documents
 
 
-def to_tokens(batch: TaggedBatch) -> Tokens:
-    """Keep a batch's annotation, and add what it lacks."""
+def completed(tokens: Tokens) -> Tokens:
+    """Spell words as in raw text, keep their annotation, and add what it lacks."""
     # The empty form is the boundary's.
-    forms = [normalize(form) or "_" for form, _, _ in batch.words]
-    lemmas = [normalize(lemma) for _, lemma, _ in batch.words]
-    tags = np.array([TAG_IDS[tag] for _, _, tag in batch.words], np.uint8)
-    chunks = np.zeros(len(batch.starts), np.uint8) if batch.chunks is None else batch.chunks
-    return complete(Tokens(batch.texts, batch.sentences, batch.starts, chunks, forms, lemmas, tags))
+    forms = [normalize(form) or "_" for form in tokens.forms]
+    return complete(replace(tokens, forms=forms, lemmas=list(map(normalize, tokens.lemmas))))

@@ -1,72 +1,70 @@
 """The lines of a vertical file, each distinct one interpreted once."""
 
-from enum import IntEnum
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 
 from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged
 from xgrasp.build.vocabularies import as_arrow
-from xgrasp.readers.tagged import Word
+from xgrasp.readers.documents import Block
 from xgrasp.readers.tagsets import penn_tag
-from xgrasp.readers.vertical import BREAKING_ELEMENTS, DOCUMENT_ELEMENTS, Layout, unescaped
-from xgrasp.text.tagset import CHUNK_IDS
+from xgrasp.readers.vertical import (
+    BREAKING_ELEMENTS,
+    DOCUMENT_ELEMENTS,
+    Layout,
+    document_name,
+    unescaped,
+)
+
+# What a line is or does, as bits.
+TOKEN, BREAK, DOCUMENT, JOINS_PREVIOUS, JOINS_NEXT, FULL_STOP = (1 << bit for bit in range(6))
 
 _TAB, _NEWLINE, _SPACE, _OPEN, _CLOSE = b"\t\n <>"
+_ELEMENT = re.compile(r"<(/?)([\w:.-]*)")
+_CLOSING = re.compile(r"[.,;:!?%)\]}”’…]+|''|['’](?:s|d|m|ll|re|ve)?|n['’]t", re.IGNORECASE)
+_OPENING = ("(", "[", "{", "“", "‘", "``", "$", "£")
 
 
-class Kind(IntEnum):
-    """What a line is."""
+@dataclass
+class Entries:
+    """What the distinct lines say. Markup has an empty form."""
 
-    TOKEN = 0
-    IGNORED = 1
-    BREAK = 2
-    DOCUMENT = 3
-    GLUE = 4
-
-
-class Lines(NamedTuple):
-    """The lines of some text, and the tokens among them."""
-
-    kinds: Array
-    offsets: Array
-    """Where each line starts, in bytes."""
-    token_lines: Array
-    tokens: Array
-    """Each token's index in `words` and `chunks`."""
-    words: list[Word]
-    chunks: Array
-
-    def tokens_after(self, kind: Kind) -> Array:
-        """Return the number of the token that follows each line of a kind."""
-        return np.searchsorted(self.token_lines, np.flatnonzero(self.kinds == kind.value))
+    flags: list[int] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    chunks: list[str] = field(default_factory=list)
+    document_names: dict[int, str] = field(default_factory=dict)
 
 
-def read_lines(data: bytes, layout: Layout) -> Lines:
-    """Parse UTF-8 that ends in a line end."""
+def read_lines(blocks: Iterable[Block], layout: Layout) -> tuple[list[Array], Entries]:
+    """Return the entry of each line of each block, and the entries."""
     roles = [layout.word, layout.tag, layout.lemma, layout.chunk]
     wanted = np.array([column in roles for column in range(max(at or 0 for at in roles) + 1)])
-    codes = np.frombuffer(data, np.uint8)
-    offsets = np.append(0, np.flatnonzero(codes == _NEWLINE) + 1)
-    kept = Ragged(np.empty(len(codes), np.uint8), np.zeros_like(offsets))
-    _keep_columns(codes, offsets, wanted, kept.values, kept.offsets)
-    encoded = as_arrow(kept).dictionary_encode()
-    entries = np.from_dlpack(encoded.indices)
-    entry_kinds, words, chunks = _interpret(encoded.dictionary.to_pylist(), layout)
-    kinds = entry_kinds.take(entries)
-    token_lines = np.flatnonzero(kinds == Kind.TOKEN.value)
-    entry_words = np.cumsum(entry_kinds == Kind.TOKEN.value, dtype=np.int32) - 1
-    tokens = entry_words.take(entries.take(token_lines))
-    return Lines(kinds, offsets, token_lines, tokens, words, chunks)
+    encoded = pa.chunked_array([_shortened(block, wanted) for block in blocks]).dictionary_encode()
+    entries = _interpret(encoded.chunks[-1].dictionary.to_pylist(), layout)
+    return [np.from_dlpack(chunk.indices) for chunk in encoded.chunks], entries
+
+
+def _shortened(block: Block, wanted: Array) -> pa.Array:
+    block.text()  # Names the line of a byte that is not UTF-8.
+    data = np.frombuffer(block.data + b"\n", np.uint8)
+    line_ends = np.flatnonzero(data == _NEWLINE)
+    kept = Ragged(np.empty(len(data), np.uint8), np.zeros(len(line_ends) + 1, np.int64))
+    _keep_columns(data, line_ends, wanted, kept.values, kept.offsets)
+    return as_arrow(kept)
 
 
 @kernel
-def _keep_columns(data: Array, offsets: Array, wanted: Array, kept: Array, ends: Array) -> None:
-    """Copy each line's wanted columns; of markup, copy `<name` and a line end to mark it."""
+def _keep_columns(data: Array, line_ends: Array, wanted: Array, kept: Array, ends: Array) -> None:
+    """Copy each line's wanted columns. Copy markup with a line end, but `<s id="1">` as `<s`."""
     size = 0
-    for line in range(len(offsets) - 1):
-        first, stop = offsets[line], offsets[line + 1]
+    for line in range(len(line_ends)):
+        first, stop = line_ends[line - 1] + 1 if line else 0, line_ends[line]
         while first < stop and data[first] == _SPACE:
             first += 1
         while first < stop and data[stop - 1] <= _SPACE:
@@ -74,46 +72,64 @@ def _keep_columns(data: Array, offsets: Array, wanted: Array, kept: Array, ends:
         is_markup = first < stop and data[first] == _OPEN and data[stop - 1] == _CLOSE
         for position in range(first, stop if is_markup else first):
             is_markup &= data[position] != _TAB
-        column = 0
+        if is_markup and data[first + 2] == _SPACE:
+            stop = first + 2
+        column, is_kept = 0, is_markup or wanted[0]
+        # Unsigned indices spare the compiled loop its checks for negative ones.
         for position in range(first, stop):
-            byte = data[position]
-            column += byte == _TAB
-            if column == len(wanted) or (is_markup and byte in (_SPACE, _CLOSE)):
-                break
-            kept[size] = byte
-            size += is_markup or byte == _TAB or wanted[column]
+            byte = data[np.uint64(position)]
+            kept[np.uint64(size)] = byte
+            if byte == _TAB:
+                column += 1
+                if column == len(wanted):
+                    break
+                is_kept = wanted[column]
+            size += is_kept or byte == _TAB
         if is_markup:
             kept[size] = _NEWLINE
             size += 1
         ends[line + 1] = size
 
 
-def _interpret(entries: list[str], layout: Layout) -> tuple[Array, list[Word], Array]:
-    """Return the kind of each entry, and the word and the chunk of those that are tokens."""
-    kinds, words, chunks = [], [], []
+def _interpret(lines: list[str], layout: Layout) -> Entries:
     # An absent column is read from the padding.
-    tag, lemma, chunk = (
-        -1 if at is None else at for at in (layout.tag, layout.lemma, layout.chunk)
-    )
-    padding = "\t" * (max(layout.word, tag, lemma, chunk) + 1)
-    blank = Kind.BREAK if layout.sentence_marks != "element" else Kind.IGNORED
-    for entry in entries:
-        cells = (entry + padding).split("\t")
-        if entry.endswith("\n"):
-            kinds.append(_markup_kind(entry[1:-1].lower()))
-        elif form := unescaped(cells[layout.word].strip()).strip():
-            kinds.append(Kind.TOKEN)
-            base = layout.lemma_in(cells[lemma].strip())
-            words.append((form, base, penn_tag(cells[tag].strip(), layout.tagset, form, base)))
-            chunks.append(CHUNK_IDS.get(cells[chunk].strip(), 0))
-        else:
-            kinds.append(blank)
-    return np.array(kinds, np.uint8), words, np.array(chunks, np.uint8)
+    roles = (layout.word, layout.tag, layout.lemma, layout.chunk)
+    word_at, tag_at, lemma_at, chunk_at = (-1 if at is None else at for at in roles)
+    padding = "\t" * (max(word_at, tag_at, lemma_at, chunk_at) + 1)
+    entries = Entries()
+    for number, line in enumerate(lines):
+        cells = (padding if line[-1:] == "\n" else line + padding).split("\t")
+        form, lemma = unescaped(cells[word_at]), layout.lemma_in(cells[lemma_at])
+        tag = penn_tag(cells[tag_at].strip(), layout.tagset, form, lemma)
+        if form:
+            flags = TOKEN if form.isalnum() else TOKEN | _punctuation_flags(form, tag, layout)
+        elif (flags := _markup_flags(line, layout)) & DOCUMENT:
+            entries.document_names[number] = document_name(line)
+        entries.flags.append(flags)
+        entries.forms.append(form)
+        entries.lemmas.append(lemma)
+        entries.tags.append(tag)
+        entries.chunks.append(cells[chunk_at].strip())
+    return entries
 
 
-def _markup_kind(name: str) -> Kind:
-    if name in DOCUMENT_ELEMENTS:
-        return Kind.DOCUMENT
-    if name.strip("/") in BREAKING_ELEMENTS:
-        return Kind.BREAK
-    return Kind.GLUE if name in ("g", "g/") else Kind.IGNORED
+def _punctuation_flags(form: str, tag: str, layout: Layout) -> int:
+    """Where no `<g/>` tells, tokens are spaced as English is written."""
+    flags = FULL_STOP * (layout.sentence_marks == "punctuation" and form in (".", "!", "?"))
+    if layout.has_glue:
+        return flags
+    if tag == "HYPH":
+        return JOINS_PREVIOUS | JOINS_NEXT
+    if form in _OPENING or tag == "``":
+        return JOINS_NEXT
+    return flags | JOINS_PREVIOUS * bool(tag == "''" or _CLOSING.fullmatch(form))
+
+
+def _markup_flags(line: str, layout: Layout) -> int:
+    element = _ELEMENT.match(line)
+    if element is None:
+        return BREAK * (layout.sentence_marks != "element")
+    is_end, name = element[1], element[2].lower()
+    if name in DOCUMENT_ELEMENTS and not is_end:
+        return BREAK | DOCUMENT
+    return JOINS_NEXT if name == "g" else BREAK * (name in BREAKING_ELEMENTS)

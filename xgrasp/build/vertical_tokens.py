@@ -1,108 +1,114 @@
 """Blocks of a vertical file as sentences, with no Python object for each token."""
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 
-from alignment.ragged import Array, Ragged, offsets_of
+from alignment.kernels import kernel
+from alignment.ragged import Array, Ragged
+from xgrasp.build.corpus_batches import Batch
 from xgrasp.build.corpus_documents import DocumentStart
-from xgrasp.build.tagged_tokens import TaggedBatch
-from xgrasp.build.vertical_lines import Kind, Lines, read_lines
-from xgrasp.build.vocabularies import as_arrow, as_ragged
-from xgrasp.readers.documents import Block
-from xgrasp.readers.vertical import Layout, document_name
+from xgrasp.build.vertical_lines import (
+    BREAK,
+    DOCUMENT,
+    FULL_STOP,
+    JOINS_NEXT,
+    JOINS_PREVIOUS,
+    TOKEN,
+    read_lines,
+)
+from xgrasp.build.vocabularies import as_arrow
+from xgrasp.readers.vertical import Layout
 from xgrasp.store.strings import pack_strings
-from xgrasp.text.tagset import CHUNK_IDS, CHUNKS
-from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS
+from xgrasp.text.tagset import CHUNK_IDS, CHUNKS, TAG_IDS
+from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens
 
-_JOINS_PREVIOUS = re.compile(r"[.,;:!?%)\]}”’…]+|''|['’](?:s|d|m|ll|re|ve)?|n['’]t", re.IGNORECASE)
-_JOINS_NEXT = frozenset(["(", "[", "{", "“", "‘", "``", "$", "£"])
-_SENTENCE_ENDS = frozenset(".!?")
 _BEGINNINGS = np.array([CHUNK_IDS[chunk.replace("I-", "B-")] for chunk in CHUNKS], np.uint8)
-_NO_SPACE_BEFORE, _NO_SPACE_AFTER = 1, 2
+_SPACE = ord(" ")
 
 
-def vertical_batch(blocks: Sequence[Block], layout: Layout) -> TaggedBatch:
-    """Parse blocks that have one layout."""
-    encoded = [b"<p>\n%b\n" % block.text.encode() for block in blocks]
-    data = b"".join(encoded)
-    lines = read_lines(data, layout)
-    spaced = _spaced(lines, layout)
-    texts, offsets, starts = _lay_out(lines, spaced, _first_tokens(lines, layout, spaced))
+def vertical_tokens(batch: Batch, layout: Layout) -> tuple[Tokens, list[DocumentStart]]:
+    """Parse blocks that have one layout. Some words are markup, which no token refers to."""
+    block_lines, entries = read_lines(batch, layout)
+    # One more entry stands before each block.
+    block_mark = np.array([len(entries.flags)], np.int32)
+    lines = np.concatenate([part for block in block_lines for part in (block_mark, block)])
+    flags = np.array([*entries.flags, BREAK | DOCUMENT], np.uint8)
+    texts, sentences, starts, marks = _sentences(lines, flags, entries.forms)
 
-    block_lines = np.searchsorted(lines.offsets, offsets_of(list(map(len, encoded)))[:-1])
-    marks = np.sort(np.append(block_lines, np.flatnonzero(lines.kinds == Kind.DOCUMENT.value)))
-    owners = np.searchsorted(block_lines, marks, "right") - 1
-    sentences = np.searchsorted(offsets, np.searchsorted(lines.token_lines, marks))
-    documents = []
-    for line, owner, sentence in np.column_stack([marks, owners, sentences]).tolist():
-        block = blocks[owner]
-        if line != block_lines[owner]:
-            name = document_name(data[lines.offsets[line] : lines.offsets[line + 1]].decode())
-            documents.append(DocumentStart(sentence, block.file, name))
-        elif block.starts_file:
-            documents.append(DocumentStart(sentence, block.file))
-    chunks = None if layout.chunk is None else _chunks(lines, offsets)
-    return TaggedBatch(texts, Ragged(lines.tokens, offsets), starts, lines.words, chunks, documents)
+    documents, blocks = [], iter(batch.blocks)
+    for entry, sentence in marks.tolist():
+        if entry == block_mark[0]:
+            block = next(blocks)
+            documents += [DocumentStart(sentence, block.file)] * block.starts_file
+        else:
+            documents.append(DocumentStart(sentence, block.file, entries.document_names[entry]))
+    chunks = np.zeros(len(starts), np.uint8)
+    if layout.chunk is not None:
+        chunks = _chunks(sentences, entries.chunks)
+    tags = np.array([TAG_IDS[tag] for tag in entries.tags], np.uint8)
+    return Tokens(texts, sentences, starts, chunks, entries.forms, entries.lemmas, tags), documents
 
 
-def _chunks(lines: Lines, offsets: Array) -> Array:
+def _chunks(sentences: Ragged, labels: list[str]) -> Array:
     """Return each token's chunk, with `B-` at every chunk's start, which some files omit."""
-    chunks: Array = lines.chunks.take(lines.tokens)
-    beginnings = _BEGINNINGS.take(chunks)
+    chunks = np.array([CHUNK_IDS.get(label, 0) for label in labels], np.uint8)[sentences.values]
+    beginnings = _BEGINNINGS[chunks]
     is_first = beginnings != np.roll(beginnings, 1)
-    is_first[offsets[:-1]] = True
+    is_first[sentences.offsets[:-1]] = True
     return np.where(is_first, beginnings, chunks)
 
 
-def _spaced(lines: Lines, layout: Layout) -> Array:
-    """Say of each token whether a space precedes it: by `<g/>`, or else as English is written."""
-    spaced = np.ones(len(lines.tokens) + 1, np.bool_)
-    if not layout.has_glue:
-        habits = np.array([_spacing(form, tag) for form, _, tag in lines.words], np.uint8)
-        spacing = habits.take(lines.tokens)
-        spaced[:-1] &= spacing & _NO_SPACE_BEFORE == 0
-        spaced[1:] &= spacing & _NO_SPACE_AFTER == 0
-    spaced[lines.tokens_after(Kind.GLUE)] = False
-    return spaced[:-1]
+def _sentences(
+    lines: Array, flags: Array, forms: list[str]
+) -> tuple[list[str], Ragged, Array, Array]:
+    """Return the texts, their tokens and starts, and each document mark's entry and sentence."""
+    packed = pack_strings([*forms, ""])
+    characters = np.fromiter(map(len, forms), np.int32, len(forms))
+    counts = np.bincount(lines)
+    tokens, starts = np.empty(len(lines), np.int32), np.empty(len(lines), np.uint16)
+    text = np.empty(counts @ (packed.lengths + 1), np.uint8)
+    bounds = np.empty((len(lines) + 1, 2), np.int64)
+    marks = np.empty((counts[flags & DOCUMENT > 0].sum(), 2), np.int64)
+    table = (flags, characters, packed.values, packed.offsets)
+    count = _lay_out(lines, table, tokens, starts, text, bounds, marks)
+    offsets, text_offsets = bounds[: count + 1].T.copy()
+    texts = as_arrow(Ragged(text, text_offsets)).to_pylist()
+    return texts, Ragged(tokens[: offsets[-1]], offsets), starts[: offsets[-1]], marks
 
 
-def _spacing(form: str, tag: str) -> int:
-    if form.isalnum():
-        return 0
-    if tag == "HYPH":
-        return _NO_SPACE_BEFORE | _NO_SPACE_AFTER
-    if form in _JOINS_NEXT or tag == "``":
-        return _NO_SPACE_AFTER
-    return _NO_SPACE_BEFORE if tag == "''" or _JOINS_PREVIOUS.fullmatch(form) else 0
-
-
-def _first_tokens(lines: Lines, layout: Layout, spaced: Array) -> Array:
-    """Say of each token, and of the end, whether a sentence starts there."""
-    firsts = np.zeros(len(lines.tokens) + 1, np.bool_)
-    firsts[lines.tokens_after(Kind.BREAK)] = firsts[lines.tokens_after(Kind.DOCUMENT)] = True
-    firsts[-1] = True
-    if layout.sentence_marks == "punctuation":
-        ends = np.array([form in _SENTENCE_ENDS for form, _, _ in lines.words], np.bool_)
-        is_end = ends.take(lines.tokens)
-        # Closing quotes and brackets, which have no space before them, stay with their sentence.
-        openers = np.flatnonzero(np.append(spaced & ~is_end, True))
-        firsts[openers[np.searchsorted(openers, np.flatnonzero(is_end))]] = True
-    return firsts
-
-
-def _lay_out(lines: Lines, spaced: Array, firsts: Array) -> tuple[list[str], Array, Array]:
-    """Return the sentences' texts, their first tokens, and the tokens' starts in the texts."""
-    forms = [form for form, _, _ in lines.words]
-    lengths = np.fromiter(map(len, forms), np.int64, len(forms)).take(lines.tokens)
-    starts = np.cumsum(lengths + spaced) - lengths
-    offsets = np.flatnonzero(firsts)
-    within = starts - np.repeat(starts[offsets[:-1]], np.diff(offsets))
-    if within.max(initial=0) > MAX_SENTENCE_CHARACTERS:
-        firsts[1:-1] |= np.diff(within // MAX_SENTENCE_CHARACTERS) > 0
-        return _lay_out(lines, spaced, firsts)
-    bare_then_spaced = as_arrow(pack_strings([*forms, *[f" {form}" for form in forms]]))
-    choices = lines.tokens + (spaced & ~firsts[:-1]) * np.int32(len(forms))
-    pieces = as_ragged(bare_then_spaced.take(choices))
-    return as_arrow(Ragged(pieces.values, pieces.offsets[offsets])).to_pylist(), offsets, within
+@kernel
+def _lay_out(
+    lines: Array,
+    table: tuple[Array, Array, Array, Array],
+    tokens: Array,
+    starts: Array,
+    text: Array,
+    bounds: Array,
+    marks: Array,
+) -> int:
+    """Fill the arrays, `bounds` with each sentence's first token and byte; return their number."""
+    all_flags, characters, form_bytes, form_offsets = table
+    token = size = sentence = mark = column = pending = 0
+    for entry in lines:
+        flags = all_flags[entry]
+        if flags & DOCUMENT:
+            marks[mark, 0], marks[mark, 1] = entry, sentence
+            mark += 1
+        if not flags & TOKEN:
+            pending |= flags
+            continue
+        # Closing quotes and brackets, which join the full stop, stay with its sentence.
+        joined = pending & JOINS_NEXT or flags & JOINS_PREVIOUS
+        stopped = pending & FULL_STOP and not (joined or flags & FULL_STOP)
+        if pending & BREAK or stopped or column >= MAX_SENTENCE_CHARACTERS:
+            bounds[sentence, 0], bounds[sentence, 1] = token, size
+            sentence, column, pending = sentence + 1, 0, 0
+        elif not joined:
+            text[size] = _SPACE
+            size, column = size + 1, column + 1
+        tokens[token], starts[token] = entry, column
+        for byte in range(form_offsets[entry], form_offsets[entry + 1]):
+            text[np.uint64(size)] = form_bytes[np.uint64(byte)]
+            size += 1
+        token, column, pending = token + 1, column + characters[entry], flags | pending & FULL_STOP
+    bounds[sentence, 0], bounds[sentence, 1] = token, size
+    return sentence

@@ -32,7 +32,7 @@ class TaggedSentence(NamedTuple):
 
 def conllu_sentences(block: Block) -> Iterator[TaggedSentence]:
     """Yield a block's sentences, with XPOS if it is of a known tagset, and else UPOS."""
-    sentences = list(parse_conllu(block.text.split("\n"), block.file, block.line))
+    sentences = list(parse_conllu(block.text().split("\n"), block.file, block.line))
     tagset, _ = find_tagset(row.xpos for sentence in sentences[:100] for row in sentence.rows)
     for sentence in sentences:
         words = [_conllu_word(*row[1:6], tagset) for row in sentence.words]
@@ -41,7 +41,7 @@ def conllu_sentences(block: Block) -> Iterator[TaggedSentence]:
 
 def bnc_sentences(block: Block) -> Iterator[TaggedSentence]:
     """Yield a block's sentences. Each is parsed alone, so no entity can be declared for it."""
-    *pieces, rest = block.text.split("</s>")
+    *pieces, rest = block.text().split("</s>")
     line = block.line
     for piece in pieces:
         line += piece.count("\n")

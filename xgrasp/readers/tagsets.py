@@ -74,11 +74,11 @@ def find_tagset(tags: Iterable[str]) -> tuple[str, float]:
 
 def penn_tag(tag: str, tagset: str, form: str, lemma: str = "", features: str = "") -> str:
     """Return a word's Penn tag, or "" if the tagset does not have its tag."""
+    if tagset == "penn":
+        return _PENN.get(tag, "")
     penn = _looked_up(tag, tagset)
     if tagset == "universal":
         return _inflected(penn, form.lower(), lemma.lower(), features)
-    if tagset == "penn":
-        return penn
     if penn == "NFP":
         return _PUNCTUATION.get(form, penn)
     return "WP$" if form.lower() == "whose" else penn

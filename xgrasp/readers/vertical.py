@@ -20,7 +20,7 @@ _ATTRIBUTE = re.compile(r"""\s([\w:]{1,20})\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _NAME_ATTRIBUTES = ("id", "xml:id", "title", "name", "file", "filename", "url")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_NO_LEMMA = ("", "_", "-", "--", "<unknown>", "UNKNOWN", "@card@", "@ord@", "[number]", "[url]")
+_NO_LEMMA = {"_", "-", "--", "<unknown>", "&lt;unknown&gt;", "@card@", "@ord@", "[number]", "[url]"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ class Layout:
     def lemma_in(self, cell: str) -> str:
         """Return the lemma in a cell, or "" if it holds a stand-in for none."""
         lemma = cell[:-2] if self.lempos and _LEMPOS.fullmatch(cell) else cell
-        return "" if lemma in _NO_LEMMA else unescaped(lemma.partition("|")[0])
+        if lemma in _NO_LEMMA:
+            return ""
+        return lemma if lemma.isalnum() else unescaped(lemma.partition("|")[0])
 
 
 def looks_like_vertical(head: str) -> bool:
@@ -87,8 +89,8 @@ def document_name(markup: str) -> str:
 def unescaped(cell: str) -> str:
     """Return a token without XML's entities and the Penn Treebank's names for brackets."""
     if "&" in cell:
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    return _BRACKETS.get(cell, cell)
+        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    return _BRACKETS.get(cell, cell).strip()
 
 
 def _sample(head: str) -> list[str]:
