@@ -1,11 +1,9 @@
 """Divides phrases by their first tokens into work that fits in memory."""
 
 import math
-from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from alignment.blocks import runs
 from alignment.ragged import Array
 
 
@@ -14,14 +12,6 @@ class Batch(NamedTuple):
 
     firsts: range
     seconds: range
-
-
-def runs(offsets: Array, size: int) -> list[range]:
-    """Cut rows into runs of about `size` values. A row with more is a run of its own."""
-    large = np.flatnonzero(np.diff(offsets) > size)
-    marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
-    cuts = np.unique(np.concatenate([[0, len(offsets) - 1], marks, large, large + 1])).tolist()
-    return [range(start, stop) for start, stop in pairwise(cuts)]
 
 
 def source_tasks(postings: Array, task_size: int, batch_size: int, most: int) -> list[list[Batch]]:

@@ -6,11 +6,12 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
+from alignment.blocks import runs
 from alignment.candidates import Columns
 from alignment.score import Smoothing
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.table_passes import TableWork, count_sources, count_targets, keep_rows
-from xgrasp.build.table_plan import runs, source_tasks
+from xgrasp.build.table_plan import source_tasks
 from xgrasp.build.table_text import TableText, write_content, write_lexicon, write_side
 from xgrasp.settings import Settings
 from xgrasp.store.folder import Stage

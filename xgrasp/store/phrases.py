@@ -14,6 +14,7 @@ import numpy as np
 from alignment.phrases import Pairs, Phrases
 from alignment.ragged import Array
 from alignment.significance import significance
+from xgrasp.build.postings import release_pages
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Vocabulary
@@ -21,6 +22,11 @@ from xgrasp.store.tokens import TokenStore
 
 Kind = Literal["contiguous", "skip"]
 Rows = slice | Array
+
+_COLUMNS = (
+    "source_starts", "source_masks", "target_starts", "target_masks",
+    "counts", "sentence_counts", "scores", "orientations",
+)  # fmt: skip
 
 
 def table_tokens(store: TokenStore, settings: Settings) -> tuple[Vocabulary, Array]:
@@ -69,7 +75,7 @@ class PhraseTable:
 
     def occurrences(self, rows: Rows) -> Pairs:
         """Return where in the bitext each row's pair has its commonest links."""
-        source, target = self._phrases("source", rows), self._phrases("target", rows)
+        source, target = self.phrases("source", rows), self.phrases("target", rows)
         return Pairs(self.bitext.source.sentence_of(source.starts).astype(np.int32), source, target)
 
     def rows_of(self, tokens: Sequence[str]) -> slice:
@@ -79,16 +85,16 @@ class PhraseTable:
         first = bisect_left(rows, ids, key=self._source_tokens)
         return slice(first, bisect_right(rows, ids, first, key=self._source_tokens))
 
-    def first_tokens(self, rows: Rows) -> Array:
-        """Return the id of each row's first source token."""
-        words = self.bitext.source.words[self._folder["source_starts"][rows]]
-        return np.asarray(self._word_tokens[words])
+    def release(self) -> None:
+        """Stop the rows read so far from counting as this process's memory."""
+        release_pages(*(self._folder[name] for name in _COLUMNS if name in self._folder))
 
-    def _phrases(self, side: str, rows: Rows) -> Phrases:
+    def phrases(self, side: str, rows: Rows) -> Phrases:
+        """Return the "source" or "target" half of `occurrences`."""
         starts, masks = self._folder[f"{side}_starts"], self._folder[f"{side}_masks"]
         return Phrases(starts[rows].astype(np.int64), masks[rows].astype(np.int32))
 
     def _source_tokens(self, row: int) -> list[int]:
-        positions = self._phrases("source", slice(row, row + 1)).positions().values
+        positions = self.phrases("source", slice(row, row + 1)).positions().values
         tokens: list[int] = self._word_tokens[self.bitext.source.words[positions]].tolist()
         return tokens

@@ -1,0 +1,134 @@
+"""Writing a model's tables, links and tokens for other programs.
+
+`output` is a file's name, a binary stream, or None for stdout. A name that ends in .gz, .xz or
+.zst is compressed, and one with .tsv, .jsonl or .parquet chooses the format if `format` does not.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from xgrasp.api.base import ModelBase
+from xgrasp.errors import ModelError, UsageError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from xgrasp.export.output import Output
+    from xgrasp.store.phrases import Kind
+
+FORMATS = ("moses", "tsv", "jsonl", "parquet")
+DIRECTIONS = ("f2e", "e2f")
+
+_MOST_ROWS_AT_ONCE = 100_000
+_BYTES_A_ROW = 10_000
+
+
+class Exports(ModelBase):
+    """The methods behind `xgrasp export` and `xgrasp tokenize`."""
+
+    def export_phrase_table(
+        self,
+        output: "Output" = None,
+        *,
+        format: str | None = None,
+        skip_phrases: bool = False,
+        memory: str | int = "4G",
+    ) -> None:
+        """Write the phrase pairs that survived pruning; by default as Moses does."""
+        from xgrasp.export.phrase_table import TableText, table_lines, table_records
+
+        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        if skip_phrases and not bitext.settings.phrases.skip_phrases:
+            raise ModelError(
+                "this model was built without skip-phrases; build it with `skip_phrases = true`"
+            )
+        kinds: list[Kind] = ["contiguous", "skip"] if skip_phrases else ["contiguous"]
+        lines = table_lines(bitext, kinds, TableText.phrase_lines, size)
+        _write(output, format, lines, table_records(bitext, kinds, TableText.phrase_columns, size))
+
+    def export_reordering(
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+    ) -> None:
+        """Write the wbe-msd-bidirectional-fe reordering model of the phrase table's pairs."""
+        from xgrasp.export.phrase_table import TableText, table_lines, table_records
+
+        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        lines = table_lines(bitext, ["contiguous"], TableText.reordering_lines, size)
+        records = table_records(bitext, ["contiguous"], TableText.reordering_columns, size)
+        _write(output, format, lines, records)
+
+    def export_lexicon(
+        self,
+        output: "Output" = None,
+        *,
+        format: str | None = None,
+        direction: str = "f2e",
+        memory: str | int = "4G",
+    ) -> None:
+        """Write the word translation probabilities; for Moses, `lex.f2e` or `lex.e2f`."""
+        from xgrasp.export.lexicon import lexicon_lines, lexicon_records
+
+        if direction not in DIRECTIONS:
+            raise UsageError(f"the direction {direction} is neither f2e nor e2f")
+        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        _write(
+            output, format, lexicon_lines(bitext, direction, size), lexicon_records(bitext, size)
+        )
+
+    def export_links(
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+    ) -> None:
+        """Write one line of `i-j` links for each input pair, blank if it was left out."""
+        from xgrasp.export.pairs import link_records
+
+        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        lines = (batch["links"] for batch in link_records(bitext, size))
+        _write(output, format, lines, link_records(bitext, size), line_formats=("moses", "tsv"))
+
+    def export_bitext(
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+    ) -> None:
+        """Write the tokens that the links index, source TAB target; for Moses, escaped."""
+        from xgrasp.export.pairs import bitext_lines, bitext_records
+
+        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        lines = bitext_lines(bitext, size, moses=format == "moses")
+        _write(output, format, lines, bitext_records(bitext, size), line_formats=("moses", "tsv"))
+
+    def tokenize(
+        self, lines: Iterable[str], language: str, *, escape: bool = True
+    ) -> Iterator[str]:
+        """Yield each line cut, cased and escaped as the tokens of the Moses table are."""
+        from xgrasp.export.new_text import tokenized
+
+        if isinstance(lines, str):
+            lines = [lines]
+        for batch in tokenized(lines, language, self.settings.text, escape):
+            yield from batch.to_pylist()
+
+
+def _rows_at_once(memory: str | int) -> int:
+    from xgrasp.build.job import parse_memory
+
+    return max(1, min(parse_memory(memory) // _BYTES_A_ROW, _MOST_ROWS_AT_ONCE))
+
+
+def _write(
+    output: "Output",
+    format: str | None,
+    lines: Iterator["pa.Array"],
+    records: Iterator["pa.RecordBatch"],
+    line_formats: tuple[str, ...] = ("moses",),
+) -> None:
+    """Write whichever of two generators the format calls for; the other never starts."""
+    from xgrasp.export.output import choose_format, opened
+    from xgrasp.export.records import write_records
+    from xgrasp.export.strings import write_lines
+
+    format = choose_format(format, output, FORMATS)
+    with opened(output) as file:
+        if format in line_formats:
+            for block in lines:
+                write_lines(block, file)
+        else:
+            write_records(records, format, file)
