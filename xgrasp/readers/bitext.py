@@ -62,6 +62,10 @@ class NoBitextError(DataError):
     """A file or sheet holds no parallel text in the two languages. Others beside it may."""
 
 
+class NoSuchColumnError(UsageError, NoBitextError):
+    """A file or sheet lacks a column that the user named."""
+
+
 def wrong_languages(name: str, options: ReadOptions, found: str) -> NoBitextError:
     """Return the error for a file of other languages, saying what was `found` in it."""
     return NoBitextError(

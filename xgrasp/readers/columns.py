@@ -5,11 +5,20 @@ import statistics
 from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile
 
-from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions, Row, Table, wrong_languages
+from xgrasp.errors import DataError
+from xgrasp.readers.bitext import (
+    NoBitextError,
+    NoSuchColumnError,
+    Pair,
+    ReadOptions,
+    Row,
+    Table,
+    wrong_languages,
+)
 from xgrasp.readers.headers import SOURCE, TARGET, find_header, meaning_of
 from xgrasp.readers.opening import Notice
-from xgrasp.readers.scripts import LETTER, english_share, letter_of, share_written_in
+from xgrasp.readers.orientation import has_both_languages, target_comes_first
+from xgrasp.readers.scripts import LETTER, english_share, share_written_in
 
 Columns = dict[int, list[str]]
 """Samples of some columns, by their number from 0."""
@@ -17,7 +26,6 @@ Columns = dict[int, list[str]]
 _SAMPLE_ROWS = 2000
 _SAMPLE_CHARACTERS = 1 << 20
 _MAX_COLUMNS = 64
-_MIN_SHARE_IN_LANGUAGE = 0.1
 _METADATA = re.compile(r"CC-BY .*Attribution.*|https?://\S+|[!-~]*[\d_][!-~]*|\d[-\d:./ TZ+]+")
 
 
@@ -40,8 +48,8 @@ def pairs_of_table(table: Table, options: ReadOptions, notice: Notice) -> Iterat
             yield Pair(text, "", name, line)
     if malformed:
         notice(
-            f"{name}, line {first_malformed}: not in the form of the other lines, so left out as "
-            f"empty ({malformed:,} in all)."
+            f"{name}, line {first_malformed}: expected a source and a target, as on the other "
+            f"lines; left out as empty ({malformed:,} in all)."
         )
 
 
@@ -87,8 +95,9 @@ def _choose(
         return source, target
     if SOURCE in meanings and TARGET in meanings:
         sides = _sample_columns(rows, [meanings.index(SOURCE), meanings.index(TARGET)])
+        first, second = sides.values()
         # A column called "source" may only say where the text is from.
-        if width == 2 or _holds_both_languages(sides, options):
+        if width == 2 or (_is_text(first) and has_both_languages(first, second, options)):
             return _orient(name, sides, options, notice if width > 2 else lambda _: None)
     if options.tokens == "verbatim":
         return 0, 1
@@ -105,7 +114,7 @@ def _find(name: str, column: str, labels: list[str], width: int) -> int:
         if f".{label.strip().lower()}".endswith(f".{column.lower()}"):
             return place
     known = f" ({', '.join(labels[:_MAX_COLUMNS])})" if labels else ""
-    raise UsageError(f"--columns: {name} has no column {column}, only 1 to {width}{known}")
+    raise NoSuchColumnError(f"--columns: {name} has no column {column}, only 1 to {width}{known}")
 
 
 def _check_labels(name: str, meanings: list[str | None], options: ReadOptions) -> None:
@@ -179,52 +188,8 @@ def _agreement(first: list[str], second: list[str]) -> float:
         return 0.0
 
 
-def _holds_both_languages(sides: Columns, options: ReadOptions) -> bool:
-    first, second = sides.values()
-    fit = max(_fit(first, second, options), _fit(second, first, options))
-    return fit >= _MIN_SHARE_IN_LANGUAGE and _is_text(first) and _is_text(second)
-
-
-def _fit(sources: list[str], targets: list[str], options: ReadOptions) -> float:
-    return min(
-        share_written_in(sources, options.src_lang, options.tgt_lang),
-        share_written_in(targets, options.tgt_lang, options.src_lang),
-    )
-
-
 def _orient(name: str, sides: Columns, options: ReadOptions, notice: Notice) -> tuple[int, int]:
     first, second = sides
     if target_comes_first(name, sides[first], sides[second], options, notice):
         return second, first
     return first, second
-
-
-def target_comes_first(
-    name: str, first: list[str], second: list[str], options: ReadOptions, notice: Notice
-) -> bool:
-    """Say whether two sides are the wrong way round. Refuse them if they are other languages."""
-    if options.tokens == "verbatim":
-        return False
-    straight, swapped = _fit(first, second, options), _fit(second, first, options)
-    if max(straight, swapped) < _MIN_SHARE_IN_LANGUAGE:
-        example = next((pair for pair in zip(first, second, strict=False) if all(pair)), ("", ""))
-        error = wrong_languages(name, options, f"it has {example[0][:30]!r}, {example[1][:30]!r}")
-        if options.tokens == "raw":
-            raise error
-        notice(f"{error}.")
-        return False
-    if letter_of(options.src_lang) is not letter_of(options.tgt_lang):
-        swap = swapped > 2 * straight
-    else:
-        english, other = (first, second) if options.src_lang == "en" else (second, first)
-        swap = "en" in options.languages and english_share(other) > 0.04 + 2 * english_share(
-            english
-        )
-    if swap and not options.may_swap:
-        raise DataError(
-            f"{name} has {options.tgt_lang} first, so its links may point either way; say which "
-            "side they count first with --columns, or with --src-lang and --tgt-lang"
-        )
-    if swap:
-        notice(f"{name} has {options.tgt_lang} first; reading it the other way round.")
-    return swap

@@ -13,6 +13,8 @@ from xgrasp.readers.opening import InputFile
 BARS = "|||"
 
 _DELIMITERS = {"tsv": ("\t",), "bars": (BARS,), "csv": ("\t", ";", ",", "|")}
+_UNAMBIGUOUS = ("\t", BARS)
+"""Delimiters that text seldom has in it."""
 _SAMPLE_LINES = 500
 _MAX_LINES_IN_ROW = 100
 _NUMBERS = re.compile(r"(?: *[-+]?\d[-+.\de]*+){2,}+ *")
@@ -70,7 +72,8 @@ class Dialect:
         """Yield a row's first line, then as many more as the parser asks for and may have."""
         tabs = 0
         for place in range(_MAX_LINES_IN_ROW):
-            ahead.extend(islice(lines, place + 1 - len(ahead)) if place >= len(ahead) else ())
+            if place == len(ahead):
+                ahead.extend(islice(lines, 1))
             if place == len(ahead):
                 return
             line = ahead[place][1]
@@ -85,13 +88,13 @@ def find_dialect(file: InputFile, format: str | None) -> Dialect:
     """Find how a file is delimited and quoted. A file with one column passes as TSV."""
     lines = list(islice(filter(str.strip, _preview_lines(file)), _SAMPLE_LINES))
     hinted = format or ("csv" if file.suffix == ".csv" else None)
-    delimiters = _DELIMITERS[format] if format else (BARS, *_DELIMITERS["csv"])
+    delimiters = _DELIMITERS[format] if format else ("\t", BARS, ";", ",", "|")
     shapes = {delimiter: _shape(lines, delimiter) for delimiter in delimiters}
     # Prose has commas too, so without a hint they must divide nearly every line alike.
     plausible = [
         delimiter
         for delimiter, (share, _) in shapes.items()
-        if share > (0 if hinted == "csv" or delimiter in ("\t", BARS) else 0.75)
+        if share > (0 if hinted == "csv" or delimiter in _UNAMBIGUOUS else 0.75)
     ]
     best = max((shapes[delimiter][0] for delimiter in plausible), default=0)
     delimiter = next(
@@ -131,21 +134,26 @@ def _preview_lines(file: InputFile) -> list[str]:
 
 def _needed(delimiter: str) -> float:
     """Return how regular a delimiter must be, against the most regular one, to be preferred."""
-    return 0.5 if delimiter in ("\t", BARS) else 0.95
+    return 0.5 if delimiter in _UNAMBIGUOUS else 0.95
 
 
 def _shape(lines: list[str], delimiter: str) -> tuple[float, int]:
-    """Return the share of rows that have the commonest number of cells above 1, and that number."""
-    if delimiter in ("\t", BARS):
+    """Return the share of rows that a delimiter divides alike, and their number of cells."""
+    if delimiter in _UNAMBIGUOUS:
         widths = [line.count(delimiter) + 1 for line in lines]
     else:
-        rows = Dialect(delimiter, quoted=True).rows(enumerate(lines))
-        widths = [len(cells) for _, cells in rows]
+        widths = [len(cells) for _, cells in Dialect(delimiter, quoted=True).rows(enumerate(lines))]
     divided = Counter(width for width in widths if width > 1)
-    width, rows_of_width = max(divided.items(), key=lambda item: item[1], default=(1, 0))
-    # Up to three lines at the top may be a title.
-    title = next((place for place, cells in enumerate(widths[:4]) if cells == width), 0)
-    return rows_of_width / max(1, len(widths) - title * (rows_of_width > title)), width
+    if not divided:
+        return 0.0, 1
+    [(width, alike)] = divided.most_common(1)
+    if delimiter in _UNAMBIGUOUS:
+        return divided.total() / len(widths), width
+    title_lines = next((place for place, cells in enumerate(widths[:4]) if cells == width), 0)
+    # Commas that were typed without quotation marks widen some rows; the narrow ones are right.
+    narrow = [cells for cells, rows in divided.items() if rows > max(1, alike / 5)]
+    width = min([width, *narrow])
+    return alike / (len(widths) - title_lines * (alike > 1)), width
 
 
 def _is_quoted_tsv(lines: list[str]) -> bool:

@@ -12,7 +12,10 @@ SOURCE, TARGET, OTHER = "source", "target", "other"
 _ROWS_TO_SEARCH = 20
 _MAX_LABEL_CHARACTERS = 60
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
-_CHINESE_NOUNS = re.compile("句子|文本|内容|內容|例句|术语|術語|词语|詞語|标题|標題")
+_NOUNS = re.compile(
+    r"(?i:string|text|sentence)s?\b|句子|文本|内容|內容|例句|术语|術語|词语|詞語|标题|標題"
+)
+_SENTENCE_MARKS = re.compile(r"[?!。,'\"]|\.$")
 _ROLES = {
     SOURCE: "source src original input msgid 原文 源文 源语言 源語言 来源语 來源語",
     TARGET: "target tgt trg translation translated output reference msgstr "
@@ -26,20 +29,21 @@ _MEANINGS = {word: role for role, words in _ROLES.items() for word in words.spli
 
 def meaning_of(label: str, languages: Sequence[str]) -> str | None:
     """Return the language that a label names, else SOURCE, TARGET or OTHER; None if no label."""
-    if len(label) > _MAX_LABEL_CHARACTERS:
+    if not 1 < len(label) <= _MAX_LABEL_CHARACTERS or _SENTENCE_MARKS.search(label):
         return None
-    label = _CHINESE_NOUNS.sub(" text ", unicodedata.normalize("NFKC", label))
-    label = re.sub("(?<=.)(原文|译文|譯文|翻译|翻譯)", r" \1", label)
+    label = _NOUNS.sub(" text ", unicodedata.normalize("NFKC", label))
+    label = re.sub("原文|译文|譯文|翻译|翻譯", r" \g<0> ", label)
     words = [word.lower() for word in _WORDS.findall(label)]
     # "id" is Indonesian only where Indonesian is asked for.
     named = [
         word for word in words if word in languages or (is_known_language(word) and word != "id")
     ]
     meanings = [_MEANINGS.get(word) for word in words if word not in named]
-    if not words or None in meanings:
+    codes = set(map(language_code, named))
+    if None in meanings or len(codes) > 1 or all(len(word) < 2 for word in words):
         return None
-    if named:
-        return language_code(named[0])
+    if codes:
+        return codes.pop()
     if {"lang", "language"} & set(words):
         return OTHER
     return next((meaning for meaning in meanings if meaning != OTHER), OTHER)
@@ -57,7 +61,16 @@ def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[s
             continue
         if names and {name.lower() for name in names} <= {cell.lower() for cell in filled}:
             return place
-        if _is_header(filled, languages, first=full_rows == 0):
+        if not full_rows and filled == [str(number) for number in range(len(filled))]:
+            return place
+        # What recurs further down its column is data, such as each row's language codes.
+        below = [row for _, row in rows[place + 1 : place + 4] if row != cells]
+        unique = [
+            cell.strip()
+            for column, cell in enumerate(cells)
+            if cell.strip() and not any(row[column : column + 1] == [cell] for row in below)
+        ]
+        if len(unique) > 1 and _is_header(unique, languages, first=full_rows == 0):
             return place
         # Lines such as "Exported:<TAB>1 May" belong to the title.
         full_rows += not filled[0].endswith((":", "："))
@@ -72,8 +85,6 @@ def _is_header(cells: list[str], languages: Sequence[str], first: bool) -> bool:
     definite = set(meanings) - {None, OTHER}
     if len(definite) > 1:
         return first or definite >= set(languages) or definite >= {SOURCE, TARGET}
-    if cells == [str(number) for number in range(len(cells))]:
-        return first
     labels = [cell for cell, meaning in zip(cells, meanings, strict=True) if meaning]
-    worded = {label for label in labels if label.isascii() and len(label) > 1}
+    worded = {label for label in labels if label.isascii()}
     return first and len(worded) > 1

@@ -16,13 +16,17 @@ MAX_JSON_DEPTH = 64
 
 Record = tuple[int, Any]
 """A value and its line; in a JSON document, its place among the records."""
-Event = tuple[str, Any]
 
 _SAMPLE_RECORDS = 100
 _MAX_KEYS = 1000
-_EVENTS_TO_FIND_RECORDS = 10_000
 _OPENING = ("start_map", "start_array")
 _CLOSING = ("end_map", "end_array")
+_PLACES: dict[tuple[str, ...], str] = {
+    (): "document",
+    ("start_array",): "record",
+    ("start_map", "start_array"): "record",
+}
+"""What an object or array is, by the containers around it."""
 _UNREADABLE = object()
 
 
@@ -46,15 +50,10 @@ def _rows(records: Iterator[Record], labels: list[str]) -> Iterator[Row]:
 
 
 def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
+    if not isinstance(value, dict | list):
+        return {}
     fields = {}
-    members = (
-        value.items()
-        if isinstance(value, dict)
-        else enumerate(value)
-        if isinstance(value, list)
-        else ()
-    )
-    for key, member in members:
+    for key, member in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(member, str | int | float):
             fields[f"{prefix}{key}"] = str(member)
         elif depth:
@@ -65,8 +64,8 @@ def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
 def _has_lines(file: InputFile) -> bool:
     """Say whether a file has a whole record on a line, and more lines after it."""
     lines = [line for line in file.preview.split(file.line_end, 10) if line.strip()]
-    if file.suffix in (".jsonl", ".ndjson") and len(lines) < 2:
-        return not file.preview.lstrip().startswith("[")
+    if file.suffix in (".jsonl", ".ndjson") and file.preview.startswith("{") and len(lines) == 1:
+        return True
     readable = [isinstance(_parse(line), dict | list) for line in lines]
     return len(lines) > 1 and (readable[0] or sum(readable) > 1)
 
@@ -83,57 +82,63 @@ def _line_records(file: InputFile) -> Iterator[Record]:
 
 
 def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]:
+    """Stream the records in a document's arrays. A document with none is taken whole."""
+    count = 0
     try:
-        prefix = _prefix_of_records(file)
-        values = ijson.items(ijson.parse(_events(file)), prefix or "")
-        if prefix is None:
-            values = chain.from_iterable(_records_in(value, options) for value in values)
-        yield from enumerate(values, 1)
+        for count, record in enumerate(ijson.items(_events(file), "record"), 1):
+            yield count, record
+        if not count:
+            documents = ijson.items(_events(file), "document")
+            records = (_records_in(file.name, document, options) for document in documents)
+            yield from enumerate(chain.from_iterable(records), 1)
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).split("\n")[0]
-        raise DataError(f"{file.name} is not valid JSON: {cause}") from error
+        raise DataError(f"{file.name} is not valid JSON after record {count}: {cause}") from error
 
 
-def _events(file: InputFile) -> Iterator[Event]:
+def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
+    """Yield ijson's events, each marked as a whole "document", a "record" or a "part" of one."""
     blocks = (block.encode(errors="replace") for block in file.text_blocks() if block)
-    depth = 0
-    for event in ijson.basic_parse(ijson.from_iter(blocks), multiple_values=True, use_float=True):
-        depth += (event[0] in _OPENING) - (event[0] in _CLOSING)
-        if depth > MAX_JSON_DEPTH:
-            raise DataError(f"{file.name} is nested past the limit of {MAX_JSON_DEPTH} levels")
-        yield event
+    around: list[str] = []
+    for event, value in ijson.basic_parse(ijson.from_iter(blocks), multiple_values=True):
+        if event in _CLOSING:
+            around.pop()
+        if event in _OPENING or event in _CLOSING:
+            yield _PLACES.get(tuple(around), "part"), event, value
+        else:
+            yield "part", event, value
+        if event in _OPENING:
+            around.append(event)
+            if len(around) > MAX_JSON_DEPTH:
+                raise DataError(f"{file.name} is nested past the limit of {MAX_JSON_DEPTH} levels")
 
 
-def _prefix_of_records(file: InputFile) -> str | None:
-    """Return ijson's path to the items of the first array of objects or arrays, to stream them."""
-    previous = None
-    for prefix, event, _ in islice(ijson.parse(_events(file)), _EVENTS_TO_FIND_RECORDS):
-        if previous == "start_array" and event in _OPENING:
-            return str(prefix)
-        previous = event
-    return None
-
-
-def _records_in(document: Any, options: ReadOptions) -> Iterator[Any]:
-    """Yield the records of an object: its columns' rows, its members, or itself."""
+def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]:
+    """Yield the records of an object: its columns' rows, itself, or its members."""
     if not isinstance(document, dict):
+        yield document
         return
-    names = [
-        key
-        for key in document
+    columns = {
+        key: value
+        for key, value in document.items()
         if meaning_of(key, options.languages) or key in options.named_columns
-    ]
-    columns = {name: document[name] for name in names}
-    if len(names) < 2 and "translation" not in names:
+    }
+    kinds = set(map(type, columns.values()))
+    if len(columns) > 1 and kinds == {list}:
+        if len(set(map(len, columns.values()))) > 1:
+            counts = ", ".join(f"{key} has {len(column)}" for key, column in columns.items())
+            raise DataError(f"{name}: its arrays differ in length ({counts})")
+        for row in zip(*columns.values(), strict=True):
+            yield dict(zip(columns, row, strict=True))
+    elif len(columns) > 1 and kinds == {dict} and _share_keys(*columns.values()):
+        for index in next(iter(columns.values())):
+            yield {key: column.get(index) for key, column in columns.items()}
+    elif len(columns) * 5 >= len(document) and (len(columns) > 1 or kinds == {dict}):
+        yield document
+    else:
         for key, value in document.items():
             yield value if isinstance(value, dict | list) else [key, value]
-    elif all(isinstance(column, list) for column in columns.values()):
-        if len(set(map(len, columns.values()))) > 1:
-            raise ijson.JSONError(f"the arrays {', '.join(names)} differ in length")
-        for row in zip(*columns.values(), strict=True):
-            yield dict(zip(names, row, strict=True))
-    elif len(names) > 1 and all(isinstance(column, dict) for column in columns.values()):
-        for index in columns[names[0]]:
-            yield {name: column.get(index) for name, column in columns.items()}
-    else:
-        yield document
+
+
+def _share_keys(first: dict[str, Any], *others: dict[str, Any]) -> bool:
+    return all(first.keys() == other.keys() for other in others)

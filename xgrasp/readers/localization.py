@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import chain
 
 from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions, Row, wrong_languages
-from xgrasp.readers.columns import take_sample, target_comes_first
+from xgrasp.readers.columns import take_sample
 from xgrasp.readers.language_codes import is_known_language, language_code
 from xgrasp.readers.opening import Notice
+from xgrasp.readers.orientation import target_comes_first
 
 
 def translated_pairs(
@@ -43,4 +44,4 @@ def _translated(name: str, entries: Iterable[Row], notice: Notice) -> Iterator[R
     if not translated:
         raise NoBitextError(f"{name} has no translated entries")
     if untranslated:
-        notice(f"{name}: passed over {untranslated:,} untranslated or fuzzy entries.")
+        notice(f"{name}: untranslated and fuzzy entries are passed over ({untranslated:,}).")

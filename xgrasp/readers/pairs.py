@@ -64,22 +64,22 @@ def _pairs_of_parts(
     name: str, parts: Iterable[Iterator[Pair]], options: ReadOptions, notice: Notice
 ) -> Iterator[Pair]:
     """Yield the pairs of files or sheets, passing over those that are no bitext if any one is."""
-    refusals, found = [], False
+    first_refusal, refusals, found = None, 0, False
     for part in parts:
         try:
             yield from part
             found = True
         except NoBitextError as error:
-            refusals.append(str(error))
-    if found and refusals:
-        notice(f"Passed over {len(refusals):,} in {name}; the first: {refusals[0]}.")
-    elif not found:
-        if len(refusals) == 1:
-            raise NoBitextError(refusals[0])
+            first_refusal, refusals = first_refusal or error, refusals + 1
+    if not found and first_refusal and refusals == 1:
+        raise first_refusal
+    if not found:
         raise NoBitextError(
             f"{name} has no parallel text in {options.src_lang} and {options.tgt_lang} "
-            f"(see --src-lang and --tgt-lang){': ' + refusals[0] if refusals else ''}"
+            f"(see --src-lang and --tgt-lang): {first_refusal or 'it is empty'}"
         )
+    if refusals:
+        notice(f"Passed over {refusals:,} in {name}; the first: {first_refusal}.")
 
 
 def _pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:

@@ -16,6 +16,7 @@ MAX_SEGMENT_CHARACTERS = 65_535
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _BREAKS = re.compile("[\t-\r\x1c-\x1f\x85\xa0\u2028\u2029\u202f]+")
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"  # A terminal's colours
     "[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 _WORD = re.compile(r"[^\W_]+")

@@ -53,7 +53,7 @@ def is_japanese(text: str) -> bool:
 def share_written_in(texts: Sequence[str], language: str, other_language: str) -> float:
     """Return the share of texts that, by their script, are in `language` and not the other."""
     own, other = letter_of(language), letter_of(other_language)
-    texts = [text for text in texts if text.strip()]
+    texts = [text for text in texts if LETTER.search(text)]
     fitting = [text for text in texts if own.search(text)]
     if own in (LATIN, LETTER) and other not in (LATIN, LETTER):
         # Text in any script has Latin terms in it, but seldom the other way round.

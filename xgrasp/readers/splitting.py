@@ -13,7 +13,7 @@ _MAX_SKEW = 1.45
 """How far a piece's length ratio may stray from the whole segment's."""
 _SLACK = 30
 """Added to both sizes of a piece, since short sentences vary most."""
-_MAX_DRIFT = 0.25
+_MAX_DRIFT = 0.1
 """How far apart two breaks may lie and still match, as a share of the shortest piece at them."""
 
 _ABBREVIATIONS = (
@@ -22,8 +22,9 @@ _ABBREVIATIONS = (
     "mar messrs mlle mme mrs msgr nos nov oct ord para pfc prof pvt rep reps res rev sec sen sens "
     "sep sept sfc sgt supt surg usw vol"
 ).replace(" ", "|")
-_UNSPACED_END = re.compile(r"[。！？；][。！？ ]*+(?=[^\"'”’)）」』】\]])")
-_SPACED_END = re.compile(r"[.!?;] +")
+_UNSPACED_END = re.compile(r"[。！？；][。！？]*+[”’」』）]*+ *+(?![\"')】\]，、])")
+_SPACED_END = re.compile(r"[.!?;][\"”’]? +")
+_SENTENCE_START = re.compile(r"[\"“‘]?([^\W\d_])|\(?\d{1,2}[.)]")
 # Not an initial, an abbreviation or the number of a list item.
 _LAST_WORD = re.compile(
     rf"(?:(?<![\w.])(?!(?i:{_ABBREVIATIONS})$)[^\W\d_]{{3,}}|\)|[a-z] \d+(?:-\d+)?)$"
@@ -106,10 +107,19 @@ def _ends(text: str, language: str, pretokenized: bool) -> Iterator[tuple[str, i
         elif unspaced or mark == ";":
             is_end = True
         else:
-            capital_follows = text[end : end + 1].isupper()
-            is_end = capital_follows and bool(_LAST_WORD.search(text, max(0, start - 12), start))
+            is_end = _starts_sentence(text, end) and _ends_word(text, start)
         if is_end:
             yield mark, end
+
+
+def _starts_sentence(text: str, offset: int) -> bool:
+    """Say whether a capital letter or the number of a list item stands at an offset."""
+    start = _SENTENCE_START.match(text, offset)
+    return start is not None and not (start[1] or "").islower()
+
+
+def _ends_word(text: str, offset: int) -> bool:
+    return text[offset] != "." or bool(_LAST_WORD.search(text, max(0, offset - 12), offset))
 
 
 def _estimated_tokens(side: _Side) -> float:

@@ -21,15 +21,12 @@ def tmx_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator
     tags: set[str] = set()
     found = lacking = 0
     for unit in elements(file, "tu"):
-        variants = [
-            (variant.get(_XML_LANG) or variant.get("lang") or "", variant)
-            for variant in unit.iterchildren("{*}tuv")
-        ]
+        variants = [(_tag_of(variant), variant) for variant in unit.iterchildren("{*}tuv")]
         source, target = (_take(variants, tag) for tag in wanted)
         if source is None or target is None:
             lacking += 1
             if len(tags) < _MAX_TAGS_SHOWN:
-                tags.update(variant.get(_XML_LANG) or variant.get("lang") or "" for variant in unit)
+                tags.update(map(_tag_of, unit.iterchildren("{*}tuv")))
             continue
         found += 1
         yield Pair(source, target, file.name, unit.sourceline)
@@ -37,7 +34,12 @@ def tmx_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator
         languages = ", ".join(sorted(filter(None, tags))) or "no translation units"
         raise wrong_languages(file.name, options, f"it has {languages}")
     if lacking:
-        notice(f"{file.name}: passed over {lacking:,} units that lack {' or '.join(wanted)}.")
+        notice(f"{file.name}: units that lack {' or '.join(wanted)} are passed over ({lacking:,}).")
+
+
+def _tag_of(variant: Element) -> str:
+    """TMX 1.1 has `lang` for `xml:lang`."""
+    return variant.get(_XML_LANG) or variant.get("lang") or ""
 
 
 def _take(variants: list[tuple[str, Element]], wanted: str) -> str | None:

@@ -7,10 +7,11 @@ from pathlib import PurePath
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions
-from xgrasp.readers.columns import take_sample, target_comes_first
+from xgrasp.readers.columns import take_sample
 from xgrasp.readers.formats import FORMAT_OF_SUFFIX
 from xgrasp.readers.language_codes import is_known_language, language_code
 from xgrasp.readers.opening import InputFile, Notice
+from xgrasp.readers.orientation import target_comes_first
 
 _NAME_PARTS = re.compile(r"([./\\])")
 

@@ -1,0 +1,87 @@
+"""Time the bitext readers, against a bare loop that splits the same pairs at a tab.
+
+python benchmarks/readers.py BITEXT [PAIRS]
+"""
+
+import csv
+import json
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from xgrasp.readers.pairs import ReadOptions, read_pairs
+from xgrasp.readers.screening import clean, reason_to_skip, split_pair
+from xgrasp.settings import load_settings
+
+Pairs = list[tuple[str, str]]
+
+
+def write_formats(pairs: Pairs, folder: Path) -> list[Path]:
+    """Save the pairs in each format that is timed."""
+    with (folder / "a.csv").open("w", encoding="utf-8", newline="") as table:
+        csv.writer(table).writerows(pairs)
+    records = [json.dumps({"zh": zh, "en": en}, ensure_ascii=False) for zh, en in pairs]
+    units = "".join(
+        f'<tu><tuv xml:lang="zh"><seg>{escape(zh)}</seg></tuv>'
+        f'<tuv xml:lang="en"><seg>{escape(en)}</seg></tuv></tu>\n'
+        for zh, en in pairs
+    )
+    texts = {
+        "a.tsv": "".join(f"{zh}\t{en}\n" for zh, en in pairs),
+        "a.jsonl": "\n".join(records),
+        "a.json": f"[{','.join(records)}]",
+        "a.tmx": f"<tmx><body>{units}</body></tmx>",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return [folder / name for name in (*texts, "a.csv")]
+
+
+def bare_loop(path: Path) -> Iterator[object]:
+    """Do the least that a reader of TSV must."""
+    with path.open(encoding="utf-8", newline="\n") as lines:
+        for line in lines:
+            yield line.rstrip("\n").split("\t")
+
+
+def read(path: Path) -> Iterator[object]:
+    """Read a file as a build does."""
+    yield from read_pairs(path, path.name, ReadOptions(), print)
+
+
+def screen(pairs: Pairs) -> Iterator[object]:
+    """Do what a build's workers do to each pair before they tokenize it."""
+    settings = load_settings().text
+    for raw_source, raw_target in pairs:
+        source, target = clean(raw_source), clean(raw_target)
+        yield reason_to_skip(source, target, settings) or split_pair(source, target, settings)
+
+
+def cpu_seconds(work: Iterable[object]) -> float:
+    """Return the CPU time that it takes to exhaust an iterator."""
+    start = time.process_time()
+    deque(work, maxlen=0)
+    return time.process_time() - start
+
+
+def main(bitext: Path, count: int) -> None:
+    """Print each reader's CPU seconds for a million pairs, and its ratio to the bare loop."""
+    found = islice(read_pairs(bitext, bitext.name, ReadOptions(), print), count)
+    pairs = [(clean(pair.source), clean(pair.target)) for pair in found]
+    with tempfile.TemporaryDirectory() as folder:
+        paths = write_formats(pairs, Path(folder))
+        times = {"bare loop": cpu_seconds(bare_loop(paths[0]))}
+        times |= {path.suffix[1:]: cpu_seconds(read(path)) for path in paths}
+    times["screening"] = cpu_seconds(screen(pairs))
+    for name, seconds in times.items():
+        ratio = seconds / times["bare loop"]
+        print(f"{name:10} {seconds * 1e6 / len(pairs):5.1f} s a million pairs {ratio:6.1f} x")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 200_000)

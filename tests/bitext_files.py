@@ -1,0 +1,48 @@
+"""Small bitexts, and reading them back."""
+
+import io
+import zipfile
+
+from xgrasp.readers.pairs import ReadOptions, read_pairs
+
+PAIRS = [
+    ("我喜歡喝茶。", "I like to drink tea."),
+    ("他在這件事上扮演了重要的角色，大家都知道。", "He played a key role in this, as we all know."),
+    ("謝謝", "Thanks"),
+    ("她說「你好」，然後走了。", 'She said "hello", and then she left.'),
+]
+TSV = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
+
+
+def read(path, notices=None, **options):
+    """Return a file's (source, target) pairs."""
+    notice = [].append if notices is None else notices.append
+    return [pair[:2] for pair in read_pairs(path, path.name, ReadOptions(**options), notice)]
+
+
+def save(folder, name, content):
+    """Write text as UTF-8, or bytes, exactly as given."""
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def tmx(body, doctype=""):
+    return (
+        f'<?xml version="1.0"?>\n{doctype}<tmx version="1.4"><header/><body>\n{body}</body></tmx>'
+    )
+
+
+def unit(**segments):
+    """Return a TMX unit, as in unit(en="tea", zh_TW="茶")."""
+    variants = (f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in segments.items())
+    return f"<tu>{''.join(variants)}</tu>\n"
