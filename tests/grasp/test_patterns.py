@@ -56,6 +56,12 @@ def test_the_hierarchy_in_any_form_and_order(model, query):
         ("play an important role", 3),
         ("play a key role", 1),
     ]
+    wordings = [each.wording for each in found.between[0].instances]
+    assert wordings == ["play an important role", "played a key role"]
+    assert [each.instances[0].wording for each in (found.after[1], found.before[0])] == [
+        "role played by the",
+        "so she played ~ role",
+    ]
     assert found.between[0].gloss == "play + article + adjective + role"
     assert counts(found.after) == [("play ~ role IN(in) VBG", 2), ("role play IN(by) DT", 1)]
     assert found.after[0].instances[0].text == "play ~ role in shaping"
@@ -86,8 +92,8 @@ def test_a_noun_is_spread_evenly_over_its_classes(model):
     assert (person["pattern"], person["count"]) == ("provide NNS[PERSON] with", 1.5)
     assert person["parent"] == "provide NNS with"
     assert person["instances"] == [
-        {"text": "provide students with", "count": 1},
-        {"text": "provide teachers with", "count": 0.5},
+        {"text": "provide students with", "count": 1, "wording": "provide students with"},
+        {"text": "provide teachers with", "count": 0.5, "wording": "provide teachers with"},
     ]
     assert (cognition["pattern"], cognition["count"]) == ("provide NNS[COGNITION] with", 0.5)
     assert cognition["examples"] == ["We provide teachers with books ."]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 MAX_TOP = 100_000
 MAX_LINES = 1000
+SIMILAR_WORDS = 10
+"""How many other words `~word` takes."""
 
 
 class UsageQueries(ModelBase):
@@ -162,7 +164,9 @@ class UsageQueries(ModelBase):
         return parse(corpus.tokens, pattern, reach, self._similar_words)
 
     def _similar_words(self, word: str) -> list[str]:
-        return []
+        from xgrasp.pmi.thesaurus import Thesaurus
+
+        return [each.word for each in Thesaurus(self._snapshot).similar(word, top=SIMILAR_WORDS)]
 
     def _english(self, label: str | None) -> Corpus:
         default = self._snapshot.require_english()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from alignment.ragged import Array
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.vocabularies import as_arrow
 from xgrasp.grasp.kinds import word_kinds
 from xgrasp.grasp.noun_classes import wordnet_nouns
 from xgrasp.grasp.quality import sentence_quality, word_costs
@@ -19,6 +18,7 @@ from xgrasp.grasp.relations import MAX_DISTANCE, find_pairs
 from xgrasp.index.counting import group
 from xgrasp.index.words import WORD_CLASSES
 from xgrasp.settings import Settings
+from xgrasp.store.arrow import as_arrow
 from xgrasp.store.collocations import (
     FIRST,
     RELATIONS,
@@ -28,7 +28,7 @@ from xgrasp.store.collocations import (
     margin_keys,
     pair_keys,
 )
-from xgrasp.store.folder import Folder, Stage
+from xgrasp.store.folder import Folder, Stage, release_pages
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import ArrayWriter, position_type, save
 from xgrasp.text.tagset import tag_mask
@@ -89,6 +89,7 @@ def _count_shard(store: TokenStore, tables: Path, start: int, stop: int, folder:
             found[relation].append(pairs)
     pooled = _joined([_pooled(parts) for parts in found.values()])
     save(folder, quality=np.concatenate(qualities), **pooled._asdict())
+    release_pages(store.words, store.chunks)
     return folder
 
 
@@ -140,6 +141,7 @@ def _merged(shards: list[Folder], relation: str) -> Iterator[_Pairs]:
             rows = slice(*shard["keys"].searchsorted(bounds))
             parts.append(_Pairs(*(shard[name][rows] for name in _Pairs._fields)))
         yield _pooled(parts)
+        release_pages(*chain.from_iterable(parts))
 
 
 def _write_table(folder: Path, store: TokenStore, shards: list[Folder], least_listed: int) -> int:

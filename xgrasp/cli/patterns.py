@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from xgrasp.grasp.results import Pattern, Patterns
 
 _BRIEF_DISTANCES = 2
+_LEAST_CLASS_COUNT = 1.5
 
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--proximity", type=int, help="How far apart the words may be  [default: 4]")
 @click.option("--top", type=int, help="Patterns for each distance and side  [default: 5 and 10]")
-@click.option("--examples", type=int, help="Sentences for each pattern  [default: 2]")
+@click.option("--examples", type=int, help="Sentences for each pattern  [default: 1, or 2 in JSON]")
 @click.option("--context", type=int, help="Tokens before and after a match  [default: 2]")
 @click.option("--lexicalize/--no-lexicalize", default=None, help="Write IN(on) for IN.")
 @click.option("--noun-classes/--no-noun-classes", default=None, help="List NNS[PERSON] under NNS.")
@@ -42,6 +43,8 @@ def patterns(
     The words of QUERY may be in any form and order, as in "play role" or "roles played". One word
     leads to its collocations and their patterns. - reads one query a line.
     """
+    if options["examples"] is None and not as_json:
+        options["examples"] = 1
 
     def ask(text: str) -> "Patterns":
         found = model.patterns(text, **options)
@@ -89,7 +92,7 @@ def _section(title: str, entries: Sequence["Pattern"], brief: bool, indent: str)
         _heading(title, brief, indent)
     for entry in entries:
         if isinstance(entry, ClassPattern):
-            if not brief:
+            if not brief and entry.count >= _LEAST_CLASS_COUNT:
                 say(f"{indent}      {_summary(entry, 2)}")
         elif brief:
             say(f"{indent}  {_summary(entry)}")
@@ -106,8 +109,8 @@ def _label(entry: "Pattern") -> str:
 
 
 def _instances(entry: "Pattern", most: int | None = None) -> str:
-    shown = [each for each in entry.instances[:most] if each.text != entry.pattern]
-    return ", ".join(f"{plain(each.text)} ({number(each.count)})" for each in shown)
+    shown = [each for each in entry.instances[:most] if each.wording != entry.pattern]
+    return ", ".join(f"{plain(each.wording)} ({number(each.count)})" for each in shown)
 
 
 def _summary(entry: "Pattern", most: int | None = None) -> str:

@@ -53,7 +53,7 @@ class Partners:
             "mi": measures.mutual_information(
                 counts, own_frequency, frequencies, corpus.tokens.token_count
             ),
-            "log_dice": measures.log_dice(counts, own, others),
+            "log_dice": measures.log_dice(counts, own_frequency, frequencies),
             "log_likelihood": measures.log_likelihood(counts, own, others, total),
             "t_score": measures.t_score(counts, own, others, total),
         }

@@ -6,13 +6,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from alignment.ragged import Array
-from xgrasp.grasp.examples import Examples
+from alignment.ragged import Array, ranges
+from xgrasp.grasp.examples import CANDIDATES_AN_EXAMPLE, Examples
 from xgrasp.grasp.frames import Frame
 from xgrasp.grasp.notation import Piece, class_piece, preposition_piece, rounded, tag_piece
 from xgrasp.grasp.noun_classes import CLASS_NAMES, class_shares, class_totals
 from xgrasp.grasp.results import ClassPattern, Depth, Instance, Pattern
 from xgrasp.index.counting import group, largest, run_keys, tally
+from xgrasp.index.matcher import words_at
 from xgrasp.index.words import shown_form
 from xgrasp.settings import PatternSettings
 from xgrasp.store.collocations import CollocationTable
@@ -21,6 +22,8 @@ from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.text.tagset import NOUNS, TAG_IDS, TAGS
 
 _PREPOSITION = TAG_IDS["IN"]
+_WORDINGS = 8
+"""How many hits of an instance are looked at for its wording."""
 _SYMBOLS: WeakKeyDictionary[TokenStore, dict[bool, tuple[Array, int]]] = WeakKeyDictionary()
 
 
@@ -32,15 +35,22 @@ class _Candidate(NamedTuple):
 
 
 class _Fillings(NamedTuple):
-    """A pattern's hits, and the distinct ways in which they fill its holes."""
+    """A pattern's hits, grouped by the words that fill its holes."""
 
     frame: Frame
     hits: Array
-    origins: Array
-    """Of each hit."""
-    distinct: Array
-    """The origin of one hit for each way."""
+    """Group after group."""
+    offsets: Array
     counts: Array
+
+    def hits_of(self, filling: int, most: int) -> Array:
+        start = self.offsets.item(filling)
+        return self.hits[start : start + min(most, self.counts.item(filling))]
+
+    def typical(self, fillings: Array, most: int) -> Array:
+        """Return at most so many hits, ascending, from the first few of some fillings."""
+        lengths = np.minimum(self.counts.take(fillings), most // 3)
+        return np.sort(self.hits.take(ranges(self.offsets.take(fillings), lengths)[:most]))
 
 
 class EntryWriter:
@@ -54,6 +64,7 @@ class EntryWriter:
         self._lemma_classes = CollocationTable(corpus.parts["collocations"]).lemma_classes
         self._symbols = _symbols(self._store, settings.lexicalize)
         self._spellings = self._store.word_spellings, len(self._store.spellings)
+        self._words = self._store.words.data
         self._forms: dict[int, str] = {}
 
     def families(self, frames: Iterable[Frame], top: int) -> list[list[Pattern]]:
@@ -72,62 +83,72 @@ class EntryWriter:
         return [self._family(each.frame, (each.keys == each.key).nonzero()[0]) for each in best]
 
     def _family(self, frame: Frame, hits: Array) -> list[Pattern]:
-        origins = frame.origins.take(hits)
-        groups = group(run_keys(self._store.words, origins, frame.holes, *self._spellings))
-        fillings = _Fillings(frame, hits, origins, origins.take(groups.members), groups.counts)
-        tags = [self._piece(word) for word in self._words(frame, origins.item(0))]
-        parent = Pattern(count=len(hits), **self._describe(fillings, tags, groups.counts, hits))
+        words, origins = self._store.words, frame.origins.take(hits)
+        order, offsets, counts = group(run_keys(words, origins, frame.holes, *self._spellings))
+        fillings = _Fillings(frame, hits.take(order), offsets, counts)
+        tags = [self._piece(words.item(origins.item(0) + offset)) for offset in frame.holes]
+        wanted = self._depth.examples
+        parent = Pattern(count=len(hits), **self._describe(fillings, tags, counts, wanted))
         family = [parent]
-        for total, hole, noun_class, classes in self._commonest_classes(fillings, tags):
-            shares = class_shares(classes.take(groups.members), noun_class)
+        for total, hole, noun_class, classes in self._commonest_classes(frame, origins, tags):
+            shares = counts * class_shares(classes.take(order.take(offsets)), noun_class)
             pieces = list(tags)
             pieces[hole] = class_piece(tags[hole], CLASS_NAMES[noun_class])
-            members = hits.compress(classes & (1 << noun_class))
-            described = self._describe(fillings, pieces, groups.counts * shares, members)
+            described = self._describe(fillings, pieces, shares, min(wanted, 1))
             family.append(ClassPattern(count=rounded(total), parent=parent.pattern, **described))
         return family
 
     def _commonest_classes(
-        self, fillings: _Fillings, tags: Sequence[Piece]
+        self, frame: Frame, origins: Array, tags: Sequence[Piece]
     ) -> list[tuple[float, int, int, Array]]:
         """Return each one's count, hole and number, and the classes in that hole of every hit."""
         found = []
         wanted = self._depth.classes if self._settings.noun_classes else 0
-        for hole, (offset, tag) in enumerate(zip(fillings.frame.holes, tags, strict=True)):
+        for hole, (offset, tag) in enumerate(zip(frame.holes, tags, strict=True)):
             if wanted and tag.notation in NOUNS:
-                words = self._store.words.take(fillings.origins + offset)
+                words = words_at(self._store.words, origins, offset)
                 classes = self._lemma_classes.take(self._store.word_lemmas.take(words))
                 totals = class_totals(*tally(classes)).tolist()
                 found += [(n, hole, index, classes) for index, n in enumerate(totals) if n]
         return sorted(found, key=lambda each: -each[0])[:wanted]
 
     def _describe(
-        self, fillings: _Fillings, in_holes: Sequence[Piece], counts: Array, hits: Array
+        self, fillings: _Fillings, in_holes: Sequence[Piece], counts: Array, examples: int
     ) -> dict[str, Any]:
-        """Return a pattern's fields, given the count of each filling and the hits to quote from."""
-        frame = fillings.frame
+        """Return a pattern's fields, given what each filling counts for."""
+        frame, candidates = fillings.frame, examples * CANDIDATES_AN_EXAMPLE
         filler = iter(in_holes)
         pieces = [piece or next(filler) for piece in frame.pieces]
-        instances = tuple(
-            Instance(self._text(frame, fillings.distinct.item(index)), rounded(counts.item(index)))
-            for index in largest(counts, self._depth.instances).tolist()
-            if counts.item(index)
-        )
-        wanted = self._depth.examples
-        sample = self._examples.sample(hits, wanted)
-        citations = self._examples.best(*frame.stretches(sample), wanted) if wanted else ()
+        best = largest(counts, max(self._depth.instances, candidates))
+        best = best[: np.count_nonzero(counts.take(best))]
+        instances = [
+            self._instance(frame, fillings.hits_of(index, _WORDINGS).tolist(), counts.item(index))
+            for index in best[: self._depth.instances].tolist()
+        ]
+        stretches = frame.stretches(fillings.typical(best, candidates))
+        citations = self._examples.best(*stretches, examples)
         return {
             "pattern": " ".join([piece.notation for piece in pieces]),
             "distance": frame.distance,
             "gloss": " + ".join([piece.gloss for piece in pieces]).replace("+ … +", "…"),
-            "instances": instances,
+            "instances": tuple(instances),
             "examples": tuple([citation.text for citation in citations]),
             "citations": citations,
         }
 
-    def _words(self, frame: Frame, origin: int) -> list[int]:
-        words = self._store.words
-        return [words.item(origin + offset) for offset in frame.holes]
+    def _instance(self, frame: Frame, hits: list[int], count: float) -> Instance:
+        origin = frame.origins.item(hits[0])
+        filler = (self._form(origin + offset) for offset in frame.holes)
+        words = [piece.text if piece else next(filler) for piece in frame.pieces]
+        text = " ".join(words)
+        # The lemmas will do if the corpus has them so; "are make up of" it does not have.
+        for hit in hits:
+            forms = [(index, self._form(position)) for index, position in frame.word_places(hit)]
+            if all([form == words[index] for index, form in forms]):
+                break
+        for index, form in forms:
+            words[index] = form
+        return Instance(text, rounded(count), " ".join(words))
 
     def _piece(self, word: int) -> Piece:
         store = self._store
@@ -136,11 +157,8 @@ class EntryWriter:
             return preposition_piece(store.lemmas[store.word_lemmas.item(word)])
         return tag_piece(tag)
 
-    def _text(self, frame: Frame, origin: int) -> str:
-        forms = map(self._form, self._words(frame, origin))
-        return " ".join([piece.text if piece else next(forms) for piece in frame.pieces])
-
-    def _form(self, word: int) -> str:
+    def _form(self, position: int) -> str:
+        word = self._words[position]
         if word not in self._forms:
             self._forms[word] = shown_form(self._store, word)
         return self._forms[word]

@@ -1,5 +1,6 @@
 """Sentences that show a match, in their original text."""
 
+import string
 from collections.abc import Iterable
 
 from alignment.ragged import Array
@@ -8,7 +9,9 @@ from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY
 
-_CANDIDATES_AN_EXAMPLE = 32
+CANDIDATES_AN_EXAMPLE = 24
+"""How many hits are ranked for each example that is wanted."""
+_NOT_WORDS = (string.punctuation + string.whitespace).encode()
 
 
 class Examples:
@@ -24,7 +27,7 @@ class Examples:
     @staticmethod
     def sample(hits: Array, wanted: int) -> Array:
         """Return the hits that are worth ranking: all, or enough from all over the corpus."""
-        return hits[:: max(1, len(hits) // (_CANDIDATES_AN_EXAMPLE * max(wanted, 1)))]
+        return hits[:: max(1, len(hits) // (CANDIDATES_AN_EXAMPLE * max(wanted, 1)))]
 
     def quality(self, positions: Array) -> Array:
         """Return how good an example the sentence of each position is."""
@@ -32,14 +35,15 @@ class Examples:
 
     def best(self, firsts: Array, lasts: Array, wanted: int) -> tuple[Citation, ...]:
         """Return the best sentences for a learner among some stretches, none of them twice."""
+        if not wanted:
+            return ()
         sentences = self._store.sentence_of(firsts)
-        chosen: dict[str, Citation] = {}
+        chosen: dict[bytes, Citation] = {}
         for index in (~self._quality.take(sentences)).argsort(kind="stable").tolist():
             if len(chosen) == wanted:
                 break
             citation = self.cite(sentences.item(index), [(firsts.item(index), lasts.item(index))])
-            letters = "".join(filter(str.isalpha, citation.text)).lower() if wanted > 1 else ""
-            chosen.setdefault(letters, citation)
+            chosen.setdefault(citation.text.lower().encode().translate(None, _NOT_WORDS), citation)
         return tuple(chosen.values())
 
     def cite(self, sentence: int, stretches: Iterable[tuple[int, int]]) -> Citation:

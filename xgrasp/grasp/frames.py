@@ -1,8 +1,9 @@
 """Frames: the query's words in one arrangement, with holes for the words around them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from xgrasp.index.counting import group
 from xgrasp.index.matcher import Placement
 
 
-class Frame(NamedTuple):
+@dataclass
+class Frame:
     """Hits that differ only in what fills the holes."""
 
     pieces: tuple[Piece | None, ...]
@@ -22,13 +24,27 @@ class Frame(NamedTuple):
     """Each hole's offset from the hit's origin."""
     starts: Array
     ends: Array
-    """With `starts`, the first and the last position of each hit, but for `margins`."""
     margins: tuple[int, int]
+    """What to add to `starts` and `ends` for each hit's first and last position."""
     distance: int | None = None
 
     def stretches(self, hits: Array) -> tuple[Array, Array]:
         """Return the first and the last position of some hits, holes included."""
         return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
+
+    def word_places(self, hit: int) -> list[tuple[int, int]]:
+        """Return the piece and position of each query word, but for one between two gaps."""
+        return [(index, edges.item(hit) + offset) for index, edges, offset in self._word_offsets]
+
+    @cached_property
+    def _word_offsets(self) -> list[tuple[int, Array, int]]:
+        pieces, found = self.pieces, []
+        for index in (index for index, piece in enumerate(pieces) if piece not in (None, GAP)):
+            if GAP not in pieces[:index]:
+                found.append((index, self.starts, self.margins[0] + index))
+            elif GAP not in pieces[index:]:
+                found.append((index, self.ends, self.margins[1] + index + 1 - len(pieces)))
+        return found
 
 
 def between_frame(words: Sequence[Piece], placement: Placement) -> Frame:

@@ -23,8 +23,10 @@ _LEMMAS = {
     "whilst",
     "linking": "appear arise arrive become come die emerge exist fall go happen lie look occur "
     "remain rise seem sit stand stay",
-    "reporting": "argue assume believe claim conclude ensure expect feel find guess hope imagine "
-    "indicate know mean note realise realize say show suggest suppose think wish",
+    "reporting": "acknowledge admit agree argue assume believe claim conclude confirm demonstrate "
+    "discover ensure expect feel find guess hear hope imagine indicate know learn mean note "
+    "notice realise realize recognise recognize remember report reveal say see show suggest "
+    "suppose think understand wish",
     "giving": "ask award bring cost deny give grant hand lend offer owe pay send teach tell",
     "spending": "spend take waste",
     "time": "afternoon day evening hour minute month morning night today tomorrow tonight week "
@@ -41,7 +43,7 @@ _LEMMAS = {
 }
 _SPELLINGS = {
     "subject": "he i it she they we you",
-    "verbal preposition": "according concerning excluding including regarding",
+    "verbal preposition": "according concerning excluding following including regarding",
 }
 _LISTS = ("", *_LEMMAS, *_SPELLINGS)
 

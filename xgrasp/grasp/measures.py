@@ -14,7 +14,7 @@ def mutual_information(counts: Array, firsts: Array, seconds: Array, tokens: int
 
 
 def log_dice(counts: Array, firsts: Array, seconds: Array) -> Array:
-    """Return logDice, which is at most 14, from each word's total in the relation."""
+    """Return logDice, which is at most 14, from the same frequencies as MI."""
     return np.asarray(14 + np.log2(2 * counts / (firsts + seconds)))
 
 

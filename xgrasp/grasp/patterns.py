@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from itertools import chain
 
 from xgrasp.grasp.entries import EntryWriter
+from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.frames import Frame, between_frame, context_frames
-from xgrasp.grasp.notation import word_piece
+from xgrasp.grasp.notation import Piece, word_piece
 from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Pattern, Patterns
-from xgrasp.index.matcher import Placement, any_order, hit_count
+from xgrasp.index.matcher import Placement, any_order, hit_count, words_at
 from xgrasp.index.words import headwords, query_words, usual_case, word_slots
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import TokenStore
+
+_FREE_ORDER = ("verb-object", "adverb-verb")
+"""In other relations the reverse is another thing: "of knowledge" is not "knowledge of"."""
 
 
 def find_patterns(
@@ -27,17 +31,16 @@ def find_patterns(
 
     The words are those of `query`, in any form and order, unless their `lemmas` are given.
     """
-    empty = []
+    results = []
     proximity = settings.patterns.proximity
     for corpus in corpora:
         store = corpus.tokens
         names = headwords(store, query_words(store, query), proximity) if lemmas is None else lemmas
         placements = match_words(store, names, proximity)
-        found = Patterns(query, tuple(names), corpus.label, hit_count(placements))
+        results.append(_described(corpus, query, names, placements, settings, depth))
         if placements:
-            return _described(found, corpus, placements, settings, depth)
-        empty.append(found)
-    return empty[0]
+            return results[-1]
+    return results[0]
 
 
 def match_words(store: TokenStore, names: Sequence[str], proximity: int) -> list[Placement]:
@@ -46,30 +49,56 @@ def match_words(store: TokenStore, names: Sequence[str], proximity: int) -> list
 
 
 def _described(
-    found: Patterns, corpus: Corpus, placements: list[Placement], settings: Settings, depth: Depth
+    corpus: Corpus,
+    query: str,
+    names: Sequence[str],
+    placements: list[Placement],
+    settings: Settings,
+    depth: Depth,
 ) -> Patterns:
-    words = [word_piece(usual_case(corpus.tokens, name)) for name in found.lemmas]
+    if not placements:
+        return Patterns(query, tuple(names), corpus.label, hits=0)
+    words = _query_pieces(corpus.tokens, names, placements)
     writer = EntryWriter(corpus, settings.patterns, depth)
     before, after = context_frames(words, placements, settings.patterns.context)
-    found = replace(
-        found,
+    alone = len(names) == 1
+    distances, between = ((), ()) if alone else _between(writer, words, placements, depth.between)
+    return Patterns(
+        query=query,
+        lemmas=tuple(names),
+        corpus=corpus.label,
+        hits=hit_count(placements),
+        distances=distances,
+        between=between,
         before=_listed(writer.families(before, depth.contexts)),
         after=_listed(writer.families(after, depth.contexts)),
+        collocations=_leads(corpus, names[0], settings, depth.collocations) if alone else (),
     )
-    if len(words) == 1:
-        return replace(found, collocations=_leads(corpus, found.lemmas[0], settings, depth))
+
+
+def _query_pieces(
+    store: TokenStore, names: Sequence[str], placements: list[Placement]
+) -> list[Piece]:
+    offsets, _, starts = max(placements, key=lambda placement: len(placement.starts))
+    sample = Examples.sample(starts, 1)
+    pieces: dict[str, Piece] = {}
+    for name, offset in zip(names, offsets, strict=True):
+        words = words_at(store.words, sample, offset)
+        pieces.setdefault(name, word_piece(usual_case(store, name, words)))
+    return [pieces[name] for name in names]
+
+
+def _between(
+    writer: EntryWriter, words: list[Piece], placements: list[Placement], top: int
+) -> tuple[tuple[Distance, ...], tuple[Pattern, ...]]:
     frames: dict[int, list[Frame]] = {}
     hits: Counter[int] = Counter()
     for placement in placements:
         frames.setdefault(placement.width - 1, []).append(between_frame(words, placement))
         hits[placement.width - 1] += len(placement.starts)
     distances = tuple(Distance(*each) for each in hits.most_common())
-    families = [
-        family
-        for each in distances
-        for family in writer.families(frames[each.distance], depth.between)
-    ]
-    return replace(found, distances=distances, between=_listed(families))
+    families = [writer.families(frames[each.distance], top) for each in distances]
+    return distances, _listed(chain.from_iterable(families))
 
 
 def _listed(families: Iterable[list[Pattern]]) -> tuple[Pattern, ...]:
@@ -78,16 +107,21 @@ def _listed(families: Iterable[list[Pattern]]) -> tuple[Pattern, ...]:
 
 
 def _leads(
-    corpus: Corpus, name: str, settings: Settings, depth: Depth
+    corpus: Corpus, name: str, settings: Settings, top: int
 ) -> tuple[LeadingCollocation, ...]:
     """Return the collocations that narrow one word down to a sense, with their patterns."""
-    if not depth.collocations:
+    if not top:
         return ()
     from xgrasp.grasp.collocations import leading_collocations
 
     leads = []
-    for each in leading_collocations(corpus, name, settings.collocations, depth.collocations):
-        lemmas = [name, each.collocate]
-        patterns = find_patterns([corpus], each.phrase, settings, BRIEF, lemmas=lemmas)
+    for each in leading_collocations(corpus, name, settings.collocations, top):
+        names = [name, each.collocate]
+        if each.phrase != " ".join(names):
+            names.reverse()
+        placements = match_words(corpus.tokens, names, settings.patterns.proximity)
+        if each.relation not in _FREE_ORDER:
+            placements = [found for found in placements if found.offsets[0] == 0]
+        patterns = _described(corpus, each.phrase, names, placements, settings, BRIEF)
         leads.append(LeadingCollocation(**vars(each), patterns=patterns))
     return tuple(leads)

@@ -60,5 +60,7 @@ def _is_capital(store: TokenStore, words: Array, index: int) -> Array:
     """Say of each word whether the byte at `index` of its form is an ASCII capital."""
     forms, form = store.forms.rows, store.word_forms[words]
     places = forms.offsets[form] + index
-    letters = np.append(forms.values, 0).take(places, mode="clip")
-    return np.asarray((places < forms.offsets[form + 1]) & (letters >= 65) & (letters <= 90))
+    capital: Array = places < forms.offsets[form + 1]
+    letters = forms.values.take(places[capital])
+    capital[capital] = (letters >= ord("A")) & (letters <= ord("Z"))
+    return capital

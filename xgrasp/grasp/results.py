@@ -13,7 +13,7 @@ class Depth(NamedTuple):
     """Patterns before a match, and after it."""
     instances: int = 3
     examples: int = 2
-    classes: int = 3
+    classes: int = 4
     """Noun classes after each pattern that has a noun."""
     collocations: int = 4
     """For each relation that a one-word query leads to."""
@@ -37,7 +37,10 @@ class Instance:
     """Words that fill a pattern. Under a noun class, the count is that class's share."""
 
     text: str
+    """With the query's words as lemmas."""
     count: int | float
+    wording: str
+    """With them in a form that the corpus has: "made up of" for "make up of"."""
 
 
 @dataclass(frozen=True)

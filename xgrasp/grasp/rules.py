@@ -45,10 +45,11 @@ _CLAUSE_GOES_ON = NOUN_PHRASE | THAT | form("infinitive", "VB", "VBG", "JJ")
 def _subjects(noun: Kind) -> list[Rule]:
     """Return the ways in which a subject stands before its verb."""
     free = ~(PREPOSITION | listed("verbal preposition"))
+    modifier = PREPOSITION, NOUN_PHRASE - listed("subject")
     return [
         (free, noun),
-        (free, noun, PREPOSITION, NOUN_PHRASE),
-        (free, noun, PREPOSITION, NOUN_PHRASE, PREPOSITION, NOUN_PHRASE),
+        (free, noun, *modifier),
+        (free, noun, *modifier, *modifier),
         (free, AMOUNT, OF, noun),
         (free - ANY_VERB, noun, AND, NOMINAL),
         (noun, COMMA.up_to(1), RELATIVE),

@@ -19,7 +19,8 @@ WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP
 _PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]"
 _MINOR_SHARE = 0.05
 """A reading that is rarer than this is taken for a tagger's slip."""
-_USUAL_CASE_SHARE = 0.8
+_USUAL_CASE_SHARE = 0.9
+_ENOUGH_FOR_CASE = 100
 _PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}
 
 
@@ -103,21 +104,26 @@ def word_slots(store: TokenStore, names: Sequence[str]) -> list[Slot]:
     return [slots[name] for name in names]
 
 
-def usual_case(store: TokenStore, name: str) -> str:
-    """Return a lemma with the capitals that it nearly always has: "London", "Jan.", "I"."""
-    lemma = store.lemmas.find(name)
-    if not lemma:
-        return name
-    words = store.lemma_words[lemma]
-    form = store.forms[store.word_forms[words[0]]]
-    usual = store.word_counts[words[0]] >= _USUAL_CASE_SHARE * len(store.postings[lemma])
-    return shown_form(store, words[0]) if usual and form.lower() == name else name
+def usual_case(store: TokenStore, name: str, words: Array) -> str:
+    """Return a lemma with the capitals that nearly all of some of its tokens have: "Jan.", "I"."""
+    forms: Counter[str] = Counter()
+    for word, count in Counter(words.tolist()).items():
+        forms[shown_form(store, word)] += count
+    form, count = forms.most_common(1)[0]
+    return form if count >= _USUAL_CASE_SHARE * len(words) and form.lower() == name else name
 
 
 def shown_form(store: TokenStore, word: int) -> str:
-    """Return a word's form, in lower case unless it is a name or "I"."""
-    form = store.forms[store.word_forms[word]]
-    return form if form == "I" or TAGS[store.word_tags[word]] in NAMES else form.lower()
+    """Return a word's form, in lower case unless it is a name or nearly always has capitals."""
+    form = store.forms[store.word_forms.item(word)]
+    if form in (form.lower(), "I") or TAGS[store.word_tags.item(word)] in NAMES:
+        return form
+    if store.word_counts.item(word) >= _ENOUGH_FOR_CASE:
+        words = store.words_spelled(form)
+        alike = words[store.word_forms[words] == store.word_forms.item(word)]
+        if store.word_counts[alike].sum() >= _USUAL_CASE_SHARE * store.word_counts[words].sum():
+            return form
+    return form.lower()
 
 
 def _frequency(store: TokenStore, text: str) -> int:
