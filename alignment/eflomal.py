@@ -4,6 +4,7 @@ import importlib.util
 import os
 import signal
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,16 +55,17 @@ def align(
 
     Sentences have from 1 to 1,024 words, numbered from 0. `folder` is for scratch files.
     """
-    files = {flag: folder / f"eflomal{flag}" for flag in ("-s", "-t", "-p", "-f", "-r")}
-    sizes = write_sentences(files["-s"], source), write_sentences(files["-t"], target)
-    write_priors(files["-p"], priors, sizes)
-    sweeps = dict(zip(("-1", "-2", "-3"), sampling.sweeps, strict=True))
-    options = {**files, **sweeps, "-m": 3, "-n": sampling.samplers}
-    _run(["-q", *(str(part) for option in options.items() for part in option)], sampling.threads)
-    return (
-        read_partners(files["-f"], target, source, own_column=1),
-        read_partners(files["-r"], source, target, own_column=0),
-    )
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        files = {flag: Path(scratch, flag[1:]) for flag in ("-s", "-t", "-p", "-f", "-r")}
+        sizes = write_sentences(files["-s"], source), write_sentences(files["-t"], target)
+        write_priors(files["-p"], priors, sizes)
+        sweeps = dict(zip(("-1", "-2", "-3"), sampling.sweeps, strict=True))
+        options = {**files, **sweeps, "-m": 3, "-n": sampling.samplers}
+        _run([str(part) for option in options.items() for part in option], sampling.threads)
+        return (
+            read_partners(files["-f"], target, source, own_column=1),
+            read_partners(files["-r"], source, target, own_column=0),
+        )
 
 
 def _run(arguments: list[str], threads: int) -> None:
@@ -71,7 +73,7 @@ def _run(arguments: list[str], threads: int) -> None:
     limits = dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS"), str(threads))
     try:
         child = subprocess.Popen(
-            [program(), *arguments],
+            [program(), "-q", *arguments],
             env=os.environ | limits,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

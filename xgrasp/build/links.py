@@ -1,40 +1,127 @@
 """The stage that links the words of each sentence pair."""
 
+import math
+import shutil
+from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from alignment import eflomal
-from alignment.eflomal_files import Priors
 from alignment.errors import AlignmentError
-from alignment.ragged import Ragged
-from alignment.symmetrize import symmetrize
+from alignment.ragged import offsets_of
+from alignment.warm_start import Counts, Matrix, Seeds, Words, estimate
+from xgrasp.build.link_seeds import find_seeds
+from xgrasp.build.link_shards import LinkShard, Round, count_shard, link_shard
+from xgrasp.build.link_words import LinkWords
 from xgrasp.build.stages import Build, Facts
 from xgrasp.errors import BuildError
-from xgrasp.settings import Settings
+from xgrasp.readers.glossary import Entry, read_glossary
+from xgrasp.settings import AlignmentSettings, Settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
-from xgrasp.store.writing import save
+from xgrasp.store.writing import RaggedWriter
+
+TRUSTWORTHY_PAIRS = 1000
+
+# Shards are measured in cells, one for each source and target token of a pair, with each token
+# counted as so many more.
+_CELLS_A_TOKEN = 16
+_BYTES_A_CELL = 32
+_WARM_SHARD_CELLS = 32_000_000
+_CELLS_WORTH_A_WORKER = 4_000_000
+_BYTES_A_WORD_PAIR = 256
 
 
 def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: Path | None) -> Stage:
     """Align the tokens, and save the Ragged `links`."""
-
-    def lemmas(side: str, language: str) -> Ragged:
-        store = TokenStore(tokens / side, language)
-        words = store.sentences()
-        return Ragged(store.word_lemmas[words.values], words.offsets)
+    languages = settings.text.src_lang, settings.text.tgt_lang
+    source = TokenStore(tokens / "source", settings.text.src_lang)
+    target = TokenStore(tokens / "target", settings.text.tgt_lang)
+    entries = read_glossary(glossary, languages, build.progress.notice) if glossary else []
+    if source.sentence_count < TRUSTWORTHY_PAIRS:
+        build.progress.notice(
+            f"The corpus is too small to trust: word links need {TRUSTWORTHY_PAIRS:,} distinct "
+            f"sentence pairs or more, and it has {source.sentence_count:,}. Add text, or a "
+            "glossary with --dictionary."
+        )
 
     def run(folder: Path) -> Facts:
-        source = lemmas("source", settings.text.src_lang)
-        target = lemmas("target", settings.text.tgt_lang)
-        sweeps = max(2, min(20, round(1200 / len(source) ** 0.5)))
-        sampling = eflomal.Sampling((sweeps, sweeps, sweeps), threads=build.jobs)
-        with build.scratch() as scratch:
-            try:
-                directions = eflomal.align(source, target, Priors(), sampling, scratch)
-            except AlignmentError as error:
-                raise BuildError(str(error)) from error
-        links = symmetrize(*directions, settings.alignment.symmetrize)
-        save(folder, links=links)
-        return {"links": len(links.values)}
+        try:
+            eflomal.program()
+            with build.scratch() as scratch:
+                return _link(build, (source, target), entries, settings, folder, scratch)
+        except AlignmentError as error:
+            raise BuildError(str(error)) from error
 
-    return build.stage("links", [tokens, settings.alignment], run)
+    return build.stage("links", [tokens, settings.alignment, settings.text, entries], run)
+
+
+def _link(
+    build: Build,
+    stores: tuple[TokenStore, TokenStore],
+    glossary: list[Entry],
+    settings: Settings,
+    folder: Path,
+    scratch: Path,
+) -> Facts:
+    rounds = settings.alignment.warm_start_rounds
+    shards = _shards(build, *stores, warm=rounds > 0)
+    source, target = map(LinkWords, stores)
+    seeds = find_seeds(source, target, glossary, settings)
+    start: Round | Matrix = seeds.words
+    if rounds:
+        start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
+    sampling = _sampling(shards[-1].stop, settings.alignment, max(1, build.jobs // len(shards)))
+    tasks = [(shard, start, sampling, settings.alignment, scratch) for shard in shards]
+    count = 0
+    with RaggedWriter(folder, "links", np.uint16, (2,)) as writer:
+        for links in build.map(link_shard, tasks):
+            writer.append(links)
+            count += len(links.values)
+    return {"links": count, "shards": len(shards), "eflomal_sweeps": sampling.sweeps}
+
+
+def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
+    """Cut the corpus into equal runs. Without a warm start they share little, so they are few."""
+    heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
+    cells = offsets_of(heights * widths + _CELLS_A_TOKEN * (heights + widths))
+    most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_A_TOKEN
+    count = math.ceil(cells[-1] / min(most, build.memory / build.jobs / _BYTES_A_CELL))
+    if warm:
+        busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
+        count = math.ceil(count / busy_workers) * busy_workers
+    bounds = np.unique(np.searchsorted(cells, np.linspace(0, cells[-1], count + 1)))
+    return [LinkShard(source, target, start, stop) for start, stop in pairwise(bounds.tolist())]
+
+
+def _warm_start(
+    build: Build,
+    shards: list[LinkShard],
+    words: tuple[Words, Words],
+    seeds: Seeds,
+    rounds: int,
+    scratch: Path,
+) -> Round:
+    """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
+    counts: Iterable[Counts] = []
+    previous = None
+    for number in range(rounds):
+        # Jumps can be learnt only once some words are known.
+        round = Round(
+            scratch / f"round-{number}", previous, uses_jumps=number >= max(1, rounds // 3)
+        )
+        round.save_model(estimate(*words, seeds, counts, build.memory // _BYTES_A_WORD_PAIR))
+        shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
+        if number < rounds - 1:
+            counts = build.map(count_shard, [(shard, round) for shard in shards])
+        previous = round.folder
+    return round
+
+
+def _sampling(pairs: int, settings: AlignmentSettings, threads: int) -> eflomal.Sampling:
+    """Scale the numbers of sweeps that eflomal would choose for itself."""
+    last = max(1, round(settings.effort * 5000 / math.sqrt(pairs)))
+    first = max(1, last // 4)
+    return eflomal.Sampling((first, first, last), settings.samplers, threads)

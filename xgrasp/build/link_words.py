@@ -1,0 +1,61 @@
+"""The words that are aligned: lemmas, and the parts through which rare ones are recognised."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alignment.ragged import Array, Ragged
+from alignment.warm_start import Words
+from xgrasp.build.vocabularies import as_arrow
+from xgrasp.readers.scripts import letter_of
+from xgrasp.store.tokens import TokenStore
+
+STEM_LENGTH = 4
+ABSENT = -1
+
+_HAN = letter_of("zh").pattern.strip("[]")
+_PART = re.compile(rf"[{_HAN}]|\d+|[^{_HAN}\d!-@\[-`{{-~]+")
+_MOST_PARTS = 6
+_COMMON_COUNT, _COMMON_SHARE = 50, 0.003
+
+
+class LinkWords:
+    """One side's lemmas. Their parts are Chinese characters, numbers, and the stems of the rest."""
+
+    def __init__(self, store: TokenStore) -> None:
+        self.store = store
+        self.lemmas = as_arrow(store.lemmas.rows)
+        counts = np.bincount(store.word_lemmas, store.word_counts, len(self.lemmas))
+        # The commonest words need no help, and would pass their habits on to unrelated ones.
+        is_common = counts > _COMMON_COUNT + _COMMON_SHARE * store.token_count
+        self.part_ids: dict[str, int] = {}
+        parts = [
+            [] if common else self._number_parts(lemma)
+            for lemma, common in zip(self.lemmas.to_pylist(), is_common.tolist(), strict=True)
+        ]
+        self.words = Words(counts, Ragged.from_rows(parts), max(1, len(self.part_ids)))
+
+    def find(self, texts: pa.Array) -> Array:
+        """Return the lemma that each lower-cased, folded text is, or is a form of, or ABSENT."""
+        store = self.store
+        spelling_lemmas = np.full(len(store.spellings) + 1, ABSENT)
+        rarest_first = np.argsort(store.word_counts)
+        spelling_lemmas[store.word_spellings[rarest_first]] = store.word_lemmas[rarest_first]
+        spelled = spelling_lemmas[_places(texts, as_arrow(store.spellings.rows))]
+        lemmas = _places(texts, self.lemmas)
+        return np.where(lemmas == ABSENT, spelled, lemmas)
+
+    def find_parts(self, parts: Sequence[str]) -> Array:
+        """Return each part's number, or ABSENT."""
+        return np.array([self.part_ids.get(part, ABSENT) for part in parts], np.int64)
+
+    def _number_parts(self, lemma: str) -> list[int]:
+        parts = _PART.findall(lemma)[:_MOST_PARTS]
+        return [self.part_ids.setdefault(part[:STEM_LENGTH], len(self.part_ids)) for part in parts]
+
+
+def _places(texts: pa.Array, vocabulary: pa.Array) -> Array:
+    return np.asarray(pc.index_in(texts.cast(vocabulary.type), vocabulary).fill_null(ABSENT))
