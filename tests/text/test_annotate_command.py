@@ -67,6 +67,14 @@ def test_pretokenized_lines_are_sentences(write):
     assert [len(sentence.rows) for sentence in sentences] == [5, 1]
 
 
+def test_json_lines_are_documents(write):
+    path = write("a.jsonl", '{"id": 1, "text": "A title\\nIt rains"}', "", '{"text": "We stay."}')
+    texts = [sentence.comment("text") for sentence in annotate_file(path)]
+    assert texts == ["A title", "It rains", "We stay."]
+    with pytest.raises(DataError, match="line 2: not JSON"):
+        list(annotate_file(write("b.jsonl", '{"text": "a"}', "{")))
+
+
 def test_nothing_to_annotate(write):
     assert annotate(" \n\u200b") == []
     assert list(annotate_file(write("empty.txt"))) == []

@@ -4,23 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal
 
 import msgspec
 
 from xgrasp.errors import DataError
-from xgrasp.readers.conllu import Row, Sentence, looks_like_conllu, parse_conllu
-from xgrasp.readers.opening import InputFile, input_files, rereadable
+from xgrasp.readers.conllu import Row, Sentence, parse_conllu
+from xgrasp.readers.documents import ANNOTATED_FORMATS, Block, CorpusOptions, read_blocks
+from xgrasp.readers.opening import input_files, rereadable
+from xgrasp.readers.records import parse_record
+from xgrasp.readers.screening import clean
 from xgrasp.settings import TextSettings, load_settings, read_config
 from xgrasp.text.languages import analyzer
 from xgrasp.text.sentences import split_sentences
 from xgrasp.text.tagset import CHUNKS, PUNCTUATION, TAGS
 from xgrasp.text.tokens import Tokens
 
-Item = TypeVar("Item")
-
-_SENTENCES_AT_ONCE = 5000
-_LINES_AT_ONCE = 20_000
 _CONFUSIONS = 10
 
 
@@ -66,16 +65,17 @@ def annotate_file(
     config: str | Path | None = None,
     annotator: str | None = None,
     pretokenized: bool = False,
+    format: Literal["text", "jsonl", "conllu"] | None = None,
     encoding: str | None = None,
 ) -> Iterator[Sentence]:
     """Yield the annotated sentences of a file, a folder or `-`. CoNLL-U keeps its tokens."""
     settings = _text_settings(config, annotator, pretokenized)
     number = 0
-    for file in _files(path, encoding):
-        if _is_conllu(file):
-            yield from (new for _, new in _annotate_again(file, settings))
+    for block in _blocks(path, CorpusOptions(format, encoding)):
+        if block.format == "conllu":
+            yield from (new for _, new in _annotate_again(block, settings))
             continue
-        texts = (text for block in _blocks(file) for text in _sentence_texts(block, settings))
+        texts = [text for each in _documents(block) for text in _sentence_texts(each, settings)]
         for sentence in _annotate_texts(texts, settings):
             number += 1
             sentence.comments.insert(0, f"# sent_id = {number}")
@@ -94,8 +94,8 @@ def evaluate_tagger(
     sentences = 0
     tags: Counter[tuple[str, str, bool]] = Counter()
     lemmas: Counter[bool] = Counter()
-    for file in _files(gold, encoding):
-        for old, new in _annotate_again(file, settings):
+    for block in _blocks(gold, CorpusOptions("conllu", encoding)):
+        for old, new in _annotate_again(block, settings):
             sentences += 1
             for right, given in zip(old.words, new.words, strict=True):
                 is_word = right.upos != "PUNCT" and right.xpos not in PUNCTUATION
@@ -128,59 +128,54 @@ def _text_settings(
     return load_settings(read_config(config), {"text": options}).text
 
 
-def _files(argument: str | Path, encoding: str | None) -> Iterator[InputFile]:
+def _blocks(argument: str | Path, options: CorpusOptions) -> Iterator[Block]:
     with rereadable(argument) as (path, name):
-        yield from input_files(path, name, encoding)
+        for file in input_files(path, name, options.encoding):
+            yield from read_blocks(file, options)
 
 
-def _is_conllu(file: InputFile) -> bool:
-    return file.suffix == ".conllu" or looks_like_conllu(file.preview)
-
-
-def _blocks(file: InputFile) -> Iterator[str]:
-    """Yield a file's text in parts that end, if at all possible, where a paragraph does."""
-    lines: list[str] = []
-    for line in file.lines():
-        lines.append(line)
-        if len(lines) >= _LINES_AT_ONCE * (2 if line.strip() else 1):
-            yield "\n".join(lines)
-            lines = []
-    yield "\n".join(lines)
+def _documents(block: Block) -> Iterator[str]:
+    if block.format in ANNOTATED_FORMATS:
+        raise DataError(
+            f"{block.file} looks like a corpus in the format {block.format}, which `index` reads "
+            "as it is; if it is plain text, give --format text"
+        )
+    if block.format == "text":
+        yield block.text()
+        return
+    for number, line in enumerate(block.text().split("\n"), block.line):
+        if line.strip():
+            try:
+                yield parse_record(line, None)[0] or ""
+            except ValueError as error:
+                raise DataError(f"{block.file}, line {number}: not JSON; try --format") from error
 
 
 def _sentence_texts(text: str, settings: TextSettings) -> list[str]:
     if settings.tokens == "raw":
-        return split_sentences(text)
+        return split_sentences("\n".join(map(clean, text.split("\n"))))
     return [line.strip() for line in text.split("\n")]
 
 
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _SENTENCES_AT_ONCE)):
-        yield batch
+def _annotate_texts(texts: Sequence[str], settings: TextSettings) -> Iterator[Sentence]:
+    tokens = analyzer("en", settings).analyze(texts)
+    starts = iter(tokens.starts.tolist())
+    for text, rows in zip(texts, _rows(tokens), strict=True):
+        for place, start in enumerate(islice(starts, len(rows))):
+            if place and not text[start - 1].isspace():
+                row = rows[place - 1]
+                rows[place - 1] = row._replace(misc=f"{row.misc}|SpaceAfter=No")
+        if rows:
+            yield Sentence([f"# text = {' '.join(text.split())}"], rows)
 
 
-def _annotate_texts(texts: Iterable[str], settings: TextSettings) -> Iterator[Sentence]:
-    english = analyzer("en", settings)
-    for batch in _batches(texts):
-        tokens = english.analyze(batch)
-        starts = iter(tokens.starts.tolist())
-        for text, rows in zip(batch, _rows(tokens), strict=True):
-            for place, start in enumerate(islice(starts, len(rows))):
-                if place and not text[start - 1].isspace():
-                    row = rows[place - 1]
-                    rows[place - 1] = row._replace(misc=f"{row.misc}|SpaceAfter=No")
-            if rows:
-                yield Sentence([f"# text = {' '.join(text.split())}"], rows)
-
-
-def _annotate_again(file: InputFile, settings: TextSettings) -> Iterator[tuple[Sentence, Sentence]]:
-    """Yield each sentence of a CoNLL-U file, as it is and with our annotation."""
+def _annotate_again(block: Block, settings: TextSettings) -> Iterator[tuple[Sentence, Sentence]]:
+    """Yield each sentence of some CoNLL-U, as it is and with our annotation."""
     english = analyzer("en", msgspec.structs.replace(settings, tokens="pretokenized"))
-    for batch in _batches(parse_conllu(file.lines(), file.name)):
-        texts = [" ".join(_one_token(row.form) for row in old.words) for old in batch]
-        for old, rows in zip(batch, _rows(english.analyze(texts)), strict=True):
-            yield old, Sentence(old.comments, _relabelled(old.rows, rows))
+    sentences = list(parse_conllu(block.text().split("\n"), block.file, block.line))
+    texts = [" ".join(_one_token(row.form) for row in old.words) for old in sentences]
+    for old, rows in zip(sentences, _rows(english.analyze(texts)), strict=True):
+        yield old, Sentence(old.comments, _relabelled(old.rows, rows))
 
 
 def _one_token(form: str) -> str:

@@ -17,13 +17,19 @@ encoding_option = click.option(
 @click.command()
 @click.argument("file")
 @click.option("--pretokenized", is_flag=True, help="Read a sentence a line, split on spaces.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "jsonl", "conllu"]),
+    help="[default: found from the file]",
+)
 @annotator_option
 @encoding_option
 @config_option
 def annotate(file: str, **options: Any) -> None:
     """Tag, lemmatize and chunk English text, and print it as CoNLL-U.
 
-    FILE is plain text, or CoNLL-U whose tokens are kept; - is standard input.
+    FILE is plain text, JSON Lines with `text`, or CoNLL-U whose tokens are kept;
+    - is standard input.
     """
     from xgrasp.api.annotation import annotate_file
 

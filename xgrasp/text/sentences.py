@@ -27,6 +27,7 @@ _OPENERS_TEXT = (
 # After an abbreviation, only a word that is no name shows that a new sentence has begun.
 _OPENERS = frozenset(_OPENERS_TEXT.split())
 _SHORTEST_WRAPPED_LINE = 30
+_NEVER_LAST = (" the", " a", " an", " of", " and", " or", " from", " by", " Mr.", " Mrs.", " Dr.")
 
 
 def split_sentences(text: str) -> list[str]:
@@ -63,7 +64,9 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
 
 
 def _breaks_off(line: str, following: str) -> bool:
-    return following[0].islower() and len(line) >= _SHORTEST_WRAPPED_LINE and line[-1] not in ".?!:"
+    if len(line) < _SHORTEST_WRAPPED_LINE:
+        return False
+    return line.endswith(_NEVER_LAST) or (following[0].islower() and line[-1] not in ".?!:")
 
 
 def _split_paragraph(paragraph: str, has_capitals: bool) -> Iterator[str]:
