@@ -75,9 +75,10 @@ def test_lines_and_characters_cross_blocks_after_a_long_ascii_start(tmp_path):
     assert list(read_lines(save(tmp_path, "a", "\r\n".join(lines)))) == lines
 
 
-def test_bad_bytes_far_into_a_file_are_an_error_with_their_line(tmp_path):
-    path = save(tmp_path, "a.tsv", TSV.encode() * 2000 + b"ok\n\xff\n")
-    with pytest.raises(DataError, match=r"a\.tsv, line 8002: not valid utf-8.*--encoding"):
+@pytest.mark.parametrize(("repeats", "line"), [(1, 6), (2000, 8002)])
+def test_bad_bytes_are_an_error_with_their_line(tmp_path, repeats, line):
+    path = save(tmp_path, "a.tsv", TSV.encode() * repeats + b"ok\n\xff\n")
+    with pytest.raises(DataError, match=rf"a\.tsv, line {line}: not valid utf-8.*--encoding"):
         list(read_lines(path))
 
 

@@ -15,7 +15,7 @@ from xgrasp.readers.bitext import (
     Table,
     wrong_languages,
 )
-from xgrasp.readers.headers import SOURCE, TARGET, find_header, meaning_of
+from xgrasp.readers.headers import MAX_COLUMNS, SOURCE, TARGET, find_header, meaning_of
 from xgrasp.readers.opening import Notice
 from xgrasp.readers.orientation import has_both_languages, target_comes_first
 from xgrasp.readers.scripts import LETTER, english_share, share_written_in
@@ -25,7 +25,6 @@ Columns = dict[int, list[str]]
 
 _SAMPLE_ROWS = 2000
 _SAMPLE_CHARACTERS = 1 << 20
-_MAX_COLUMNS = 64
 _METADATA = re.compile(r"CC-BY .*Attribution.*|https?://\S+|[!-~]*[\d_][!-~]*|\d[-\d:./ TZ+]+")
 
 
@@ -87,7 +86,7 @@ def _choose(
     if options.columns is not None:
         source, target = (_find(name, column, labels, width) for column in options.named_columns)
         return source, target
-    meanings = [meaning_of(label, options.languages) for label in labels]
+    meanings = [meaning_of(label, options.languages) for label in labels[:MAX_COLUMNS]]
     if options.src_lang != options.tgt_lang and set(options.languages) <= set(meanings):
         source, target = map(meanings.index, options.languages)
         if sum(map(meanings.count, options.languages)) > 2:
@@ -102,7 +101,7 @@ def _choose(
     if options.tokens == "verbatim":
         return 0, 1
     _check_labels(name, meanings, options)
-    columns = _sample_columns(rows, range(min(width, _MAX_COLUMNS)))
+    columns = _sample_columns(rows, range(min(width, MAX_COLUMNS)))
     return _orient(name, _two_likeliest(name, columns, options), options, notice)
 
 
@@ -113,7 +112,7 @@ def _find(name: str, column: str, labels: list[str], width: int) -> int:
     for place, label in enumerate(labels):
         if f".{label.strip().lower()}".endswith(f".{column.lower()}"):
             return place
-    known = f" ({', '.join(labels[:_MAX_COLUMNS])})" if labels else ""
+    known = f" ({', '.join(labels[:MAX_COLUMNS])})" if labels else ""
     raise NoSuchColumnError(f"--columns: {name} has no column {column}, only 1 to {width}{known}")
 
 

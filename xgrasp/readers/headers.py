@@ -8,6 +8,8 @@ from xgrasp.readers.bitext import Row
 from xgrasp.readers.language_codes import is_known_language, language_code
 
 SOURCE, TARGET, OTHER = "source", "target", "other"
+MAX_COLUMNS = 64
+"""Columns further right are read only when given by number."""
 
 _ROWS_TO_SEARCH = 20
 _MAX_LABEL_CHARACTERS = 60
@@ -54,8 +56,9 @@ def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[s
 
     `names` are the labels that the user expects. Only a title may stand above a header.
     """
+    top = [cells[:MAX_COLUMNS] for _, cells in rows[:_ROWS_TO_SEARCH]]
     full_rows = 0
-    for place, (_, cells) in enumerate(rows[:_ROWS_TO_SEARCH]):
+    for place, cells in enumerate(top):
         filled = [cell.strip() for cell in cells if cell.strip()]
         if len(filled) < 2:
             continue
@@ -64,7 +67,7 @@ def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[s
         if not full_rows and filled == [str(number) for number in range(len(filled))]:
             return place
         # What recurs further down its column is data, such as each row's language codes.
-        below = [row for _, row in rows[place + 1 : place + 4] if row != cells]
+        below = [row for row in top[place + 1 : place + 4] if row != cells]
         unique = [
             cell.strip()
             for column, cell in enumerate(cells)

@@ -23,6 +23,7 @@ Notice = Callable[[str], None]
 
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
+_MIN_CONFIDENCE = 0.15
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
 
 
@@ -66,21 +67,7 @@ class InputFile:
     @cached_property
     def encoding(self) -> str:
         """The encoding that was given, or else the one that the head is in."""
-        import chardet
-
-        encoding: str | None = self.given_encoding or chardet.detect(
-            self.head,
-            max_bytes=_BLOCK_BYTES,
-            include_encodings=_ENCODINGS.split(),
-            compat_names=False,
-        ).get("encoding")
-        if encoding is None:
-            raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
-        try:
-            "a".encode(encoding)
-        except (LookupError, ValueError) as error:
-            raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
-        return "utf-8" if encoding == "ascii" else encoding
+        return _known_encoding(self.given_encoding) if self.given_encoding else self._detect()
 
     def announce_encoding(self, notice: Notice) -> None:
         """Say which encoding was found, unless it is Unicode and so beyond doubt."""
@@ -135,6 +122,22 @@ class InputFile:
     def lines(self) -> Iterator[str]:
         """Yield each line, without its end."""
         return chain.from_iterable(self.line_batches())
+
+    def _detect(self) -> str:
+        import chardet
+
+        found = chardet.detect(
+            self.head,
+            max_bytes=_BLOCK_BYTES,
+            include_encodings=_ENCODINGS.split(),
+            compat_names=False,
+        )
+        encoding = found["encoding"]
+        if encoding is None:
+            raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
+        # Nearly any bytes pass as cp1252, those of damaged UTF-8 too, which must be reported.
+        doubtful = encoding == "cp1252" and found["confidence"] < _MIN_CONFIDENCE
+        return "utf-8" if doubtful or encoding == "ascii" else encoding
 
     def _undecodable(self, error: UnicodeError, line: int) -> DataError:
         if isinstance(error, UnicodeDecodeError):
@@ -220,6 +223,14 @@ def _checked(file: InputFile, packed_size: int) -> InputFile:
             while stream.read(_BLOCK_BYTES):
                 pass
     return file
+
+
+def _known_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
+    return encoding
 
 
 def _open_path(path: Path, name: str) -> IO[bytes]:

@@ -79,7 +79,7 @@ def split_pair(source: str, target: str, settings: TextSettings) -> list[tuple[s
         if too_long and (breaks := list(_matching_breaks(first.sizes, second.sizes))):
             _, source_piece, target_piece = min(breaks)
             halves = zip(first.halves(source_piece), second.halves(target_piece), strict=True)
-            return [piece for half in halves for piece in split_pair(*half, settings)]
+            return [piece for one, two in halves for piece in split_pair(one, two, settings)]
     return [(source, target)]
 
 
