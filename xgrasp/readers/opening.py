@@ -23,7 +23,6 @@ Notice = Callable[[str], None]
 
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
-_MIN_CONFIDENCE = 0.15
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
 
 
@@ -126,18 +125,16 @@ class InputFile:
     def _detect(self) -> str:
         import chardet
 
-        found = chardet.detect(
+        encoding = chardet.detect(
             self.head,
             max_bytes=_BLOCK_BYTES,
             include_encodings=_ENCODINGS.split(),
+            no_match_encoding="utf-8",
             compat_names=False,
-        )
-        encoding = found["encoding"]
+        )["encoding"]
         if encoding is None:
             raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
-        # Nearly any bytes pass as cp1252, those of damaged UTF-8 too, which must be reported.
-        doubtful = encoding == "cp1252" and found["confidence"] < _MIN_CONFIDENCE
-        return "utf-8" if doubtful or encoding == "ascii" else encoding
+        return "utf-8" if encoding == "ascii" else encoding
 
     def _undecodable(self, error: UnicodeError, line: int) -> DataError:
         if isinstance(error, UnicodeDecodeError):

@@ -30,7 +30,7 @@ _LAST_WORD = re.compile(
     rf"(?:(?<![\w.])(?!(?i:{_ABBREVIATIONS})$)[^\W\d_]{{3,}}|\)|[a-z] \d+(?:-\d+)?)$"
 )
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_BRACKETS = ("()", "（）", "「」", "“”")
+_BRACKETS = (("(", ")"), ("（", "）"), ("「", "」"), ("“", "”"))
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,9 @@ def split_pair(source: str, target: str, settings: TextSettings) -> list[tuple[s
             return list(zip(first.pieces, second.pieces, strict=True))
         levels.append((first, second))
     for first, second in reversed(levels):
-        too_long = max(map(_estimated_tokens, (first, second))) > settings.max_sentence_length
+        too_long = (
+            max(_estimated_tokens(first), _estimated_tokens(second)) > settings.max_sentence_length
+        )
         if too_long and (breaks := list(_matching_breaks(first.sizes, second.sizes))):
             _, source_piece, target_piece = min(breaks)
             halves = zip(first.halves(source_piece), second.halves(target_piece), strict=True)
