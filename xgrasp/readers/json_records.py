@@ -32,7 +32,7 @@ _UNREADABLE = object()
 
 def json_table(file: InputFile, options: ReadOptions) -> Table:
     """Return a file's records as rows. A nested key is written as in `translation.zh`."""
-    records = _line_records(file) if has_json_lines(file) else _document_records(file, options)
+    records = _line_records(file) if _has_lines(file) else _document_records(file, options)
     sample = list(islice(records, _SAMPLE_RECORDS))
     keys = dict.fromkeys(key for _, record in sample for key in _fields(record))
     labels = list(keys)[:_MAX_KEYS]
@@ -61,7 +61,7 @@ def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
     return fields
 
 
-def has_json_lines(file: InputFile) -> bool:
+def _has_lines(file: InputFile) -> bool:
     """Say whether a file has a whole record on a line, and more lines after it."""
     lines = [line for line in file.preview.split(file.line_end, 10) if line.strip()]
     if file.suffix in (".jsonl", ".ndjson") and file.preview.startswith("{") and len(lines) == 1:
@@ -85,10 +85,10 @@ def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]
     """Stream the records in a document's arrays. A document with none is taken whole."""
     count = 0
     try:
-        for count, record in enumerate(ijson.items(json_events(file), "record"), 1):
+        for count, record in enumerate(ijson.items(_events(file), "record"), 1):
             yield count, record
         if not count:
-            documents = ijson.items(json_events(file), "document")
+            documents = ijson.items(_events(file), "document")
             records = (_records_in(file.name, document, options) for document in documents)
             yield from enumerate(chain.from_iterable(records), 1)
     except (ijson.JSONError, UnicodeError) as error:
@@ -96,7 +96,7 @@ def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]
         raise DataError(f"{file.name} is not valid JSON after record {count}: {cause}") from error
 
 
-def json_events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
+def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
     """Yield ijson's events, each marked as a whole "document", a "record" or a "part" of one."""
     blocks = (block.encode(errors="replace") for block in file.text_blocks() if block)
     around: list[str] = []
