@@ -103,11 +103,12 @@ def _texts(block: Block, columns: str | None, skipped: Skipped) -> Iterator[tupl
     if block.format == "text":
         yield None, block.text()
         return
+    keys = columns if block.format == "jsonl" else None
     for number, line in enumerate(block.text().split("\n"), block.line):
         if not line.strip():
             continue
         try:
-            text, name = parse_record(line, columns) if block.format == "jsonl" else (line, None)
+            text, name = (line, None) if block.format == "lines" else parse_record(line, keys)
         except ValueError:
             skipped.add(LeftOut(block.file, number, "not_json"))
             continue

@@ -11,14 +11,14 @@ from xgrasp.build.inputs import InputFile
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.token_store import Shard, merge_shards
 from xgrasp.errors import DataError
-from xgrasp.readers.archives import is_hidden
+from xgrasp.readers.archives import ZIP_SIGNATURES, is_hidden
 from xgrasp.readers.documents import (
     Block,
     CorpusOptions,
-    NotACorpusError,
     read_blocks,
 )
 from xgrasp.readers.opening import input_files
+from xgrasp.readers.records import NotACorpusError
 from xgrasp.settings import Settings
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.left_out import LeftOut
@@ -28,7 +28,7 @@ _FOREIGN_CHARACTERS_TO_STOP = 20 << 20
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
 _REASONS = {
     "hidden": "hidden",
-    "not_text": "not plain text",
+    "not_text": "not a corpus in a known format",
     "not_json": "not JSON (--format sets another format)",
     "no_text": 'without the key "text" (--columns names another)',
     "empty": "empty",
@@ -79,7 +79,7 @@ class _Corpus:
         self.shards: list[Shard] = []
         self.documents = DocumentList()
         self.skipped = Skipped()
-        self._sentences = self._records = self._characters = 0
+        self._sentences = self._starts = self._characters = 0
         self._foreign = Counter[str]()
         if base is not None:
             self.shards.append(Shard(base.path))
@@ -91,7 +91,7 @@ class _Corpus:
         self.documents.add(shard.documents, shard.sentence_count)
         self.skipped.extend(shard.skipped)
         self._sentences += shard.sentence_count
-        self._records += sum(start.name is not None for start in shard.documents)
+        self._starts += len(shard.documents)
         self._characters += shard.characters
         self._foreign[shard.file] += round(shard.characters * shard.foreign_share)
         if self._characters > _FOREIGN_CHARACTERS_TO_STOP:
@@ -100,7 +100,7 @@ class _Corpus:
     def check(self, name: str) -> None:
         """Refuse input that is empty, mostly unreadable, or mostly not English."""
         faults = sum(self.skipped.counts[reason] for reason in _RECORD_FAULTS)
-        if faults > self._records:
+        if faults and faults >= self._starts:
             raise DataError(f"most records cannot be read: {'; '.join(self._left_out())}")
         if not self._sentences:
             raise DataError(
@@ -153,6 +153,6 @@ def _blocks(
                     raise
                 skipped.add(LeftOut(file.name, 0, "not_text"))
                 continue
-            if file.encoding not in announced:
+            if not file.head.startswith(ZIP_SIGNATURES) and file.encoding not in announced:
                 announced.add(file.encoding)
                 file.announce_encoding(build.progress.notice)

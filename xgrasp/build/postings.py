@@ -1,14 +1,13 @@
 """Inverted files."""
 
-import mmap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from alignment.kernels import kernel
 from alignment.ragged import Array, offsets_of
+from xgrasp.store.folder import release_pages
 from xgrasp.store.writing import ArrayWriter, position_type, save
 
 DEFAULT_MEMORY = 512 << 20
@@ -39,16 +38,6 @@ def write_postings(
             writer.append(positions)
             del positions
     save(folder, **{"postings.offsets": offsets})
-
-
-def release_pages(*arrays: Array) -> None:
-    """Stop the pages of memory-mapped, read-only arrays from counting as this process's memory."""
-    for array in arrays:
-        owner: Any = array
-        while isinstance(owner, np.ndarray | memoryview):
-            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
-        if isinstance(owner, mmap.mmap) and not array.flags.writeable:
-            owner.madvise(mmap.MADV_DONTNEED)
 
 
 def _runs(offsets: Array, most: int) -> Iterator[tuple[int, int]]:

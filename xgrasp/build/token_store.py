@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from alignment.ragged import Array, Ragged, offsets_of, ranges
-from xgrasp.build.postings import DEFAULT_MEMORY, release_pages, write_postings
-from xgrasp.build.vocabularies import as_arrow as as_arrow
+from xgrasp.build.postings import DEFAULT_MEMORY, write_postings
 from xgrasp.build.vocabularies import merge_words
-from xgrasp.store.folder import Folder
+from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged
-from xgrasp.build.vocabularies import as_arrow
 from xgrasp.readers.documents import Block
 from xgrasp.readers.tagsets import penn_tag
 from xgrasp.readers.vertical import (
@@ -19,6 +18,7 @@ from xgrasp.readers.vertical import (
     document_name,
     unescaped,
 )
+from xgrasp.store.arrow import as_arrow
 
 # What a line is or does, as bits.
 TOKEN, BREAK, DOCUMENT, JOINS_PREVIOUS, JOINS_NEXT, FULL_STOP = (1 << bit for bit in range(6))

@@ -15,8 +15,8 @@ from xgrasp.build.vertical_lines import (
     TOKEN,
     read_lines,
 )
-from xgrasp.build.vocabularies import as_arrow
 from xgrasp.readers.vertical import Layout
+from xgrasp.store.arrow import as_arrow
 from xgrasp.store.strings import pack_strings
 from xgrasp.text.tagset import CHUNK_IDS, CHUNKS, TAG_IDS
 from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens

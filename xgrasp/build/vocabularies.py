@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.ragged import Array, Ragged
+from alignment.ragged import Array
+from xgrasp.store.arrow import as_arrow, as_ragged
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.writing import save
@@ -31,29 +32,15 @@ class _Numbering:
         return np.concatenate([_as_numpy(chunk.indices) for chunk in encoded.chunks])[known:]
 
 
-def as_arrow(strings: Ragged) -> pa.Array:
-    """View packed strings as an Arrow array."""
-    offsets, values = pa.py_buffer(strings.offsets), pa.py_buffer(strings.values)
-    return pa.LargeStringArray.from_buffers(len(strings), offsets, values)
-
-
-def as_ragged(strings: pa.Array) -> Ragged:
-    """View a whole Arrow array of large strings as packed strings."""
-    _, offsets, values = strings.buffers()
-    offsets = np.frombuffer(offsets, np.int64, len(strings) + 1)
-    return Ragged(np.frombuffer(values, np.uint8, offsets[-1]), offsets)
-
-
 def merge_words(folder: Path, shards: Sequence[Path]) -> tuple[dict[str, Array], list[Array]]:
     """Write the vocabularies; return the word table, and each shard's words' places in it."""
     forms, lemmas, words, numbers = _number_words(shards)
     word_forms, word_lemmas = words >> (_LEMMA_BITS + _TAG_BITS), words >> _TAG_BITS
     spellings = _Numbering(pa.large_string())
     form_spellings = spellings.add([_lowered(forms)])
+    form_spellings = _save_sorted(folder, "spellings", spellings.values)[form_spellings]
     table = {
-        "word_spellings": _save_sorted(folder, "spellings", spellings.values)[form_spellings][
-            word_forms
-        ],
+        "word_spellings": form_spellings[word_forms],
         "word_forms": _save_sorted(folder, "forms", forms)[word_forms],
         "word_lemmas": _save_sorted(folder, "lemmas", lemmas)[word_lemmas % (1 << _LEMMA_BITS)],
         "word_tags": (words % (1 << _TAG_BITS)).astype(np.uint8),

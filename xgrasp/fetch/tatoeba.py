@@ -33,6 +33,7 @@ def write_corpus(client: Client, languages: tuple[str, ...], path: Path) -> None
     codes = [_OWN_CODES.get(language_code(tag)) or three_letter_code(tag) for tag in languages]
     with tempfile.TemporaryDirectory(prefix="xgrasp-") as scratch:
         exports = _Exports(client, Path(scratch))
+        lines: Iterator[str]
         if len(codes) == 1:
             lines = (text for _, text in exports.sentences(codes[0]))
         else:

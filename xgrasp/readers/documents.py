@@ -10,41 +10,39 @@ from typing import NamedTuple
 import numpy as np
 
 from xgrasp.errors import DataError, UsageError
+from xgrasp.readers.archives import ZIP_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
-from xgrasp.readers.json_records import _has_lines as has_json_lines
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.records import json_as_lines
-from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical
+from xgrasp.readers.records import NotACorpusError, has_json_lines, json_as_lines
+from xgrasp.readers.text_column import has_numbered_lines, table_as_lines
+from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
 
-FORMATS = ("text", "lines", "jsonl", "json", "conllu", "vertical", "genia", "bnc")
+FORMATS = ("text", "lines", "jsonl", "json", "table", "conllu", "vertical", "genia", "bnc")
 ANNOTATED_FORMATS = ("conllu", "vertical", "bnc")
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 1 << 24
 
-_SUFFIXES = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".conllu": "conllu",
-    ".vert": "vertical",
-    ".vrt": "vertical",
+_ALIASES = {
+    **dict.fromkeys(("genia", "vert", "vrt"), "vertical"),
+    **dict.fromkeys(("csv", "tsv", "xlsx"), "table"),
+    "ndjson": "jsonl",
+    "txt": "text",
 }
 # Where a block may end, best first.
 _ENDS = {
     "text": (r"\n[ \t]*\n", r"[.!?]\n", r"\n", r"[.!?] ", r"\s"),
     "lines": (r"\n",),
     "jsonl": (r"\n",),
+    "records": (r"\n",),
     "conllu": (r"\n[ \t]*\n", r"\n(?=# sent_id)"),
     "vertical": (r"</s>\n", r"\n\n", r"\n[.!?](?:\t[^\n]*)?\n(?=\w)", r"\n"),
     "bnc": (r"</s>",),
 }
+_CHARACTERS_TO_GUESS = 1 << 15
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _OTHER_PROGRAMS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", b"PAR1")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
-
-
-class NotACorpusError(DataError):
-    """A file is of a kind that holds no corpus. One found in a folder is passed over."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class CorpusOptions:
     and the name, as in `body,url`."""
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
+        if self.format not in (None, *FORMATS, *_ALIASES):
             raise UsageError(f"--format {self.format} is not one of {', '.join(FORMATS)}")
 
 
@@ -71,6 +69,7 @@ class Block(NamedTuple):
     """UTF-8 that is yet to be checked, which is left to the worker."""
     starts_file: bool
     format: str
+    """One of `_ENDS`; "records" is JSON Lines with the keys `id` and `text`."""
     layout: Layout | None = None
 
     def text(self) -> str:
@@ -86,15 +85,18 @@ class Block(NamedTuple):
 
 def read_blocks(file: InputFile, options: CorpusOptions) -> Iterator[Block]:
     """Yield a file in blocks of about a megabyte."""
-    chosen = "vertical" if options.format == "genia" else options.format
-    _refuse_binary(file)
-    chosen = chosen or _guess_format(file, options)
+    chosen = _ALIASES.get(options.format or "", options.format) or _guess_format(file, options)
+    if chosen != "table":
+        _refuse_binary(file)
     layout = find_layout(file.preview, options.columns, file.name) if chosen == "vertical" else None
-    if chosen == "json" and not has_json_lines(file):
-        pieces = map(str.encode, json_as_lines(file, options.columns))
+    pieces: Iterator[bytes]
+    if chosen == "table":
+        chosen, pieces = "records", map(str.encode, table_as_lines(file, options.columns))
+    elif chosen == "json" and not has_json_lines(file):
+        chosen, pieces = "records", map(str.encode, json_as_lines(file, options.columns))
     else:
+        chosen = "jsonl" if chosen == "json" else chosen
         pieces = _with_plain_line_ends(_utf8_pieces(file))
-    chosen = "jsonl" if chosen == "json" else chosen
     for number, (line, data) in enumerate(_cut(pieces, _ENDS[chosen], file.name)):
         yield Block(file.name, line, data, number == 0, chosen, layout)
 
@@ -111,17 +113,22 @@ def _refuse_binary(file: InputFile) -> None:
 
 
 def _guess_format(file: InputFile, options: CorpusOptions) -> str:
-    head = file.preview[: 1 << 15].replace("\r", "\n")
-    if file.suffix == ".json" or _JSON.match(head):
-        return "jsonl" if _SUFFIXES.get(file.suffix) == "jsonl" and "[" not in head[:1] else "json"
+    if file.head.startswith(ZIP_SIGNATURES):
+        return "table"
+    _refuse_binary(file)
+    head = re.sub("\r\n?", "\n", file.preview[:_CHARACTERS_TO_GUESS])
+    suffix = file.suffix.removeprefix(".")
+    hint = _ALIASES.get(suffix, suffix)
+    if hint in ("json", "jsonl") or _JSON.match(head):
+        return "json"
     if "<bncDoc" in head:
         return "bnc"
-    if "\t" in head and looks_like_conllu(head):
+    if hint == "conllu" or ("\t" in head and looks_like_conllu(head)):
         return "conllu"
-    if file.suffix in _SUFFIXES:
-        return _SUFFIXES[file.suffix]
-    if looks_like_vertical(head) or ("\t" in head and options.columns):
+    if hint == "vertical" or looks_like_vertical(head) or names_roles(options.columns):
         return "vertical"
+    if hint == "table" or ("\t" in head and (options.columns or has_numbered_lines(head))):
+        return "table"
     if _MARKUP.match(head):
         raise NotACorpusError(
             f"{file.name} is XML or HTML of a kind that xgrasp does not read; "

@@ -8,26 +8,44 @@ from typing import Any
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.json_records import _events as json_events
 from xgrasp.readers.opening import InputFile
 
+MAX_PATH_CHARACTERS = 2000
+
+_LINES_TO_TELL = 10
+_PIECE_CHARACTERS = 4096
 _EVENTS_TO_FIND_RECORDS = 10_000
 _TEXT_KEYS = ("text", "content", "body", "sentence")
 _NAME_KEYS = ("id", "title", "name", "url")
 
 
+class NotACorpusError(DataError):
+    """A file is of a kind that holds no corpus. One found in a folder is passed over."""
+
+
+def has_json_lines(file: InputFile) -> bool:
+    """Say whether a file has a record on each line, and is not one JSON document."""
+    first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
+    if not others:
+        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
+    whole = [line.startswith("{") and line.rstrip().endswith("}") for line in (first, *others)]
+    return whole[0] or sum(whole) > 1
+
+
 def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
     """Yield a line of JSON for each record of a JSON document, which is never held whole."""
     try:
-        path = _path_of_records(file, _keys(columns)[0])
-        events = ijson.parse(json_events(file))
+        path = _path_of_records(file, record_keys(columns)[0])
+        events = _events(file)
         parent, _, last = path.rpartition(".")
         if last in ("", "item"):
             records = ijson.items(events, path)
         else:
             members = ijson.kvitems(events, parent)
             records = ({"id": key} | each for key, each in members if isinstance(each, dict))
-        yield from (json.dumps(record) + "\n" for record in records)
+        for number, record in enumerate(records, 1):
+            text, name = _text_and_name(record, columns)
+            yield record_line(text, name or f"{file.name}, record {number}")
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).partition("\n")[0]
         raise DataError(f"{file.name} is not JSON ({cause}); --format sets another") from error
@@ -39,25 +57,49 @@ def parse_record(line: str, columns: str | None) -> tuple[str | None, str | None
         record = json.loads(line, strict=False)
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
+    return _text_and_name(record, columns)
+
+
+def record_line(text: str | None, name: str) -> str:
+    """Return a document as a line of JSON Lines."""
+    return json.dumps({"id": name, "text": text}) + "\n"
+
+
+def _text_and_name(record: Any, columns: str | None) -> tuple[str | None, str | None]:
     if not isinstance(record, dict):
         return _as_text(record), None
     fields = {key.strip().lower(): value for key, value in record.items()}
-    text_keys, name_keys = _keys(columns)
+    text_keys, name_keys = record_keys(columns)
     texts = (_as_text(fields.get(key)) for key in text_keys)
     names = map(fields.get, name_keys)
     name = next((str(name) for name in names if isinstance(name, str | int) and name != ""), None)
     return next((text for text in texts if text is not None), None), _as_text(name)
 
 
-def _keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def record_keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the keys that may hold the text and the name, best first."""
     text, _, name = (key.strip() for key in (columns or "").lower().partition(","))
     return (text,) if text else _TEXT_KEYS, (name,) if name else _NAME_KEYS
 
 
+def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
+    # ijson parses a piece whole before it yields, and each event has its whole path.
+    blocks = (
+        block[start : start + _PIECE_CHARACTERS].encode(errors="replace")
+        for block in file.text_blocks()
+        for start in range(0, len(block), _PIECE_CHARACTERS)
+    )
+    for event in ijson.parse(ijson.from_iter(blocks), multiple_values=True):
+        if len(event[0]) > MAX_PATH_CHARACTERS:
+            raise DataError(
+                f"{file.name} is nested past the limit of {MAX_PATH_CHARACTERS:,} characters a path"
+            )
+        yield event
+
+
 def _path_of_records(file: InputFile, text_keys: tuple[str, ...]) -> str:
     """Return ijson's path to the outermost objects that have a text."""
-    events = islice(ijson.parse(json_events(file)), _EVENTS_TO_FIND_RECORDS)
+    events = islice(_events(file), _EVENTS_TO_FIND_RECORDS)
     found = [
         (text_keys.index(key.lower()), len(path), str(path))
         for path, event, key in events

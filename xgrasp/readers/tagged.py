@@ -10,10 +10,11 @@ from lxml import etree
 from xgrasp.errors import DataError
 from xgrasp.readers.conllu import parse_conllu
 from xgrasp.readers.documents import Block
-from xgrasp.readers.tagsets import find_tagset, penn_tag
+from xgrasp.readers.tagsets import KNOWN_SHARE, find_tagset, penn_tag
 from xgrasp.readers.vertical import document_name
 
-_BNC_SENTENCE = re.compile(r"<s[\s>]")
+_SAMPLED_SENTENCES = 100
+_BNC_SENTENCE = re.compile(r"<s(?:\s[^<>]*)?(?<!/)>")
 _BNC_DOCUMENT = re.compile(r"<bncDoc\b[^<>]*>")
 
 Word = tuple[str, str, str]
@@ -33,9 +34,11 @@ class TaggedSentence(NamedTuple):
 def conllu_sentences(block: Block) -> Iterator[TaggedSentence]:
     """Yield a block's sentences, with XPOS if it is of a known tagset, and else UPOS."""
     sentences = list(parse_conllu(block.text().split("\n"), block.file, block.line))
-    tagset, _ = find_tagset(row.xpos for sentence in sentences[:100] for row in sentence.rows)
+    rows = (row for sentence in sentences[:_SAMPLED_SENTENCES] for row in sentence.rows)
+    tagset, known = find_tagset(row.xpos for row in rows if row.xpos != "_")
+    own_tagset = tagset if known >= KNOWN_SHARE else None
     for sentence in sentences:
-        words = [_conllu_word(*row[1:6], tagset) for row in sentence.words]
+        words = [_conllu_word(*row[1:6], own_tagset) for row in sentence.words]
         yield TaggedSentence(*sentence.located(), words, sentence.new_document)
 
 
@@ -58,9 +61,11 @@ def bnc_sentences(block: Block) -> Iterator[TaggedSentence]:
 
 
 @lru_cache(1 << 16)
-def _conllu_word(form: str, lemma: str, upos: str, xpos: str, features: str, tagset: str) -> Word:
+def _conllu_word(
+    form: str, lemma: str, upos: str, xpos: str, features: str, tagset: str | None
+) -> Word:
     lemma, features = ("" if cell == "_" else cell for cell in (lemma, features))
-    tag = penn_tag(xpos, tagset, form, lemma, features)
+    tag = tagset and penn_tag(xpos, tagset, form, lemma, features)
     return form, lemma, tag or penn_tag(upos, "universal", form, lemma, features)
 
 

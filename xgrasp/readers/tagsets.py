@@ -38,6 +38,8 @@ _UNIVERSAL = _table("""
     PRP=PRON NNP=PROPN NFP=PUNCT SYM FW=X
 """)
 TAGSETS = {"penn": _PENN, "claws5": _CLAWS5, "claws7": _CLAWS7, "universal": _UNIVERSAL}
+KNOWN_SHARE = 0.75
+"""How much of a column a tagset must know to be taken as the column's."""
 
 _PUNCTUATION = _table("""
     .=.|!|? , :=:|;|--|—|–|...|… HYPH=- -LRB-=(|[|{ -RRB-=)|]|} ``=“|‘|``|` ''=”|’|''|'|"

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.tagsets import find_tagset
+from xgrasp.readers.tagsets import KNOWN_SHARE, find_tagset
 
 DOCUMENT_ELEMENTS = ("text", "doc", "document", "article")
 BREAKING_ELEMENTS = (*DOCUMENT_ELEMENTS, "s", "p", "head", "div", "u", "item", "sentence")
@@ -56,6 +56,11 @@ def looks_like_vertical(head: str) -> bool:
     if 10 * sum(" " in row[0] for row in rows) > len(rows):
         return False
     return _tag_column(_columns(rows)) is not None or "</s>" in lines
+
+
+def names_roles(names: str | None) -> bool:
+    """Say whether `--columns` describes a vertical file."""
+    return any(_ROLES.get(name.strip().lower()) == "word" for name in (names or "").split(","))
 
 
 def find_layout(head: str, names: str | None, file: str) -> Layout:
@@ -141,7 +146,9 @@ def _found_roles(columns: list[tuple[str, ...]], file: str) -> dict[str, int]:
     if any(likeness.values()):
         roles["lemma"] = max(likeness, key=likeness.__getitem__)
     for index in others:
-        if "B-NP" in columns[index] and all(map(_CHUNK.fullmatch, columns[index][:-1])):
+        if {"B-NP", "I-NP"} & set(columns[index]) and all(
+            map(_CHUNK.fullmatch, columns[index][:-1])
+        ):
             roles.setdefault("chunk", index)
     if tag is None and len(roles) < len(columns):
         raise _unknown_tags(file)
@@ -151,22 +158,22 @@ def _found_roles(columns: list[tuple[str, ...]], file: str) -> dict[str, int]:
 def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
     """Return the column of tags; of several, the one nearest to Penn's."""
     found = {index: find_tagset(columns[index]) for index in range(1, len(columns))}
-    usable = [index for index, (_, known) in found.items() if known >= 0.75]
+    usable = [index for index, (_, known) in found.items() if known >= KNOWN_SHARE]
     order = ("penn", "claws7", "claws5", "universal")
     return min(usable, key=lambda index: order.index(found[index][0]), default=None)
 
 
 def _likeness(words: tuple[str, ...], cells: tuple[str, ...]) -> int:
-    """Score a column as lemmas: they start as their words do, and are not always the same."""
+    """Score a column as lemmas: they start as their words do, and are often shorter."""
     pairs = [
         (word.lower(), cell.lower())
         for word, cell in zip(words, cells, strict=True)
         if word[:1].isalpha()
     ]
     alike = [(word, cell) for word, cell in pairs if word[:2] == cell[:2]]
-    if 2 * len(alike) <= len(pairs):
+    if 4 * len(alike) < len(pairs):
         return 0
-    return 1 + sum(len(cell) < len(word) or cell[-2:-1] == "-" for word, cell in alike)
+    return len(alike) + 2 * sum(len(cell) < len(word) or cell[-2:-1] == "-" for word, cell in alike)
 
 
 def _unknown_tags(file: str) -> DataError:

@@ -1,0 +1,14 @@
+import pytest
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """Call it to have files cut every few lines, with a shard for every few blocks."""
+
+    def shrink():
+        monkeypatch.setattr("xgrasp.readers.documents.BLOCK_BYTES", 1200)
+        monkeypatch.setattr("xgrasp.build.corpus_batches._RAW_BYTES", 2500)
+        monkeypatch.setattr("xgrasp.build.corpus_batches._MOST_VERTICAL_BYTES", 2500)
+        monkeypatch.setattr("xgrasp.build.vocabularies._WORDS_AT_ONCE", 10)
+
+    return shrink

@@ -1,0 +1,85 @@
+"""Runs the stage that reads a corpus, and shows what it stored."""
+
+import tempfile
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from xgrasp.build.corpus_tokens import corpus_token_stage
+from xgrasp.build.inputs import expand_input
+from xgrasp.build.progress import Progress
+from xgrasp.build.stages import Build
+from xgrasp.build.workers import Workers
+from xgrasp.readers.documents import CorpusOptions
+from xgrasp.settings import load_settings
+from xgrasp.store.folder import Stage
+from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import CHUNKS, TAGS
+
+
+class Notices(Progress):
+    def __init__(self):
+        self.messages = []
+
+    def notice(self, message):
+        self.messages.append(message)
+
+
+@dataclass
+class Indexed:
+    stage: Stage
+    notices: list[str]
+
+    @property
+    def store(self):
+        return TokenStore(self.stage, "en")
+
+    @property
+    def texts(self):
+        return self.store.texts.tolist()
+
+    @property
+    def documents(self):
+        """Each document's name, without its folder, and its sentences."""
+        texts, folder = self.texts, f"{self.stage.path.parents[2]}/"
+        names = [name.removeprefix(folder) for name in self.store.document_names.tolist()]
+        bounds = pairwise(self.store.document_offsets)
+        return [(name, texts[a:b]) for name, (a, b) in zip(names, bounds, strict=True)]
+
+    def annotation(self, sentence):
+        """A sentence as form/lemma/TAG."""
+        store = self.store
+        return " ".join(
+            f"{store.forms[store.word_forms[word]]}/{store.lemmas[store.word_lemmas[word]]}"
+            f"/{TAGS[store.word_tags[word]]}"
+            for word in store.sentences()[sentence]
+        )
+
+    def tags(self, sentence):
+        return " ".join(token.rpartition("/")[2] for token in self.annotation(sentence).split())
+
+    def chunks(self, sentence):
+        first, following = self.store.sentence_offsets[sentence : sentence + 2]
+        return " ".join(CHUNKS[chunk] for chunk in self.store.chunks[first : following - 1])
+
+    def written(self, sentence):
+        """A sentence's tokens, as their offsets cut its text."""
+        store = self.store
+        return [store.texts[sentence][start:end] for start, end in store.spans(sentence)]
+
+    @property
+    def arrays(self):
+        return {name: file["sha256"] for name, file in self.stage.files.items()}
+
+
+def indexed(*paths, base=None, jobs=1, **options):
+    model, progress, workers = Path(tempfile.mkdtemp(dir=paths[0].parent)), Notices(), Workers(jobs)
+    inputs = [file for path in paths for file in expand_input(path, model)]
+    build = Build(model, workers, 1 << 30, progress)
+    try:
+        stage = corpus_token_stage(
+            build, inputs, load_settings(), CorpusOptions(**options), base and base.stage
+        )
+    finally:
+        workers.close()
+    return Indexed(stage, progress.messages)

@@ -1,0 +1,76 @@
+"""Documents in one column of a table: a spreadsheet of texts, or numbered sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from xgrasp.errors import DataError
+from xgrasp.readers.opening import InputFile
+from xgrasp.readers.records import NotACorpusError, record_keys, record_line
+from xgrasp.readers.rows import read_rows
+from xgrasp.readers.scripts import english_share
+
+_SAMPLED_ROWS = 100
+_HEADER_ROWS = 5
+_WORDS_A_TEXT = 3
+_NUMBERED = re.compile(r"\d+\t.*\S \S")
+
+
+def has_numbered_lines(head: str) -> bool:
+    """Say whether text is like Leipzig's or Tatoeba's, with a number and a tab on each line."""
+    lines = list(filter(None, head.split("\n")))[:_SAMPLED_ROWS]
+    return 10 * sum(bool(_NUMBERED.match(line)) for line in lines) > 9 * len(lines)
+
+
+def table_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
+    """Yield a line of JSON for each row."""
+    rows = read_rows(file)
+    sample = list(islice(rows, _SAMPLED_ROWS))
+    text_keys, name_keys = record_keys(columns)
+    first, labels = _header([cells for _, cells in sample], text_keys)
+    text, name = _position(labels, text_keys), _position(labels, name_keys)
+    if text is None and columns:
+        raise DataError(f"{file.name} has no column {text_keys[0]}; give its name or number")
+    if text is None:
+        text = _column_of_prose([cells for _, cells in sample], file.name)
+    for line, cells in chain(sample[first:], rows):
+        own_name = "" if name is None else _cell(cells, name)
+        yield record_line(_cell(cells, text), own_name or f"{file.name}:{line}")
+
+
+def _header(rows: list[list[str]], text_keys: Sequence[str]) -> tuple[int, list[str]]:
+    """Return the number of rows before the data, and the columns' labels if there are any."""
+    for number, cells in enumerate(rows[:_HEADER_ROWS], 1):
+        labels = [cell.lower() for cell in cells]
+        if any(key in labels and not key.isdecimal() for key in text_keys):
+            return number, labels
+    return 0, []
+
+
+def _position(labels: list[str], keys: Sequence[str]) -> int | None:
+    for key in keys:
+        if key in labels:
+            return labels.index(key)
+        if key.isdecimal() and int(key) > 0:
+            return int(key) - 1
+    return None
+
+
+def _column_of_prose(rows: list[list[str]], file: str) -> int:
+    """Return the only column that has English sentences."""
+    found = []
+    for index in range(max(map(len, rows), default=0)):
+        cells = [_cell(row, index) for row in rows]
+        words = sum(len(cell.split()) for cell in cells)
+        if words >= _WORDS_A_TEXT * len(cells) and english_share(cells) > 0.03:
+            found.append(index)
+    if len(found) != 1:
+        raise NotACorpusError(
+            f"{file} is a table with {len(found)} columns of English text; choose one by name or "
+            "number with --columns, or read whole lines with --format text"
+        )
+    return found[0]
+
+
+def _cell(cells: list[str], index: int) -> str:
+    return cells[index] if index < len(cells) else ""
