@@ -7,10 +7,11 @@ import numpy as np
 from alignment.ragged import Ragged, offsets_of, ranges
 from xgrasp.build.stages import Build, Facts
 from xgrasp.settings import Settings
-from xgrasp.store.characters import SEPARATOR, code_points
+from xgrasp.store.characters import SEPARATOR
 from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import save
+from xgrasp.text.characters import code_points
 
 
 def character_stage(build: Build, tokens: Stage, settings: Settings) -> Stage:

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
 from alignment.ragged import Array
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.token_store import as_arrow
+from xgrasp.build.word_pairs import added, is_word
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.tokens import TokenStore
@@ -27,7 +26,7 @@ def equivalents_stage(build: Build, tokens: Stage, links: Stage) -> Stage:
         firsts = range(0, source.sentence_count, _SEGMENTS_AT_ONCE)
         keys, counts = np.arange(0), np.arange(0)
         for more in build.map(_count_links, [(source, target, links, at) for at in firsts]):
-            keys, counts = _added(keys, counts, *more)
+            keys, counts = added(keys, counts, *more)
         sources, targets = split_keys(keys)
         rarer = np.minimum(source.postings.lengths[sources], target.postings.lengths[targets])
         kept = (counts > 1) | (rarer <= _COMMON)
@@ -50,21 +49,7 @@ def _count_links(
     return np.unique(pair_keys(*lemmas), return_counts=True)
 
 
-def _added(keys: Array, counts: Array, new_keys: Array, new_counts: Array) -> tuple[Array, Array]:
-    """Merge two sets of counts whose keys are sorted."""
-    places = np.searchsorted(keys, new_keys)
-    seen = np.append(keys, -1)[places] == new_keys
-    counts[places[seen]] += new_counts[seen]
-    places = places[~seen]
-    return np.insert(keys, places, new_keys[~seen]), np.insert(counts, places, new_counts[~seen])
-
-
 def _write_side(folder: Path, tokens: TokenStore, keys: Array, counts: Array) -> None:
     order = np.argsort(keys)
-    is_word = pc.match_substring_regex(as_arrow(tokens.lemmas.rows), r"[\pL\pN]")
-    save(
-        folder,
-        keys=keys[order],
-        counts=counts[order].astype(np.uint32),
-        is_word=is_word.to_numpy(zero_copy_only=False),
-    )
+    counts = counts[order].astype(np.uint32)
+    save(folder, keys=keys[order], counts=counts, is_word=is_word(tokens.lemmas))

@@ -7,6 +7,7 @@ import numpy as np
 from alignment.ragged import Array, ranges
 from xgrasp.store.folder import Folder
 from xgrasp.store.tokens import TokenStore
+from xgrasp.text.characters import code_points
 
 SEPARATOR = 0
 """Stands before and after each lemma in `text`."""
@@ -21,11 +22,6 @@ class Found:
     last: Array
     whole: Array
     """Whether the string starts and ends where tokens do."""
-
-
-def code_points(text: str) -> Array:
-    """Return a string's characters as numbers."""
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 class CharacterIndex:

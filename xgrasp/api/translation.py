@@ -1,0 +1,84 @@
+"""Translations of a word or phrase, from the bitext."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xgrasp.api.base import ModelBase
+from xgrasp.errors import QueryError
+from xgrasp.results import checked_query
+
+if TYPE_CHECKING:
+    from xgrasp.translate.evaluation import TranslationScores
+    from xgrasp.translate.results import Completions, Translations
+    from xgrasp.translate.translator import Translator
+
+MAX_TRANSLATIONS = 1000
+MAX_EXAMPLES = 100
+
+
+class TranslationQueries(ModelBase):
+    """Queries of the bitext, in either of its languages."""
+
+    def translate_query(
+        self,
+        query: str,
+        *,
+        top: int | None = None,
+        proximity: int | None = None,
+        context: str | None = None,
+        examples: int = 2,
+        patterns: bool = True,
+        language: str | None = None,
+    ) -> "Translations":
+        """Return a query's `top` translations, with `examples` sentence pairs for each.
+
+        `context` is the English sentence that the translation is wanted for. `language` is the
+        query's, and is otherwise worked out. The first three translations get `patterns`.
+        """
+        from xgrasp.translate.lookup import DEFAULT_TOP
+        from xgrasp.translate.translator import Request
+
+        _check_range("top", top, 1, MAX_TRANSLATIONS)
+        _check_range("examples", examples, 0, MAX_EXAMPLES)
+        settings = self.settings
+        if proximity is not None:
+            settings = settings.changed(patterns={"proximity": proximity})
+        query, context = checked_query(query), checked_query(context) if context else None
+        request = Request(
+            query, settings, top or DEFAULT_TOP, examples, patterns, context, language
+        )
+        return self._translator.translate(request)
+
+    def complete(self, prefix: str, *, top: int = 8, language: str | None = None) -> "Completions":
+        """Return the bitext's commonest words and phrases that begin with `prefix`."""
+        from xgrasp.translate.completion import complete
+        from xgrasp.translate.results import Completions
+
+        _check_range("top", top, 1, MAX_TRANSLATIONS)
+        checked_query(prefix)
+        directions = self._translator.directions(prefix, language)
+        found = [complete(direction, prefix, top) for direction in directions]
+        return Completions(prefix, max(found, key=lambda each: each[0].count if each else 0))
+
+    def evaluate_translations(self, gold: str | Path) -> "TranslationScores":
+        """Measure how often the queries of a file get one of their acceptable translations."""
+        from xgrasp.translate.evaluation import evaluate, read_questions
+
+        return evaluate(
+            read_questions(Path(gold)),
+            lambda query: self.translate_query(query, examples=0, patterns=False),
+            self._snapshot.general is not None,
+            self.settings.as_dict(),
+        )
+
+    @cached_property
+    def _translator(self) -> "Translator":
+        from xgrasp.translate.translator import Translator
+
+        return Translator(self._snapshot)
+
+
+def _check_range(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
+        raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")

@@ -1,0 +1,108 @@
+"""`xgrasp translate-query`."""
+
+import unicodedata
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
+from xgrasp.cli.patterns import show_patterns
+from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, say_list
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.translate.results import Example, Translation, Translations
+
+_DETAILED = 3
+_INDENT = "   "
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--top", type=int, help="How many translations  [default: 5]")
+@click.option("--proximity", type=int, help="How far apart English words may be  [default: 4]")
+@click.option("--examples", default=2, show_default=True, help="Sentence pairs a translation.")
+@click.option("--context", metavar="SENTENCE", help="The English sentence that it is wanted for.")
+@click.option("--lang", "language", metavar="CODE", help="The query's language  [default: detect]")
+@click.option("--patterns/--no-patterns", default=True, help="Show the best ones' patterns.")
+@json_option
+@with_model
+def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Translate a word or phrase, with patterns and examples.
+
+    QUERY is in either language of the bitext, and Chinese in either script. Write a gap as … or *,
+    as in 扮演…角色. - reads one query a line.
+    """
+
+    def ask(text: str) -> "Translations":
+        found = model.translate_query(text, **options)
+        if not found.translations:
+            notice(f"No translation of `{found.query}`; try fewer words, or a larger bitext.")
+        return found
+
+    answer(" ".join(query), ask, _show, as_json)
+
+
+def _show(found: "Translations") -> None:
+    if found.translations:
+        about = "about " if found.sampled else ""
+        where = f"{about}{counted(found.occurrences, 'sentence pair')}"
+        say(f"{styled(found.second_try or found.query, bold=True)}: {where}")
+        _overview(found.translations)
+    for rank, translation in enumerate(found.translations[:_DETAILED], 1):
+        _details(rank, translation)
+    if found.frames:
+        _heading("Bilingual frames")
+        for frame in found.frames:
+            english = styled(frame.english, fg="cyan", bold=True)
+            say(f"{_INDENT}{plain(frame.chinese)}  =  {english} ({number(frame.count)})")
+    if found.parts:
+        _heading("Known parts")
+        for part in found.parts:
+            entries = [f"{each.text} ({number(each.count)})" for each in part.translations]
+            say_list(f"{_INDENT}{part.query}: ", entries)
+    if found.notes:
+        say()
+    for note in found.notes:
+        say(styled(note, dim=True))
+
+
+def _overview(translations: "tuple[Translation, ...]") -> None:
+    width = max(_columns(each.text) for each in translations)
+    firsts: dict[int, int] = {}
+    for rank, each in enumerate(translations, 1):
+        labels = ["composed"] if each.composed else [] if each.significant else ["weak"]
+        labels += ["unattested"] * (each.usage == "unattested")
+        if (first := firsts.setdefault(each.group, rank)) != rank:
+            labels.append(f"like {first}")
+        text = styled(each.text, bold=True, fg="green") + " " * (width - _columns(each.text))
+        share = f"{each.probability:.0%}" if each.probability >= 0.005 else "<1%"
+        figures = f"{number(each.count):>7} {share:>4}" if each.count else " " * 12
+        say(f"{rank:>2}. {text} {figures}  {styled(', '.join(labels), fg='red')}".rstrip())
+
+
+def _details(rank: int, translation: "Translation") -> None:
+    _heading(f"{rank}. {translation.text}")
+    if len(translation.variants) > 1:
+        say_list(_INDENT, [f"{each.text} ({number(each.count)})" for each in translation.variants])
+    for example in translation.examples:
+        _example(example)
+    patterns = translation.patterns
+    if patterns and patterns.hits and (rank == 1 or translation.composed or patterns.between):
+        where = f"{counted(patterns.hits, 'hit')} in {CORPUS_NAMES[patterns.corpus]}"
+        say(f"{_INDENT}Patterns of {styled(patterns.query, bold=True)}: {where}")
+        show_patterns(patterns, brief=True, indent=_INDENT + "  ")
+
+
+def _example(example: "Example") -> None:
+    say(f"{_INDENT}> {' '.join(marked(example.source, example.source_marks).split())}")
+    say(f"{_INDENT}  {' '.join(marked(example.target, example.target_marks).split())}")
+
+
+def _heading(title: str) -> None:
+    say()
+    say(styled(title, bold=True, underline=True))
+
+
+def _columns(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

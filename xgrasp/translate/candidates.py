@@ -1,0 +1,141 @@
+"""The translations that are in the running, and the evidence for each."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from alignment.ragged import Array
+from alignment.significance import is_significant, significance, threshold
+from xgrasp.index.counting import largest, runs
+from xgrasp.index.matcher import any_order
+from xgrasp.index.slots import Slot, lemma_slot
+from xgrasp.store.tokens import TokenStore
+from xgrasp.translate.citation import Citation
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.occurrences import Occurrences
+from xgrasp.translate.pooling import pool
+from xgrasp.translate.projection import project
+from xgrasp.translate.usage import UNCHECKED, Attestation
+from xgrasp.translate.wording import Variant, Wordings
+
+# A pool with a smaller share of the largest one's weight is noise.
+_LEAST_SHARE = 0.015
+_TARGET_SAMPLE = 1000
+_TARGET_PROXIMITY = 4
+_MOST_COUNTED_WORDS = 4
+
+
+@dataclass
+class Candidate:
+    """A translation. One that was composed has no `members`."""
+
+    citation: Citation
+    members: Array = field(default_factory=lambda: np.arange(0))
+    """Its rows in `Evidence.pools`."""
+    variants: list[Variant] = field(default_factory=list)
+    weight: float = 0.0
+    covered: float = 1.0
+    """The share of its occurrences in which each content word of the query has a translation."""
+    count: int = 0
+    target_count: int = 0
+    """The segments that have it, whatever they translate."""
+    significance: float = 0.0
+    significant: bool = False
+    attestation: Attestation = UNCHECKED
+    score: float = 0.0
+
+    @property
+    def content(self) -> frozenset[str]:
+        """The lemmas that tell it from other translations."""
+        return frozenset(word.lemma for word in self.citation.content)
+
+
+class Evidence:
+    """What the links say about the occurrences of a query."""
+
+    def __init__(self, direction: Direction, found: Occurrences) -> None:
+        self.direction, self.found = direction, found
+        self.windows = project(direction, found)
+        self.pools = pool(direction, found, self.windows)
+        rows, windows = self.pools.rows, self.windows
+        self.positions = windows.positions[rows]
+        self.wordings = Wordings(
+            direction.target,
+            self.positions,
+            windows.roles[rows],
+            self.pools.kept,
+            windows.linked[rows],
+        )
+
+    def candidates(self, most: int) -> list[Candidate]:
+        """Return the heaviest pools, each with its citation form and its significance."""
+        pools = self.pools
+        weights = np.bincount(pools.pools, pools.weights)
+        covered = np.bincount(pools.pools, pools.weights * pools.covered)
+        promise = covered + 0.3 * weights
+        best = largest(promise, most)
+        merged: dict[str, Candidate] = {}
+        for each in best[promise[best] >= _LEAST_SHARE * promise.max(initial=0)].tolist():
+            members = np.flatnonzero(pools.pools == each)
+            variants = self.wordings.variants(members, pools.crossed[members])
+            citation = self.direction.citations.cite(variants, self.found.spans_clauses)
+            share = covered.item(each) / weights.item(each)
+            candidate = Candidate(citation, members, variants, weights.item(each), share)
+            # One text may have been cut or lemmatized in two ways.
+            first = merged.setdefault(self._identity(citation), candidate)
+            if first is not candidate:
+                first.members = np.append(first.members, members)
+                first.weight += candidate.weight
+        self._test(list(merged.values()))
+        return list(merged.values())
+
+    def _identity(self, citation: Citation) -> str:
+        if self.direction.target.language == "zh":
+            return "".join(word.lemma for word in citation.content)
+        return citation.text.lower().replace("-", " ")
+
+    def _test(self, candidates: list[Candidate]) -> None:
+        """Count, and apply Fisher's test as the phrase table's pruning does."""
+        bitext = self.direction.bitext
+        for each in candidates:
+            each.count = round(len(each.members) * self.found.scale)
+            row = each.members[0]
+            lemmas = self.windows.lemmas[self.pools.rows[row], self.pools.kept[row]].tolist()
+            each.target_count = max(each.count, segments_with(self.direction.target, lemmas))
+        counts = [each.count for each in candidates], [each.target_count for each in candidates]
+        scores = significance(counts[0], self.found.total, counts[1], len(bitext))
+        passed = is_significant(scores, threshold(bitext.settings.phrases.prune, len(bitext)))
+        for each, score, passes in zip(candidates, scores.tolist(), passed.tolist(), strict=True):
+            each.significance, each.significant = score, passes
+
+
+class Sampled:
+    """A slot that leads the matcher to an even sample of its tokens."""
+
+    count = 0
+
+    def __init__(self, slot: Slot, positions: Array, most: int) -> None:
+        self.accepts = slot.accepts
+        self._positions = positions[:: -(-len(positions) // most) or 1]
+        self.scale = len(positions) / max(len(self._positions), 1)
+
+    def positions(self) -> Array:
+        """Return the sample."""
+        return self._positions
+
+
+def segments_with(store: TokenStore, lemmas: list[int]) -> int:
+    """Count the sentences that have some lemmas close together; if they are common, estimate."""
+    lemmas = sorted(set(lemmas), key=lambda lemma: len(store.postings[lemma]))
+    positions = store.postings[lemmas[0]]
+    if len(lemmas) == 1 and len(positions) > _TARGET_SAMPLE:
+        return min(len(positions), store.sentence_count)
+    scale = 1.0
+    if len(lemmas) > 1:
+        anchor, *others = (lemma_slot(store, [lemma]) for lemma in lemmas[:_MOST_COUNTED_WORDS])
+        sample = Sampled(anchor, positions, _TARGET_SAMPLE)
+        proximity = _TARGET_PROXIMITY if len(others) == 1 else _TARGET_PROXIMITY - 1
+        found = any_order(store, [sample, *others], proximity)
+        positions = np.sort(np.concatenate([positions[:0], *(each.starts for each in found)]))
+        scale = sample.scale
+    return round(len(runs(store.sentence_of(positions))[0]) * scale)

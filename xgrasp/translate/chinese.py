@@ -1,0 +1,160 @@
+"""Finds a Chinese query: whole, inside tokens, with gaps, or with its two words swapped."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.characters import CharacterIndex
+from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.text.folding import fold
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.occurrences import (
+    CONTIGUOUS,
+    GAPPED,
+    INSIDE,
+    REORDERED,
+    Hits,
+    Occurrences,
+    between,
+    gather,
+    spread,
+    within_a_clause,
+)
+from xgrasp.translate.roles import ASPECT_MARKERS, CHINESE_PARTICLES
+
+HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+GAP = re.compile(r"(?:[…⋯*＊~～]|\.{2,}|。{2,})+")
+
+_IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
+_EDGE_PUNCTUATION = re.compile(r"^[\W_]+|[\W_]+$")
+_LONGEST_WORD = 8
+_MOST_GAPPED_WORDS = 5
+# Gaps, in tokens.
+_GAP = 5
+_REORDERED_GAP = 3
+_WRITTEN_GAP = 20
+# With this many occurrences, a word needs no help from longer words or from its own characters.
+_ENOUGH = 30
+
+
+def folded_pieces(query: str) -> list[str]:
+    """Return the folded text between a query's written gaps, without spaces or outer punctuation."""
+    pieces = GAP.split(fold(_IGNORED.sub("", query)))
+    return [bare for piece in pieces if (bare := _EDGE_PUNCTUATION.sub("", piece))]
+
+
+def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occurrences:
+    """Return the occurrences of a query, whatever its script and spacing."""
+    pieces = folded_pieces(query)
+    if len(pieces) > 1 and len(found := _with_written_gaps(direction, index, pieces)):
+        return found
+    text = "".join(pieces)
+    together = index.find(text)
+    tokens = spread(together.first, together.last)
+    hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
+    is_common = len(hits[0].tokens) >= _ENOUGH
+    words = [text] if is_common and len(text) <= 2 else _content_words(direction.source, text)
+    spans_clauses = not text.isalnum()
+    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not spans_clauses:
+        hits += _apart(direction, words)
+    if not is_common:
+        hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))
+    return gather(direction, hits, words, spans_clauses)
+
+
+def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iterator[str]:
+    """Yield, from left to right and as typed, the longest runs of a query's words that occur."""
+    typed = GAP.sub("", _IGNORED.sub("", query))
+    text = fold(typed)
+    whole = "".join(folded_pieces(query))
+    edges = [0, *accumulate(map(len, likeliest_words(direction.source, text)))]
+    first = 0
+    while first < len(edges) - 1:
+        last = first
+        while last < len(edges) - 1:
+            part = text[edges[first] : edges[last + 1]]
+            if part == whole or not (part.isalnum() and index.find(part).whole.any()):
+                break
+            last += 1
+        if part := typed[edges[first] : edges[last]].strip("的" + ASPECT_MARKERS):
+            yield part
+        first = max(last, first + 1)
+
+
+def likeliest_words(store: TokenStore, text: str) -> list[str]:
+    """Cut folded text into the store's words, and into two at least."""
+    best: list[tuple[float, list[str]]] = [(0.0, [])]
+    log_total = math.log(store.token_count + 1)
+    for stop in range(1, len(text) + 1):
+        ways = []
+        for start in range(max(stop - _LONGEST_WORD, int(1 < stop == len(text))), stop):
+            word = text[start:stop]
+            lemma = store.lemmas.find(word)
+            if lemma or len(word) == 1:
+                count = len(store.postings[lemma]) if lemma else 0
+                ways.append((best[start][0] + math.log(count + 0.1) - log_total, start))
+        score, start = max(ways)
+        best.append((score, [*best[start][1], text[start:stop]]))
+    return best[-1][1]
+
+
+def _content_words(store: TokenStore, text: str) -> list[str]:
+    words = [word for word in likeliest_words(store, text) if word.isalnum()]
+    return words[:1] + [word for word in words[1:] if word not in CHINESE_PARTICLES]
+
+
+def _apart(direction: Direction, words: Sequence[str]) -> list[Hits]:
+    places = [_word_positions(direction.source, word)[:, None] for word in words]
+    hits = [Hits(_chained(places, 0, _GAP), GAPPED)]
+    if len(words) == 2 and len("".join(words)) > 2:
+        hits.append(Hits(_chained(places[::-1], 0, _REORDERED_GAP)[:, ::-1], REORDERED))
+    return [Hits(rows[within_a_clause(direction, rows)], kind) for rows, kind in hits]
+
+
+def _word_positions(store: TokenStore, word: str) -> Array:
+    """Return where a word is, alone or joined to an aspect marker, ascending."""
+    lemmas = [store.lemmas.find(word + marker) for marker in ("", *ASPECT_MARKERS)]
+    lists = [store.positions(lemma) for lemma in lemmas if lemma] or [np.arange(0)]
+    return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
+
+
+def _with_written_gaps(
+    direction: Direction, index: CharacterIndex, pieces: Sequence[str]
+) -> Occurrences:
+    places = []
+    for piece in pieces:
+        found = index.find(piece)
+        chosen = np.flatnonzero(found.whole) if found.whole.any() else np.arange(len(found.whole))
+        chosen = chosen[found.first[chosen].argsort(kind="stable")]
+        places.append(spread(found.first[chosen], found.last[chosen]))
+    rows = _chained(places, 1, _WRITTEN_GAP)
+    rows = rows[(between(direction, rows)[0] != BOUNDARY).all(axis=1)]
+    close = within_a_clause(direction, rows)
+    # Pairs such as 虽然…但是 join two clauses; for any other, a comma means an accident.
+    spans_clauses = 3 * int(close.sum()) < len(rows)
+    return gather(
+        direction, [Hits(rows if spans_clauses else rows[close], GAPPED)], pieces, spans_clauses
+    )
+
+
+def _chained(places: Sequence[Array], least: int, most: int) -> Array:
+    """Join ascending rows of positions that are each other's nearest, with a gap in some range."""
+    rows = places[0]
+    for following in places[1:]:
+        if not (len(rows) and len(following)):
+            return np.zeros((0, sum(each.shape[1] for each in places)), np.int64)
+        ends, starts = rows[:, -1], following[:, 0]
+        before = np.arange(len(ends))
+        if len(starts) < len(ends):
+            before = np.maximum(ends.searchsorted(starts) - 1, 0)
+            before = before[np.diff(before, prepend=-1) > 0]
+        after = starts.searchsorted(ends[before], side="right").clip(max=len(starts) - 1)
+        gaps = starts[after] - ends[before] - 1
+        near = np.flatnonzero((gaps >= least) & (gaps <= most))
+        near = near[np.diff(after[near], append=-1) != 0]
+        rows = np.hstack([rows[before[near]], following[after[near]]])
+    return rows

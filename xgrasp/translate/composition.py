@@ -1,0 +1,114 @@
+"""Translates two words one by one, keeping the combinations that English is seen to have."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.counting import largest
+from xgrasp.index.matcher import any_order
+from xgrasp.index.slots import Slot, lemma_slot
+from xgrasp.index.words import WORD_CLASSES
+from xgrasp.store.collocations import RELATIONS, CollocationTable
+from xgrasp.store.snapshot import Corpus
+from xgrasp.translate.candidates import Candidate
+from xgrasp.translate.citation import Citation, Citations
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.roles import BREAK, PARTICLE
+from xgrasp.translate.wording import Wordings
+
+_TRANSLATIONS_A_WORD = 20
+_RELATIONS = ("verb-object", "adjective-noun", "noun-noun", "adverb-verb", "adverb-adjective")
+# How far a pair's count in English makes up for less likely translations of its words.
+_COUNT_POWER = 0.6
+_LEAST_STRENGTH = 2e-4
+_LEAST_SHARE = 0.05
+_PROXIMITY = 4
+_HITS_TO_READ = 100
+
+
+class _Choices(NamedTuple):
+    lemmas: list[str]
+    strengths: Array
+
+
+class _Combination(NamedTuple):
+    score: float
+    lemmas: tuple[str, str]
+    relation: str
+    corpus: Corpus
+
+
+def compose(
+    direction: Direction, pieces: tuple[str, ...], known: set[frozenset[str]], most: int
+) -> list[Candidate]:
+    """Return the best attested combinations of two words' translations that are not `known`."""
+    if len(pieces) != 2 or direction.english is None:
+        return []
+    first, second = (_choices(direction, piece) for piece in pieces)
+    combinations = [
+        each for corpus in direction.snapshot.corpora for each in _attested(corpus, first, second)
+    ]
+    combinations.sort(key=lambda each: -each.score)
+    seen, candidates = set(known), []
+    for each in combinations:
+        if len(candidates) == most or each.score < _LEAST_SHARE * combinations[0].score:
+            break
+        if frozenset(each.lemmas) not in seen:
+            seen.add(frozenset(each.lemmas))
+            writer = direction.general_citations if each.corpus.general else direction.citations
+            citation = _as_written(writer, each)
+            if citation and (candidate := Candidate(citation)).content not in known:
+                candidates.append(candidate)
+    return candidates
+
+
+def _choices(direction: Direction, piece: str) -> _Choices:
+    found = direction.lexicon.equivalents(direction.source.lemmas.find(piece) or 0)
+    strengths = np.sqrt(found.forward * found.backward)
+    # One link may be an accident.
+    strengths *= found.counts / (found.counts + 1)
+    best = largest(strengths, _TRANSLATIONS_A_WORD)
+    return _Choices(direction.target.lemmas.take(found.lemmas[best]), strengths[best])
+
+
+def _attested(corpus: Corpus, first: _Choices, second: _Choices) -> Iterator[_Combination]:
+    table = CollocationTable(corpus.parts["collocations"])
+    firsts, seconds = (
+        np.array([corpus.tokens.lemmas.find(lemma) or 0 for lemma in side.lemmas], np.int64)
+        for side in (first, second)
+    )
+    strengths = np.outer(first.strengths, second.strengths).ravel()
+    firsts, seconds = firsts.repeat(len(seconds)), np.tile(seconds, len(firsts))
+    rows = np.flatnonzero((strengths >= _LEAST_STRENGTH) & (firsts != seconds))
+    for relation in _RELATIONS:
+        counts = table.counts(relation, firsts[rows], seconds[rows])
+        for row, count in zip(rows[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True):
+            one, other = divmod(row, len(second.lemmas))
+            lemmas = first.lemmas[one], second.lemmas[other]
+            yield _Combination(strengths[row] * count**_COUNT_POWER, lemmas, relation, corpus)
+
+
+def _as_written(citations: Citations, combination: _Combination) -> Citation | None:
+    """Read a combination's article and word order off the sentences that have it."""
+    store = citations.store
+    slots: list[Slot] = [
+        lemma_slot(store, [store.lemmas.find(lemma) or 0]).tagged(WORD_CLASSES[part])
+        for lemma, part in zip(combination.lemmas, RELATIONS[combination.relation], strict=True)
+    ]
+    found = any_order(store, slots, _PROXIMITY)
+    if not found:
+        return None
+    hits = np.concatenate([each.starts[:, None] + np.array(each.offsets) for each in found])
+    hits = hits[:: -(-len(hits) // _HITS_TO_READ)]
+    positions = hits.min(axis=1)[:, None] + np.arange(-2, _PROXIMITY + 2)
+    roles = citations.roles.take(store.words.take(positions, mode="clip"))
+    kept = (positions == hits[:, :1]) | (positions == hits[:, 1:])
+    inside = (positions > hits.min(axis=1)[:, None]) & (positions < hits.max(axis=1)[:, None])
+    particles = inside & (roles == PARTICLE) & (positions == hits[:, :1] + 1)
+    rows = np.flatnonzero(~(inside & (roles == BREAK)).any(axis=1))
+    if not len(rows):
+        return None
+    wordings = Wordings(store, positions, roles, kept | particles, kept)
+    return citations.cite(wordings.variants(rows, hits[rows, 0] > hits[rows, 1]))

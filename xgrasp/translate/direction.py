@@ -1,0 +1,73 @@
+"""A bitext as it is seen from the query's language."""
+
+from functools import cached_property
+
+import numpy as np
+
+from alignment.ragged import Array, ranges
+from xgrasp.index.equivalents import Lexicon
+from xgrasp.store.characters import CharacterIndex
+from xgrasp.store.snapshot import Bitext, Corpus, Snapshot
+from xgrasp.store.tokens import TokenStore
+from xgrasp.translate.citation import Citations
+from xgrasp.translate.roles import word_roles
+
+
+class Direction:
+    """`source` is the side that is searched, and `target` the side that answers."""
+
+    def __init__(self, snapshot: Snapshot, source: TokenStore) -> None:
+        self.snapshot = snapshot
+        self.bitext: Bitext = snapshot.require_bitext()
+        self.lexicon = Lexicon(self.bitext, source)
+        self.source, self.target = source, self.lexicon.other
+        self.is_reversed = source is not self.bitext.source
+
+    @cached_property
+    def source_roles(self) -> Array:
+        """The role of each word of the source."""
+        return word_roles(self.source, self.lexicon.is_word)
+
+    @cached_property
+    def target_roles(self) -> Array:
+        """The role of each word of the target."""
+        return word_roles(self.target, self.lexicon.other_is_word)
+
+    @cached_property
+    def citations(self) -> Citations:
+        """Writes the target's phrases."""
+        return Citations(self.target, self.target_roles)
+
+    @cached_property
+    def general_citations(self) -> Citations:
+        """Writes the phrases of the English that patterns are read from."""
+        store = self.snapshot.require_english().tokens
+        return Citations(store, word_roles(store))
+
+    @cached_property
+    def characters(self) -> CharacterIndex | None:
+        """The index of the source, if that is Chinese."""
+        stage = self.bitext.parts.get("characters")
+        if stage is None or (stage.facts["side"] == "target") != self.is_reversed:
+            return None
+        return CharacterIndex(stage, self.source)
+
+    @property
+    def english(self) -> Corpus | None:
+        """The target, if that is English."""
+        english = self.bitext.english
+        return english if english and english.tokens is self.target else None
+
+    def links_of(self, segments: Array) -> tuple[Array, Array, Array]:
+        """Return, for each link of some segments, its segment's index and its two tokens' places."""
+        links = self.bitext.links
+        starts = links.offsets.take(segments)
+        counts = links.offsets.take(segments + 1) - starts
+        pairs = links.values.take(ranges(starts, counts), axis=0)
+        rows = np.arange(len(segments)).repeat(counts)
+        return rows, pairs[:, int(self.is_reversed)], pairs[:, int(not self.is_reversed)]
+
+
+def lemmas_at(store: TokenStore, positions: Array) -> Array:
+    """Return the lemma at each position."""
+    return store.word_lemmas.take(store.words.take(positions, mode="clip"))

@@ -1,0 +1,138 @@
+"""Pools occurrences by the content lemmas of their translations, in any order.
+
+Links are noisy, so the pools that they give are only a first guess. Each occurrence then joins the
+pool that best explains its sentence, which mends a missed word and sheds a stray one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.counting import largest
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.hashing import row_keys
+from xgrasp.translate.occurrences import REORDERED, Occurrences
+from xgrasp.translate.projection import Windows
+from xgrasp.translate.roles import ADJECTIVE, BREAK, JOINER, NOUN, PARTICIPLE, VERB, is_content
+
+# What an occurrence counts for, by its kind, and if a word of the query has no translation in it.
+_KIND_WEIGHTS = np.array([1.0, 0.4, 0.7, 0.5])
+_UNCOVERED_WEIGHT = 0.2
+# The evidence, in nats, that a word in the sentence gives to a pool that has it.
+_BEST_GAIN, _LINKED_GAIN, _FREE_GAIN, _TAKEN_GAIN, _ABSENT = 4.6, 2.3, 2.0, -0.5, -1000.0
+_NEW_POOL_WEIGHT = 0.05
+_POOLS_TO_JOIN = 16
+
+
+@dataclass(frozen=True)
+class Pools:
+    """The occurrences that have a translation, and which one."""
+
+    rows: Array
+    """Each one's index among the occurrences."""
+    pools: Array
+    """Each one's pool, numbered from 0."""
+    kept: Array
+    """For each one, the columns of its window that are its pool's words."""
+    weights: Array
+    """What each one counts for."""
+    covered: Array
+    """Whether each content word of the query has a link into `kept`."""
+    crossed: Array
+    """Whether the query's first word is translated after its last."""
+
+
+def pool(direction: Direction, found: Occurrences, windows: Windows) -> Pools:
+    """Return the translation of each occurrence."""
+    kept = windows.kept.copy()
+    keys = _keys(windows.lemmas, kept)
+    covered = _covered(direction, found, windows, kept)
+    weights = _KIND_WEIGHTS[found.kinds] * np.where(covered, 1, _UNCOVERED_WEIGHT) * (keys != 0)
+    # A swapped pair may support a translation, but may not propose one: 角色扮演 is another phrase.
+    is_swapped = found.kinds == REORDERED
+    if is_swapped.any():
+        is_other = is_swapped & ~_is_same_phrase(direction, found, windows)
+        weights[is_other] = 0
+    if weights.any():
+        _rejoin(windows, kept, keys, weights)
+    keys = _keys(windows.lemmas, kept)
+    rows = np.flatnonzero(weights)
+    covered = _covered(direction, found, windows, kept)[rows]
+    firsts, lasts = windows.best_columns[rows, 0], windows.best_columns[rows].T[::-1]
+    last = lasts[(lasts >= 0).argmax(axis=0), np.arange(len(rows))]
+    pools = np.unique(keys[rows], return_inverse=True)[1]
+    return Pools(rows, pools, kept[rows], _KIND_WEIGHTS[found.kinds[rows]], covered, firsts > last)
+
+
+def _keys(lemmas: Array, kept: Array) -> Array:
+    """Return a number for each row's kept lemmas, whatever their order; 0 for none."""
+    cells = np.flatnonzero(kept)
+    return row_keys(cells // kept.shape[1], lemmas.take(cells), len(kept), ordered=False)
+
+
+def _covered(direction: Direction, found: Occurrences, windows: Windows, kept: Array) -> Array:
+    roles = direction.source_roles.take(direction.source.words.take(found.tokens))
+    needed = is_content(roles)
+    needed[:, 1:] &= found.tokens[:, 1:] != found.tokens[:, :-1]
+    columns = windows.best_columns
+    translated = (columns >= 0) & kept[np.arange(len(kept))[:, None], columns]
+    return np.asarray((translated | ~needed).all(axis=1))
+
+
+def _is_same_phrase(direction: Direction, found: Occurrences, windows: Windows) -> Array:
+    """Say where swapped words are still a verb and its object, or an adjective and its noun."""
+    if direction.english is None:
+        return np.ones(len(found), np.bool_)
+    rows = np.arange(len(found))
+    first, second = windows.best_columns[:, 0], windows.best_columns[:, 1]
+    head, noun = windows.roles[rows, first], windows.roles[rows, second]
+    related = (first >= 0) & (second >= 0) & (noun == NOUN) & (head != NOUN) & (head >= ADJECTIVE)
+    source = direction.source
+    following = direction.source_roles.take(source.words.take(found.tokens[:, 0] + 1))
+    is_clause = (following == JOINER) | (following == BREAK) | (head == PARTICIPLE)
+    is_compound = (head == VERB) & (first == second + 1)
+    return np.asarray(related & is_clause & ~is_compound)
+
+
+def _rejoin(windows: Windows, kept: Array, keys: Array, weights: Array) -> None:
+    """Move occurrences to the common pools that explain them better, changing `kept`."""
+    _, members, pools = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.bincount(pools, weights)
+    common = largest(totals, _POOLS_TO_JOIN)
+    common = common[totals[common] > 0]
+    owners, columns = np.nonzero(kept[members[common]])
+    lemmas, which = np.unique(windows.lemmas[members[common][owners], columns], return_inverse=True)
+    has_lemma = np.zeros((len(common), len(lemmas)), np.float32)
+    has_lemma[owners, which] = 1
+    repeats_a_word = has_lemma.sum(axis=1) < np.bincount(owners)
+
+    gains = np.where(windows.taken, np.float32(_TAKEN_GAIN), np.float32(_FREE_GAIN))
+    gains[windows.kept] = _LINKED_GAIN
+    gains[windows.best] = _BEST_GAIN
+    evidence, places = _evidence(windows, gains, lemmas)
+    scores = evidence @ has_lemma.T + np.log(totals[common]) + _ABSENT * repeats_a_word
+    # An occurrence is no evidence for its own pool.
+    scores[pools[:, None] == common] = _ABSENT
+    staying = np.log(totals[pools] - weights + _NEW_POOL_WEIGHT) + (gains * kept).sum(axis=1)
+    moving = np.flatnonzero((scores.max(axis=1) > staying) & (weights > 0))
+    rows, wanted = np.nonzero(has_lemma[scores[moving].argmax(axis=1)])
+    kept[moving] = False
+    kept[moving[rows], places[moving[rows], wanted]] = True
+
+
+def _evidence(windows: Windows, gains: Array, lemmas: Array) -> tuple[Array, Array]:
+    """Return, for each occurrence and each of some sorted lemmas, its best gain and its column."""
+    is_wanted = np.zeros(int(lemmas[-1]) + 2, np.bool_)
+    is_wanted[lemmas] = True
+    cells = np.flatnonzero(is_wanted.take(windows.lemmas, mode="clip") & (windows.roles != BREAK))
+    width = gains.shape[1]
+    values = gains.take(cells) - 0.01 * abs(cells % width - width // 2)
+    order = values.argsort()
+    cells = cells[order]
+    rows, which = cells // width, lemmas.searchsorted(windows.lemmas.take(cells))
+    evidence = np.full((len(gains), len(lemmas)), _ABSENT, np.float32)
+    places = np.zeros(evidence.shape, np.int64)
+    evidence[rows, which] = values[order]
+    places[rows, which] = cells % width
+    return evidence, places

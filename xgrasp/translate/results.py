@@ -1,0 +1,103 @@
+"""What `translate-query` returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from xgrasp.grasp.results import Patterns
+
+Span = tuple[int, int]
+"""A start and an end in a sentence's text, in code points."""
+Usage = Literal["attested", "unattested", "unknown", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Some words as the bitext has them, and how often."""
+
+    text: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence pair as it was written. Source and target are the bitext's, whatever was asked."""
+
+    source: str
+    target: str
+    source_marks: tuple[Span, ...]
+    target_marks: tuple[Span, ...]
+    source_tokens: tuple[Span, ...]
+    target_tokens: tuple[Span, ...]
+    links: tuple[tuple[int, int], ...]
+    """Indices into `source_tokens` and `target_tokens`."""
+
+
+@dataclass(frozen=True)
+class BilingualFrame:
+    """A recurring Chinese frame, and the English pattern that it is translated by."""
+
+    chinese: str
+    english: str
+    count: int
+    example: Example
+
+
+@dataclass(frozen=True)
+class Translation:
+    """One translation in its citation form, standing for all its inflections."""
+
+    text: str
+    lemmas: str
+    count: int
+    """The sentence pairs in which the query is translated so; 0 if it was composed."""
+    probability: float
+    significance: float
+    """-ln p by Fisher's exact test."""
+    significant: bool
+    kind: Literal["contiguous", "skip"]
+    """Whether the query's words mostly stand together in those pairs."""
+    composed: bool
+    """Whether it was put together from the translations of the query's words."""
+    usage: Usage
+    """What the general corpus says of it: "unknown" if too little, "unchecked" if there is none."""
+    general_count: int | None
+    group: int
+    """Near-synonyms share a number."""
+    variants: tuple[Phrase, ...]
+    examples: tuple[Example, ...]
+    patterns: Patterns | None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece of a query that the bitext does have."""
+
+    query: str
+    translations: tuple[Translation, ...]
+
+
+@dataclass(frozen=True)
+class Translations:
+    """A query's translations, best first. `notes` has, in words, all that qualifies them."""
+
+    query: str
+    language: str
+    target_language: str
+    occurrences: int = 0
+    sampled: bool = False
+    """Whether the counts are estimates from a sample of the occurrences."""
+    usage_checked: bool = False
+    second_try: str | None = None
+    """The Taiwan or mainland wording that was looked up in place of the query."""
+    translations: tuple[Translation, ...] = ()
+    frames: tuple[BilingualFrame, ...] = ()
+    parts: tuple[Part, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Completions:
+    """Queries that begin with what was typed, commonest first."""
+
+    query: str
+    completions: tuple[Phrase, ...]

@@ -1,0 +1,96 @@
+"""The part that a word plays in a translation: its substance, or the grammar around that."""
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import (
+    ADJECTIVES,
+    ADVERBS,
+    NAMES,
+    NOUNS,
+    PUNCTUATION,
+    TAG_IDS,
+    TAGS,
+    tag_mask,
+)
+
+# Plain numbers in order, so that arrays of roles compare quickly: grammar, then substance.
+BREAK, ARTICLE, POSSESSIVE, DETERMINER, REFLEXIVE, AUXILIARY, JOINER, PREPOSITION = range(8)
+PARTICLE, OTHER, ADVERB, ADJECTIVE, NOUN, VERB, PARTICIPLE = range(8, 15)
+
+DETERMINERS = (ARTICLE, POSSESSIVE, DETERMINER)
+VERBS = (VERB, PARTICIPLE)
+LIGHT_PREPOSITIONS = frozenset(["to", "of", "in", "on", "for", "with", "at"])
+ASPECT_MARKERS = "了着过"
+CHINESE_PARTICLES = frozenset([*ASPECT_MARKERS, *"的地得个吗吧呢啊", "一个"])
+
+_ENGLISH_TAGS = {
+    POSSESSIVE: ("PRP$",),
+    DETERMINER: ("DT", "PDT", "WDT"),
+    AUXILIARY: ("MD",),
+    JOINER: ("CC", "POS", "PRP", "WP", "EX"),
+    PREPOSITION: ("IN", "TO", "RP"),
+    ADVERB: ADVERBS,
+    ADJECTIVE: ADJECTIVES,
+    NOUN: (*NOUNS, *NAMES),
+    VERB: ("VB", "VBD", "VBG", "VBP", "VBZ"),
+    PARTICIPLE: ("VBN",),
+}
+_ENGLISH_LEMMAS = {
+    AUXILIARY: "be",
+    PARTICLE: "apart aside away back down forth forward off out up",
+}
+_ENGLISH_SPELLINGS = {
+    ARTICLE: "a an the",
+    REFLEXIVE: "herself himself itself myself oneself ourselves themselves yourself yourselves",
+}
+# In a language without tags, a word this frequent is taken for grammar.
+_GRAMMAR_SHARE = 0.004
+_GRAMMAR_COUNT = 100
+
+
+def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
+    """Return the uint8 role of each word. Without `is_word` for each lemma, tags alone decide."""
+    roles = _english_roles(store) if store.language == "en" else _untagged_roles(store)
+    if is_word is None:
+        roles *= ~tag_mask("", *PUNCTUATION).take(store.word_tags)
+    else:
+        roles *= is_word.take(store.word_lemmas)
+    return roles
+
+
+def is_content(roles: Array) -> Array:
+    """Say which roles make up a translation's substance."""
+    return roles >= PARTICLE
+
+
+def is_grammar(roles: Array) -> Array:
+    """Say which roles are those of function words."""
+    return (roles > BREAK) & (roles < PARTICLE)
+
+
+def _english_roles(store: TokenStore) -> Array:
+    by_tag = np.full(len(TAGS), OTHER, np.uint8)
+    for role, tags in _ENGLISH_TAGS.items():
+        by_tag[[TAG_IDS[tag] for tag in tags]] = role
+    roles = by_tag.take(store.word_tags)
+    for role, lemmas in _ENGLISH_LEMMAS.items():
+        for lemma in filter(None, map(store.lemmas.find, lemmas.split())):
+            words = store.lemma_words[lemma]
+            roles[words[roles[words] != NOUN]] = role
+    for role, spellings in _ENGLISH_SPELLINGS.items():
+        for spelling in spellings.split():
+            roles[store.words_spelled(spelling)] = role
+    return roles
+
+
+def _untagged_roles(store: TokenStore) -> Array:
+    roles = np.full(len(store.word_tags), OTHER, np.uint8)
+    if store.language == "zh":
+        for lemma in filter(None, map(store.lemmas.find, CHINESE_PARTICLES)):
+            roles[store.lemma_words[lemma]] = JOINER
+    else:
+        least = max(_GRAMMAR_COUNT, _GRAMMAR_SHARE * store.token_count)
+        roles[store.postings.lengths.take(store.word_lemmas) >= least] = JOINER
+    return roles
