@@ -5,8 +5,12 @@ import numpy as np
 from alignment.extract import Grammar
 from alignment.kernels import kernel
 from alignment.phrases import Phrases
+from alignment.prefetch import prefetch_rows
 from alignment.ragged import Array, Ragged, offsets_of
 from alignment.slots import FREE, empty_slots, slot_of
+
+# What a node of the trie records: its count, and the sentence and the start that last reached it.
+_COUNT, _LATEST, _VISITED, _HAS_CHILD = range(4)
 
 
 def sentences_by_key(keys: Array, key_count: int, sentences: Array) -> Ragged:
@@ -27,6 +31,8 @@ def count_containing(
     Row `i` of `groups` lists phrases, and row `i` of `sentences` the distinct sentences to look
     for them in. A gapped phrase is contained if its symbols come in order within the limit.
     """
+    wanted = np.flatnonzero(groups.lengths)
+    groups, sentences = groups.take(wanted), sentences.take(wanted)
     sizes = np.diff(offsets_of(phrases.lengths[groups.values])[groups.offsets])
     trie = empty_slots(sizes.max(initial=0))
     roots = np.zeros(grammar.targets[phrases.starts].max(initial=0) + 2, np.int32)
@@ -48,9 +54,6 @@ def _file_sentences(keys: Array, sentences: Array, cursors: Array, values: Array
             if len(values):
                 values[cursors[key]] = sentences[row]
             cursors[key] += 1
-
-
-_COUNT, _LATEST, _VISITED, _HAS_CHILD = range(4)
 
 
 @kernel
@@ -75,8 +78,6 @@ def _count(
     nodes = np.empty((len(slots) + 1, 4), np.int64)
     active = np.empty(len(slots), np.int64)
     for group in range(len(sizes)):
-        if not sizes[group]:
-            continue
         size = 4
         while size < 2 * sizes[group]:
             size *= 2
@@ -89,6 +90,7 @@ def _count(
                 symbols, phrases.starts[row], phrases.masks[row], trie, nodes, roots
             )
         for index in range(sentence_offsets[group], sentence_offsets[group + 1]):
+            prefetch_rows(symbols, offsets, sentences, index)
             first, stop = offsets[sentences[index]], offsets[sentences[index] + 1] - 1
             for start in range(first, stop):
                 root = roots[min(symbols[start], len(roots) - 1)]

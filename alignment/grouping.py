@@ -4,6 +4,7 @@ import numpy as np
 
 from alignment.kernels import kernel
 from alignment.phrases import Phrases
+from alignment.prefetch import ROWS_AHEAD, prefetch
 from alignment.ragged import Array, Ragged, offsets_of
 
 _ROW_BITS = 32
@@ -22,7 +23,7 @@ class PhraseIndex:
         count = len(phrases.starts)
         self._symbols = symbols
         self._known = phrases, np.zeros(count, np.int32) if groups is None else groups
-        self._table = np.zeros(1 << (3 * count // 2).bit_length(), np.int64)
+        self._table = np.zeros(2 << count.bit_length(), np.int64)
         self.ids: Array = np.empty(count, np.int32)
         """The number of each phrase given."""
         firsts = np.empty(count, np.int32)
@@ -80,16 +81,21 @@ def _probe(
 
     A slot holds half of a phrase's hash above its row in `known`, plus one.
     """
-    added = 0
+    added, last = 0, len(groups) - 1
     for row in range(len(groups)):
-        start, mask = sought.starts[row], sought.masks[row]
+        prefetch(symbols, sought.starts[min(row + ROWS_AHEAD, last)])
         code = (groups[row] + 1) * _GOLDEN
-        position, bits = start, mask
+        position, bits = sought.starts[row], sought.masks[row]
         while bits:
             mixed = (code ^ code >> 29 ^ symbols[position]) * _GOLDEN
             code = mixed if bits & 1 else code
             position, bits = position + 1, bits >> 1
-        code >>= _ROW_BITS
+        ids[row] = code >> _ROW_BITS
+    for row in range(len(groups)):
+        coming = min(row + ROWS_AHEAD, last)
+        prefetch(table, ids[coming] & (len(table) - 1))
+        prefetch(symbols, sought.starts[coming])
+        start, mask, code = sought.starts[row], sought.masks[row], np.int64(ids[row])
         slot = code & (len(table) - 1)
         ids[row] = -1
         while table[slot]:

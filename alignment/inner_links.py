@@ -5,6 +5,7 @@ import numpy as np
 from alignment.grouping import PhraseIndex
 from alignment.kernels import kernel
 from alignment.phrases import AlignedText, Pairs, Phrases
+from alignment.prefetch import prefetch_rows
 from alignment.ragged import Array, Ragged
 
 
@@ -80,6 +81,7 @@ def _mark_links(
 ) -> None:
     limit = linked.shape[1]
     for row in range(len(linked)):
+        prefetch_rows(links, link_offsets, pairs.sentences, row)
         sentence = pairs.sentences[row]
         source_origin = pairs.source.starts[row] - source_offsets[sentence]
         target_origin = pairs.target.starts[row] - target_offsets[sentence]

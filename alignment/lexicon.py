@@ -6,6 +6,7 @@ import numpy as np
 
 from alignment.kernels import kernel
 from alignment.phrases import AlignedText, Pairs, link_positions
+from alignment.prefetch import prefetch_rows
 from alignment.ragged import Array, Ragged, offsets_of
 
 NULL = 0
@@ -84,6 +85,7 @@ def _multiply_weights(
         lexicon.offsets, lexicon.targets, lexicon.weights, lexicon.aliases
     )  # fmt: skip
     for row in range(len(weights)):
+        prefetch_rows(text.links, text.link_offsets, pairs.sentences, row)
         sentence = pairs.sentences[row]
         source_start, source_mask = pairs.source.starts[row], pairs.source.masks[row]
         target_start, target_mask = pairs.target.starts[row], pairs.target.masks[row]

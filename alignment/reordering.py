@@ -4,6 +4,7 @@ import numpy as np
 
 from alignment.kernels import kernel
 from alignment.phrases import AlignedText, Pairs
+from alignment.prefetch import prefetch_rows
 from alignment.ragged import Array
 
 _SMOOTHING = 0.5
@@ -38,6 +39,7 @@ def _count(
 ) -> None:
     source_offsets, target_offsets = text.source.offsets, text.target.offsets
     for row in range(len(ids)):
+        prefetch_rows(text.links, text.link_offsets, pairs.sentences, row)
         sentence = pairs.sentences[row]
         left = pairs.source.starts[row] - source_offsets[sentence] - 1
         before = pairs.target.starts[row] - target_offsets[sentence] - 1

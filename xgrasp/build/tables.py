@@ -23,7 +23,7 @@ Mapper = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterator[Any]]
 
 # With fewer tokens, starting workers takes longer than the work.
 _WORTH_WORKERS = 400_000
-_PHRASES_A_BATCH = 200_000
+_PHRASES_A_BATCH = 100_000
 _MOST_POSITIONS_A_TASK = 1_000_000
 _BYTES_A_PHRASE = 200
 

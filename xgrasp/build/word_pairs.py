@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from alignment.ragged import Array
-from xgrasp.build.vocabularies import as_arrow
+from xgrasp.store.arrow import as_arrow
 from xgrasp.store.strings import Strings
 
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from alignment.phrases import Phrases
 from alignment.ragged import Array
-from xgrasp.build.vocabularies import as_arrow
 from xgrasp.export.escaping import escaped
 from xgrasp.export.strings import TEXT, spaced
 from xgrasp.settings import Settings
+from xgrasp.store.arrow import as_arrow
 from xgrasp.store.phrases import table_tokens
 from xgrasp.store.tokens import TokenStore
 

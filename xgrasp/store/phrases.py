@@ -14,8 +14,8 @@ import numpy as np
 from alignment.phrases import Pairs, Phrases
 from alignment.ragged import Array
 from alignment.significance import significance
-from xgrasp.build.postings import release_pages
 from xgrasp.settings import Settings
+from xgrasp.store.folder import release_pages
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Vocabulary
 from xgrasp.store.tokens import TokenStore
