@@ -4,12 +4,13 @@ from pathlib import Path
 
 from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
+from xgrasp.api.translation import TranslationQueries
 from xgrasp.api.usage import UsageQueries
 from xgrasp.errors import ModelError
 from xgrasp.store.manifest import read_manifest
 
 
-class Model(Exports, Inspection, UsageQueries):
+class Model(Exports, Inspection, TranslationQueries, UsageQueries):
     """An opened model, which only reads and may be shared between threads.
 
     It keeps answering from the files that it opened, whatever is rebuilt in its folder.
