@@ -96,7 +96,7 @@ def test_the_four_measures(model):
     measured = strong.mi, strong.log_dice, strong.log_likelihood, strong.t_score
     assert measured == pytest.approx(expected, abs=1e-3)
     assert green.example.text == "He likes green teas ."
-    assert green.example.spans == ((9, 14), (15, 19))
+    assert green.example.spans == ((9, 19),)
 
 
 def test_the_sketch_and_its_options(model):

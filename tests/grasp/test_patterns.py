@@ -7,7 +7,10 @@ from random import Random
 import pytest
 from tagged_corpus import positioned, random_sentences, tagged_model
 
+import xgrasp
 from xgrasp.errors import ModelError, QueryError
+from xgrasp.grasp.patterns import find_patterns
+from xgrasp.grasp.results import BRIEF
 from xgrasp.results import to_dict
 
 FILLER = "and/CC so/RB " * 72
@@ -162,6 +165,31 @@ def test_every_pattern_is_a_search_with_the_same_count(random_model, query):
             instance = entry.instances[0]
             lines = random_model.concordance(entry.pattern, instance=instance.text)
             assert lines.hits == instance.count, instance.text
+
+
+def test_the_bitext_is_a_labelled_fallback(model, sample_model):
+    corpora = [model._snapshot.general, *sample_model._snapshot.corpora]
+
+    def corpus_of(*lemmas):
+        found = find_patterns(corpora, " ".join(lemmas), model.settings, BRIEF, lemmas=lemmas)
+        return found.corpus, found.hits > 0
+
+    assert corpus_of("play", "role") == ("general", True)
+    assert corpus_of("fight", "crime") == ("bitext", True)
+    assert corpus_of("fight", "unicorn") == ("general", False)
+
+
+def test_raw_text_keeps_its_own_characters(write, tmp_path):
+    text = write("a.txt", "Tom’s R&D  [draft] doesn’t  play a “key” rôle.")
+    raw = xgrasp.index_corpus(text, tmp_path / "raw", vectors=False).model
+    for query, match in [
+        ("R&D", "R&D"),
+        ("doesn't play", "doesn’t  play"),
+        ("rôle key", "key” rôle"),
+    ]:
+        (line,) = raw.concordance(query).lines
+        assert line.match == match
+        assert (line.left + line.match + line.right).startswith("Tom’s R&D")
 
 
 def test_the_command(model, run):

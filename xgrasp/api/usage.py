@@ -47,12 +47,7 @@ class UsageQueries(ModelBase):
         _check_range("top", top, 1, MAX_TOP)
         _check_range("examples", examples, 0, 100)
         depth = FULL if examples is None else FULL._replace(examples=examples)
-        if top is not None:
-            leads = min(top, 20)
-            instances = min(max(top, FULL.instances), 20)
-            depth = depth._replace(
-                between=top, contexts=top, instances=instances, collocations=leads
-            )
+        depth = depth if top is None else depth.listing(top)
         settings = self._with(
             "patterns",
             proximity=proximity,

@@ -197,4 +197,4 @@ def _frequencies(store: TokenStore, tags: tuple[str, ...]) -> Array:
 def _lemma_classes(store: TokenStore) -> Array:
     nouns, classes = wordnet_nouns()
     rows = pc.index_in(as_arrow(store.lemmas.rows), as_arrow(nouns.rows)).fill_null(len(nouns))
-    return np.append(classes, np.uint32(0)).take(rows.to_numpy())
+    return np.asarray(np.append(classes, np.uint32(0)).take(rows.to_numpy()))

@@ -49,10 +49,10 @@ def patterns(
     def ask(text: str) -> "Patterns":
         found = model.patterns(text, **options)
         if not found.hits:
-            notice(
-                f"No hits for `{found.query}` in {CORPUS_NAMES[found.corpus]}; "
-                "check the spelling, or try fewer words or a higher --proximity."
-            )
+            hint = "check the spelling, or try fewer words or a higher --proximity"
+            if not found.query.isascii():
+                hint += "; for another language, use `xgrasp translate-query`"
+            notice(f"No hits for `{found.query}` in {CORPUS_NAMES[found.corpus]}; {hint}.")
         return found
 
     def show(found: "Patterns") -> None:

@@ -73,26 +73,30 @@ class Partners:
         """Return the collocations at some indices."""
         store, examples = self.corpus.tokens, Examples(self.corpus)
         word, lemmas = store.lemmas[self.lemma], self.lemmas[indices]
-        places = np.sort(self.table.examples(self.relation, *self._pairs(lemmas)))
+        places = self.table.examples(self.relation, *self._pairs(lemmas))
         rows = zip(
             store.lemmas.take(lemmas),
             self.counts[indices].tolist(),
             np.column_stack([each[indices] for each in self.scores.values()]).round(3).tolist(),
-            store.sentence_of(places[:, 0]).tolist(),
+            store.sentence_of(places[:, FIRST]).tolist(),
             places.tolist(),
             strict=True,
         )
-        return [
-            Collocation(
-                relation=self.relation,
-                collocate=other,
-                phrase=f"{word} {other}" if self.side == FIRST else f"{other} {word}",
-                count=count,
-                example=examples.cite(sentence, [(left, left), (right, right)]),
-                **dict(zip(self.scores, scores, strict=True)),
+        found = []
+        for other, count, scores, sentence, (first, second) in rows:
+            phrase = [word, other] if self.side == FIRST else [other, word]
+            if self.relation == "adverb-verb" and second < first:
+                phrase.reverse()  # "Take seriously", as its example has it.
+            left, right = sorted((first, second))
+            stretches = [(left, right)] if right == left + 1 else [(left, left), (right, right)]
+            measured = dict(zip(self.scores, scores, strict=True))
+            example = examples.cite(sentence, stretches)
+            found.append(
+                Collocation(
+                    self.relation, other, " ".join(phrase), count, **measured, example=example
+                )
             )
-            for other, count, scores, sentence, (left, right) in rows
-        ]
+        return found
 
     def _pairs(self, lemmas: Array) -> tuple[Array | int, Array | int]:
         return (self.lemma, lemmas) if self.side == FIRST else (lemmas, self.lemma)

@@ -1,6 +1,7 @@
 """Sentences that show a match, in their original text."""
 
 import string
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from alignment.ragged import Array
@@ -22,6 +23,7 @@ class Examples:
         self._quality = CollocationTable(corpus.parts["collocations"]).sentence_quality
         # Single items come several times faster from a memoryview than from an array.
         self._words = self._store.words.data
+        self._documents = self._store.document_offsets.data
         self._starts = self._store.starts.data
 
     @staticmethod
@@ -55,7 +57,8 @@ class Examples:
             start = self._starts[first]
             end = len(text) if self._words[last + 1] == BOUNDARY else self._starts[last + 1]
             spans.append((start, start + len(text[start:end].rstrip())))
-        return Citation(text, tuple(spans), store.document_name(int(store.document_of(sentence))))
+        document = bisect_right(self._documents, sentence) - 1
+        return Citation(text, tuple(spans), store.document_name(document))
 
 
 def as_line(citation: Citation) -> Line:

@@ -32,12 +32,9 @@ class Frame:
         """Return the first and the last position of some hits, holes included."""
         return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
 
-    def word_places(self, hit: int) -> list[tuple[int, int]]:
-        """Return the piece and position of each query word, but for one between two gaps."""
-        return [(index, edges.item(hit) + offset) for index, edges, offset in self._word_offsets]
-
     @cached_property
-    def _word_offsets(self) -> list[tuple[int, Array, int]]:
+    def word_places(self) -> list[tuple[int, Array, int]]:
+        """Each query word's piece, and its offset from `starts` or `ends`, if that is fixed."""
         pieces, found = self.pieces, []
         for index in (index for index, piece in enumerate(pieces) if piece not in (None, GAP)):
             if GAP not in pieces[:index]:

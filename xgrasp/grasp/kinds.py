@@ -103,7 +103,7 @@ def listed(*lists: str) -> Kind:
 
 def with_form(kinds: Array, name: str) -> Array:
     """Return kinds with their lists kept and their form replaced."""
-    return kinds % len(_LISTS) + FORMS.index(name) * len(_LISTS)
+    return np.asarray(kinds % len(_LISTS) + FORMS.index(name) * len(_LISTS))
 
 
 def word_kinds(store: TokenStore) -> Array:

@@ -61,5 +61,5 @@ def class_piece(noun: Piece, noun_class: str) -> Piece:
 
 def rounded(count: float) -> int | float:
     """Return a count that may be fractional as it is reported."""
-    count = round(float(count), 3)
-    return int(count) if count.is_integer() else count
+    thousandths = round(1000 * count)
+    return thousandths / 1000 if thousandths % 1000 else thousandths // 1000

@@ -16,6 +16,8 @@ _TAG_COSTS = {
     30: ("NFP", "SYM", "ADD", "LS", "FW", "GW"),
 }
 _SHOUTING_COST = 8
+_CONTINUATION_COST = 10
+"""For a sentence that starts with "And" or "But"."""
 _FRAGMENT_COST = 50
 """For each of: no capital at the start, no full stop at the end, no finite verb."""
 
@@ -50,7 +52,9 @@ def sentence_quality(store: TokenStore, costs: Array, start: int, stop: int) -> 
     cost = (sums & _COST_MASK) + 8 * np.maximum(shortest - lengths, 0)
     cost += 3 * np.maximum(lengths - longest, 0)
     cost += _FRAGMENT_COST * (sums < _FINITE)
-    cost += _FRAGMENT_COST * ~_is_capital(store, store.words[offsets[:-1]], 0)
+    openers = store.words[offsets[:-1]]
+    cost += _CONTINUATION_COST * tag_mask("CC")[store.word_tags[openers]]
+    cost += _FRAGMENT_COST * ~_is_capital(store, openers, 0)
     cost += _FRAGMENT_COST * ~tag_mask(".")[store.word_tags[store.words[offsets[1:] - 2]]]
     # The scale flattens out, so that poor sentences still differ.
     return np.asarray(_BEST * _BEST // (_BEST + 2 * cost), np.uint8)

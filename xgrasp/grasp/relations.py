@@ -127,7 +127,8 @@ def _before_head(kinds: Array, chunks: Array) -> Array:
     separators = _SEPARATOR.among(kinds).nonzero()[0]
     separators = separators[NOMINAL.among(kinds.take(separators - 1))]
     inside[separators] = inside[separators - 1] = False
-    return inside & (kinds != 0)
+    inside &= kinds != 0
+    return inside
 
 
 def _group_forms(leaders: Array, previous: Array, heads: Array) -> Array:

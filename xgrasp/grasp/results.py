@@ -18,6 +18,16 @@ class Depth(NamedTuple):
     collocations: int = 4
     """For each relation that a one-word query leads to."""
 
+    def listing(self, top: int) -> "Depth":
+        """Return the depth that lists `top` patterns; the lists below them grow too, up to 20."""
+        return self._replace(
+            between=top,
+            contexts=top,
+            instances=min(max(top, self.instances), 20),
+            classes=min(max(top // 2, self.classes), 20),
+            collocations=min(top, 20),
+        )
+
 
 FULL = Depth()
 BRIEF = Depth(between=2, contexts=3, instances=2, examples=1, classes=0, collocations=0)
@@ -73,7 +83,7 @@ class Distance:
 
 @dataclass(frozen=True)
 class Collocation:
-    """A word that goes with the query. `phrase` has both, in the relation's order."""
+    """A word that goes with the query. `phrase` has both lemmas, in a natural order."""
 
     relation: str
     collocate: str

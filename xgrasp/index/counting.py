@@ -35,7 +35,8 @@ def run_keys(
     runs wrap around, and two differing runs then share one with a chance of 1 in 2^64.
     """
     radix = symbol_count | 1
-    keys = np.ones(len(origins), np.uint32 if 2 * radix ** len(offsets) < 2**32 else np.uint64)
+    is_short = 2 * radix ** len(offsets) < 2**32
+    keys: Array = np.ones(len(origins), np.uint32 if is_short else np.uint64)
     for first in range(0, len(origins), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         block, whole = keys[rows], True

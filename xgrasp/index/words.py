@@ -26,7 +26,7 @@ _PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags
 
 def query_tokens(store: TokenStore, query: str) -> list[str]:
     """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
-    tokens = []
+    tokens: list[str] = []
     for typed in query.split():
         pieces = [typed] if typed.isascii() and typed.isalpha() else split_query(typed)
         if pieces != [typed] and _frequency(store, typed) > _rarest(store, pieces):

@@ -1,0 +1,78 @@
+"""A pattern's instances: the distinct ways in which words fill its holes."""
+
+import numpy as np
+
+from alignment.ragged import Array, ranges
+from xgrasp.grasp.frames import Frame
+from xgrasp.grasp.notation import rounded
+from xgrasp.grasp.results import Instance
+from xgrasp.index.counting import Groups
+from xgrasp.index.words import shown_form
+from xgrasp.store.tokens import TokenStore
+
+_FEW = 8
+"""How many hits of one instance are looked at, for its wording or as examples."""
+
+
+class Forms(dict[int, str]):
+    """How each word is shown, worked out when it is first asked for."""
+
+    def __init__(self, store: TokenStore) -> None:
+        self._store = store
+        self.words = store.words.data
+
+    def __missing__(self, word: int) -> str:
+        self[word] = shown_form(self._store, word)
+        return self[word]
+
+
+class Fillings:
+    """A pattern's hits, grouped by the words in its holes. A filling is a group's number."""
+
+    def __init__(self, frame: Frame, hits: Array, groups: Groups, forms: Forms) -> None:
+        self._frame = frame
+        self._hits = hits.take(groups.order)
+        self._groups = groups
+        self._forms = forms
+        self._texts: dict[int, tuple[str, str]] = {}
+
+    def instances(self, fillings: Array, counts: Array) -> tuple[Instance, ...]:
+        """Return those of some fillings that count for something."""
+        found = []
+        for filling in fillings.tolist():
+            if count := counts.item(filling):
+                if filling not in self._texts:
+                    self._texts[filling] = self._written(self._few_hits(filling).tolist())
+                text, wording = self._texts[filling]
+                found.append(Instance(text, rounded(count), wording))
+        return tuple(found)
+
+    def few(self, filling: int) -> tuple[Array, Array]:
+        """Return the stretches of a few hits of one filling."""
+        return self._frame.stretches(self._few_hits(filling))
+
+    def typical(self, fillings: Array, most: int) -> tuple[Array, Array]:
+        """Return at most so many stretches, from three or more of the first fillings."""
+        lengths = np.minimum(self._groups.counts.take(fillings), most // 3)
+        hits = self._hits.take(ranges(self._groups.offsets.take(fillings), lengths)[:most])
+        hits.sort()
+        return self._frame.stretches(hits)
+
+    def _few_hits(self, filling: int) -> Array:
+        start = self._groups.offsets.item(filling)
+        return self._hits[start : start + min(_FEW, self._groups.counts.item(filling))]
+
+    def _written(self, hits: list[int]) -> tuple[str, str]:
+        """Return a filling's text and its wording."""
+        frame, forms, words = self._frame, self._forms, self._forms.words
+        origin = frame.origins.item(hits[0])
+        filler = iter([forms[words[origin + offset]] for offset in frame.holes])
+        text = [piece.text if piece else next(filler) for piece in frame.pieces]
+        wording = list(text)
+        # The lemmas will do if some hit has them so; none has "are make up of".
+        for hit in hits:
+            for index, edges, offset in frame.word_places:
+                wording[index] = forms[words[edges.item(hit) + offset]]
+            if wording == text:
+                break
+        return " ".join(text), " ".join(wording)
