@@ -80,6 +80,7 @@ def test_a_broken_conllu_line_is_named(write):
         "{number} {form} {lemma} {universal} {penn}",
         "{form} {universal} {lemma}",
         "{form} {penn}",
+        "{penn} O {form}",
     ],
 )
 def test_a_vertical_file_s_columns_and_tagset_are_found(write, columns):
@@ -173,6 +174,23 @@ def test_genia_keeps_its_chunks(write):
     corpus = indexed(write("a.tsv", *lines))
     assert corpus.texts == ["Strong tea cups broke", "Cups"]
     assert corpus.chunks(0) == "O B-NP B-NP B-VP"
+
+
+def test_columns_may_be_parted_by_spaces_but_not_by_commas(write):
+    lines = ["Tea NN B-NP", "cups VBZ B-VP", ". . O"]
+    assert indexed(write("a.txt", *lines)).annotation(0) == "Tea/tea/NN cups/cup/VBZ ././."
+    with pytest.raises(DataError, match="save it with tabs"):
+        indexed(write("b.txt", *(line.replace(" ", ",") for line in lines)))
+
+
+def test_comments_above_a_vertical_file_are_not_tokens(write):
+    lines = ["# Exported: 2020", "Tea\tNN", "cups\tVBZ", ".\t."]
+    assert indexed(write("a.txt", *lines)).texts == ["Tea cups."]
+
+
+@pytest.mark.parametrize("line", ["WE PLAY", "Tea is good .", "I LIKE IT", "Say YES", "Yes, I do."])
+def test_short_sentences_are_not_taken_for_columns(write, line):
+    assert indexed(write("a.txt", *[line] * 5)).texts == [line] * 5
 
 
 def test_unknown_tags_are_refused_until_columns_are_named(write):

@@ -31,7 +31,7 @@ _OPENING = ("(", "[", "{", "“", "‘", "``", "$", "£")
 
 @dataclass
 class Entries:
-    """What the distinct lines say. Markup has an empty form."""
+    """What the distinct lines say. Only those flagged `TOKEN` are words."""
 
     flags: list[int] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
@@ -45,22 +45,26 @@ def read_lines(blocks: Iterable[Block], layout: Layout) -> tuple[list[Array], En
     """Return the entry of each line of each block, and the entries."""
     roles = [layout.word, layout.tag, layout.lemma, layout.chunk]
     wanted = np.array([column in roles for column in range(max(at or 0 for at in roles) + 1)])
-    encoded = pa.chunked_array([_shortened(block, wanted) for block in blocks]).dictionary_encode()
+    encoded = pa.chunked_array(
+        [_shortened(block, ord(layout.separator), wanted) for block in blocks]
+    ).dictionary_encode()
     entries = _interpret(encoded.chunks[-1].dictionary.to_pylist(), layout)
     return [np.from_dlpack(chunk.indices) for chunk in encoded.chunks], entries
 
 
-def _shortened(block: Block, wanted: Array) -> pa.Array:
+def _shortened(block: Block, separator: int, wanted: Array) -> pa.Array:
     block.text()  # Names the line of a byte that is not UTF-8.
     data = np.frombuffer(block.data + b"\n", np.uint8)
     line_ends = np.flatnonzero(data == _NEWLINE)
     kept = Ragged(np.empty(len(data), np.uint8), np.zeros(len(line_ends) + 1, np.int64))
-    _keep_columns(data, line_ends, wanted, kept.values, kept.offsets)
+    _keep_columns(data, line_ends, separator, wanted, kept.values, kept.offsets)
     return as_arrow(kept)
 
 
 @kernel
-def _keep_columns(data: Array, line_ends: Array, wanted: Array, kept: Array, ends: Array) -> None:
+def _keep_columns(
+    data: Array, line_ends: Array, separator: int, wanted: Array, kept: Array, ends: Array
+) -> None:
     """Copy each line's wanted columns. Copy markup with a line end, but `<s id="1">` as `<s`."""
     size = 0
     for line in range(len(line_ends)):
@@ -79,12 +83,13 @@ def _keep_columns(data: Array, line_ends: Array, wanted: Array, kept: Array, end
         for position in range(first, stop):
             byte = data[np.uint64(position)]
             kept[np.uint64(size)] = byte
-            if byte == _TAB:
+            is_separator = byte == separator and not is_markup
+            if is_separator:
                 column += 1
                 if column == len(wanted):
                     break
                 is_kept = wanted[column]
-            size += is_kept or byte == _TAB
+            size += is_kept or is_separator
         if is_markup:
             kept[size] = _NEWLINE
             size += 1
@@ -95,13 +100,14 @@ def _interpret(lines: list[str], layout: Layout) -> Entries:
     # An absent column is read from the padding.
     roles = (layout.word, layout.tag, layout.lemma, layout.chunk)
     word_at, tag_at, lemma_at, chunk_at = (-1 if at is None else at for at in roles)
-    padding = "\t" * (max(word_at, tag_at, lemma_at, chunk_at) + 1)
+    padding = layout.separator * (max(word_at, tag_at, lemma_at, chunk_at) + 1)
     entries = Entries()
     for number, line in enumerate(lines):
-        cells = (padding if line[-1:] == "\n" else line + padding).split("\t")
+        cells = (padding if line[-1:] == "\n" else line + padding).split(layout.separator)
         form, lemma = unescaped(cells[word_at]), layout.lemma_in(cells[lemma_at])
         tag = penn_tag(cells[tag_at].strip(), layout.tagset, form, lemma)
-        if form:
+        # Among lines with columns, words without any are a title or a comment.
+        if form and not (" " in form and layout.tag is not None and "\t" not in line):
             flags = TOKEN if form.isalnum() else TOKEN | _punctuation_flags(form, tag, layout)
         elif (flags := _markup_flags(line, layout)) & DOCUMENT:
             entries.document_names[number] = document_name(line)

@@ -116,7 +116,9 @@ def _guess_format(file: InputFile, options: CorpusOptions) -> str:
     if file.head.startswith(ZIP_SIGNATURES):
         return "table"
     _refuse_binary(file)
-    head = re.sub("\r\n?", "\n", file.preview[:_CHARACTERS_TO_GUESS])
+    head = re.sub("\r\n?", "\n", file.preview.lstrip()[:_CHARACTERS_TO_GUESS])
+    if not head:
+        return "text"
     suffix = file.suffix.removeprefix(".")
     hint = _ALIASES.get(suffix, suffix)
     if hint in ("json", "jsonl") or _JSON.match(head):

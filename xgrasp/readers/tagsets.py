@@ -91,7 +91,12 @@ def _looked_up(tag: str, tagset: str) -> str:
     if tagset == "claws5":
         # Of two tags joined by a hyphen, the first is the likelier.
         return table.get(tag.partition("-")[0], "")
-    if tagset == "claws7" and tag[:2] == tag[:2].upper() and tag not in ("ADJ", "ADP", "ADV"):
+    if (
+        tagset == "claws7"
+        and tag[:1].isalpha()
+        and tag[:2].isupper()
+        and tag not in ("ADJ", "ADP", "ADV")
+    ):
         return next((table[tag[:end]] for end in range(4, 0, -1) if tag[:end] in table), "")
     return table.get(tag, "")
 

@@ -12,9 +12,11 @@ BREAKING_ELEMENTS = (*DOCUMENT_ELEMENTS, "s", "p", "head", "div", "u", "item", "
 
 _ROLES = {"word": "word", "form": "word", "tag": "tag", "pos": "tag"}
 _ROLES |= {"lemma": "lemma", "lempos": "lemma", "chunk": "chunk"}
-_SAMPLED_LINES = 2000
+_LINES_TO_TELL, _SAMPLED_LINES = 300, 2000
+_QUOTED = re.compile(r'"\w+"\t"')
 _MARKUP = re.compile(r"<[A-Za-z/?!][^\t]*>")
-_CHUNK = re.compile(r"O|[BI]-[A-Z]{2,5}")
+_LABEL = re.compile(r"O|[BI]-\w+")
+_NUMBER = re.compile(r"\d+")
 _LEMPOS = re.compile(r".+-[a-z]")
 _ATTRIBUTE = re.compile(r"""\s([\w:]{1,20})\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _NAME_ATTRIBUTES = ("id", "xml:id", "title", "name", "file", "filename", "url")
@@ -27,6 +29,7 @@ _NO_LEMMA = {"_", "-", "--", "<unknown>", "&lt;unknown&gt;", "@card@", "@ord@", 
 class Layout:
     """What a file's columns hold, counted from 0, and what its markup tells."""
 
+    separator: str
     word: int
     tag: int | None
     lemma: int | None
@@ -49,13 +52,10 @@ class Layout:
 
 def looks_like_vertical(head: str) -> bool:
     """Say whether the start of a file has tokens a line, with tags or in `<s>` elements."""
-    if "\t" not in head and "<s" not in head:
-        return False
-    lines = _sample(head)
-    rows = _rows(lines)
-    if 10 * sum(" " in row[0] for row in rows) > len(rows):
-        return False
-    return _tag_column(_columns(rows)) is not None or "</s>" in lines
+    lines = _sample(head, _LINES_TO_TELL)
+    rows = _rows(lines, "\t")
+    in_sentences = "</s>" in lines and 10 * sum(" " in row[0] for row in rows) <= len(rows)
+    return in_sentences or _separator(lines) is not None
 
 
 def names_roles(names: str | None) -> bool:
@@ -65,8 +65,11 @@ def names_roles(names: str | None) -> bool:
 
 def find_layout(head: str, names: str | None, file: str) -> Layout:
     """Return the layout of the file that starts with `head`; `names` is `--columns`."""
-    lines = _sample(head)
-    columns = _columns(_rows(lines))
+    lines = _sample(head, _SAMPLED_LINES)
+    separator = _separator(lines[:_LINES_TO_TELL]) or "\t"
+    if separator in ",;" or _QUOTED.match(lines[0]):
+        raise DataError(f"{file} has tagged words as CSV; save it with tabs and without quoting")
+    columns = _columns(_rows(lines, separator))
     roles = _named_roles(names, len(columns), file) if names else _found_roles(columns, file)
     cells = {role: columns[index] if columns else () for role, index in roles.items()}
     tagset, known = find_tagset(cells.get("tag", ()))
@@ -74,6 +77,7 @@ def find_layout(head: str, names: str | None, file: str) -> Layout:
         raise _unknown_tags(file)
     lemmas = cells.get("lemma", ())
     return Layout(
+        separator,
         roles["word"],
         roles.get("tag"),
         roles.get("lemma"),
@@ -98,13 +102,29 @@ def unescaped(cell: str) -> str:
     return _BRACKETS.get(cell, cell).strip()
 
 
-def _sample(head: str) -> list[str]:
-    lines = re.split("\r\n?|\n", head.strip(), maxsplit=_SAMPLED_LINES)[:_SAMPLED_LINES]
-    return [line.strip() for line in lines]
+def _sample(head: str, count: int) -> list[str]:
+    return [line.strip() for line in re.split("\r\n?|\n", head.strip(), maxsplit=count)[:count]]
 
 
-def _rows(lines: list[str]) -> list[list[str]]:
-    return [line.split("\t") for line in lines if line and not _MARKUP.fullmatch(line)]
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    return [line.split(separator) for line in lines if line and not _MARKUP.fullmatch(line)]
+
+
+def _separator(lines: list[str]) -> str | None:
+    """Return the character that parts the lines into single words and their tags, if any does."""
+    for separator in "\t ,;":
+        rows = [[cell.strip('"') for cell in row] for row in _rows(lines, separator)]
+        columns = _columns(rows)
+        if len(columns) < 2 or 10 * sum(" " in cell for cell in columns[0]) > len(columns[0]):
+            continue
+        # Short sentences are parted by spaces too, but seldom all into as many words.
+        is_regular = len(rows) > 2 and 10 * sum(len(row) != len(columns) for row in rows) < len(
+            rows
+        )
+        tag = _tag_column(columns) if separator == "\t" or is_regular else None
+        if tag is not None and (separator == "\t" or len(set(columns[tag])) > 2):
+            return separator
+    return None
 
 
 def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
@@ -135,19 +155,16 @@ def _named_roles(names: str, width: int, file: str) -> dict[str, int]:
 
 
 def _found_roles(columns: list[tuple[str, ...]], file: str) -> dict[str, int]:
-    numbered = len(columns) > 2 and all(cell.isdigit() for cell in columns[0])
-    roles = {"word": int(numbered)}
-    others = range(roles["word"] + 1, len(columns))
-    if (tag := _tag_column(columns)) is not None:
-        roles["tag"] = tag
-    likeness = {
-        index: _likeness(columns[roles["word"]], columns[index]) for index in others if index != tag
-    }
+    tag = _tag_column(columns)
+    plain = [index for index, cells in enumerate(columns) if index != tag and _has_words(cells)]
+    roles = {"word": min(plain, default=0)} | ({} if tag is None else {"tag": tag})
+    others = [index for index in range(len(columns)) if index not in roles.values()]
+    likeness = {index: _likeness(columns[roles["word"]], columns[index]) for index in others}
     if any(likeness.values()):
         roles["lemma"] = max(likeness, key=likeness.__getitem__)
     for index in others:
         if {"B-NP", "I-NP"} & set(columns[index]) and all(
-            map(_CHUNK.fullmatch, columns[index][:-1])
+            map(_LABEL.fullmatch, columns[index][:-1])
         ):
             roles.setdefault("chunk", index)
     if tag is None and len(roles) < len(columns):
@@ -155,12 +172,22 @@ def _found_roles(columns: list[tuple[str, ...]], file: str) -> dict[str, int]:
     return roles
 
 
+def _has_words(cells: tuple[str, ...]) -> bool:
+    return not (all(map(_LABEL.fullmatch, cells)) or all(map(_NUMBER.fullmatch, cells)))
+
+
 def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
     """Return the column of tags; of several, the one nearest to Penn's."""
-    found = {index: find_tagset(columns[index]) for index in range(1, len(columns))}
-    usable = [index for index, (_, known) in found.items() if known >= KNOWN_SHARE]
+    if len(columns) < 2:
+        return None
+    found = {index: find_tagset(cells) for index, cells in enumerate(columns)}
+    usable = [
+        index
+        for index, (_, known) in found.items()
+        if known >= KNOWN_SHARE and any(cell[:2].isupper() for cell in columns[index])
+    ]
     order = ("penn", "claws7", "claws5", "universal")
-    return min(usable, key=lambda index: order.index(found[index][0]), default=None)
+    return min(usable, key=lambda index: (not index, order.index(found[index][0])), default=None)
 
 
 def _likeness(words: tuple[str, ...], cells: tuple[str, ...]) -> int:
@@ -168,7 +195,7 @@ def _likeness(words: tuple[str, ...], cells: tuple[str, ...]) -> int:
     pairs = [
         (word.lower(), cell.lower())
         for word, cell in zip(words, cells, strict=True)
-        if word[:1].isalpha()
+        if word[:1].isalpha() and cell != "<unknown>"
     ]
     alike = [(word, cell) for word, cell in pairs if word[:2] == cell[:2]]
     if 4 * len(alike) < len(pairs):
