@@ -15,6 +15,7 @@ SENTENCES = [
     "a/DT big/JJ old/JJ house/NN",
     "a/DT large/JJ house/NN in/IN London/NNP",
     "do/VBP n't/RB/not go/VB and|or/CC stay/VB ?/.",
+    "(/-LRB- home/NN )/-RRB-",
 ]
 
 
@@ -120,6 +121,8 @@ def test_the_command(model, run):
     shown = run("search", "discuss ?about the issue", "-m", model.path).stdout.splitlines()
     assert shown[2].split() == ["2", "50.0%", "discuss", "the", "issue"]
     assert len({line.index("[") for line in shown if "[" in line}) == 1
+    (bracketed,) = run("search", "-LRB- home -RRB-", "--json", "-m", model.path).objects
+    assert bracketed["phrases"] == [{"text": "( home )", "count": 1, "share": 1}]
     refused = run("search", "_ _", "-m", model.path)
     assert refused.returncode == 2
     assert refused.stderr == "Error: a search needs a word, class or tag that is not optional\n"

@@ -15,7 +15,16 @@ if TYPE_CHECKING:
 _LEAST_CONTEXT = 20
 
 
-@click.command()
+class _SearchCommand(click.Command):
+    """Does not take a pattern that starts with a bracket's tag for an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A space is no part of a pattern, and no option starts with one.
+        spaced = [f" {arg}" if arg.startswith(("-LRB-", "-RRB-")) else arg for arg in args]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command(cls=_SearchCommand)
 @click.argument("pattern")
 @click.option("--top", type=int, default=20, show_default=True, help="Phrases to list.")
 @click.option("--lines", type=int, default=5, show_default=True, help="Concordance lines to show.")
