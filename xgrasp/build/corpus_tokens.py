@@ -25,6 +25,8 @@ from xgrasp.store.left_out import LeftOut
 from xgrasp.store.tokens import TokenStore
 
 _FOREIGN_CHARACTERS_TO_STOP = 20 << 20
+# With this much, idle workers can wait for the next stage while the shards are merged.
+_AMPLE_MEMORY_A_JOB = 3 << 29
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
 _REASONS = {
     "hidden": "hidden",
@@ -55,7 +57,8 @@ def corpus_token_stage(
                 summary.input_path.unlink()
                 corpus.add(summary)
             corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
-            build.workers.release()
+            if build.memory // build.jobs < _AMPLE_MEMORY_A_JOB:
+                build.workers.release()
             merge_shards(folder, corpus.shards, *corpus.documents.finish(), build.memory // 4)
         store = TokenStore(Folder(folder), "en")
         for message in corpus.notices(store):

@@ -10,9 +10,11 @@ from xgrasp.build.corpus_documents import DocumentStart
 from xgrasp.errors import DataError
 from xgrasp.readers.documents import Block
 from xgrasp.readers.tagged import Word, bnc_sentences, conllu_sentences
-from xgrasp.text.english.annotating import complete
+from xgrasp.text.english.annotating import complete, reading_of
+from xgrasp.text.english.chunker import find_chunks
+from xgrasp.text.english.lemmatizer import lemmatize
 from xgrasp.text.normalizing import normalize
-from xgrasp.text.tagset import TAG_IDS
+from xgrasp.text.tagset import TAG_IDS, TAGS
 from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens
 
 
@@ -51,4 +53,11 @@ def completed(tokens: Tokens) -> Tokens:
     """Spell words as in raw text, keep their annotation, and add what it lacks."""
     # The empty form is the boundary's.
     forms = [normalize(form) or "_" for form in tokens.forms]
-    return complete(replace(tokens, forms=forms, lemmas=list(map(normalize, tokens.lemmas))))
+    lemmas = list(map(normalize, tokens.lemmas))
+    if tokens.chunks.any() or not tokens.tags.all():
+        return complete(replace(tokens, forms=forms, lemmas=lemmas))
+    # The usual case needs no tagger, and is spared the work of preparing for one.
+    for word in [word for word, lemma in enumerate(lemmas) if not lemma]:
+        lemmas[word] = lemmatize(reading_of(forms[word]), TAGS[tokens.tags[word]])
+    chunks = find_chunks(tokens.sentences, lemmas, tokens.tags)
+    return replace(tokens, forms=forms, lemmas=lemmas, chunks=chunks)

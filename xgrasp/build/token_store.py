@@ -1,6 +1,7 @@
 """Turns batches of tokens into shards, and merges shards into a token store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,8 +67,12 @@ def merge_shards(
 
     `memory` is the bytes that postings may take up, beside the vocabularies.
     """
-    word_table, new_words = merge_words(folder, [shard.path for shard in shards])
-    word_counts = _merge_sentences(folder, shards, new_words, len(word_table["word_tags"]))
+    # Copying, hashing and sorting all release the GIL.
+    with ThreadPoolExecutor(1) as helper:
+        copied = helper.submit(_copy_sentences, folder, shards)
+        word_table, new_words = merge_words(folder, [shard.path for shard in shards])
+        word_counts = _renumber(folder, shards, new_words, len(word_table["word_tags"]))
+        copied.result()
     lemmas = word_table["word_lemmas"]
     lemma_words = Ragged(
         np.lexsort((-word_counts, lemmas)).astype(np.int32), offsets_of(np.bincount(lemmas))
@@ -84,41 +89,55 @@ def merge_shards(
     write_postings(folder, Folder(folder)["words"], lemmas, lemma_counts, memory)
 
 
-def _merge_sentences(
-    folder: Path, shards: Sequence[Shard], new_words: list[Array], word_count: int
-) -> Array:
-    """Write the arrays of positions and of sentences, and return each word's count."""
-    counts = np.zeros(word_count, np.int64)
+def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
+    """Write the arrays that do not depend on the vocabularies."""
     with (
-        ArrayWriter(folder, "words", np.int32) as words,
         ArrayWriter(folder, "chunks", np.uint8) as chunks,
         ArrayWriter(folder, "starts", np.uint16) as starts,
         ArrayWriter(folder, "sentence_offsets", np.int64) as sentence_offsets,
         RaggedWriter(folder, "texts", np.uint8) as texts,
     ):
-        for writer in (words, chunks, starts):
+        for writer in (chunks, starts):
             writer.append(np.array([BOUNDARY]))
         sentence_offsets.append(np.array([1]))
-        for shard, renumbered in zip(shards, new_words, strict=True):
+        for shard in shards:
             arrays = Folder(shard.path)
-            offsets = arrays["sentence_offsets"]
-            kept = np.arange(len(offsets) - 1) if shard.kept is None else shard.kept
-            shard_counts = np.zeros(len(renumbered), np.int64)
-            for first in range(0, len(kept), _SENTENCES_AT_ONCE):
-                rows = kept[first : first + _SENTENCES_AT_ONCE]
-                lengths = offsets[rows + 1] - offsets[rows]
-                positions = _cover(offsets[rows], lengths)
-                block = arrays["words"][positions]
-                shard_counts += np.bincount(block, minlength=len(renumbered))
-                sentence_offsets.append(np.cumsum(lengths) + words.rows)
-                words.append(renumbered.take(block))
+            for rows, lengths, positions in _runs(arrays, shard.kept):
+                sentence_offsets.append(np.cumsum(lengths) + chunks.rows)
                 chunks.append(arrays["chunks"][positions])
                 starts.append(arrays["starts"][positions])
                 texts.append(_rows(arrays.ragged("texts"), rows))
-                release_pages(*(arrays[name] for name in ("words", "chunks", "starts", "texts")))
-            np.add.at(counts, renumbered, shard_counts)
+                release_pages(arrays["chunks"], arrays["starts"], arrays["texts"])
+
+
+def _renumber(
+    folder: Path, shards: Sequence[Shard], new_words: list[Array], word_count: int
+) -> Array:
+    """Write the word at each position, and return each word's count."""
+    counts = np.zeros(word_count, np.int64)
+    with ArrayWriter(folder, "words", np.int32) as words:
+        words.append(np.array([BOUNDARY]))
+        for shard, numbers in zip(shards, new_words, strict=True):
+            arrays, shard_counts = Folder(shard.path), np.zeros(len(numbers), np.int64)
+            for _, _, positions in _runs(arrays, shard.kept):
+                block = arrays["words"][positions].astype(np.intp)
+                shard_counts += np.bincount(block, minlength=len(numbers))
+                words.append(numbers.take(block))
+                release_pages(arrays["words"])
+            np.add.at(counts, numbers, shard_counts)
     counts[BOUNDARY] = 0
     return counts
+
+
+def _runs(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, slice | Array]]:
+    """Yield some sentences at a time, with their lengths and positions, boundaries included."""
+    offsets = arrays["sentence_offsets"]
+    count = len(offsets) - 1 if kept is None else len(kept)
+    for first in range(0, count, _SENTENCES_AT_ONCE):
+        stop = min(first + _SENTENCES_AT_ONCE, count)
+        rows = np.arange(first, stop) if kept is None else kept[first:stop]
+        lengths = offsets[rows + 1] - offsets[rows]
+        yield rows, lengths, _cover(offsets[rows], lengths)
 
 
 def _cover(starts: Array, lengths: Array) -> slice | Array:

@@ -1,5 +1,7 @@
 """Blocks of a vertical file as sentences, with no Python object for each token."""
 
+from itertools import compress
+
 import numpy as np
 
 from alignment.kernels import kernel
@@ -26,7 +28,7 @@ _SPACE = ord(" ")
 
 
 def vertical_tokens(batch: Batch, layout: Layout) -> tuple[Tokens, list[DocumentStart]]:
-    """Parse blocks that have one layout. Some words are markup, which no token refers to."""
+    """Parse blocks that have one layout."""
     block_lines, entries = read_lines(batch, layout)
     # One more entry stands before each block.
     block_mark = np.array([len(entries.flags)], np.int32)
@@ -41,11 +43,13 @@ def vertical_tokens(batch: Batch, layout: Layout) -> tuple[Tokens, list[Document
             documents += [DocumentStart(sentence, block.file)] * block.starts_file
         else:
             documents.append(DocumentStart(sentence, block.file, entries.document_names[entry]))
-    chunks = np.zeros(len(starts), np.uint8)
-    if layout.chunk is not None:
-        chunks = _chunks(sentences, entries.chunks)
-    tags = np.array([TAG_IDS[tag] for tag in entries.tags], np.uint8)
-    return Tokens(texts, sentences, starts, chunks, entries.forms, entries.lemmas, tags), documents
+    forms, lemmas, tags, labels = (
+        list(compress(column, (flags & TOKEN).tolist()))
+        for column in (entries.forms, entries.lemmas, entries.tags, entries.chunks)
+    )
+    chunks = np.zeros(len(starts), np.uint8) if layout.chunk is None else _chunks(sentences, labels)
+    tag_ids = np.array([TAG_IDS[tag] for tag in tags], np.uint8)
+    return Tokens(texts, sentences, starts, chunks, forms, lemmas, tag_ids), documents
 
 
 def _chunks(sentences: Ragged, labels: list[str]) -> Array:
@@ -68,7 +72,8 @@ def _sentences(
     text = np.empty(counts @ (packed.lengths + 1), np.uint8)
     bounds = np.empty((len(lines) + 1, 2), np.int64)
     marks = np.empty((counts[flags & DOCUMENT > 0].sum(), 2), np.int64)
-    table = (flags, characters, packed.values, packed.offsets)
+    words = np.cumsum(flags & TOKEN, dtype=np.int32) - 1
+    table = (flags, words, characters, packed.values, packed.offsets)
     count = _lay_out(lines, table, tokens, starts, text, bounds, marks)
     offsets, text_offsets = bounds[: count + 1].T.copy()
     texts = as_arrow(Ragged(text, text_offsets)).to_pylist()
@@ -78,7 +83,7 @@ def _sentences(
 @kernel
 def _lay_out(
     lines: Array,
-    table: tuple[Array, Array, Array, Array],
+    table: tuple[Array, Array, Array, Array, Array],
     tokens: Array,
     starts: Array,
     text: Array,
@@ -86,7 +91,7 @@ def _lay_out(
     marks: Array,
 ) -> int:
     """Fill the arrays, `bounds` with each sentence's first token and byte; return their number."""
-    all_flags, characters, form_bytes, form_offsets = table
+    all_flags, words, characters, form_bytes, form_offsets = table
     token = size = sentence = mark = column = pending = 0
     for entry in lines:
         flags = all_flags[entry]
@@ -105,7 +110,7 @@ def _lay_out(
         elif not joined:
             text[size] = _SPACE
             size, column = size + 1, column + 1
-        tokens[token], starts[token] = entry, column
+        tokens[token], starts[token] = words[entry], column
         for byte in range(form_offsets[entry], form_offsets[entry + 1]):
             text[np.uint64(size)] = form_bytes[np.uint64(byte)]
             size += 1

@@ -12,8 +12,9 @@ import numpy as np
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.archives import ZIP_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
+from xgrasp.readers.json_records import has_json_lines
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.records import NotACorpusError, has_json_lines, json_as_lines
+from xgrasp.readers.records import NotACorpusError, json_as_lines
 from xgrasp.readers.text_column import has_numbered_lines, table_as_lines
 from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
 
@@ -86,7 +87,7 @@ class Block(NamedTuple):
 def read_blocks(file: InputFile, options: CorpusOptions) -> Iterator[Block]:
     """Yield a file in blocks of about a megabyte."""
     chosen = _ALIASES.get(options.format or "", options.format) or _guess_format(file, options)
-    if chosen != "table":
+    if options.format and chosen != "table":
         _refuse_binary(file)
     layout = find_layout(file.preview, options.columns, file.name) if chosen == "vertical" else None
     pieces: Iterator[bytes]

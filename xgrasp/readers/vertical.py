@@ -13,6 +13,7 @@ BREAKING_ELEMENTS = (*DOCUMENT_ELEMENTS, "s", "p", "head", "div", "u", "item", "
 _ROLES = {"word": "word", "form": "word", "tag": "tag", "pos": "tag"}
 _ROLES |= {"lemma": "lemma", "lempos": "lemma", "chunk": "chunk"}
 _LINES_TO_TELL, _SAMPLED_LINES = 300, 2000
+_MOST_SPACES = 10
 _QUOTED = re.compile(r'"\w+"\t"')
 _MARKUP = re.compile(r"<[A-Za-z/?!][^\t]*>")
 _LABEL = re.compile(r"O|[BI]-\w+")
@@ -112,7 +113,8 @@ def _rows(lines: list[str], separator: str) -> list[list[str]]:
 
 def _separator(lines: list[str]) -> str | None:
     """Return the character that parts the lines into single words and their tags, if any does."""
-    for separator in "\t ,;":
+    is_prose = 2 * sum(line.count(" ") > _MOST_SPACES for line in lines) > sum(map(bool, lines))
+    for separator in "\t" if is_prose else "\t ,;":
         rows = [[cell.strip('"') for cell in row] for row in _rows(lines, separator)]
         columns = _columns(rows)
         if len(columns) < 2 or 10 * sum(" " in cell for cell in columns[0]) > len(columns[0]):
