@@ -64,12 +64,19 @@ def test_similar_words_come_from_the_caller(model):
     assert {each.text for each in found.phrases} == {"a big", "a large"}
 
 
+def test_similar_words_widen_a_search_of_the_sample(sample_model):
+    narrow, wide = sample_model.search("a key role"), sample_model.search("a ~key role")
+    assert {each.text for each in wide.phrases} >= {"a key role", "an important role"}
+    assert wide.hits > narrow.hits
+
+
 @pytest.mark.parametrize(
     ("pattern", "message"),
     [
         ("", "needs a word"),
         ("_ * ?a", "needs a word"),
         ("a * * * * * house", "over 256 variants"),
+        ("~a/~b/~c ?~d ~e ~f", "similar to more than 5"),
         ("IN(on", r"cannot read `IN\(on`"),
         ("a/", "cannot read"),
         ("/a", "cannot read"),

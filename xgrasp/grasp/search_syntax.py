@@ -21,6 +21,8 @@ A_FEW = 3
 """The most words that `*` stands for."""
 MAX_VARIANTS = 256
 """The most ways to choose the lengths of a pattern's `*` and `?` items."""
+MAX_SIMILAR = 5
+"""The most `~word` items, each of which is a thesaurus query."""
 
 _ITEM = re.compile(r"(?:\\.|\S)+", re.DOTALL)
 _CHOICE = re.compile(r"(?:^|/)((?:\\.|[^/])*)", re.DOTALL)
@@ -51,6 +53,9 @@ def parse(store: TokenStore, pattern: str, proximity: int, similar: SimilarWords
     lengths = [A_FEW + 1 if text == "*" else 1 + _is_optional(text) for text in written]
     if math.prod(lengths) > MAX_VARIANTS:
         raise QueryError(f"the pattern has over {MAX_VARIANTS} variants; use fewer `*` and `?`")
+    choices = [choice for text in written for choice in _CHOICE.findall(text.removeprefix("?"))]
+    if sum(choice.startswith("~") and choice != "~" for choice in choices) > MAX_SIMILAR:
+        raise QueryError(f"the pattern asks for words similar to more than {MAX_SIMILAR} words")
     gaps = {"_": (1, 1), "*": (0, A_FEW), "~": (1, proximity - 1)}
     reader = _Reader(store, similar)
     items = []
