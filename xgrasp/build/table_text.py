@@ -1,61 +1,96 @@
-"""Lays a bitext out as the arrays that phrase extraction reads, and counts its lexicon."""
+"""Lays a bitext out as the arrays that phrase extraction reads."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from alignment.extract import Grammar
-from alignment.lexicon import NULL, Lexicon, make_lexicon, word_pair_keys
+from alignment.extract import Grammar, Sources, source_phrases
+from alignment.lexicon import NULL, Lexicon, word_pair_keys
 from alignment.phrases import AlignedText, Side, reach_of
 from alignment.ragged import Array
 from alignment.skip import contiguous_shapes, skip_shapes
 from xgrasp.build.postings import write_postings
-from xgrasp.build.word_pairs import added, is_word
-from xgrasp.store.folder import Folder
+from xgrasp.build.word_pairs import is_word
+from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.phrases import Kind, table_tokens
 from xgrasp.store.snapshot import Bitext
+from xgrasp.store.strings import Vocabulary
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import ArrayWriter, save
 from xgrasp.text import tagset
 
-SIDES = ("source", "target")
-
+_SIDES = ("source", "target")
 _SEGMENTS_AT_ONCE = 100_000
+_POSITIONS_AT_ONCE = 1 << 22
 _CONTENT_TAGS = tagset.tag_mask(
     *tagset.NOUNS, *tagset.NAMES, *tagset.VERBS, *tagset.ADJECTIVES, *tagset.ADVERBS,
     "RP", "CD", "FW",
 )  # fmt: skip
-_AUXILIARY_LEMMA = "be"
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The mapped arrays from which one kind of pair is extracted and scored."""
+
+    text: AlignedText
+    grammar: Grammar
+    lexicon: Lexicon
+    sentences: Array
+    """The sentence of each source position."""
+
+    def sources(self, positions: Array, seconds: range) -> Sources:
+        """Return the source phrases at some positions, if their second symbol is in range."""
+        starts = positions.astype(np.int64)
+        return source_phrases(
+            self.text.source, self.grammar, starts, self.sentences[starts], seconds
+        )
 
 
 @dataclass(frozen=True)
 class TableText:
-    """A bitext, and the scratch folder that has its arrays. It travels to workers as paths."""
+    """A bitext, and the folders of its arrays and its lexicon. It travels to workers as paths."""
 
     bitext: Bitext
     path: Path
-
-    def aligned(self) -> AlignedText:
-        """Map the text of table tokens."""
-        source, target = (
-            Side(folder["symbols"], store.sentence_offsets, folder["reach"])
-            for folder, store in zip(map(self.folder, SIDES), self.stores, strict=True)
-        )
-        return AlignedText(source, target, self.bitext.links.values, self.bitext.links.offsets)
+    lexicon: Path
 
     @property
     def stores(self) -> tuple[TokenStore, TokenStore]:
         """The source and the target."""
         return self.bitext.source, self.bitext.target
 
+    @property
+    def vocabularies(self) -> list[Vocabulary]:
+        """The table tokens of the source and of the target."""
+        return [table_tokens(store, self.bitext.settings)[0] for store in self.stores]
+
+    @property
+    def null_aliases(self) -> Array:
+        """Each side's token `NULL`, which Moses takes for the null word."""
+        return np.array([vocabulary.find("NULL") or NULL for vocabulary in self.vocabularies])
+
+    @property
+    def blocks(self) -> list[range]:
+        """The segments, a moderate number at a time."""
+        segments = range(len(self.bitext))
+        return [segments[at : at + _SEGMENTS_AT_ONCE] for at in segments[::_SEGMENTS_AT_ONCE]]
+
     def folder(self, name: str) -> Folder:
-        """Map a side, or "content", which is the target as skip-phrases see it."""
+        """Map what `write_arrays` wrote."""
         return Folder(self.path / name)
 
     def targets(self, kind: Kind) -> Folder:
         """Map the symbols that one kind of target phrase is made of, and their postings."""
         return self.folder("content" if kind == "skip" else "target")
+
+    def aligned(self) -> AlignedText:
+        """Map the text of table tokens."""
+        source, target = (
+            Side(folder["symbols"], store.sentence_offsets, folder["reach"])
+            for folder, store in zip(map(self.folder, _SIDES), self.stores, strict=True)
+        )
+        return AlignedText(source, target, self.bitext.links.values, self.bitext.links.offsets)
 
     def grammar(self, kind: Kind) -> Grammar:
         """Return the rules of one kind of table."""
@@ -65,59 +100,61 @@ class TableText:
         words = self.folder("source")["is_word"]
         return Grammar(shapes, limit, gapped, words, self.targets(kind)["symbols"])
 
-
-def write_side(text: TableText, column: int, memory: int) -> None:
-    """Write the source's (0) or the target's (1) arrays."""
-    store, folder, links = text.stores[column], text.path / SIDES[column], text.bitext.links
-    vocabulary, word_symbols = table_tokens(store, text.bitext.settings)
-    _write_symbols(folder, store, word_symbols, memory)
-    save(folder, is_word=is_word(vocabulary))
-    with (
-        ArrayWriter(folder, "reach", np.uint16, (2,)) as reach,
-        ArrayWriter(folder, "sentences", np.int32) as sentences,
-    ):
-        reach.append(np.zeros((1, 2)))
-        sentences.append(np.zeros(1))
-        for block in _blocks(len(links)):
-            offsets = store.sentence_offsets[block.start : block.stop + 1]
-            reach.append(reach_of(links.slice(block.start, block.stop), offsets, column))
-            sentences.append(np.repeat(np.array(block, np.int32), np.diff(offsets)))
+    def reader(self, kind: Kind) -> Reader:
+        """Map all that the first pass reads, once the lexicon is written."""
+        lexicon = Lexicon(*map(Folder(self.lexicon).__getitem__, Lexicon._fields))
+        return Reader(
+            self.aligned(), self.grammar(kind), lexicon, self.folder("source")["sentences"]
+        )
 
 
-def write_content(text: TableText, memory: int) -> None:
-    """Write the target's content lemmas: by tag in English, and elsewhere all but punctuation."""
-    store = text.bitext.target
+def write_arrays(text: TableText, name: str, memory: int) -> None:
+    """Write "source", "target", or "content", which is the target as skip-phrases see it."""
+    if name == "content":
+        _write_symbols(text.path / name, text.bitext.target, _content(text.bitext.target), memory)
+        return
+    column = _SIDES.index(name)
+    vocabulary, word_symbols = table_tokens(text.stores[column], text.bitext.settings)
+    _write_symbols(text.path / name, text.stores[column], word_symbols, memory)
+    save(text.path / name, is_word=is_word(vocabulary))
+    _write_reach(text, column)
+
+
+def count_word_pairs(text: TableText, segments: range) -> tuple[Array, Array]:
+    """Return the distinct `word_pair_keys` of some segments, and their counts."""
+    keys = word_pair_keys(text.aligned(), segments, text.null_aliases)
+    return np.unique(keys, return_counts=True)
+
+
+def _content(store: TokenStore) -> Array:
+    """Return each content word's lemma, else 0. Outside English, all but punctuation is content."""
     is_content = is_word(store.lemmas)[store.word_lemmas]
     if store.language == "en":
         is_content &= _CONTENT_TAGS[store.word_tags]
-        is_content &= store.word_lemmas != store.lemmas.find(_AUXILIARY_LEMMA)
-    _write_symbols(text.path / "content", store, store.word_lemmas * is_content, memory)
-
-
-def write_lexicon(text: TableText, folder: Path) -> None:
-    """Count the links between table tokens, once both sides are written."""
-    source, target = (table_tokens(store, text.bitext.settings)[0] for store in text.stores)
-    aliases = np.array([side.find("NULL") or NULL for side in (source, target)])
-    aligned = text.aligned()
-    keys, counts = np.arange(0), np.arange(0)
-    for block in _blocks(len(text.bitext)):
-        more = np.unique(word_pair_keys(aligned, block, aliases), return_counts=True)
-        keys, counts = added(keys, counts, *more)
-    save(folder, **make_lexicon(keys, counts, len(source), aliases)._asdict())
-
-
-def read_lexicon(folder: Folder) -> Lexicon:
-    """Map what `write_lexicon` wrote."""
-    return Lexicon(*(folder[name] for name in Lexicon._fields))
+        is_content &= store.word_lemmas != store.lemmas.find("be")
+    return np.asarray(store.word_lemmas * is_content)
 
 
 def _write_symbols(folder: Path, store: TokenStore, word_symbols: Array, memory: int) -> None:
     with ArrayWriter(folder, "symbols", np.int32) as symbols:
-        for words in np.array_split(store.words, 1 + len(store.words) // (1 << 22)):
-            symbols.append(word_symbols[words])
+        for start in range(0, len(store.words), _POSITIONS_AT_ONCE):
+            symbols.append(word_symbols[store.words[start : start + _POSITIONS_AT_ONCE]])
+            release_pages(store.words)
     counts = np.bincount(word_symbols, store.word_counts * (word_symbols != 0)).astype(np.int64)
     write_postings(folder, Folder(folder)["symbols"], np.arange(len(counts)), counts, memory)
 
 
-def _blocks(count: int) -> list[range]:
-    return [range(count)[at : at + _SEGMENTS_AT_ONCE] for at in range(0, count, _SEGMENTS_AT_ONCE)]
+def _write_reach(text: TableText, column: int) -> None:
+    folder, links = text.path / _SIDES[column], text.bitext.links
+    with (
+        ArrayWriter(folder, "reach", np.uint16, (2,)) as reach,
+        ArrayWriter(folder, "sentences", np.int32) as sentences,
+    ):
+        # The boundary before the first sentence.
+        reach.append(np.zeros((1, 2)))
+        sentences.append(np.zeros(1))
+        for block in text.blocks:
+            offsets = text.stores[column].sentence_offsets[block.start : block.stop + 1]
+            reach.append(reach_of(links.slice(block.start, block.stop), offsets, column))
+            numbers = np.arange(block.start, block.stop, dtype=np.int32)
+            sentences.append(np.repeat(numbers, np.diff(offsets)))

@@ -23,7 +23,7 @@ from xgrasp.store.tokens import TokenStore
 Kind = Literal["contiguous", "skip"]
 Rows = slice | Array
 
-_COLUMNS = (
+COLUMNS = (
     "source_starts", "source_masks", "target_starts", "target_masks",
     "counts", "sentence_counts", "scores", "orientations",
 )  # fmt: skip
@@ -87,7 +87,7 @@ class PhraseTable:
 
     def release(self) -> None:
         """Stop the rows read so far from counting as this process's memory."""
-        release_pages(*(self._folder[name] for name in _COLUMNS if name in self._folder))
+        release_pages(*(self._folder[name] for name in COLUMNS if name in self._folder))
 
     def phrases(self, side: str, rows: Rows) -> Phrases:
         """Return the "source" or "target" half of `occurrences`."""
