@@ -1,0 +1,94 @@
+"""Accuracy of every method of `synonym`, and the times of `hits`, `synonym` and `similar`.
+
+python scripts/make_synonym_questions.py /usr/share/wordnet --part test > wordnet.tsv
+python benchmarks/synonyms.py MODEL benchmarks/data/synonyms.tsv wordnet.tsv
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+from measuring import XGRASP
+
+import xgrasp
+from xgrasp.api.model import Model
+from xgrasp.pmi.evaluation import Item, read_items
+from xgrasp.pmi.results import QuestionsScore
+from xgrasp.readers.opening import single_file
+
+METHODS = ("score1", "score2", "score3", "score4", "lsa", "best")
+TIMED_QUESTIONS = 80
+COLD_RUNS = 7
+COLD_COMMANDS = (
+    ("hits", '(levied NEAR imposed) AND NOT ((levied OR imposed) NEAR "not")'),
+    ("synonym", "levied", "imposed", "believed", "requested", "correlated"),
+    ("similar", "abundant"),
+)
+
+
+@click.command()
+@click.argument("folder")
+@click.argument("golds", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def main(folder: str, golds: tuple[Path, ...]) -> None:
+    """Measure the model in FOLDER, which has vectors, on files of questions or ratings."""
+    model = xgrasp.open(folder)
+    for gold in golds:
+        items = read_items(single_file(gold))
+        methods = [method for method in METHODS if method != "score4" or items[0].context]
+        click.echo(f"{gold.name} ({len(items):,})")
+        for method in methods:
+            click.echo(
+                f"  {method:8}{_result(model, gold, method):>7}{_times(model, items, method)}"
+            )
+        if items[0].context:
+            click.echo(f"  {'best':8}{_result(model, gold, 'best', False):>7}  without the context")
+    words = [item.problem for item in read_items(single_file(golds[0]))[:TIMED_QUESTIONS]]
+    click.echo(f"similar{_warm(partial(model.similar, word) for word in words)}")
+    floor = _cold([sys.executable, "-c", "import numpy, click"])
+    for command in COLD_COMMANDS:
+        seconds = _cold([*XGRASP, *command, "-m", folder])
+        click.echo(f"cold {command[0]}  {seconds:.3f} s, {seconds / floor:.2f} times the imports")
+
+
+def _result(model: Model, gold: Path, method: str, use_context: bool = True) -> str:
+    score = model.evaluate_synonyms(gold, method=method, use_context=use_context)
+    if isinstance(score, QuestionsScore):
+        return f"{score.accuracy:.1%}"
+    return f"{score.spearman or 0:.3f}"
+
+
+def _times(model: Model, items: list[Item], method: str) -> str:
+    sample = items[:: max(1, len(items) // TIMED_QUESTIONS)]
+    return _warm(
+        partial(model.synonym, item.problem, item.choices, method=method, context=item.context)
+        for item in sample
+    )
+
+
+def _warm(queries: Iterable[Callable[[], object]]) -> str:
+    milliseconds = []
+    for query in queries:
+        query()
+        milliseconds.append(1000 * _seconds(query))
+    slow = sorted(milliseconds)[len(milliseconds) * 9 // 10]
+    return f"  median {statistics.median(milliseconds):.1f} ms, 90% within {slow:.1f} ms"
+
+
+def _cold(command: Sequence[str]) -> float:
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    return min(_seconds(run) for _ in range(COLD_RUNS))
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""`xgrasp eval synonyms`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.cli.annotate import encoding_option
+from xgrasp.cli.association import exact_option, method_option, near_option
+from xgrasp.cli.common import emit, json_option, say, with_model
+from xgrasp.pmi.results import QuestionsScore, RatingsScore
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+
+
+@click.command()
+@click.argument("gold")
+@method_option
+@click.option("--context/--no-context", "use_context", default=True, help="Read the sentences.")
+@near_option
+@exact_option
+@encoding_option
+@json_option
+@with_model
+def synonyms(model: "Model", gold: str, as_json: bool, **options: Any) -> None:
+    """Score a method against GOLD: synonym questions, or two words and a rating a row.
+
+    Questions have the columns problem, answer, others (separated by |) and, if wanted, context.
+    """
+    emit(model.evaluate_synonyms(gold, **options), _show, as_json)
+
+
+def _show(score: QuestionsScore | RatingsScore) -> None:
+    if isinstance(score, QuestionsScore):
+        say(f"accuracy  {score.accuracy:.2%} ({score.correct:,} of {score.questions:,} questions)")
+        say(f"answered  {score.answered:,}")
+    else:
+        rho = "undefined" if score.spearman is None else f"{score.spearman:.3f}"
+        say(f"Spearman  {rho} ({score.pairs:,} pairs)")
+        say(f"scored    {score.scored:,}")
+    say(f"method    {score.method}")
+    say(f"settings  {', '.join(f'{name}={value}' for name, value in score.settings.items())}")

@@ -1,0 +1,55 @@
+"""Signs that two words are opposites or siblings, which keep the same company as synonyms do."""
+
+import math
+
+import numpy as np
+
+from xgrasp.index.matcher import words_at
+from xgrasp.pmi.profiles import Profile, pooled
+from xgrasp.pmi.terms import Term, occurrences
+from xgrasp.store.tokens import TokenStore
+
+_SAMPLE = 8000
+_CHANCE_COUNT = 0.5
+_NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "non-", "anti", "ab", "not ")
+# Synonyms are often joined by "and" too, but seldom by the others.
+_JOINERS = {"or": 1.0, "nor": 1.0, "to": 1.0, "versus": 1.0, "than": 1.0, "and": 0.5}
+
+
+class Pairings:
+    """Counts the words that are set beside a word, as in "rich or poor" and "start to finish"."""
+
+    def __init__(self, store: TokenStore, word: str) -> None:
+        self._store = store
+        self._frequency = len(store.postings[store.lemmas.find(word) or 0])
+        starts = occurrences(store, Term((word,), None), _SAMPLE)
+        self._sampled = len(starts)
+        joiners = {store.lemmas.find(joiner): weight for joiner, weight in _JOINERS.items()}
+        joiners.pop(None, None)
+        found = []
+        for direction in (-1, 1):
+            beside = store.word_lemmas.take(words_at(store.words, starts, direction))
+            for joiner, weight in joiners.items():
+                others = words_at(store.words, starts.compress(beside == joiner), 2 * direction)
+                found.append(Profile(store.word_lemmas.take(others), np.full(len(others), weight)))
+        counts = pooled(found)
+        self._counts = dict(zip(counts.keys.tolist(), counts.weights.tolist(), strict=True))
+
+    def strength(self, word: str) -> float:
+        """Return a pair's count over the geometric mean of its two frequencies."""
+        lemma = self._store.lemmas.find(word)
+        if not lemma or lemma not in self._counts:
+            return 0.0
+        share: float = (self._counts[lemma] - _CHANCE_COUNT) / self._sampled
+        return share * math.sqrt(self._frequency / len(self._store.postings[lemma]))
+
+
+def negations(text: str) -> list[str]:
+    """Return the ways to negate a word by its form: fair, unfair; useful, useless."""
+    prefixed = [prefix + text for prefix in _NEGATING_PREFIXES]
+    return [*prefixed, text.replace("ful", "less")] if "ful" in text[2:] else prefixed
+
+
+def is_negation(first: str, second: str) -> bool:
+    """Say whether either word is a negation of the other."""
+    return first in negations(second) or second in negations(first)

@@ -1,0 +1,83 @@
+"""Words that translate the same foreign words mean the same (Bannard and Callison-Burch 2005)."""
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.counting import largest, tally
+from xgrasp.index.equivalents import Lexicon, frequencies
+from xgrasp.pmi.profiles import EMPTY, Profile, pooled
+from xgrasp.pmi.terms import Term, occurrences
+from xgrasp.store.characters import code_points
+from xgrasp.store.snapshot import Bitext
+from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import PARTS_OF_SPEECH, tag_mask
+
+_TRANSLATIONS = 100
+_PHRASE_SAMPLE = 500
+_PIVOTS = 8
+_MIN_SHARE = 0.15
+
+
+class Pivot:
+    """Describes English terms by their translations in a bitext."""
+
+    def __init__(self, bitext: Bitext, english: TokenStore) -> None:
+        self._bitext = bitext
+        self._outward = Lexicon(bitext, english)
+        self._back = Lexicon(bitext, self._outward.other)
+        self.is_chinese = self._outward.other.language == "zh"
+
+    def translations(self, term: Term) -> Profile:
+        """Weigh each translation by how often it is one, and by how seldom it is another's."""
+        if len(term.lemmas) > 1:
+            return self._phrase_translations(term)
+        lemma = self._outward.side.lemmas.find(term.lemmas[0])
+        if not lemma:
+            return EMPTY
+        found = self._outward.equivalents(lemma, _TRANSLATIONS)
+        return pooled([Profile(found.lemmas, _weights(found.forward, found.backward))])
+
+    def characters(self, translations: Profile) -> Profile:
+        """Spread Chinese translations over their characters, so that 巨大 meets 庞大."""
+        words = self._outward.other.lemmas.take(translations.keys)
+        lengths = np.array([len(word) for word in words], np.int64)
+        shares = np.repeat(translations.weights**2 / lengths, lengths)
+        summed = pooled([Profile(code_points("".join(words)), shares)])
+        return Profile(summed.keys, np.sqrt(summed.weights))
+
+    def sharing(self, translations: Profile, part: str, top: int) -> list[str]:
+        """Return the words of one part of speech that some translations lead back to."""
+        found = []
+        for row in largest(translations.weights, _PIVOTS).tolist():
+            back = self._back.equivalents(int(translations.keys[row]), top)
+            weights = _weights(back.backward, back.forward) * translations.weights[row]
+            found.append(Profile(back.lemmas, weights))
+        english = self._outward.side
+        lemmas = pooled(found).strongest(3 * top)
+        words = english.lemma_words.take(lemmas)
+        tags = tag_mask(*PARTS_OF_SPEECH[part])
+        counts = english.word_counts[words.values] * tags[english.word_tags[words.values]]
+        uses = np.bincount(words.row_numbers(), counts, len(lemmas))
+        return english.lemmas.take(lemmas[uses >= _MIN_SHARE * frequencies(english, lemmas)][:top])
+
+    def _phrase_translations(self, term: Term) -> Profile:
+        """Read the links of a phrase's occurrences, since the lexicon has only words."""
+        english, foreign = self._outward.side, self._outward.other
+        starts = occurrences(english, term, _PHRASE_SAMPLE)
+        if not len(starts):
+            return EMPTY
+        segments = english.sentence_of(starts)
+        links = self._bitext.links.take(segments)
+        rows = links.row_numbers()
+        column = int(english is self._bitext.target)
+        offsets = english.sentence_offsets[segments][rows] + links.values[:, column] - starts[rows]
+        linked = foreign.sentence_offsets[segments][rows] + links.values[:, 1 - column]
+        linked = tally(linked[(offsets >= 0) & (offsets < len(term.lemmas))])[0]
+        lemmas, counts = tally(foreign.word_lemmas[foreign.words[linked]].astype(np.int64))
+        weights = _weights(counts / len(starts), counts / frequencies(foreign, lemmas))
+        return Profile(lemmas, weights * self._outward.other_is_word[lemmas])
+
+
+def _weights(forward: Array, backward: Array) -> Array:
+    weights: Array = forward**0.4 * backward**0.25
+    return weights

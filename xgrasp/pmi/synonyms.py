@@ -1,0 +1,95 @@
+"""Answers a synonym question by any of the methods."""
+
+import math
+from collections.abc import Sequence
+
+from xgrasp.errors import ModelError, QueryError
+from xgrasp.pmi import pmi_ir
+from xgrasp.pmi.context import Context
+from xgrasp.pmi.hits import HitCounter
+from xgrasp.pmi.results import Synonym
+from xgrasp.pmi.spaces import Spaces
+from xgrasp.pmi.terms import TermReader
+from xgrasp.pmi.thesaurus import Thesaurus
+from xgrasp.settings import AssociationSettings
+from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.vectors import ROUNDING_NOISE
+
+_CONTEXT_POWER = 0.4
+_DIGITS = 4
+
+
+def choose_synonym(
+    snapshot: Snapshot,
+    problem: str,
+    choices: Sequence[str],
+    context: str | None,
+    settings: AssociationSettings,
+) -> Synonym:
+    """Score each choice by `settings.method`. Only `score4` and `best` read the context."""
+    if settings.method == "best":
+        return _by_all_evidence(Thesaurus(snapshot), problem, choices, context)
+    reader = TermReader(snapshot)
+    if settings.method == "lsa":
+        return _by_lsa(reader, problem, choices)
+    return _by_hits(reader, problem, choices, context, settings)
+
+
+def _by_hits(
+    reader: TermReader,
+    problem: str,
+    choices: Sequence[str],
+    context: str | None,
+    settings: AssociationSettings,
+) -> Synonym:
+    hits = HitCounter(reader.corpus.tokens, settings.near, settings.exact).hits
+    word = note = None
+    if settings.method == "score4":
+        if not context:
+            raise QueryError("score4 needs a context sentence; give --context, or use score3")
+        candidates = Context(reader, context, problem).content_words([problem, *choices])
+        if (word := pmi_ir.context_word(hits, problem, candidates)) is None:
+            note = f"No word of the context occurs near {problem}, so this is score 3."
+    ratios = {each: pmi_ir.ratio(hits, settings.method, problem, each, word) for each in choices}
+    scores = {choice: ratio.score for choice, ratio in ratios.items()}
+    return Synonym(problem, _answer(scores), scores, settings.method, word, ratios, note=note)
+
+
+def _by_lsa(reader: TermReader, problem: str, choices: Sequence[str]) -> Synonym:
+    if "vectors" not in reader.corpus.parts:
+        raise ModelError(
+            "lsa needs word vectors, and the model has none; `xgrasp index` builds them"
+        )
+    spaces, part = Spaces(reader.corpus), reader.common_part([problem, *choices])
+    vectors = {text: spaces.lsa(reader.term(text, part)) for text in (problem, *choices)}
+    scores = {each: _denoised(vectors[problem].cosine(vectors[each])) for each in choices}
+    return Synonym(problem, _answer(scores), scores, "lsa")
+
+
+def _by_all_evidence(
+    thesaurus: Thesaurus, problem: str, choices: Sequence[str], sentence: str | None
+) -> Synonym:
+    reader = thesaurus.reader
+    part = reader.common_part([problem, *choices])
+    context = Context(reader, sentence, problem) if sentence else None
+    scores, evidence = {}, {}
+    for choice in choices:
+        term = reader.term(choice, part)
+        found = thesaurus.evidence(reader.term(problem, part), term)
+        score = thesaurus.score(found)
+        if context:
+            found["context"] = context.fit(term)
+            score *= math.exp(_CONTEXT_POWER * found["context"])
+        scores[choice] = round(score, _DIGITS)
+        evidence[choice] = {name: round(value, _DIGITS) for name, value in found.items()}
+    return Synonym(problem, _answer(scores), scores, "best", evidence=evidence, note=thesaurus.note)
+
+
+def _denoised(cosine: float) -> float:
+    return round(cosine, _DIGITS) if abs(cosine) >= ROUNDING_NOISE else 0.0
+
+
+def _answer(scores: dict[str, float]) -> str | None:
+    highest = max(scores.values())
+    leaders = [choice for choice, score in scores.items() if score == highest]
+    return leaders[0] if highest > 0 and len(leaders) == 1 else None

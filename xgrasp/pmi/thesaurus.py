@@ -1,0 +1,175 @@
+"""How alike two words are, from all the kinds of evidence that a model has."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from xgrasp.pmi.contrast import Pairings, is_negation, negations
+from xgrasp.pmi.pivoting import Pivot
+from xgrasp.pmi.profiles import CollocateProfiles, NeighbourProfiles, Profile, pooled
+from xgrasp.pmi.results import SimilarWord
+from xgrasp.pmi.spaces import Spaces
+from xgrasp.pmi.terms import Term, TermReader
+from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.vectors import ROUNDING_NOISE
+
+SYNONYMOUS = 0.3
+"""Words at least this similar are mostly near-synonyms."""
+CONTRAST = "contrast"
+
+_RELATIVE_WEIGHT = 0.7
+_PAIRING_SCALE = 500
+_PAIRING_POWER = 0.3
+_NEGATION_CONTRAST = 0.9
+_MIN_CANDIDATES = 25
+_DOUBTFUL_SHARE = 3e-7
+
+
+class _Kind(NamedTuple):
+    """A kind of evidence. Its cosine is raised to `power`, and then weighted."""
+
+    profile: Callable[[Term], Profile]
+    weight: float
+    power: float = 1.0
+    noise: float = 0.0
+
+
+class Thesaurus:
+    """Compares words and phrases, given in any form. It remembers all that it looks up."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.reader = TermReader(snapshot)
+        main, stores = self.reader.corpus, self.reader.stores
+        self._relative = cache(self.reader.relative)
+        self._pairings = cache(lambda word: [Pairings(store, word) for store in stores])
+        self._collocates = CollocateProfiles(main)
+        self._spaces = Spaces(main) if "vectors" in main.parts else None
+        self._pivot = None
+        # The weights were fitted to WordNet's synonyms and SimLex-999, and then rounded.
+        self._kinds = {"collocates": _Kind(cache(self._collocates.profile), 1)}
+        for corpus in snapshot.corpora:
+            name = "neighbours" if corpus is main else "bitext neighbours"
+            self._kinds[name] = _Kind(cache(NeighbourProfiles(corpus).profile), 3)
+        if self._spaces:
+            self._kinds["vectors"] = _Kind(cache(self._spaces.pmi), 7, noise=ROUNDING_NOISE)
+        if snapshot.bitext and snapshot.bitext.english:
+            self._add_pivot(Pivot(snapshot.bitext, snapshot.bitext.english.tokens))
+
+    @property
+    def note(self) -> str | None:
+        """What to tell the user if the model has no vectors."""
+        if self._spaces:
+            return None
+        used = "translations, collocates" if self._pivot else "collocates"
+        return (
+            f"The model has no word vectors, so only {used} and neighbouring words were compared; "
+            "`xgrasp index` builds vectors."
+        )
+
+    def similarity(self, first: str, second: str, pos: str | None = None) -> float:
+        """Return a number from 0 to 1, which is the same in either order."""
+        part = pos or self.reader.common_part([first, second])
+        terms = sorted(self.reader.term(text, part) for text in (first, second))
+        # The rarer word decides which kinds of evidence there are.
+        terms.sort(key=self.reader.frequency)
+        return self.score(self.evidence(*terms))
+
+    def evidence(self, problem: Term, choice: Term) -> dict[str, float]:
+        """Return a cosine for each kind of evidence that knows `problem`, and the contrast."""
+        return self._evidence(problem, choice, self._kinds)
+
+    def score(self, evidence: dict[str, float]) -> float:
+        """Return the weighted mean of some evidence, less the share that its contrast takes."""
+        found = [(kind, evidence[name]) for name, kind in self._kinds.items() if name in evidence]
+        total = sum(kind.weight * cosine**kind.power for kind, cosine in found)
+        if not total:
+            return 0.0
+        return float(total / sum(kind.weight for kind, _ in found) * (1 - evidence[CONTRAST]))
+
+    def similar(self, word: str, pos: str | None = None, top: int = 20) -> list[SimilarWord]:
+        """Return the words that are most like a word, in its commonest part of speech or `pos`."""
+        part = pos or self.reader.common_part([word])
+        term = self.reader.term(word, part)
+        if term.part != part:
+            return []
+        candidates, names = self._candidates(term, part, max(_MIN_CANDIDATES, top + top // 4))
+        kinds = {name: self._kinds[name] for name in names}
+        scores = {}
+        for lemma in sorted(candidates):
+            if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
+                other = Term((lemma,), part)
+                scores[lemma] = self.score(self._evidence(term, other, kinds)) * self._trust(other)
+        # Where "unwillingly" is close, "willingly" is an opposite.
+        for lemma, score in scores.items():
+            if any(scores.get(negated, 0) > score for negated in negations(lemma)):
+                scores[lemma] *= 1 - _NEGATION_CONTRAST
+        best = sorted(scores, key=lambda lemma: -scores[lemma])[:top]
+        found = [SimilarWord(lemma, round(scores[lemma], 4), part) for lemma in best]
+        return [each for each in found if each.score]
+
+    def _trust(self, term: Term) -> float:
+        """Return a factor that keeps misprints and other very rare words down."""
+        frequency = self.reader.frequency(term)
+        return frequency / (frequency + self.reader.corpus.tokens.token_count * _DOUBTFUL_SHARE)
+
+    def _add_pivot(self, pivot: Pivot) -> None:
+        @cache
+        def translations(term: Term) -> Profile:
+            own = pivot.translations(term)
+            if (relative := self._relative(term)) is None or (len(term.lemmas) > 1 and own):
+                return own
+            borrowed = pivot.translations(relative)
+            return pooled([own, Profile(borrowed.keys, borrowed.weights * _RELATIVE_WEIGHT)])
+
+        self._pivot = pivot
+        self._kinds["translations"] = _Kind(translations, 11, 0.5)
+        if pivot.is_chinese:
+            characters = cache(lambda term: pivot.characters(translations(term)))
+            self._kinds["characters"] = _Kind(characters, 5, 0.5)
+
+    def _candidates(self, term: Term, part: str, count: int) -> tuple[set[str], list[str]]:
+        """Return some promising words, and the few kinds of evidence that will rank them."""
+        if self._spaces and (found := self._spaces.nearest(term, count)):
+            names = ["vectors"]
+        else:
+            found = self._collocates.sharing(self._kinds["collocates"].profile(term), count)
+            names = ["neighbours"] if self._pivot else ["neighbours", "collocates"]
+        if self._pivot:
+            found += self._pivot.sharing(self._kinds["translations"].profile(term), part, count)
+            names += [name for name in ("translations", "characters") if name in self._kinds]
+        return set(found), names
+
+    def _evidence(self, problem: Term, choice: Term, kinds: dict[str, _Kind]) -> dict[str, float]:
+        relatives = self._relative(problem), self._relative(choice)
+        stand_ins = relatives[0] or problem, relatives[1] or choice
+        # "Quickly" and "swiftly" are also judged by "quick" and "swift".
+        is_derived = all(relatives) and len(problem.lemmas) == len(choice.lemmas) == 1
+        found = {}
+        for name, kind in kinds.items():
+            if not (kind.profile(problem) or kind.profile(stand_ins[0])):
+                continue
+            cosines = _cosines(kind, problem, choice)
+            if is_derived or not cosines:
+                cosines += _cosines(kind, *stand_ins)
+            found[name] = min(1.0, sum(cosines) / len(cosines)) if cosines else 0.0
+        compared = stand_ins if is_derived else (problem, choice)
+        found[CONTRAST] = self._contrast(*(" ".join(term.lemmas) for term in compared))
+        return found
+
+    def _contrast(self, first: str, second: str) -> float:
+        if is_negation(first, second):
+            return _NEGATION_CONTRAST
+        if first == second:
+            return 0.0
+        strengths = [pairings.strength(second) for pairings in self._pairings(first)]
+        return 1 - math.pow(1 + _PAIRING_SCALE * sum(strengths), -_PAIRING_POWER)
+
+
+def _cosines(kind: _Kind, first: Term, second: Term) -> list[float]:
+    """Return the cosine of two terms, or nothing if either is unknown."""
+    one, other = kind.profile(first), kind.profile(second)
+    if not (one and other):
+        return []
+    cosine = one.cosine(other)
+    return [cosine if cosine > kind.noise else 0.0]
