@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from xgrasp.api.alignment_quality import AlignmentQuality
+from xgrasp.api.association import AssociationQueries
 from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
 from xgrasp.api.translation import TranslationQueries
@@ -10,7 +12,9 @@ from xgrasp.errors import ModelError
 from xgrasp.store.manifest import read_manifest
 
 
-class Model(Exports, Inspection, TranslationQueries, UsageQueries):
+class Model(
+    AlignmentQuality, AssociationQueries, Exports, Inspection, TranslationQueries, UsageQueries
+):
     """An opened model, which only reads and may be shared between threads.
 
     It keeps answering from the files that it opened, whatever is rebuilt in its folder.

@@ -7,6 +7,7 @@ from xgrasp.build.collocations import collocation_stage
 from xgrasp.build.corpus_tokens import corpus_token_stage
 from xgrasp.build.inputs import check_inputs, expand_input
 from xgrasp.build.job import BuildOptions, building
+from xgrasp.build.vectors import vector_stage
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.documents import CorpusOptions
 from xgrasp.settings import Layer, load_settings
@@ -35,5 +36,7 @@ def build_corpus(
         base = job.extended_parts().get("tokens")
         tokens = corpus_token_stage(build, inputs, settings, reading, base)
         parts = {"tokens": tokens, "collocations": collocation_stage(build, tokens, "", settings)}
+        if settings.association.vectors:
+            parts["vectors"] = vector_stage(build, tokens)
         job.publish(parts, settings)
         return build.seconds

@@ -26,6 +26,11 @@ class Workers:
             self._cluster = _connect(scheduler)
             self.jobs = max(1, sum(self._cluster.nthreads().values()))
 
+    @property
+    def is_local(self) -> bool:
+        """Whether shards run on this machine."""
+        return self._cluster is None
+
     def map(
         self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
     ) -> Iterator[Result]:
