@@ -1,6 +1,7 @@
 """`xgrasp translate-query`."""
 
 import unicodedata
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -88,10 +89,13 @@ def _details(rank: int, translation: "Translation") -> None:
     for example in translation.examples:
         _example(example)
     patterns = translation.patterns
-    if patterns and patterns.hits and (rank == 1 or translation.composed or patterns.between):
+    if patterns and patterns.hits:
         where = f"{counted(patterns.hits, 'hit')} in {CORPUS_NAMES[patterns.corpus]}"
         say(f"{_INDENT}Patterns of {styled(patterns.query, bold=True)}: {where}")
-        show_patterns(patterns, brief=True, indent=_INDENT + "  ")
+        if rank > 1:
+            patterns = replace(patterns, distances=patterns.distances[:1], after=patterns.after[:1])
+        before = patterns.before[:2] if rank == 1 else ()
+        show_patterns(replace(patterns, before=before), brief=True, indent=_INDENT)
 
 
 def _example(example: "Example") -> None:

@@ -73,6 +73,11 @@ class Lexicon:
         found = self.equivalents(known, top)
         return dict(zip(self.other.lemmas.take(found.lemmas), found.forward.tolist(), strict=True))
 
+    def strengths(self, lemmas: Array, others: Array) -> Array:
+        """Return the geometric mean of `forward` and `backward` for each pair of lemmas."""
+        products = frequencies(self.side, lemmas) * frequencies(self.other, others)
+        return np.asarray(self.link_counts(lemmas, others) / np.sqrt(np.maximum(products, 1)))
+
     def link_counts(self, lemmas: Array, others: Array) -> Array:
         """Return how often each lemma is linked to its counterpart in `others`."""
         keys = pair_keys(lemmas, others)

@@ -16,7 +16,7 @@ from xgrasp.translate.occurrences import Occurrences
 from xgrasp.translate.pooling import pool
 from xgrasp.translate.projection import project
 from xgrasp.translate.usage import UNCHECKED, Attestation
-from xgrasp.translate.wording import Variant, Wordings
+from xgrasp.translate.wording import Uses, Variant, Wordings
 
 # A pool with a smaller share of the largest one's weight is noise.
 _LEAST_SHARE = 0.015
@@ -59,13 +59,16 @@ class Evidence:
         self.pools = pool(direction, found, self.windows)
         rows, windows = self.pools.rows, self.windows
         self.positions = windows.positions[rows]
-        self.wordings = Wordings(
-            direction.target,
-            self.positions,
-            windows.roles[rows],
-            self.pools.kept,
-            windows.linked[rows],
+        pools = self.pools
+        uses = Uses(
+            self.positions, windows.roles[rows], pools.kept, ~windows.taken[rows], pools.pools
         )
+        self.wordings = Wordings(direction.target, uses, of_one_word=len(found.pieces) == 1)
+
+    @property
+    def total(self) -> int:
+        """The number of segments that have the query, and not just its words."""
+        return round(self.pools.genuine * self.found.scale)
 
     def candidates(self, most: int) -> list[Candidate]:
         """Return the heaviest pools, each with its citation form and its significance."""
@@ -91,7 +94,9 @@ class Evidence:
 
     def _identity(self, citation: Citation) -> str:
         if self.direction.target.language == "zh":
-            return "".join(word.lemma for word in citation.content)
+            return "".join(
+                word.lemma[0] + word.lemma[1:].rstrip("了着") for word in citation.content
+            )
         return citation.text.lower().replace("-", " ")
 
     def _test(self, candidates: list[Candidate]) -> None:
@@ -103,7 +108,7 @@ class Evidence:
             lemmas = self.windows.lemmas[self.pools.rows[row], self.pools.kept[row]].tolist()
             each.target_count = max(each.count, segments_with(self.direction.target, lemmas))
         counts = [each.count for each in candidates], [each.target_count for each in candidates]
-        scores = significance(counts[0], self.found.total, counts[1], len(bitext))
+        scores = significance(counts[0], self.total, counts[1], len(bitext))
         passed = is_significant(scores, threshold(bitext.settings.phrases.prune, len(bitext)))
         for each, score, passes in zip(candidates, scores.tolist(), passed.tolist(), strict=True):
             each.significance, each.significant = score, passes

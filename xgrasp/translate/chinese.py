@@ -39,6 +39,7 @@ _REORDERED_GAP = 3
 _WRITTEN_GAP = 20
 # With this many occurrences, a word needs no help from longer words or from its own characters.
 _ENOUGH = 30
+_ENOUGH_WITH_PARTICLE = 3
 
 
 def folded_pieces(query: str) -> list[str]:
@@ -59,7 +60,11 @@ def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occ
     is_common = len(hits[0].tokens) >= _ENOUGH
     words = [text] if is_common and len(text) <= 2 else _content_words(direction.source, text)
     spans_clauses = not text.isalnum()
-    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not spans_clauses:
+    # Without its 的, 我的书 would be found in 给我一本书.
+    needs_particle = (
+        "的" in text and len(words) == 2 and len(hits[0].tokens) >= _ENOUGH_WITH_PARTICLE
+    )
+    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not (spans_clauses or needs_particle):
         hits += _apart(direction, words)
     if not is_common:
         hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))

@@ -14,9 +14,12 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.text.folding import fold
 from xgrasp.translate.direction import Direction, lemmas_at
 from xgrasp.translate.results import Phrase
-from xgrasp.translate.roles import ARTICLE, is_content
+from xgrasp.translate.roles import ARTICLE, BREAK, is_content
 
 _LEAST_PHRASE_COUNT = 2
+_LEAST_FINAL_SHARE = 0.1
+"""How often a whole phrase ends its clause, at least."""
+_LONGEST_BEGUN = 3
 
 
 def complete(direction: Direction, prefix: str, top: int) -> tuple[Phrase, ...]:
@@ -35,21 +38,14 @@ def _chinese(direction: Direction, index: CharacterIndex, typed: str, top: int) 
     counts: Counter[str] = Counter()
     for lemma, count in _commonest_words(direction, folded, top):
         counts[typed + _form(store, lemma)[len(typed) :]] += count
-    found = index.find(folded)
-    following = found.last[found.whole] + 1
-    following = following[is_content(direction.source_roles.take(store.words.take(following)))]
-    for lemma, count in _recurring(lemmas_at(store, following), 4 * top):
-        # A lone character after a word is mostly grammar.
-        if len(form := _form(store, lemma)) > 1:
-            counts[typed + form] += count
-    # The last word may be unfinished: 扮演角.
-    for cut in range(max(1, len(folded) - 3), len(folded)):
+    # The last word may be still to come, or unfinished: 扮演角.
+    for cut in range(max(1, len(folded) - _LONGEST_BEGUN), len(folded) + 1):
         begun = store.lemmas.starting_with(folded[cut:])
         found = index.find(folded[:cut])
-        lemmas = lemmas_at(store, found.last[found.whole] + 1)
-        for lemma, count in _recurring(
-            lemmas[(lemmas >= begun.start) & (lemmas < begun.stop)], top
-        ):
+        following = found.last[found.whole] + 1
+        lemmas = lemmas_at(store, following)
+        fits = (lemmas >= begun.start) & (lemmas < begun.stop)
+        for lemma, count in _recurring(direction, following[fits], lemmas[fits], top):
             counts[typed + _form(store, lemma)[len(folded) - cut :]] += count
     return counts
 
@@ -65,12 +61,12 @@ def _spaced(direction: Direction, typed: str, top: int) -> Counter[str]:
     counts: Counter[str] = Counter()
     has_article = direction.source_roles.take(store.words.take(following)) == ARTICLE
     wanted = store.spellings.starting_with(begun.lower())
-    next_words = store.words.take(following + has_article)
-    spellings = store.word_spellings.take(next_words).astype(np.int64)
-    fits = is_content(direction.source_roles.take(next_words))
-    fits &= (spellings >= wanted.start) & (spellings < wanted.stop)
+    last = following + has_article
+    spellings = store.word_spellings.take(store.words.take(last)).astype(np.int64)
+    fits = (spellings >= wanted.start) & (spellings < wanted.stop)
     articles = store.word_spellings.take(store.words.take(following)) * has_article
-    for key, count in _recurring((spellings * len(store.spellings) + articles)[fits], top):
+    keys = spellings * len(store.spellings) + articles
+    for key, count in _recurring(direction, last[fits], keys[fits], top):
         spelling, article = divmod(key, len(store.spellings))
         rest = f"{store.spellings[article]} {store.spellings[spelling]}".lstrip()
         counts[head + space + rest] += count
@@ -84,11 +80,17 @@ def _commonest_words(direction: Direction, begun: str, top: int) -> list[tuple[i
     return [(lemmas.item(each), counts.item(each)) for each in largest(counts, top) if counts[each]]
 
 
-def _recurring(keys: Array, top: int) -> list[tuple[int, int]]:
-    distinct, counts = tally(keys)
-    best = largest(counts, top)
-    best = best[counts[best] >= _LEAST_PHRASE_COUNT]
-    return list(zip(distinct[best].tolist(), counts[best].tolist(), strict=True))
+def _recurring(direction: Direction, ends: Array, keys: Array, top: int) -> list[tuple[int, int]]:
+    """Count phrases by key, given where they end. "play an important" is no whole phrase."""
+    words, roles = direction.source.words, direction.source_roles
+    is_whole = is_content(roles.take(words.take(ends)))
+    distinct, counts = tally(keys[is_whole])
+    is_whole &= roles.take(words.take(ends + 1, mode="clip")) == BREAK
+    final_counts = np.bincount(distinct.searchsorted(keys[is_whole]), minlength=len(distinct))
+    counts *= (counts >= _LEAST_PHRASE_COUNT) & (final_counts >= _LEAST_FINAL_SHARE * counts)
+    return [
+        (distinct.item(each), counts.item(each)) for each in largest(counts, top) if counts[each]
+    ]
 
 
 def _form(store: TokenStore, lemma: int) -> str:

@@ -16,7 +16,7 @@ from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.citation import Citation, Citations
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import BREAK, PARTICLE
-from xgrasp.translate.wording import Wordings
+from xgrasp.translate.wording import Uses, Wordings
 
 _TRANSLATIONS_A_WORD = 20
 _RELATIONS = ("verb-object", "adjective-noun", "noun-noun", "adverb-verb", "adverb-adjective")
@@ -110,5 +110,7 @@ def _as_written(citations: Citations, combination: _Combination) -> Citation | N
     rows = np.flatnonzero(~(inside & (roles == BREAK)).any(axis=1))
     if not len(rows):
         return None
-    wordings = Wordings(store, positions, roles, kept | particles, kept)
+    wordings = Wordings(
+        store, Uses(positions, roles, kept | particles, kept, np.zeros(len(hits), np.int64))
+    )
     return citations.cite(wordings.variants(rows, hits[rows, 0] > hits[rows, 1]))

@@ -10,7 +10,6 @@ from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.candidates import Evidence
 from xgrasp.translate.direction import lemmas_at
-from xgrasp.translate.projection import tie_strength
 from xgrasp.translate.results import Example, Span
 
 _SHORTLIST_AN_EXAMPLE = 4
@@ -47,7 +46,7 @@ class ExampleBook:
             evidence, bitext = self._evidence, self._direction.bitext
             segment = self._segments.item(row)
             asked = evidence.found.tokens[evidence.pools.rows[row]].tolist()
-            answer = evidence.positions[row][evidence.wordings.shown[row]].tolist()
+            answer = evidence.positions[row][evidence.wordings.marked(row)].tolist()
             marked = (answer, asked) if self._direction.is_reversed else (asked, answer)
             texts, marks, tokens = zip(
                 _side(bitext.source, segment, marked[0]),
@@ -64,7 +63,7 @@ class ExampleBook:
         offsets = bitext.target.sentence_offsets
         lengths = offsets.take(segments + 1) - offsets.take(segments) - 1
         is_linked = (evidence.windows.linked[pools.rows] | ~pools.kept).all(axis=1)
-        qualities = 0.3 * pools.covered + 0.3 * is_linked + 0.2 * pools.weights
+        qualities = 0.3 * pools.covered + 0.6 * is_linked + 0.3 * pools.weights
         if bitext.english:
             table = CollocationTable(bitext.english.parts["collocations"])
             qualities += table.sentence_quality.take(segments) / 255
@@ -79,7 +78,7 @@ class ExampleBook:
             starts = store.sentence_offsets.take(segments)
             lemmas.append(lemmas_at(store, starts.take(rows) + place))
             lengths.append(store.sentence_offsets.take(segments + 1) - starts)
-        strengths = np.sqrt(tie_strength(direction, *lemmas)[0])
+        strengths = np.sqrt(direction.lexicon.strengths(*lemmas))
         return np.asarray(np.bincount(rows, strengths, len(segments)) / np.maximum(*lengths))
 
     def _distinct(self, rows: list[int], wanted: int) -> list[int]:

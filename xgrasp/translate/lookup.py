@@ -33,6 +33,11 @@ class Lookup:
         """What the links say, if the query occurs."""
         return Evidence(self.direction, self.found) if len(self.found) else None
 
+    @property
+    def total(self) -> int:
+        """The number of segments that have the query."""
+        return self.evidence.total if self.evidence else 0
+
     @cached_property
     def candidates(self) -> list[Candidate]:
         """The translations that were found, then any that were composed; all scored."""

@@ -29,6 +29,8 @@ _POOLS_TO_JOIN = 16
 class Pools:
     """The occurrences that have a translation, and which one."""
 
+    genuine: int
+    """How many occurrences are the query's: 角色扮演 has the words of 扮演角色, but is not."""
     rows: Array
     """Each one's index among the occurrences."""
     pools: Array
@@ -38,7 +40,7 @@ class Pools:
     weights: Array
     """What each one counts for."""
     covered: Array
-    """Whether each content word of the query has a link into `kept`."""
+    """Whether each content word of the query has its counterpart in `kept`."""
     crossed: Array
     """Whether the query's first word is translated after its last."""
 
@@ -47,22 +49,25 @@ def pool(direction: Direction, found: Occurrences, windows: Windows) -> Pools:
     """Return the translation of each occurrence."""
     kept = windows.kept.copy()
     keys = _keys(windows.lemmas, kept)
-    covered = _covered(direction, found, windows, kept)
-    weights = _KIND_WEIGHTS[found.kinds] * np.where(covered, 1, _UNCOVERED_WEIGHT) * (keys != 0)
-    # A swapped pair may support a translation, but may not propose one: 角色扮演 is another phrase.
-    is_swapped = found.kinds == REORDERED
-    if is_swapped.any():
-        is_other = is_swapped & ~_is_same_phrase(direction, found, windows)
-        weights[is_other] = 0
-    if weights.any():
-        _rejoin(windows, kept, keys, weights)
-    keys = _keys(windows.lemmas, kept)
+    is_genuine = found.kinds != REORDERED
+    if not is_genuine.all():
+        is_genuine |= _is_same_phrase(direction, found, windows)
+    weights = _KIND_WEIGHTS[found.kinds] * (is_genuine & (keys != 0))
     rows = np.flatnonzero(weights)
-    covered = _covered(direction, found, windows, kept)[rows]
-    firsts, lasts = windows.best_columns[rows, 0], windows.best_columns[rows].T[::-1]
-    last = lasts[(lasts >= 0).argmax(axis=0), np.arange(len(rows))]
-    pools = np.unique(keys[rows], return_inverse=True)[1]
-    return Pools(rows, pools, kept[rows], _KIND_WEIGHTS[found.kinds[rows]], covered, firsts > last)
+    if len(rows) > 1:
+        covered = _covered(direction, found, windows, kept)
+        _rejoin(windows, kept, keys, weights * np.where(covered, 1, _UNCOVERED_WEIGHT))
+    columns = windows.best_columns[rows]
+    last = columns[np.arange(len(rows)), -1 - (columns[:, ::-1] >= 0).argmax(axis=1)]
+    return Pools(
+        genuine=int(is_genuine.sum()),
+        rows=rows,
+        pools=np.unique(_keys(windows.lemmas, kept)[rows], return_inverse=True)[1],
+        kept=kept[rows],
+        weights=weights[rows],
+        covered=_covered(direction, found, windows, kept)[rows],
+        crossed=columns[:, 0] > last,
+    )
 
 
 def _keys(lemmas: Array, kept: Array) -> Array:
@@ -77,7 +82,9 @@ def _covered(direction: Direction, found: Occurrences, windows: Windows, kept: A
     needed[:, 1:] &= found.tokens[:, 1:] != found.tokens[:, :-1]
     columns = windows.best_columns
     translated = (columns >= 0) & kept[np.arange(len(kept))[:, None], columns]
-    return np.asarray((translated | ~needed).all(axis=1))
+    # A word that was found without a link stands for one that has none.
+    unlinked = (kept & ~windows.linked).sum(axis=1)
+    return np.asarray((needed & ~translated).sum(axis=1) <= unlinked)
 
 
 def _is_same_phrase(direction: Direction, found: Occurrences, windows: Windows) -> Array:

@@ -59,12 +59,11 @@ class Presenter:
         patterns: Patterns | None,
     ) -> Translation:
         attestation = self._attestation(candidate, patterns)
-        found = self._lookup.found
         return Translation(
             text=candidate.citation.text,
             lemmas=" ".join(candidate.citation.lemmas),
             count=candidate.count,
-            probability=round(len(candidate.members) / max(len(found), 1), 4),
+            probability=round(candidate.count / max(self._lookup.total, 1), 4),
             significance=round(candidate.significance, 3),
             significant=candidate.significant,
             kind="contiguous" if self._is_contiguous(candidate) else "skip",

@@ -9,8 +9,7 @@ import numpy as np
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import Occurrences
-from xgrasp.translate.projection import tie_strength
-from xgrasp.translate.roles import NOUN, PARTICLE, VERBS
+from xgrasp.translate.roles import NOUN, VERBS
 
 
 class Features(NamedTuple):
@@ -53,9 +52,9 @@ WEIGHTS = Features(
 
 _UNSEEN_WEIGHT = 0.4
 _FAINTEST_TIE = 0.004
-# How far below the best score a translation may be, and how far if it is only part of a better one.
+# How far below the best score a translation may be, and how far if it is weak or composed.
 _MARGIN = 5.0
-_FRAGMENT_MARGIN = 0.0
+_WEAK_MARGIN = 2.5
 _ENOUGH_SIGNIFICANT = 3
 
 
@@ -72,8 +71,7 @@ def features(
     ties = _ties(direction, found.pieces, candidates)
     described = []
     for each in candidates:
-        words = [word for word in each.citation.content if word.role != PARTICLE]
-        words = words or each.citation.content
+        words = each.citation.heads
         own = [ties[word.lemma] for word in words]
         attestation = each.attestation
         target_count = max(each.target_count, attestation.in_bitext)
@@ -84,7 +82,7 @@ def features(
             covered=each.covered,
             query_explained=sum(map(max, zip(*own, strict=True))) / len(own[0]),
             words_explained=min(map(max, own)),
-            shorter=len(words) < len(found.pieces),
+            shorter=min(max(len(found.pieces) - len(words), 0), 2),
             longer=max(len(words) - len(found.pieces), 0),
             verb_object=words[0].role in VERBS and words[-1].role == NOUN,
             in_bitext=math.log1p(attestation.in_bitext),
@@ -101,14 +99,18 @@ def select(candidates: Sequence[Candidate], top: int) -> list[Candidate]:
     ordered = sorted(candidates, key=lambda each: -each.score)
     chosen: list[Candidate] = []
     for each in ordered:
-        is_fragment = any(each.content < other.content and each.covered < 0.5 for other in chosen)
-        # A common error is shown so that the learner is warned of it.
-        is_warning = each.significant and each.attestation.usage == "unattested"
-        if not is_fragment and (each.score >= ordered[0].score - _MARGIN or is_warning):
+        behind = ordered[0].score - each.score
+        if each.significant:
+            # A common error is shown so that the learner is warned of it.
+            is_warning = each.attestation.usage == "unattested" and each.count >= ordered[0].count
+            is_worthwhile = behind <= _MARGIN or is_warning
+        else:
+            has_enough = sum(other.significant for other in chosen) >= _ENOUGH_SIGNIFICANT
+            is_worthwhile = behind <= _WEAK_MARGIN and not has_enough
+        if is_worthwhile and not any(each.content <= other.content for other in chosen):
             chosen.append(each)
-    if sum(each.significant for each in chosen) >= _ENOUGH_SIGNIFICANT:
-        chosen = [each for each in chosen if each.significant or each is chosen[0]]
-    return chosen[:top]
+    warnings = [each for each in chosen[top:] if each.attestation.usage == "unattested"]
+    return chosen[: top - 1] + warnings[:1] if warnings and top > 1 else chosen[:top]
 
 
 def _ties(
@@ -118,8 +120,8 @@ def _ties(
     names = list({word.lemma for each in candidates for word in each.citation.content})
     sources = np.array([direction.source.lemmas.find(piece) or 0 for piece in pieces or [""]])
     targets = np.array([direction.target.lemmas.find(name) or 0 for name in names], np.int64)
-    strengths, _ = tie_strength(
-        direction, np.tile(sources, len(names)), targets.repeat(len(sources))
+    strengths = direction.lexicon.strengths(
+        np.tile(sources, len(names)), targets.repeat(len(sources))
     )
     logs = np.log(strengths + _FAINTEST_TIE).reshape(len(names), len(sources))
     return dict(zip(names, logs.tolist(), strict=True))

@@ -65,11 +65,6 @@ def is_content(roles: Array) -> Array:
     return roles >= PARTICLE
 
 
-def is_grammar(roles: Array) -> Array:
-    """Say which roles are those of function words."""
-    return (roles > BREAK) & (roles < PARTICLE)
-
-
 def _english_roles(store: TokenStore) -> Array:
     by_tag = np.full(len(TAGS), OTHER, np.uint8)
     for role, tags in _ENGLISH_TAGS.items():

@@ -34,10 +34,10 @@ def find_spaced(direction: Direction, query: str, proximity: int) -> Occurrences
     store = direction.source
     pieces = [words for piece in GAP.split(query) if (words := _words(direction, piece))]
     typed = [word.lower() for piece in pieces for word in piece]
-    if not typed:
+    if not any(map(str.isalnum, "".join(typed))):
         return gather(direction, [], [])
     if len(pieces) > 1:
-        return gather(direction, _with_written_gaps(direction, pieces), typed)
+        return gather(direction, _with_written_gaps(direction, pieces), typed, spans_clauses=True)
     names = typed
     placements = _match(direction, names, proximity)
     if hit_count(placements) < _ENOUGH and len(typed) <= _MOST_MOVABLE_WORDS:

@@ -14,6 +14,7 @@ from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.presenting import Presenter
 from xgrasp.translate.ranking import select
 from xgrasp.translate.results import Part, Translations
+from xgrasp.translate.senses import Synonyms, fit_to_sentence
 
 _MOST_PARTS = 8
 _PART_TRANSLATIONS = 3
@@ -38,6 +39,7 @@ class Translator:
         bitext = snapshot.require_bitext()
         self._snapshot = snapshot
         self._directions = [Direction(snapshot, side) for side in (bitext.source, bitext.target)]
+        self._synonyms = {direction: Synonyms(direction) for direction in self._directions}
 
     def directions(self, query: str, language: str | None = None) -> list[Direction]:
         """Return the directions in which a query may be meant, the likelier first."""
@@ -57,19 +59,23 @@ class Translator:
         other_wording = _second_try(lookup, request)
         lookup = other_wording or lookup
         direction, found = lookup.direction, lookup.found
-        chosen = select(lookup.candidates, request.top)
+        chosen = select(
+            lookup.candidates, len(lookup.candidates) if request.context else request.top
+        )
+        if request.context and chosen:
+            fit_to_sentence(direction, chosen, request.context)
+            chosen = sorted(chosen, key=lambda each: -each.score)[: request.top]
+        groups = self._synonyms[direction].groups(chosen)
         presenter = Presenter(lookup, chosen, request.settings)
         result = Translations(
             query=request.query,
             language=direction.source.language,
             target_language=direction.target.language,
-            occurrences=found.total,
+            occurrences=lookup.total,
             sampled=found.scale > 1,
             usage_checked=bool(direction.english and self._snapshot.general),
             second_try=other_wording.query if other_wording else None,
-            translations=presenter.translations(
-                request.examples, request.patterns, range(len(chosen))
-            ),
+            translations=presenter.translations(request.examples, request.patterns, groups),
             frames=presenter.frames(),
             parts=() if any(each.count for each in chosen) else _parts(lookup, request),
         )
@@ -127,7 +133,7 @@ def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
 def _notes(result: Translations, sample_size: int) -> Iterator[str]:
     translations = result.translations
     if result.second_try:
-        yield f"Second try: these are the translations of {result.second_try}, the other region's wording."
+        yield f"Second try: {result.second_try} is the query in Taiwan or mainland vocabulary."
     if result.sampled:
         yield f"Counts are estimated from a sample of {sample_size:,} sentence pairs."
     if not result.occurrences and (translations or result.parts):
@@ -137,7 +143,7 @@ def _notes(result: Translations, sample_size: int) -> Iterator[str]:
     if any(not (each.significant or each.composed) for each in translations):
         yield "A weak translation is too rare to pass the significance test."
     if any(each.usage == "unattested" for each in translations):
-        yield "An unattested translation is much rarer in the general corpus than its words would lead one to expect: avoid it."
+        yield "Avoid an unattested translation: native English has its words, but seldom together."
     if translations and result.target_language != "en":
         yield "Patterns and the usage check are only for translations into English."
     elif translations and not result.usage_checked:

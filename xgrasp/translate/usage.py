@@ -14,7 +14,7 @@ from xgrasp.store.collocations import FIRST, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.translate.citation import Citation
 from xgrasp.translate.results import Usage
-from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, PARTICIPLE, PARTICLE, PREPOSITION, VERB
+from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, PARTICIPLE, PREPOSITION, VERB
 
 _RELATIONS = {
     (VERB, NOUN): "verb-object",
@@ -78,7 +78,7 @@ def attest_by_hits(lemmas: Sequence[str], general: Corpus, hits: int | None) -> 
 
 def _related_pair(citation: Citation) -> tuple[str, str, str] | None:
     """Return the relation of a translation's two words, and their lemmas in its order."""
-    words = [word for word in citation.content if word.role != PARTICLE]
+    words = citation.heads
     if len(words) != 2 or any(word.role == PREPOSITION for word in citation.words[:-1]):
         return None
     roles = [VERB if word.role == PARTICIPLE else word.role for word in words]
