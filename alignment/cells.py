@@ -9,6 +9,11 @@ import numpy as np
 from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged, offsets_of
 
+_COLUMN = np.dtype([("id", np.uint32), ("token", np.uint32), ("weight", np.float32)])
+_VISIT = np.dtype(
+    [("base", np.uint32), ("first", np.uint32), ("stop", np.uint32), ("weight", np.float32)]
+)
+
 
 class Table(NamedTuple):
     """A sparse matrix by rows, with int64 offsets, int32 columns and float32 values."""
@@ -30,7 +35,8 @@ class Items(NamedTuple):
 class Grid:
     """Sentence pairs whose cells are laid out in rows, one row for each source token.
 
-    Here a *token* is an index into the `values` of one side.
+    Here a *token* is an index into the `values` of one side. No sentence may be empty, and there
+    must be fewer than 2**32 cells.
     """
 
     source: Ragged
@@ -73,47 +79,47 @@ class Grid:
         for: that is several times faster than hashing each pair.
         """
         width = max(table.columns.max(initial=0), target.ids.max(initial=0)) + 1
-        _add(
-            cells,
-            table,
-            source,
-            target,
-            _grouped(source.ids, offsets_of(np.bincount(source.ids)), np.empty_like(source.tokens)),
-            (self.sentences, self._bases, np.searchsorted(target.tokens, self.target.offsets)),
-            np.zeros(width, np.float32),
-        )
+        # Each side's items are packed, and the source's sorted, to spare the processor's cache.
+        columns = np.empty(len(target.ids), _COLUMN)
+        columns["id"], columns["token"], columns["weight"] = target
+        first_columns = np.searchsorted(target.tokens, self.target.offsets)
+        visits = np.empty(len(source.ids), _VISIT)
+        visit_ends = offsets_of(np.bincount(source.ids))[:-1]
+        _plan_visits(source, self.sentences, self._bases, first_columns, visit_ends, visits)
+        _add(cells, table, visit_ends, visits, columns, np.zeros(width, np.float32))
 
 
 @kernel
-def _grouped(ids: Array, next_places: Array, order: Array) -> Array:
-    for item, group in enumerate(ids):
-        order[next_places[group]] = item
-        next_places[group] += 1
-    return order
+def _plan_visits(
+    source: Items, sentences: Array, bases: Array, first_columns: Array, ends: Array, visits: Array
+) -> None:
+    """Sort the items by their row of the table. `ends` is given as the start of each row's."""
+    rows, tokens, weights = source
+    for item, row in enumerate(rows):
+        visit, token = visits[ends[row]], tokens[item]
+        visit["base"], visit["weight"] = bases[token], weights[item]
+        visit["first"] = first_columns[sentences[token]]
+        visit["stop"] = first_columns[sentences[token] + 1]
+        ends[row] += 1
 
 
 @kernel
 def _add(
-    cells: Array,
-    table: Table,
-    source: Items,
-    target: Items,
-    order: Array,
-    layout: tuple[Array, Array, Array],
-    dense_row: Array,
+    cells: Array, table: Table, visit_ends: Array, visits: Array, columns: Array, dense_row: Array
 ) -> None:
-    sentences, bases, target_offsets = layout
-    row, first, stop = -1, 0, 0
-    for item in order:
-        if source.ids[item] != row:
-            for entry in range(first, stop):
-                dense_row[table.columns[entry]] = 0
-            row = source.ids[item]
-            first, stop = table.offsets[row], table.offsets[row + 1]
-            for entry in range(first, stop):
-                dense_row[table.columns[entry]] = table.values[entry]
-        token, weight = source.tokens[item], source.weights[item]
-        base, sentence = bases[token], sentences[token]
-        for other in range(target_offsets[sentence], target_offsets[sentence + 1]):
-            value = dense_row[target.ids[other]] * target.weights[other]
-            cells[base + target.tokens[other]] += weight * value
+    offsets, entry_columns, values = table
+    done = 0
+    for row, end in enumerate(visit_ends):
+        if end == done:
+            continue
+        for entry in range(offsets[row], offsets[row + 1]):
+            dense_row[entry_columns[entry]] = values[entry]
+        for number in range(done, end):
+            visit = visits[number]
+            base, weight = visit["base"], visit["weight"]
+            for place in range(visit["first"], visit["stop"]):
+                column = columns[place]
+                cells[base + column["token"]] += weight * column["weight"] * dense_row[column["id"]]
+        for entry in range(offsets[row], offsets[row + 1]):
+            dense_row[entry_columns[entry]] = 0
+        done = end

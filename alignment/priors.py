@@ -14,7 +14,7 @@ from alignment.warm_start import Matrix, matrix
 
 _LEAST_COUNT = 0.05
 _FERTILITIES = 8
-_WARM_START_WEIGHT = 2.0
+_WARM_START_WEIGHT = 3.0
 
 
 def align_warm(

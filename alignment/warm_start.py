@@ -21,7 +21,7 @@ Matrix = Any
 """A SciPy `csr_array`."""
 
 _NULL_PRIOR = 0.3
-_SMOOTHING = 3.0
+_SMOOTHING = 6.0
 _NULL_SMOOTHING = 10.0
 _JUMP_SMOOTHING = 30.0
 _SHARE_POWER = 0.25

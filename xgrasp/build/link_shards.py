@@ -87,7 +87,7 @@ def link_shard(
     if isinstance(start, Round):
         soft_links = start.expect(shard, grid, start.load_model())
         directions = align_warm(grid, soft_links, sampling, scratch)
-        directions = soft_links.screen(grid, *directions, getattr(settings, "min_confidence", 0.07))
+        directions = soft_links.screen(grid, *directions, settings.min_confidence)
     else:
         directions = align_cold(grid, start, sampling, scratch)
     return symmetrize(*directions, settings.symmetrize)

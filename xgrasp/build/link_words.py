@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from alignment.ragged import Array, Ragged
 from alignment.warm_start import Words
-from xgrasp.build.vocabularies import as_arrow
 from xgrasp.readers.scripts import letter_of
+from xgrasp.store.arrow import as_arrow
 from xgrasp.store.tokens import TokenStore
 
 STEM_LENGTH = 4

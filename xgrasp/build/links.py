@@ -25,6 +25,9 @@ from xgrasp.store.writing import RaggedWriter
 
 TRUSTWORTHY_PAIRS = 1000
 
+# A round learns more the more text it reads.
+_TOKENS_FOR_HALF_THE_ROUNDS = 500_000
+
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
 _CELLS_A_TOKEN = 16
@@ -67,6 +70,8 @@ def _link(
     scratch: Path,
 ) -> Facts:
     rounds = settings.alignment.warm_start_rounds
+    if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS:
+        rounds = math.ceil(rounds / 2)
     shards = _shards(build, *stores, warm=rounds > 0)
     source, target = map(LinkWords, stores)
     seeds = find_seeds(source, target, glossary, settings)
@@ -80,7 +85,12 @@ def _link(
         for links in build.map(link_shard, tasks):
             writer.append(links)
             count += len(links.values)
-    return {"links": count, "shards": len(shards), "eflomal_sweeps": sampling.sweeps}
+    return {
+        "links": count,
+        "shards": len(shards),
+        "rounds": rounds,
+        "eflomal_sweeps": sampling.sweeps,
+    }
 
 
 def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
