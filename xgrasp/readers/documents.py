@@ -12,9 +12,8 @@ import numpy as np
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.archives import ZIP_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
-from xgrasp.readers.json_records import has_json_lines
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.records import NotACorpusError, json_as_lines
+from xgrasp.readers.records import NotACorpusError, has_json_lines, json_as_lines
 from xgrasp.readers.text_column import has_numbered_lines, table_as_lines
 from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
 

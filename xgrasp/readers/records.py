@@ -12,6 +12,7 @@ from xgrasp.readers.opening import InputFile
 
 MAX_PATH_CHARACTERS = 2000
 
+_LINES_TO_TELL = 10
 _PIECE_CHARACTERS = 4096
 _EVENTS_TO_FIND_RECORDS = 10_000
 _TEXT_KEYS = ("text", "content", "body", "sentence")
@@ -20,6 +21,15 @@ _NAME_KEYS = ("id", "title", "name", "url")
 
 class NotACorpusError(DataError):
     """A file is of a kind that holds no corpus. One found in a folder is passed over."""
+
+
+def has_json_lines(file: InputFile) -> bool:
+    """Say whether a file has a record on each line, and is not one JSON document."""
+    first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
+    if not others:
+        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
+    whole = [line.startswith("{") and line.rstrip().endswith("}") for line in (first, *others)]
+    return whole[0] or sum(whole) > 1
 
 
 def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
