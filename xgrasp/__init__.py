@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xgrasp.api.alignment_quality import evaluate_links as evaluate_links
     from xgrasp.api.annotation import annotate as annotate
     from xgrasp.api.annotation import annotate_file as annotate_file
     from xgrasp.api.annotation import evaluate_tagger as evaluate_tagger
@@ -38,6 +39,7 @@ _PUBLIC = {
     "annotate": "api.annotation:annotate",
     "annotate_file": "api.annotation:annotate_file",
     "evaluate_tagger": "api.annotation:evaluate_tagger",
+    "evaluate_links": "api.alignment_quality:evaluate_links",
     "Progress": "build.progress:Progress",
     "XgraspError": "errors:XgraspError",
     "to_dict": "results:to_dict",

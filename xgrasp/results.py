@@ -23,6 +23,12 @@ def to_json(result: object) -> str:
     return text
 
 
+def check_range(name: str, value: int | None, least: int, most: int) -> None:
+    """Refuse an option that is given and out of range."""
+    if value is not None and not least <= value <= most:
+        raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")
+
+
 def checked_query(query: str) -> str:
     """Return a query without surrounding space, refusing one that is too long or is not text."""
     if len(query) > MAX_QUERY_CHARACTERS:

@@ -10,3 +10,9 @@ class ModelBase:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self._snapshot = snapshot
         self.settings = settings
+
+    def _with(self, section: str, **options: object) -> Settings:
+        """Return the settings with a query's own options, where given, laid over them."""
+        if all(value is None for value in options.values()):
+            return self.settings
+        return self.settings.changed(**{section: options})

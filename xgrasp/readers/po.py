@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
-from translate.storage import pypo
+import polib
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import Pair, ReadOptions, Row
@@ -14,7 +13,7 @@ from xgrasp.readers.opening import InputFile, Notice
 
 _LINES_AT_ONCE = 5000
 _LANGUAGE = re.compile(r'^"Language: *([\w@-]+)', re.MULTILINE)
-_CHARSET = re.compile(r'^("Content-Type:.*charset=)[\w-]+')
+_OTHER_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def po_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
@@ -28,8 +27,8 @@ def _runs(file: InputFile) -> Iterator[tuple[int, list[str]]]:
     """Yield runs of whole entries, and how many lines came before, as the parser cannot stream."""
     before, run = 0, []
     for line in file.lines():
-        # The text is decoded already, and the parser is given UTF-8.
-        run.append(_CHARSET.sub(r"\1UTF-8", line))
+        # The parser ends a line at these too.
+        run.append(_OTHER_LINE_ENDS.sub(" ", line))
         if len(run) >= _LINES_AT_ONCE and not line.strip():
             yield before, run
             before, run = before + len(run), []
@@ -38,21 +37,14 @@ def _runs(file: InputFile) -> Iterator[tuple[int, list[str]]]:
 
 def _entries(name: str, before: int, lines: list[str]) -> Iterator[Row]:
     try:
-        catalogue = pypo.pofile.parsestring("\n".join([*lines, ""]).encode(errors="replace"))
-    except (ValueError, LookupError) as error:
-        cause = re.sub(
-            r"(?<=line )\d+", lambda line: str(before + int(line[0])), str(error), count=1
-        )
-        raise DataError(
-            f"{name} is not a valid PO file: {' '.join(cause.split())[:200]}"
-        ) from error
-    for unit in catalogue.units:
-        if unit.istranslatable():
-            translations = [""] if unit.isfuzzy() else _forms(unit.target)
-            for forms in zip(_forms(unit.source), translations, strict=False):
-                yield before + (unit.line_number or 1), list(forms)
-
-
-def _forms(text: Any) -> list[str]:
-    """Return the singular, and the plurals if there are any."""
-    return [str(form) for form in getattr(text, "strings", [text or ""])]
+        catalogue = polib.pofile("\n".join([*lines, ""]), encoding="utf-8")
+    except OSError as error:
+        line = re.search(r"line (\d+)", str(error))
+        place = f", at line {before + int(line[1])}" if line else ""
+        raise DataError(f"{name} is not a valid PO file{place}") from error
+    for entry in catalogue:
+        if entry.msgid and not entry.obsolete:
+            sources = filter(None, (entry.msgid, entry.msgid_plural))
+            targets = [""] if entry.fuzzy else list(entry.msgstr_plural.values()) or [entry.msgstr]
+            for forms in zip(sources, targets, strict=False):
+                yield before + max(entry.linenum, 1), list(forms)
