@@ -180,6 +180,12 @@ def test_blocks_shards_and_workers_do_not_change_the_store(write, tiny_blocks):
     assert indexed(*paths, jobs=2).arrays == whole.arrays
 
 
+def test_the_last_sentence_is_never_cut(tmp_path, tiny_blocks):
+    tiny_blocks()
+    (tmp_path / "a.txt").write_text("\n".join([ROLE] * 36))
+    assert indexed(tmp_path / "a.txt").texts == [ROLE] * 36
+
+
 def test_adding_equals_building_at_once(write):
     first = write("a.jsonl", record(id="a", text=TEA), record(id="b", text=""))
     second = write("b.txt", ROLE, TEA)

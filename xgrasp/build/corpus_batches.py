@@ -6,10 +6,10 @@ from pathlib import Path
 
 from xgrasp.readers.documents import ANNOTATED_FORMATS, Block
 
-_RAW_BYTES = 4 << 20
+_MOST_BYTES = 4 << 20
 # Parsing a vertical file costs mostly for each distinct line, so larger shards cost less.
 _MOST_VERTICAL_BYTES = 64 << 20
-_MEMORY_A_VERTICAL_BYTE = 24
+_MEMORY_A_BYTE, _MEMORY_A_VERTICAL_BYTE = 384, 32
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,10 @@ class Batch:
 def batches(blocks: Iterable[Block], scratch: Path, memory_a_job: int) -> Iterator[Batch]:
     """Yield batches whose files are in `scratch`."""
     vertical_bytes = min(_MOST_VERTICAL_BYTES, memory_a_job // _MEMORY_A_VERTICAL_BYTE)
+    other_bytes = min(_MOST_BYTES, memory_a_job // _MEMORY_A_BYTE)
     batch, size, count = Batch(scratch / "0.input"), 0, 1
     for block in blocks:
-        is_full = size >= (vertical_bytes if block.layout else _RAW_BYTES)
+        is_full = size >= (vertical_bytes if block.layout else other_bytes)
         if batch.blocks and (is_full or _way(block) != _way(batch.blocks[0])):
             yield batch
             batch, size, count = Batch(scratch / f"{count}.input"), 0, count + 1

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ _ENDS = {
     "jsonl": (r"\n",),
     "records": (r"\n",),
     "conllu": (r"\n[ \t]*\n", r"\n(?=# sent_id)"),
-    "vertical": (r"</s>\n", r"\n\n", r"\n[.!?](?:\t[^\n]*)?\n(?=\w)", r"\n"),
+    "vertical": (r"</s(?:entence)?>\n", r"\n\n", r"\n[.!?](?:[\t ][^\n]*)?\n(?=\w)", r"\n"),
     "bnc": (r"</s>",),
 }
 _CHARACTERS_TO_GUESS = 1 << 15
@@ -160,9 +161,10 @@ def _cut(pieces: Iterable[bytes], ends: tuple[str, ...], name: str) -> Iterator[
     """Regroup pieces so that each stops at one of `ends`, and give its first line."""
     held: list[bytes] = []
     line, size = 1, 0
-    for piece in pieces:
+    for piece, following in pairwise(chain(filter(None, pieces), [b""])):
         size += len(piece)
-        stop = _last_end(piece, ends) if size >= BLOCK_BYTES else 0
+        # The last piece may be too short to have a good place to cut.
+        stop = _last_end(piece, ends) if following and size >= BLOCK_BYTES else 0
         if stop:
             data = b"".join([*held, piece[:stop]])
             yield line, data
