@@ -149,11 +149,12 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
         (b"<?xml version='1.0'?><a>Tea.</a>", "XML or HTML"),
         ("他在电影中扮演重要角色。\n".encode() * 20, "not English"),
         ("Das ist nicht der Tee, den ich für sie gekauft habe.\n".encode(), "not English"),
+        ("我 喝 茶 。 ||| i drink tea .\n".encode(), "`align` parallel text"),
         (b'[{"text": "Tea."}, {"text": ', "not JSON"),
         (b'{"a":' * 100_000, "nested past the limit"),
         (b"The tea is hot.\n" * 20_000 + b"caf\xe9\n", r"line 20001: not valid UTF-8.*--encoding"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_unusable_input_is_refused_with_its_cause(tmp_path, content, message):
     (tmp_path / "corpus").write_bytes(content)

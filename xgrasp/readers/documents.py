@@ -15,7 +15,7 @@ from xgrasp.readers.archives import ZIP_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
 from xgrasp.readers.opening import InputFile
 from xgrasp.readers.records import NotACorpusError, has_json_lines, json_as_lines
-from xgrasp.readers.text_column import has_numbered_lines, table_as_lines
+from xgrasp.readers.text_column import has_columns, table_as_lines
 from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
 
 FORMATS = ("text", "lines", "jsonl", "json", "table", "conllu", "vertical", "genia", "bnc")
@@ -130,7 +130,7 @@ def _guess_format(file: InputFile, options: CorpusOptions) -> str:
         return "conllu"
     if hint == "vertical" or looks_like_vertical(head) or names_roles(options.columns):
         return "vertical"
-    if hint == "table" or ("\t" in head and (options.columns or has_numbered_lines(head))):
+    if hint == "table" or ("\t" in head and (options.columns or has_columns(head))):
         return "table"
     if _MARKUP.match(head):
         raise NotACorpusError(

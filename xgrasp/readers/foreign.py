@@ -7,6 +7,7 @@ from xgrasp.readers.scripts import LATIN, LETTER
 
 _SAMPLED_SENTENCES = 200
 _SAMPLED_CHARACTERS = 300
+_LEAST_LATIN = 0.85
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH_WORDS = "the of and to is that it was for with he she you are this be not they"
 # Common in other languages of the Latin script, and not in English.
@@ -29,7 +30,8 @@ def foreign_share(sentences: Sequence[str]) -> float:
 
 def _is_foreign(sentence: str) -> bool:
     """Ask for signs of another language; a heading or a list of nouns has none of English."""
-    if 2 * len(LATIN.findall(sentence)) < len(LETTER.findall(sentence)):
+    # English may quote a few characters; a line of a bitext has more.
+    if len(LATIN.findall(sentence)) < _LEAST_LATIN * len(LETTER.findall(sentence)):
         return True
     words = _WORD.findall(sentence[:1].lower() + sentence[1:])
     return sum(word in _FOREIGN for word in words) > sum(word in _ENGLISH for word in words)

@@ -13,13 +13,13 @@ from xgrasp.readers.scripts import english_share
 _SAMPLED_ROWS = 100
 _HEADER_ROWS = 5
 _WORDS_A_TEXT = 3
-_NUMBERED = re.compile(r"\d+\t.*\S \S")
+_CELLS = re.compile(r"[^\t]+\t.*\S \S")
 
 
-def has_numbered_lines(head: str) -> bool:
-    """Say whether text is like Leipzig's or Tatoeba's, with a number and a tab on each line."""
+def has_columns(head: str) -> bool:
+    """Say whether each line has a tab and then words, as Leipzig's and Tatoeba's files do."""
     lines = list(filter(None, head.split("\n")))[:_SAMPLED_ROWS]
-    return 10 * sum(bool(_NUMBERED.match(line)) for line in lines) > 9 * len(lines)
+    return len(lines) > 1 and 10 * sum(bool(_CELLS.match(line)) for line in lines) > 9 * len(lines)
 
 
 def table_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
