@@ -24,7 +24,10 @@ class Workers:
         self._cluster: Any = None
         if scheduler:
             self._cluster = _connect(scheduler)
-            self.jobs = max(1, sum(self._cluster.nthreads().values()))
+            self.jobs = sum(self._cluster.nthreads().values())
+            if not self.jobs:
+                self.close()
+                raise BuildError(f"the scheduler at {scheduler} has no workers; start some first")
 
     @property
     def is_local(self) -> bool:
