@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.api.usage import _check_range
 from xgrasp.errors import QueryError
-from xgrasp.results import checked_query
-from xgrasp.settings import AssociationSettings
+from xgrasp.results import check_range, checked_query
 
 if TYPE_CHECKING:
     from xgrasp.pmi.results import Hits, QuestionsScore, RatingsScore, Similar, Synonym
@@ -28,7 +26,8 @@ class AssociationQueries(ModelBase):
         from xgrasp.pmi.hits import HitCounter
         from xgrasp.pmi.results import Hits
 
-        query, settings = checked_query(expression), self._association(near=near, exact=exact)
+        query = checked_query(expression)
+        settings = self._with("association", near=near, exact=exact).association
         corpus = self._snapshot.require_english()
         hits = HitCounter(corpus.tokens, settings.near, settings.exact).hits(parse(query))
         return Hits(query, hits, corpus.tokens.document_count, corpus.label)
@@ -54,7 +53,7 @@ class AssociationQueries(ModelBase):
         problem, *choices = map(checked_query, (problem, *choices))
         if not (problem and all(choices)):
             raise QueryError("the problem word or one of the choices is empty")
-        settings = self._association(method=method, near=near, exact=exact)
+        settings = self._with("association", method=method, near=near, exact=exact).association
         sentence = checked_query(context or "")
         return choose_synonym(self._snapshot, problem, choices, sentence, settings)
 
@@ -64,7 +63,7 @@ class AssociationQueries(ModelBase):
         from xgrasp.pmi.thesaurus import Thesaurus
         from xgrasp.text.tagset import PARTS_OF_SPEECH
 
-        _check_range("top", top, 1, MAX_SIMILAR)
+        check_range("top", top, 1, MAX_SIMILAR)
         if pos is not None and pos not in PARTS_OF_SPEECH:
             raise QueryError(f"the part of speech {pos} is not one of {', '.join(PARTS_OF_SPEECH)}")
         word, thesaurus = checked_query(word), Thesaurus(self._snapshot)
@@ -93,7 +92,7 @@ class AssociationQueries(ModelBase):
                 problem, choices, method=method, context=context, near=near, exact=exact
             )
 
-        settings = self._association(method=method, near=near, exact=exact)
+        settings = self._with("association", method=method, near=near, exact=exact).association
         conditions = {
             "near": settings.near,
             "exact": settings.exact,
@@ -103,6 +102,3 @@ class AssociationQueries(ModelBase):
         }
         with rereadable(gold) as (path, name):
             return evaluate(single_file(path, name, encoding), ask, conditions)
-
-    def _association(self, **options: object) -> AssociationSettings:
-        return self.settings.changed(association=options).association

@@ -10,7 +10,7 @@ from alignment.ragged import Array
 
 _COLUMNS_AT_ONCE = 64
 _ROWS_AT_ONCE = 4096
-_ITERATIONS = 2
+_ITERATIONS = 3
 # A share of the fourth power of the largest singular value: below it, there is only rounding.
 _NEGLIGIBLE = 1e-12
 

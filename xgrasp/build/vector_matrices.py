@@ -19,7 +19,7 @@ from xgrasp.store.tokens import TokenStore
 
 MAX_ROWS = 61_000
 """As many words as Landauer and Dumais had."""
-CHUNK_TOKENS = 4096
+CHUNK_TOKENS = 1024
 """A longer document is cut into chunks, or a novel would tie all of its words together."""
 
 _BITS = 16

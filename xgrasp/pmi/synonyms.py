@@ -15,7 +15,7 @@ from xgrasp.settings import AssociationSettings
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 
-_CONTEXT_POWER = 0.4
+_CONTEXT_POWER = 0.6
 _DIGITS = 4
 
 
@@ -60,8 +60,8 @@ def _by_lsa(reader: TermReader, problem: str, choices: Sequence[str]) -> Synonym
         raise ModelError(
             "lsa needs word vectors, and the model has none; `xgrasp index` builds them"
         )
-    spaces, part = Spaces(reader.corpus), reader.common_part([problem, *choices])
-    vectors = {text: spaces.lsa(reader.term(text, part)) for text in (problem, *choices)}
+    spaces, terms = Spaces(reader.corpus), reader.question([problem, *choices])
+    vectors = {text: spaces.lsa(term) for text, term in terms.items()}
     scores = {each: _denoised(vectors[problem].cosine(vectors[each])) for each in choices}
     return Synonym(problem, _answer(scores), scores, "lsa")
 
@@ -70,15 +70,14 @@ def _by_all_evidence(
     thesaurus: Thesaurus, problem: str, choices: Sequence[str], sentence: str | None
 ) -> Synonym:
     reader = thesaurus.reader
-    part = reader.common_part([problem, *choices])
+    terms = reader.question([problem, *choices])
     context = Context(reader, sentence, problem) if sentence else None
     scores, evidence = {}, {}
     for choice in choices:
-        term = reader.term(choice, part)
-        found = thesaurus.evidence(reader.term(problem, part), term)
+        found = thesaurus.evidence(terms[problem], terms[choice])
         score = thesaurus.score(found)
         if context:
-            found["context"] = context.fit(term)
+            found["context"] = context.fit(terms[choice])
             score *= math.exp(_CONTEXT_POWER * found["context"])
         scores[choice] = round(score, _DIGITS)
         evidence[choice] = {name: round(value, _DIGITS) for name, value in found.items()}

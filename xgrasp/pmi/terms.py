@@ -63,7 +63,7 @@ def occurrences(store: TokenStore, term: Term, most: int) -> Array:
     starts = store.postings[lemmas[0]]
     if term.part is None:
         return _thinned(starts, most)
-    slot = lemma_slot(store, lemmas).tagged(PARTS_OF_SPEECH[term.part])
+    slot = _word_slot(store, term)
     starts = _thinned(starts, most * min(len(starts) // max(slot.count, 1), 10))
     return starts.compress(slot.accepts(store.words.take(starts)))
 
@@ -113,6 +113,21 @@ class TermReader:
             return self._word_term(words[0], part)
         return Term(tuple(map(self.lemma, words)), part)
 
+    def question(self, texts: Sequence[str]) -> dict[str, Term]:
+        """Read the words of a question as one part of speech, and inflected alike.
+
+        Among "injure" and "insult", "wound" is the verb "wound" and not the past of "wind".
+        """
+        part = self.common_part(texts)
+        terms = {text: self.term(text, part) for text in texts}
+        as_typed = {text: Term(tuple(self.words(text)), part) for text in texts}
+        inflected = [text for text in terms if terms[text].lemmas != as_typed[text].lemmas]
+        if len(inflected) == 1 and len(as_typed[inflected[0]].lemmas) == 1:
+            own, usual = as_typed[inflected[0]], terms[inflected[0]]
+            if self._uses(own) > _UNSEEN_SHARE * self._uses(usual):
+                terms[inflected[0]] = own
+        return terms
+
     def relative(self, term: Term) -> Term | None:
         """Return a word that stands in for a term where the term itself is too rare to judge.
 
@@ -153,6 +168,10 @@ class TermReader:
         found = ((store, lemmas_of(store, word)) for store in self.stores)
         return next((store.lemmas[lemmas[0]] for store, lemmas in found if lemmas), word)
 
+    def _uses(self, word: Term) -> int:
+        """Count a word's tokens that have its part of speech."""
+        return sum(_word_slot(store, word).count for store in self.stores)
+
     def _frequency(self, lemma: str) -> int:
         return sum(len(store.postings[store.lemmas.find(lemma) or 0]) for store in self.stores)
 
@@ -160,14 +179,19 @@ class TermReader:
         slots = [spelling_slot(store, word) for store in self.stores]
         if not any(slot.count for slot in slots):
             slots = [lemma_slot(store, possible_lemmas(store, word)) for store in self.stores]
-        counts: Counter[tuple[str, str]] = sum(map(_uses, slots), Counter())
+        counts: Counter[tuple[str, str]] = sum(map(_by_reading, slots), Counter())
         readings: dict[str, Reading] = {}
         for (part, lemma), tokens in counts.most_common():
             readings.setdefault(part, Reading(lemma, tokens))
         return readings
 
 
-def _uses(slot: Slot) -> Counter[tuple[str, str]]:
+def _word_slot(store: TokenStore, word: Term) -> Slot:
+    slot = lemma_slot(store, [store.lemmas.find(word.lemmas[0]) or 0])
+    return slot.tagged(PARTS_OF_SPEECH[word.part]) if word.part else slot
+
+
+def _by_reading(slot: Slot) -> Counter[tuple[str, str]]:
     """Count a slot's tokens by part of speech and lemma."""
     store = slot.store
     counts: Counter[tuple[str, str]] = Counter()
