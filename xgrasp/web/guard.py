@@ -1,0 +1,80 @@
+"""What every request must pass, and what every response says to the browser."""
+
+import ipaddress
+from collections.abc import Collection
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_ADDRESS_BYTES = 256 * 1024
+MAX_BODY_BYTES = 1024 * 1024
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = Headers(
+    {
+        "Content-Security-Policy": _POLICY,
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "no-referrer",
+        # The model may be rebuilt at any time.
+        "Cache-Control": "no-cache",
+    }
+).raw
+
+
+def is_loopback(host: str) -> bool:
+    """Say whether a name or an address can only mean this machine."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+class Guard:
+    """Refuses oversized requests, and those for a host that is neither loopback nor in `hosts`.
+
+    Without the host check, any site could point its own name at 127.0.0.1 and read a private
+    corpus through its visitor's browser. With `hosts` None, every host is answered.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+        self._app = app
+        self._hosts = None if hosts is None else {host.lower() for host in hosts}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        app = self._app
+        if scope["type"] == "http" and (refusal := self._refusal(scope)):
+            app = JSONResponse({"error": refusal[1]}, refusal[0])
+        await app(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> tuple[HTTPStatus, str] | None:
+        headers = Headers(scope=scope)
+        if not self._answers_for(headers.get("host", "")):
+            return HTTPStatus.FORBIDDEN, "this host name is not served; add it with --allow-host"
+        if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
+            return HTTPStatus(414), f"the address is longer than {MAX_ADDRESS_BYTES:,} bytes"
+        if "transfer-encoding" in headers:
+            return HTTPStatus.LENGTH_REQUIRED, "a body needs a Content-Length"
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return HTTPStatus(413), f"the body is longer than {MAX_BODY_BYTES:,} bytes"
+        return None
+
+    def _answers_for(self, header: str) -> bool:
+        if self._hosts is None:
+            return True
+        try:
+            host = urlsplit(f"//{header}").hostname or ""
+        except ValueError:
+            return False
+        return is_loopback(host) or host in self._hosts

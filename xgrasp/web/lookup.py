@@ -1,0 +1,77 @@
+"""The main view: all that a model has on a word or phrase, in either language."""
+
+from dataclasses import dataclass
+
+from xgrasp.api.model import Model
+from xgrasp.grasp.results import Collocations, Patterns
+from xgrasp.pmi.results import SimilarWord
+from xgrasp.text.tagset import PARTS_OF_SPEECH
+from xgrasp.translate.results import Translation, Translations
+from xgrasp.web.address import Address
+
+_TRANSLATIONS = 8
+_SIMILAR_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A query's translations, and the usage of its English: its own, or the chosen one's."""
+
+    translations: Translations | None
+    chosen: Translation | None
+    asks_source: bool
+    """Whether the query is in the bitext's source language."""
+    patterns: Patterns | None
+    sketch: Collocations | None
+    similar: tuple[SimilarWord, ...]
+
+
+def look_up(model: Model, address: Address) -> Lookup:
+    """Ask whichever halves the model has."""
+    info = model.info()
+    translations = chosen = patterns = sketch = None
+    if "bitext" in info.inputs:
+        translations = model.translate_query(
+            address.q,
+            top=_TRANSLATIONS,
+            proximity=address.proximity,
+            examples=address.examples,
+            patterns=False,
+        )
+        chosen = _chosen(translations, address.t)
+    is_english = translations is None or translations.language == "en"
+    if is_english:
+        patterns = _patterns(model, address.q, address)
+    elif chosen and translations and translations.target_language == "en":
+        patterns = _patterns(model, chosen.lemmas, address)
+    similar: tuple[SimilarWord, ...] = ()
+    if is_english and patterns and len(patterns.lemmas) == len(address.q.split()) == 1:
+        sketch = model.collocations(address.q, pos=address.pos, corpus=patterns.corpus)
+        similar = _similar(model, sketch)
+    asks_source = bool(translations and translations.language == model.settings.text.src_lang)
+    return Lookup(translations, chosen, asks_source, patterns, sketch, similar)
+
+
+def _chosen(translations: Translations, text: str | None) -> Translation | None:
+    """Return the translation that was asked for, else the first: a rebuild may have dropped it."""
+    listed = translations.translations
+    return next((each for each in listed if each.text == text), listed[0] if listed else None)
+
+
+def _patterns(model: Model, words: str, address: Address) -> Patterns | None:
+    """Return the patterns of the general corpus, else those of the bitext's English side."""
+    found = model.patterns(words, proximity=address.proximity, corpus=address.corpus)
+    if not found.hits and found.corpus == "general" and _has_english_bitext(model):
+        found = model.patterns(words, proximity=address.proximity, corpus="bitext")
+    return found if found.hits else None
+
+
+def _has_english_bitext(model: Model) -> bool:
+    languages = model.settings.text.src_lang, model.settings.text.tgt_lang
+    return "bitext" in model.info().inputs and "en" in languages
+
+
+def _similar(model: Model, sketch: Collocations) -> tuple[SimilarWord, ...]:
+    if sketch.lemma is None or sketch.pos not in PARTS_OF_SPEECH:
+        return ()
+    return model.similar(sketch.lemma, pos=sketch.pos, top=_SIMILAR_WORDS).similar

@@ -1,0 +1,132 @@
+"""Runs queries in worker processes, so that they use every core and a heavy one holds up no other.
+
+Threads would not do: the engines hold the interpreter lock much of the time, and a thread that has
+run too long cannot be stopped.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, LifoQueue
+from typing import TypeVar, cast
+
+from xgrasp.api.model import Model
+from xgrasp.web.errors import UnavailableError
+from xgrasp.web.worker import Job, ModelSource, work
+
+Result = TypeVar("Result")
+
+MOST_WAITING = 1000
+_MOST_CORES = 6
+_SPARE_WORKERS = 2
+
+
+def default_size() -> int:
+    """Return a worker for each core, and spare ones for when heavy queries occupy those."""
+    return min(os.cpu_count() or 1, _MOST_CORES) + _SPARE_WORKERS
+
+
+class _Worker:
+    def __init__(self, source: ModelSource, warm_up: Job) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, other_end = context.Pipe()
+        self.process = context.Process(target=work, args=(other_end, source, warm_up), daemon=True)
+        self.process.start()
+        other_end.close()
+
+    def ask(self, job: Job, seconds: float) -> object:
+        try:
+            self.connection.send(job)
+            if self.connection.poll(seconds):
+                return self.connection.recv()
+        except (EOFError, OSError) as error:
+            raise UnavailableError(
+                "the query's process was killed, perhaps for lack of memory; try a narrower query"
+            ) from error
+        raise UnavailableError(f"the query was stopped after {seconds:g} s; try a narrower one")
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+
+class WorkerPool:
+    """Workers that share one queue of jobs. One that dies or runs too long is replaced."""
+
+    def __init__(self, source: ModelSource, warm_up: Job, size: int, time_limit: float) -> None:
+        self._source, self._warm_up = source, warm_up
+        self._size, self._time_limit = size, time_limit
+        self._workers: set[_Worker] = set()
+        self._workers_lock = threading.Lock()
+        self._closed = False
+        # Last in, first out: a quiet server keeps to the worker whose caches are warm.
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        self._threads = ThreadPoolExecutor(size)
+        self._waiting = 0
+
+    def start(self) -> None:
+        """Start the workers, and wait until they are ready."""
+        starting = [self._threads.submit(self._add_worker) for _ in range(self._size)]
+        for each in starting:
+            each.result()
+
+    def close(self) -> None:
+        """End the workers, whatever they are doing."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with self._workers_lock:
+            self._closed = True
+            for worker in self._workers:
+                worker.end()
+
+    async def run(self, job: Callable[[Model], Result]) -> Result:
+        """Return `job(model)`, or raise its error. The job and its result must be picklable."""
+        if self._waiting >= MOST_WAITING:
+            raise UnavailableError("too many queries are waiting; try again shortly")
+        self._waiting += 1
+        try:
+            outcome = await asyncio.wrap_future(self._threads.submit(self._ask, job))
+        finally:
+            self._waiting -= 1
+        if isinstance(outcome, Exception):
+            raise outcome
+        return cast(Result, outcome)
+
+    def _ask(self, job: Job) -> object:
+        worker = self._idle_worker()
+        try:
+            outcome = worker.ask(job, self._time_limit)
+        except UnavailableError:
+            self._replace(worker)
+            raise
+        self._idle.put(worker)
+        return outcome
+
+    def _idle_worker(self) -> _Worker:
+        while not self._closed:
+            with suppress(Empty):
+                worker = self._idle.get(timeout=1)
+                if worker.process.is_alive():
+                    return worker
+                self._replace(worker)
+        raise UnavailableError("the server is stopping")
+
+    def _replace(self, worker: _Worker) -> None:
+        with self._workers_lock:
+            worker.end()
+            self._workers.discard(worker)
+        threading.Thread(target=self._add_worker, daemon=True).start()
+
+    def _add_worker(self) -> None:
+        with self._workers_lock:
+            if self._closed:
+                return
+            worker = _Worker(self._source, self._warm_up)
+            self._workers.add(worker)
+        # One that died while starting is replaced when its turn comes.
+        with suppress(EOFError):
+            worker.connection.recv()
+        self._idle.put(worker)

@@ -1,0 +1,69 @@
+"""Fills the templates. Everything that is put in is escaped."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from typing import Any
+
+import jinja2
+
+from xgrasp.store.collocations import RELATIONS
+from xgrasp.web import address, wording
+from xgrasp.web.languages import LANGUAGES, Preferences, messages
+from xgrasp.web.views import VIEWS
+
+
+def render(template: str, preferences: Preferences, **values: Any) -> str:
+    """Return a template's HTML in the reader's language."""
+    return _environment(preferences).get_template(f"{template}.html").render(values)
+
+
+@cache
+def _environment(preferences: Preferences) -> jinja2.Environment:
+    """Preferences are globals so that macro files are compiled and run once, not for each page."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("xgrasp.web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    text = messages(preferences.ui)
+    environment.globals.update(
+        preferences._asdict(),
+        text=text,
+        say=partial(_say, text["text"]),
+        url=address.url,
+        pattern_items=partial(wording.pattern_items, messages=text),
+        joined=wording.joined,
+        exact_search=wording.exact_search,
+        marked_pieces=wording.marked_pieces,
+        token_runs=wording.token_runs,
+        LANGUAGES=LANGUAGES,
+        VIEWS=list(VIEWS),
+        MOST_EXAMPLES=address.MOST_EXAMPLES,
+    )
+    environment.filters.update(number=_number, percent=_percent, by_relation=_by_relation)
+    return environment
+
+
+def _say(phrases: Mapping[str, str], key: str, count: float | None = None, **values: str) -> str:
+    """Return a message. One about a count may have a singular, under its key with `_one`."""
+    if count is None:
+        return phrases[key].format(**values)
+    phrase = phrases.get(f"{key}_one", phrases[key]) if count == 1 else phrases[key]
+    return phrase.format(count=_number(count), **values)
+
+
+def _number(count: float) -> str:
+    return f"{max(count, 1) if count else 0:,.0f}"
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _by_relation(collocations: Iterable[Any]) -> dict[str, list[Any]]:
+    listed = list(collocations)
+    groups = {name: [each for each in listed if each.relation == name] for name in RELATIONS}
+    return {name: group for name, group in groups.items() if group}

@@ -1,0 +1,71 @@
+"""A process that answers one query at a time from the newest model in a folder."""
+
+import logging
+import signal
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
+
+from xgrasp.api.model import Model
+from xgrasp.api.opening import open_model
+from xgrasp.errors import XgraspError
+
+Job = Callable[[Model], object]
+
+_SECONDS_BETWEEN_LOOKS = 10
+
+
+class ModelSource(NamedTuple):
+    """The arguments of `xgrasp.open`."""
+
+    path: Path
+    config: str | Path | None = None
+
+
+class NewestModel:
+    """Reopens a model when its folder is rebuilt, and keeps the old one if that fails."""
+
+    def __init__(self, source: ModelSource) -> None:
+        self._source = source
+        self._model: Model | None = None
+
+    def get(self) -> Model:
+        """Return the model to answer from."""
+        if self._model is None:
+            self._model = self._open()
+        elif self._model.is_outdated():
+            with suppress(XgraspError):
+                self._model = self._open()
+        return self._model
+
+    def _open(self) -> Model:
+        return open_model(self._source.path, config=self._source.config)
+
+
+def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
+    """Say when ready, then send back each job's result or error until the server is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    newest = NewestModel(source)
+    if isinstance(outcome := _outcome(warm_up, newest), RuntimeError):
+        logging.getLogger(__name__).error("%s", outcome)
+    with suppress(EOFError, OSError):
+        connection.send(None)
+        while True:
+            if connection.poll(_SECONDS_BETWEEN_LOOKS):
+                connection.send(_outcome(connection.recv(), newest))
+            else:
+                # The disk gets a replaced model's space back only when no process maps it.
+                with suppress(XgraspError):
+                    newest.get()
+
+
+def _outcome(job: Job, newest: NewestModel) -> object:
+    try:
+        return job(newest.get())
+    except XgraspError as error:
+        return error
+    except Exception:
+        return RuntimeError(f"a worker failed:\n{traceback.format_exc()}")
