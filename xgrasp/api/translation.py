@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import QueryError
-from xgrasp.results import checked_query
+from xgrasp.results import check_range, checked_query
 
 if TYPE_CHECKING:
     from xgrasp.translate.evaluation import TranslationScores
@@ -39,11 +38,9 @@ class TranslationQueries(ModelBase):
         from xgrasp.translate.lookup import DEFAULT_TOP
         from xgrasp.translate.translator import Request
 
-        _check_range("top", top, 1, MAX_TRANSLATIONS)
-        _check_range("examples", examples, 0, MAX_EXAMPLES)
-        settings = self.settings
-        if proximity is not None:
-            settings = settings.changed(patterns={"proximity": proximity})
+        check_range("top", top, 1, MAX_TRANSLATIONS)
+        check_range("examples", examples, 0, MAX_EXAMPLES)
+        settings = self._with("patterns", proximity=proximity)
         query, context = checked_query(query), checked_query(context) if context else None
         request = Request(
             query, settings, top or DEFAULT_TOP, examples, patterns, context, language
@@ -55,7 +52,7 @@ class TranslationQueries(ModelBase):
         from xgrasp.translate.completion import complete
         from xgrasp.translate.results import Completions
 
-        _check_range("top", top, 1, MAX_TRANSLATIONS)
+        check_range("top", top, 1, MAX_TRANSLATIONS)
         checked_query(prefix)
         directions = self._translator.directions(prefix, language)
         found = [complete(direction, prefix, top) for direction in directions]
@@ -77,8 +74,3 @@ class TranslationQueries(ModelBase):
         from xgrasp.translate.translator import Translator
 
         return Translator(self._snapshot)
-
-
-def _check_range(name: str, value: int | None, least: int, most: int) -> None:
-    if value is not None and not least <= value <= most:
-        raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")

@@ -8,7 +8,7 @@ import click
 
 from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
 from xgrasp.cli.patterns import show_patterns
-from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, say_list
+from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, quotation, say_list
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -90,6 +90,9 @@ def _details(rank: int, translation: "Translation") -> None:
         _example(example)
     patterns = translation.patterns
     if patterns and patterns.hits:
+        if not translation.examples:
+            for entry in (*patterns.between, *patterns.after)[:1]:
+                say(f"{_INDENT}> {quotation(entry.citations[0])}")
         where = f"{counted(patterns.hits, 'hit')} in {CORPUS_NAMES[patterns.corpus]}"
         say(f"{_INDENT}Patterns of {styled(patterns.query, bold=True)}: {where}")
         if rank > 1:

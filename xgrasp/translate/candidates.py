@@ -25,7 +25,7 @@ _TARGET_PROXIMITY = 4
 _MOST_COUNTED_WORDS = 4
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     """A translation. One that was composed has no `members`."""
 

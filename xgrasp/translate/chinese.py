@@ -24,7 +24,7 @@ from xgrasp.translate.occurrences import (
     spread,
     within_a_clause,
 )
-from xgrasp.translate.roles import ASPECT_MARKERS, CHINESE_PARTICLES
+from xgrasp.translate.roles import ASPECT_MARKERS, BREAK, CHINESE_PARTICLES
 
 HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 GAP = re.compile(r"(?:[…⋯*＊~～]|\.{2,}|。{2,})+")
@@ -36,14 +36,14 @@ _MOST_GAPPED_WORDS = 5
 # Gaps, in tokens.
 _GAP = 5
 _REORDERED_GAP = 3
-_WRITTEN_GAP = 20
+_WRITTEN_GAP = 14
 # With this many occurrences, a word needs no help from longer words or from its own characters.
 _ENOUGH = 30
 _ENOUGH_WITH_PARTICLE = 3
 
 
 def folded_pieces(query: str) -> list[str]:
-    """Return the folded text between a query's written gaps, without spaces or outer punctuation."""
+    """Return the folded text between a query's gaps, without spaces or outer punctuation."""
     pieces = GAP.split(fold(_IGNORED.sub("", query)))
     return [bare for piece in pieces if (bare := _EDGE_PUNCTUATION.sub("", piece))]
 
@@ -137,8 +137,9 @@ def _with_written_gaps(
         chosen = chosen[found.first[chosen].argsort(kind="stable")]
         places.append(spread(found.first[chosen], found.last[chosen]))
     rows = _chained(places, 1, _WRITTEN_GAP)
-    rows = rows[(between(direction, rows)[0] != BOUNDARY).all(axis=1)]
-    close = within_a_clause(direction, rows)
+    words, roles = between(direction, rows)
+    in_one_sentence = (words != BOUNDARY).all(axis=1)
+    rows, close = rows[in_one_sentence], (roles != BREAK).all(axis=1)[in_one_sentence]
     # Pairs such as 虽然…但是 join two clauses; for any other, a comma means an accident.
     spans_clauses = 3 * int(close.sum()) < len(rows)
     return gather(

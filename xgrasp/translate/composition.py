@@ -12,10 +12,12 @@ from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import WORD_CLASSES
 from xgrasp.store.collocations import RELATIONS, CollocationTable
 from xgrasp.store.snapshot import Corpus
+from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.citation import Citation, Citations
-from xgrasp.translate.direction import Direction
-from xgrasp.translate.roles import BREAK, PARTICLE
+from xgrasp.translate.direction import Direction, lemma_ids
+from xgrasp.translate.roles import BREAK, JOINER, PARTICLE, PREPOSITION
+from xgrasp.translate.usage import Pair
 from xgrasp.translate.wording import Uses, Wordings
 
 _TRANSLATIONS_A_WORD = 20
@@ -35,8 +37,7 @@ class _Choices(NamedTuple):
 
 class _Combination(NamedTuple):
     score: float
-    lemmas: tuple[str, str]
-    relation: str
+    pair: Pair
     corpus: Corpus
 
 
@@ -55,10 +56,10 @@ def compose(
     for each in combinations:
         if len(candidates) == most or each.score < _LEAST_SHARE * combinations[0].score:
             break
-        if frozenset(each.lemmas) not in seen:
-            seen.add(frozenset(each.lemmas))
+        if frozenset(each.pair[1:]) not in seen:
+            seen.add(frozenset(each.pair[1:]))
             writer = direction.general_citations if each.corpus.general else direction.citations
-            citation = _as_written(writer, each)
+            citation = as_written(writer, each.pair)
             if citation and (candidate := Candidate(citation)).content not in known:
                 candidates.append(candidate)
     return candidates
@@ -75,10 +76,7 @@ def _choices(direction: Direction, piece: str) -> _Choices:
 
 def _attested(corpus: Corpus, first: _Choices, second: _Choices) -> Iterator[_Combination]:
     table = CollocationTable(corpus.parts["collocations"])
-    firsts, seconds = (
-        np.array([corpus.tokens.lemmas.find(lemma) or 0 for lemma in side.lemmas], np.int64)
-        for side in (first, second)
-    )
+    firsts, seconds = (lemma_ids(corpus.tokens, side.lemmas) for side in (first, second))
     strengths = np.outer(first.strengths, second.strengths).ravel()
     firsts, seconds = firsts.repeat(len(seconds)), np.tile(seconds, len(firsts))
     rows = np.flatnonzero((strengths >= _LEAST_STRENGTH) & (firsts != seconds))
@@ -86,16 +84,16 @@ def _attested(corpus: Corpus, first: _Choices, second: _Choices) -> Iterator[_Co
         counts = table.counts(relation, firsts[rows], seconds[rows])
         for row, count in zip(rows[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True):
             one, other = divmod(row, len(second.lemmas))
-            lemmas = first.lemmas[one], second.lemmas[other]
-            yield _Combination(strengths[row] * count**_COUNT_POWER, lemmas, relation, corpus)
+            pair = Pair(relation, first.lemmas[one], second.lemmas[other])
+            yield _Combination(strengths[row] * count**_COUNT_POWER, pair, corpus)
 
 
-def _as_written(citations: Citations, combination: _Combination) -> Citation | None:
-    """Read a combination's article and word order off the sentences that have it."""
+def as_written(citations: Citations, pair: Pair) -> Citation | None:
+    """Read a pair's article and word order off the sentences that have it."""
     store = citations.store
     slots: list[Slot] = [
         lemma_slot(store, [store.lemmas.find(lemma) or 0]).tagged(WORD_CLASSES[part])
-        for lemma, part in zip(combination.lemmas, RELATIONS[combination.relation], strict=True)
+        for lemma, part in zip(pair[1:], RELATIONS[pair.relation], strict=True)
     ]
     found = any_order(store, slots, _PROXIMITY)
     if not found:
@@ -107,7 +105,12 @@ def _as_written(citations: Citations, combination: _Combination) -> Citation | N
     kept = (positions == hits[:, :1]) | (positions == hits[:, 1:])
     inside = (positions > hits.min(axis=1)[:, None]) & (positions < hits.max(axis=1)[:, None])
     particles = inside & (roles == PARTICLE) & (positions == hits[:, :1] + 1)
-    rows = np.flatnonzero(~(inside & (roles == BREAK)).any(axis=1))
+    is_related = ~(inside & ((roles == BREAK) | (roles == JOINER) | (roles == PREPOSITION))).any(
+        axis=1
+    )
+    if pair.relation == "verb-object":
+        is_related &= store.chunks.take(hits[:, 0] + 1) != CHUNK_IDS["I-NP"]
+    rows = np.flatnonzero(is_related)
     if not len(rows):
         return None
     wordings = Wordings(

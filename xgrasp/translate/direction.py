@@ -1,14 +1,18 @@
 """A bitext as it is seen from the query's language."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from alignment.ragged import Array, ranges
 from xgrasp.index.equivalents import Lexicon
+from xgrasp.pmi.pivoting import Pivot
+from xgrasp.pmi.profiles import Profile
+from xgrasp.pmi.terms import Term
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.snapshot import Bitext, Corpus, Snapshot
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.translate.citation import Citations
 from xgrasp.translate.roles import word_roles
 
@@ -22,6 +26,7 @@ class Direction:
         self.lexicon = Lexicon(self.bitext, source)
         self.source, self.target = source, self.lexicon.other
         self.is_reversed = source is not self.bitext.source
+        self._profile = lru_cache(maxsize=4096)(self._translations)
 
     @cached_property
     def source_roles(self) -> Array:
@@ -58,14 +63,27 @@ class Direction:
         english = self.bitext.english
         return english if english and english.tokens is self.target else None
 
+    def similarity(self, first: str, second: str) -> float:
+        """Compare two of the target's lemmas by their translations, as the thesaurus does."""
+        one, other = self._profile(first), self._profile(second)
+        return one.cosine(other) if one and other else 0.0
+
+    def _translations(self, lemma: str) -> Profile:
+        return Pivot(self.bitext, self.target).translations(Term((lemma,), None))
+
     def links_of(self, segments: Array) -> tuple[Array, Array, Array]:
-        """Return, for each link of some segments, its segment's index and its two tokens' places."""
+        """Return, for each link of some segments, its segment's index and its tokens' places."""
         links = self.bitext.links
         starts = links.offsets.take(segments)
         counts = links.offsets.take(segments + 1) - starts
         pairs = links.values.take(ranges(starts, counts), axis=0)
         rows = np.arange(len(segments)).repeat(counts)
         return rows, pairs[:, int(self.is_reversed)], pairs[:, int(not self.is_reversed)]
+
+
+def lemma_ids(store: TokenStore, names: Sequence[str]) -> Array:
+    """Return the id of each lemma, or the boundary's if the store lacks it."""
+    return np.array([store.lemmas.find(name) or BOUNDARY for name in names], np.int64)
 
 
 def lemmas_at(store: TokenStore, positions: Array) -> Array:

@@ -46,7 +46,7 @@ class TranslationScores:
 
 
 def read_questions(path: Path) -> list[Question]:
-    """Read rows of a query and its answers, separated by `|`; a header and more columns may follow."""
+    """Read rows of a query and its answers, separated by `|`. A header is optional."""
     questions = []
     for line, cells in read_rows(single_file(path, str(path))):
         if len(cells) < 2 or not (cells[0].strip() and cells[1].strip()):

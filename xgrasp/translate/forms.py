@@ -27,6 +27,7 @@ _VOWEL_SOUND = re.compile(
 # A wording with a gap, or with "this" or "some", says little about the article that is needed.
 _GAPPED_PREFERENCE = 0.3
 _DETERMINED_PREFERENCE = 0.02
+_PREPOSITION_PREFERENCE = 0.7
 # A plural or a participle is cited as such only if about nine in ten of enough uses are.
 _INFLECTED_PREFERENCE = 0.13
 _INFLECTED_COUNT = 5
@@ -65,6 +66,8 @@ def english_forms(words: list[Word], crossed: bool, uses: int) -> list[Form]:
     tidy = _tidied(active)
     if any(word.after_gap and before.role not in DETERMINERS for before, word in pairwise(tidy)):
         preference *= _GAPPED_PREFERENCE
+    if any(word.role == PREPOSITION and not word.kept for word in tidy[1:-1]):
+        preference *= _PREPOSITION_PREFERENCE
     plain = _uninflected(tidy)
     head = tidy[0]
     is_alone = sum(word.kept for word in tidy) == 1

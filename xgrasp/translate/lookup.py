@@ -6,6 +6,7 @@ from xgrasp.translate import ranking
 from xgrasp.translate.candidates import Candidate, Evidence
 from xgrasp.translate.chinese import find_chinese
 from xgrasp.translate.composition import compose
+from xgrasp.translate.corrections import correct
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.spaced import find_spaced
 from xgrasp.translate.usage import attest
@@ -43,22 +44,16 @@ class Lookup:
         """The translations that were found, then any that were composed; all scored."""
         most = max(self._top, DEFAULT_TOP) + _SPARE_CANDIDATES
         found = self._scored(self.evidence.candidates(most) if self.evidence else [])
-        heaviest = max(found, key=lambda each: each.weight, default=None)
         best = max(found, key=lambda each: each.score, default=None)
-        is_convincing = (
-            best
-            and heaviest
-            and best.weight * best.covered >= _CONVINCING_WEIGHT
-            and heaviest.attestation.usage != "unattested"
-        )
-        if is_convincing:
-            return found
-        known = {each.content for each in found}
-        return found + self._scored(compose(self.direction, self.found.pieces, known, _COMPOSED))
+        if best is None or best.weight * best.covered < _CONVINCING_WEIGHT:
+            known = {each.content for each in found}
+            found += self._scored(compose(self.direction, self.found.pieces, known, _COMPOSED))
+        return correct(self.direction, self.found.pieces, found)
 
     def _scored(self, candidates: list[Candidate]) -> list[Candidate]:
         english, general = self.direction.english, self.direction.snapshot.general
-        for each in candidates if english else ():
-            each.attestation = attest(each.citation, english, general)
-        ranking.score(self.direction, self.found, candidates)
+        if english:
+            for each in candidates:
+                each.attestation = attest(each.citation, english, general)
+        ranking.score(self.direction, self.found.pieces, candidates)
         return candidates

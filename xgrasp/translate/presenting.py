@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import starmap, zip_longest
 
 import numpy as np
 
 from xgrasp.grasp.patterns import find_patterns
 from xgrasp.grasp.results import Depth, Patterns
+from xgrasp.index.equivalents import frequencies
 from xgrasp.settings import Settings
 from xgrasp.translate.candidates import Candidate
+from xgrasp.translate.direction import lemma_ids
 from xgrasp.translate.examples import ExampleBook
 from xgrasp.translate.frames import find_frames
 from xgrasp.translate.lookup import Lookup
@@ -19,6 +22,9 @@ from xgrasp.translate.usage import Attestation, attest_by_hits
 _WITH_PATTERNS = 3
 _FIRST_DEPTH = Depth(between=3, contexts=4, instances=3, examples=1, classes=0, collocations=0)
 _OTHER_DEPTH = Depth(between=1, contexts=2, instances=2, examples=1, classes=0, collocations=0)
+_ONLY_HITS = Depth(between=0, contexts=0, instances=0, examples=0, classes=0, collocations=0)
+_MOST_HITS = 500_000
+"""The contexts of "the" or "of" take a tenth of a second, so only a first translation gets them."""
 _VARIANTS = 5
 _FRAMES = 6
 
@@ -37,12 +43,9 @@ class Presenter:
         """Return the translations; `groups` numbers them."""
         members = [each.members for each in self._chosen]
         quoted = self._book.best(members, examples) if self._book else [()] * len(members)
-        return tuple(
-            self._translation(
-                each, groups[rank], quoted[rank], self._patterns(rank) if with_patterns else None
-            )
-            for rank, each in enumerate(self._chosen)
-        )
+        patterns = self._patterns() if with_patterns and self._direction.english else []
+        described = zip_longest(self._chosen, groups, quoted, patterns)
+        return tuple(starmap(self._translation, described))
 
     def frames(self) -> tuple[BilingualFrame, ...]:
         """Return the frames of the translations that may be imitated."""
@@ -99,10 +102,15 @@ class Presenter:
             Phrase(text, round(count * scale)) for text, count in counts.most_common(_VARIANTS)
         )
 
-    def _patterns(self, rank: int) -> Patterns | None:
-        if rank >= _WITH_PATTERNS or not self._direction.english:
-            return None
-        lemmas = self._chosen[rank].citation.lemmas
-        depth = _OTHER_DEPTH if rank else _FIRST_DEPTH
+    def _patterns(self) -> list[Patterns]:
         corpora = self._direction.snapshot.corpora
-        return find_patterns(corpora, " ".join(lemmas), self._settings, depth, lemmas=lemmas)
+        found: list[Patterns] = []
+        for candidate in self._chosen[:_WITH_PATTERNS]:
+            lemmas = candidate.citation.lemmas
+            depth = _OTHER_DEPTH if found else _FIRST_DEPTH
+            rarest = frequencies(corpora[0].tokens, lemma_ids(corpora[0].tokens, lemmas)).min()
+            if found and rarest > _MOST_HITS:
+                depth = _ONLY_HITS
+            query = " ".join(lemmas)
+            found.append(find_patterns(corpora, query, self._settings, depth, lemmas=lemmas))
+        return found

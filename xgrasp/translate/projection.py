@@ -10,9 +10,9 @@ from alignment.ragged import Array, offsets_of
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import BOUNDARY
-from xgrasp.translate.direction import Direction, lemmas_at
+from xgrasp.translate.direction import Direction, lemma_ids, lemmas_at
 from xgrasp.translate.occurrences import INSIDE, Occurrences
-from xgrasp.translate.roles import BREAK, JOINER, is_content
+from xgrasp.translate.roles import ARTICLE, BREAK, JOINER, PARTICLE, VERB, is_content
 
 _REACH = 6
 _CLAUSES_REACH = 20
@@ -99,9 +99,14 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     if found.spans_clauses:
         kept |= linked & (roles == JOINER) & (own >= _FAINT)
     source_roles = direction.source_roles.take(direction.source.words.take(mine.sources[surest]))
-    has_meaning = (source_roles != JOINER) | (found.tokens.shape[1] == 1)
+    has_meaning = (source_roles != JOINER) & (roles.take(cells[surest]) != ARTICLE)
+    has_meaning |= found.tokens.shape[1] == 1 and np.all(source_roles < PARTICLE)
     kept.put(cells[surest[has_meaning & (strengths[surest] >= _FIRM)]], True)
     kept |= _companions(direction, lemmas, kept, is_content(roles) & ~taken)
+    is_phrasal = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE)
+    is_phrasal &= (kept[:, :-1] | kept[:, 1:]) & ~(taken[:, :-1] | taken[:, 1:])
+    kept[:, :-1] |= is_phrasal
+    kept[:, 1:] |= is_phrasal
     best_columns = np.append(cells % positions.shape[1], -1).take(best_links)
     return Windows(positions, lemmas, roles, linked, taken, best & kept, kept, best_columns)
 
@@ -114,7 +119,8 @@ def _links_of(direction: Direction, found: Occurrences) -> _Links:
     flat = offsets_of(offsets.take(found.segments + 1) - firsts)
     query_columns = np.full(flat[-1], -1, np.int16)
     places = found.tokens + (flat[:-1] - firsts)[:, None]
-    query_columns[places[:, ::-1]] = np.arange(places.shape[1])[::-1]
+    for column in reversed(range(places.shape[1])):
+        query_columns[places[:, column]] = column
     return _Links(
         rows,
         firsts.take(rows) + sources,
@@ -193,6 +199,6 @@ def _add_rest_of_tokens(
     for edge in (0, -1):
         tokens, which = np.unique(lemmas_at(source, found.tokens[rows, edge]), return_inverse=True)
         rests = [max(asked.split(token), key=len) for token in source.lemmas.take(tokens)]
-        rest_lemmas = np.array([source.lemmas.find(rest) or BOUNDARY for rest in rests], np.int64)
+        rest_lemmas = lemma_ids(source, rests)
         explained = direction.lexicon.strengths(rest_lemmas[which], lemmas[rows, columns]) >= _FIRM
         rival[rows[explained], columns[explained]] = np.inf

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
+from xgrasp.index.equivalents import frequencies
 from xgrasp.translate.candidates import Candidate
-from xgrasp.translate.direction import Direction
-from xgrasp.translate.occurrences import Occurrences
+from xgrasp.translate.direction import Direction, lemma_ids
 from xgrasp.translate.roles import NOUN, VERBS
 
 
@@ -21,73 +22,80 @@ class Features(NamedTuple):
     """The probability of the query given the translation."""
     significant: float
     covered: float
-    query_explained: float
-    """How strongly the query's words are tied to the translation's, on average."""
-    words_explained: float
-    """How strongly the translation's weakest word is tied to one of the query's."""
+    """The share of its occurrences in which every word of the query is translated."""
+    tied: float
+    """How strongly each word of the query is tied to one of the translation's, on average."""
+    familiar: float
+    """The frequency of its rarest word. Rare words draw stray links, and help no learner."""
     shorter: float
     longer: float
     verb_object: float
     in_bitext: float
     in_general: float
-    unattested: float
     composed: float
 
 
+# Fitted to the development queries on a hundred thousand and a million pairs, and then rounded.
 WEIGHTS = Features(
     occurrences=1.0,
-    backward=0.2,
-    significant=0.3,
-    covered=1.0,
-    query_explained=0.4,
-    words_explained=0.2,
-    shorter=-0.7,
-    longer=-0.3,
-    verb_object=0.5,
-    in_bitext=0.15,
-    in_general=0.15,
-    unattested=-5.0,
-    composed=0.0,
+    backward=0.55,
+    significant=0.7,
+    covered=0.6,
+    tied=0.7,
+    familiar=0.35,
+    shorter=-0.3,
+    longer=-0.35,
+    verb_object=0.4,
+    in_bitext=0.35,
+    in_general=0.25,
+    composed=0.3,
 )
 
 _UNSEEN_WEIGHT = 0.4
 _FAINTEST_TIE = 0.004
+_FAMILIAR_SHARE = 1e-4
 # How far below the best score a translation may be, and how far if it is weak or composed.
-_MARGIN = 5.0
-_WEAK_MARGIN = 2.5
+_MARGIN, _WEAK_MARGIN = 6.5, 3.0
 _ENOUGH_SIGNIFICANT = 3
+_WARNING_SHARE = 0.2
 
 
-def score(direction: Direction, found: Occurrences, candidates: Sequence[Candidate]) -> None:
-    """Give each candidate its score."""
-    for candidate, values in zip(candidates, features(direction, found, candidates), strict=True):
-        candidate.score = sum(map(float.__mul__, WEIGHTS, map(float, values)))
+class _WordEvidence(NamedTuple):
+    ties: list[float]
+    """To each of the query's words."""
+    familiarity: float
+
+
+def score(direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]) -> None:
+    """Give each candidate its score as a translation of a query's content words."""
+    for candidate, values in zip(candidates, features(direction, pieces, candidates), strict=True):
+        candidate.score = sum(map(mul, WEIGHTS, values))
 
 
 def features(
-    direction: Direction, found: Occurrences, candidates: Sequence[Candidate]
+    direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]
 ) -> list[Features]:
     """Return each candidate's features."""
-    ties = _ties(direction, found.pieces, candidates)
+    evidence = _word_evidence(direction, pieces, candidates)
+    # Only two words ask for a collocation.
+    is_pair = len(pieces) == 2
     described = []
     for each in candidates:
         words = each.citation.heads
-        own = [ties[word.lemma] for word in words]
-        attestation = each.attestation
-        target_count = max(each.target_count, attestation.in_bitext)
+        ties, familiarities = zip(*(evidence[word.lemma] for word in words), strict=True)
+        in_bitext, in_general = _collocation_counts(direction, each) if is_pair else (0, 0)
         features = Features(
             occurrences=math.log(each.weight + _UNSEEN_WEIGHT),
-            backward=math.log((each.count + 1) / (target_count + 10)),
+            backward=math.log((each.count + 1) / (max(each.target_count, in_bitext) + 10)),
             significant=each.significant,
             covered=each.covered,
-            query_explained=sum(map(max, zip(*own, strict=True))) / len(own[0]),
-            words_explained=min(map(max, own)),
-            shorter=min(max(len(found.pieces) - len(words), 0), 2),
-            longer=max(len(words) - len(found.pieces), 0),
-            verb_object=words[0].role in VERBS and words[-1].role == NOUN,
-            in_bitext=math.log1p(attestation.in_bitext),
-            in_general=math.log1p(attestation.in_general or 0),
-            unattested=attestation.usage == "unattested",
+            tied=sum(map(max, zip(*ties, strict=True))) / len(ties[0]),
+            familiar=min(familiarities),
+            shorter=min(max(len(pieces) - len(words), 0), 2),
+            longer=max(len(words) - len(pieces), 0) / (1 + each.weight / 4),
+            verb_object=is_pair and words[0].role in VERBS and words[-1].role == NOUN,
+            in_bitext=math.log1p(in_bitext),
+            in_general=math.log1p(in_general),
             composed=not each.count,
         )
         described.append(features)
@@ -95,33 +103,50 @@ def features(
 
 
 def select(candidates: Sequence[Candidate], top: int) -> list[Candidate]:
-    """Return the best candidates, without fragments, and weak ones only if there is little else."""
+    """Return the best candidates, without fragments, and weak ones only if there is little else.
+
+    The commonest unattested one comes last, so that the learner is warned of it.
+    """
     ordered = sorted(candidates, key=lambda each: -each.score)
+    errors = [each for each in ordered if each.attestation.usage == "unattested"]
+    warning = max(errors, key=lambda each: each.count, default=None)
     chosen: list[Candidate] = []
     for each in ordered:
         behind = ordered[0].score - each.score
-        if each.significant:
-            # A common error is shown so that the learner is warned of it.
-            is_warning = each.attestation.usage == "unattested" and each.count >= ordered[0].count
-            is_worthwhile = behind <= _MARGIN or is_warning
-        else:
-            has_enough = sum(other.significant for other in chosen) >= _ENOUGH_SIGNIFICANT
-            is_worthwhile = behind <= _WEAK_MARGIN and not has_enough
-        if is_worthwhile and not any(each.content <= other.content for other in chosen):
+        has_enough = sum(other.significant for other in chosen) >= _ENOUGH_SIGNIFICANT
+        is_close = (
+            behind <= _MARGIN if each.significant else behind <= _WEAK_MARGIN and not has_enough
+        )
+        is_fragment = any(each.content <= other.content for other in [*chosen, *errors])
+        if is_close and not is_fragment:
             chosen.append(each)
-    warnings = [each for each in chosen[top:] if each.attestation.usage == "unattested"]
-    return chosen[: top - 1] + warnings[:1] if warnings and top > 1 else chosen[:top]
+    is_common = warning and warning.count > _WARNING_SHARE * ordered[0].count
+    if warning and (not chosen or (is_common and top > 1)):
+        return [*chosen[: top - 1], warning]
+    return chosen[:top]
 
 
-def _ties(
+def _collocation_counts(direction: Direction, candidate: Candidate) -> tuple[int, int]:
+    """Return a translation's counts in the bitext's English and in the general corpus."""
+    attestation = candidate.attestation
+    if attestation.pair or len(candidate.citation.heads) != 2 or not direction.english:
+        return attestation.in_bitext, attestation.in_general or 0
+    # The tables have no relation for "apply for a visa", so its own uses have to stand in.
+    return candidate.count, candidate.count * bool(direction.snapshot.general)
+
+
+def _word_evidence(
     direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]
-) -> dict[str, list[float]]:
-    """Return, for each content lemma of the candidates, the log of its tie to each piece."""
-    names = list({word.lemma for each in candidates for word in each.citation.content})
-    sources = np.array([direction.source.lemmas.find(piece) or 0 for piece in pieces or [""]])
-    targets = np.array([direction.target.lemmas.find(name) or 0 for name in names], np.int64)
+) -> dict[str, _WordEvidence]:
+    names = list({word.lemma for each in candidates for word in each.citation.heads})
+    sources, targets = (
+        lemma_ids(direction.source, pieces or [""]),
+        lemma_ids(direction.target, names),
+    )
     strengths = direction.lexicon.strengths(
         np.tile(sources, len(names)), targets.repeat(len(sources))
     )
-    logs = np.log(strengths + _FAINTEST_TIE).reshape(len(names), len(sources))
-    return dict(zip(names, logs.tolist(), strict=True))
+    ties = np.log(strengths + _FAINTEST_TIE).reshape(len(names), len(sources))
+    shares = (frequencies(direction.target, targets) + 1) / (direction.target.token_count + 1)
+    familiarities = np.log(np.minimum(shares / _FAMILIAR_SHARE, 1))
+    return dict(zip(names, map(_WordEvidence, ties.tolist(), familiarities.tolist()), strict=True))

@@ -43,8 +43,10 @@ _ENGLISH_LEMMAS = {
 }
 _ENGLISH_SPELLINGS = {
     ARTICLE: "a an the",
+    PREPOSITION: "of at",
     REFLEXIVE: "herself himself itself myself oneself ourselves themselves yourself yourselves",
 }
+_CLAUSE_OPENERS = ("that", "if", "whether")
 # In a language without tags, a word this frequent is taken for grammar.
 _GRAMMAR_SHARE = 0.004
 _GRAMMAR_COUNT = 100
@@ -77,6 +79,8 @@ def _english_roles(store: TokenStore) -> Array:
     for role, spellings in _ENGLISH_SPELLINGS.items():
         for spelling in spellings.split():
             roles[store.words_spelled(spelling)] = role
+    clause_openers = np.concatenate([store.words_spelled(word) for word in _CLAUSE_OPENERS])
+    roles[clause_openers[roles[clause_openers] == PREPOSITION]] = JOINER
     return roles
 
 

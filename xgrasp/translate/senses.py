@@ -1,12 +1,8 @@
 """Which translations mean the same, and which one a sentence calls for."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from xgrasp.errors import QueryError
-from xgrasp.pmi.pivoting import Pivot
-from xgrasp.pmi.profiles import Profile
-from xgrasp.pmi.terms import Term
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.direction import Direction
 
@@ -15,40 +11,27 @@ _SYNONYMOUS, _SYNONYMOUS_BESIDE_ONE_WORD = 0.2, 0.07
 _CONTEXT_WEIGHT = 1.0
 
 
-class Synonyms:
-    """Compares a side's words by their translations, which is the thesaurus's quickest evidence."""
+def synonym_groups(direction: Direction, candidates: Sequence[Candidate]) -> list[int]:
+    """Number some translations, from 0, so that near-synonyms have the same number."""
+    leaders: list[Candidate] = []
+    numbers = []
+    for candidate in candidates:
+        alike = (n for n, leader in enumerate(leaders) if _are_alike(direction, leader, candidate))
+        numbers.append(next(alike, len(leaders)))
+        if numbers[-1] == len(leaders):
+            leaders.append(candidate)
+    return numbers
 
-    def __init__(self, direction: Direction) -> None:
-        self._pivot = Pivot(direction.bitext, direction.target)
-        self._profile = lru_cache(maxsize=4096)(self._translations)
 
-    def groups(self, candidates: Sequence[Candidate]) -> list[int]:
-        """Number some translations, from 0, so that near-synonyms have the same number."""
-        leaders: list[Candidate] = []
-        numbers = []
-        for candidate in candidates:
-            alike = (n for n, leader in enumerate(leaders) if self._are_alike(leader, candidate))
-            numbers.append(next(alike, len(leaders)))
-            if numbers[-1] == len(leaders):
-                leaders.append(candidate)
-        return numbers
-
-    def _are_alike(self, first: Candidate, second: Candidate) -> bool:
-        """Say whether two translations match word for word, in role and in meaning."""
-        heads = first.citation.heads, second.citation.heads
-        least = _SYNONYMOUS_BESIDE_ONE_WORD if first.content & second.content else _SYNONYMOUS
-        return len(heads[0]) == len(heads[1]) and all(
-            one.lemma == other.lemma
-            or (one.tag[:2] == other.tag[:2] and self._cosine(one.lemma, other.lemma) >= least)
-            for one, other in zip(*heads, strict=True)
-        )
-
-    def _cosine(self, first: str, second: str) -> float:
-        one, other = self._profile(first), self._profile(second)
-        return one.cosine(other) if one and other else 0.0
-
-    def _translations(self, lemma: str) -> Profile:
-        return self._pivot.translations(Term((lemma,), None))
+def _are_alike(direction: Direction, first: Candidate, second: Candidate) -> bool:
+    """Say whether two translations match word for word, in part of speech and in meaning."""
+    heads = first.citation.heads, second.citation.heads
+    least = _SYNONYMOUS_BESIDE_ONE_WORD if first.content & second.content else _SYNONYMOUS
+    return len(heads[0]) == len(heads[1]) and all(
+        one.lemma == other.lemma
+        or (one.tag[:2] == other.tag[:2] and direction.similarity(one.lemma, other.lemma) >= least)
+        for one, other in zip(*heads, strict=True)
+    )
 
 
 def fit_to_sentence(direction: Direction, candidates: Sequence[Candidate], sentence: str) -> None:

@@ -14,7 +14,7 @@ from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.presenting import Presenter
 from xgrasp.translate.ranking import select
 from xgrasp.translate.results import Part, Translations
-from xgrasp.translate.senses import Synonyms, fit_to_sentence
+from xgrasp.translate.senses import fit_to_sentence, synonym_groups
 
 _MOST_PARTS = 8
 _PART_TRANSLATIONS = 3
@@ -39,7 +39,6 @@ class Translator:
         bitext = snapshot.require_bitext()
         self._snapshot = snapshot
         self._directions = [Direction(snapshot, side) for side in (bitext.source, bitext.target)]
-        self._synonyms = {direction: Synonyms(direction) for direction in self._directions}
 
     def directions(self, query: str, language: str | None = None) -> list[Direction]:
         """Return the directions in which a query may be meant, the likelier first."""
@@ -65,7 +64,7 @@ class Translator:
         if request.context and chosen:
             fit_to_sentence(direction, chosen, request.context)
             chosen = sorted(chosen, key=lambda each: -each.score)[: request.top]
-        groups = self._synonyms[direction].groups(chosen)
+        groups = synonym_groups(direction, chosen)
         presenter = Presenter(lookup, chosen, request.settings)
         result = Translations(
             query=request.query,

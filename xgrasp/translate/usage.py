@@ -1,8 +1,8 @@
-"""Whether native English has a translation: "acquire knowledge", but not "learn knowledge".
+"""How often native English has a translation, beside how often it might be expected to.
 
 A bitext's English is often translationese, so its counts only say what to expect. A pair of words
-is unattested when the general corpus has both words often enough to expect the pair, and yet has
-it hardly more than by chance. A pair that the corpus had no occasion to use is not held against.
+is scarce when the general corpus has far fewer than that, and hardly more than chance would give.
+A pair that the corpus had no occasion to use is not. `corrections` passes the verdict.
 """
 
 from collections.abc import Sequence
@@ -25,46 +25,59 @@ _RELATIONS = {
     (ADVERB, ADJECTIVE): "adverb-adjective",
 }
 _LEAST_EXPECTED = 5.0
-_LEAST_SHARE_OF_EXPECTED = 0.2
-_TIMES_CHANCE = 3.0
+_SHARE_OF_EXPECTED = 0.3
+_TIMES_CHANCE = 6.0
 _PROXIMITY = 3
+
+
+class Pair(NamedTuple):
+    """Two lemmas in one of the collocation table's relations."""
+
+    relation: str
+    first: str
+    second: str
 
 
 class Attestation(NamedTuple):
     """How often the English corpora have a translation."""
 
     usage: Usage
-    relation: str | None = None
+    pair: Pair | None = None
     in_bitext: int = 0
     in_general: int | None = None
     expected: float = 0.0
     """What `in_general` would be if the two words were as closely tied there as in the bitext."""
+    is_scarce: bool = False
 
 
 UNCHECKED = Attestation("unchecked")
 
 
-class _Pair(NamedTuple):
+class _Counts(NamedTuple):
     observed: int
+    second_total: int
     by_chance: float
 
 
 def attest(citation: Citation, english: Corpus, general: Corpus | None) -> Attestation:
     """Look a translation of two related words up in the collocation tables."""
-    related = _related_pair(citation)
-    if related is None:
+    pair = _related_pair(citation)
+    if pair is None:
         return UNCHECKED
-    in_bitext = _look_up(english, *related)
+    translated = _look_up(english, pair)
     if general is None:
-        return Attestation("unchecked", related[0], in_bitext.observed)
-    observed, by_chance = _look_up(general, *related)
-    tie = in_bitext.observed / in_bitext.by_chance if in_bitext.observed else 0.0
-    expected = by_chance * max(tie, 1)
+        return Attestation("unchecked", pair, translated.observed)
+    observed, second_total, by_chance = _look_up(general, pair)
+    expected = occasions = by_chance
+    if translated.observed:
+        expected = by_chance * max(translated.observed / translated.by_chance, 1)
+        # A corpus that lacks the first word altogether still had its occasions to use the pair.
+        occasions = second_total * translated.observed / translated.second_total
+    is_scarce = max(expected, 0 if observed else occasions) >= _LEAST_EXPECTED and observed <= min(
+        _SHARE_OF_EXPECTED * expected, _TIMES_CHANCE * by_chance
+    )
     usage: Usage = "attested" if observed else "unknown"
-    is_scarce = expected >= _LEAST_EXPECTED and observed <= _LEAST_SHARE_OF_EXPECTED * expected
-    if is_scarce and observed <= _TIMES_CHANCE * by_chance:
-        usage = "unattested"
-    return Attestation(usage, related[0], in_bitext.observed, observed, expected)
+    return Attestation(usage, pair, translated.observed, observed, expected, is_scarce)
 
 
 def attest_by_hits(lemmas: Sequence[str], general: Corpus, hits: int | None) -> Attestation:
@@ -76,8 +89,7 @@ def attest_by_hits(lemmas: Sequence[str], general: Corpus, hits: int | None) -> 
     return Attestation("attested" if hits else "unknown", in_general=hits)
 
 
-def _related_pair(citation: Citation) -> tuple[str, str, str] | None:
-    """Return the relation of a translation's two words, and their lemmas in its order."""
+def _related_pair(citation: Citation) -> Pair | None:
     words = citation.heads
     if len(words) != 2 or any(word.role == PREPOSITION for word in citation.words[:-1]):
         return None
@@ -85,17 +97,16 @@ def _related_pair(citation: Citation) -> tuple[str, str, str] | None:
     if roles == [VERB, ADVERB]:
         words, roles = words[::-1], roles[::-1]
     relation = _RELATIONS.get((roles[0], roles[1]))
-    if roles[0] == ADJECTIVE and words[0].tag.startswith("VB"):
-        return None  # The tables have no relation for a participle and its noun.
-    return (relation, words[0].lemma, words[1].lemma) if relation else None
+    # The tables have no relation for a participle and its noun.
+    if relation is None or (roles[1] == NOUN and words[0].tag in ("VBG", "VBN")):
+        return None
+    return Pair(relation, words[0].lemma, words[1].lemma)
 
 
-def _look_up(corpus: Corpus, relation: str, first_lemma: str, second_lemma: str) -> _Pair:
-    first, second = map(corpus.tokens.lemmas.find, (first_lemma, second_lemma))
-    if not (first and second):
-        return _Pair(0, 0.0)
-    table = CollocationTable(corpus.parts["collocations"])
-    totals = (
-        table.totals(relation, FIRST, first).item() * table.totals(relation, SECOND, second).item()
-    )
-    return _Pair(table.count(relation, first, second), totals / max(table.total(relation), 1))
+def _look_up(corpus: Corpus, pair: Pair) -> _Counts:
+    first, second = (corpus.tokens.lemmas.find(lemma) or 0 for lemma in pair[1:])
+    table, relation = CollocationTable(corpus.parts["collocations"]), pair.relation
+    second_total = table.totals(relation, SECOND, second).item()
+    by_chance = table.totals(relation, FIRST, first).item() * second_total
+    observed = table.count(relation, first, second) if by_chance else 0
+    return _Counts(observed, second_total, by_chance / max(table.total(relation), 1))

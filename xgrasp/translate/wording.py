@@ -151,7 +151,7 @@ class Wordings:
 
 
 def _with_modifiers(store: TokenStore, uses: Uses) -> Array:
-    """Return the roles, with a verb inside a noun phrase as an adjective: "a developing country"."""
+    """Return the roles, with a verb in a noun phrase as an adjective: "developing country"."""
     cells = np.flatnonzero(uses.kept & (uses.roles >= VERB))
     following = store.chunks.take(uses.positions.take(cells) + 1)
     roles = uses.roles.copy()
