@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache, partial
 
 import numpy as np
 
 from alignment.ragged import Array, Ragged, offsets_of
+
+_REMEMBERED = 4096
 
 
 def pack_strings(strings: Iterable[str]) -> Ragged:
@@ -45,6 +48,13 @@ class Strings:
 class Vocabulary(Strings):
     """Distinct strings in code point order."""
 
+    def __init__(self, rows: Ragged) -> None:
+        super().__init__(rows)
+        # Bound to a second view, as a cycle through `self` would keep the files mapped.
+        self._first_from = lru_cache(_REMEMBERED)(
+            partial(bisect_left, range(len(rows)), key=Strings(rows).encoded)
+        )
+
     def find(self, string: str) -> int | None:
         """Return a string's id, or None."""
         key = string.encode(errors="replace")
@@ -55,6 +65,3 @@ class Vocabulary(Strings):
         """Return the ids of the strings that start with `prefix`."""
         key = prefix.encode(errors="replace")
         return range(self._first_from(key), self._first_from(key + b"\xff"))
-
-    def _first_from(self, key: bytes) -> int:
-        return bisect_left(range(len(self)), key, key=self.encoded)
