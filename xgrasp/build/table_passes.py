@@ -18,25 +18,22 @@ from alignment.score import MOST_COUNTED, Smoothing, counts_of_counts, probabili
 from alignment.significance import is_significant, significance
 from xgrasp.build.table_plan import Part, TableWork
 from xgrasp.build.table_text import Reader
-from xgrasp.store.folder import Folder
+from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.writing import save
 
 
-def count_sources(work: TableWork, parts: dict[int, Part]) -> Array:
-    """Write each part's candidates and all its targets; return how many pairs have each count."""
+def count_sources(work: TableWork, number: int, part: Part) -> Array:
+    """Write a part's candidates and all its targets; return how many pairs have each count."""
     reader, postings = work.text.reader(work.kind), work.text.folder("source").ragged("postings")
-    tally = np.zeros(MOST_COUNTED + 1, np.int64)
-    for number, part in parts.items():
-        candidates, targets = [], []
-        for firsts, seconds in part:
-            sources = reader.sources(postings.slice(firsts.start, firsts.stop).values, seconds)
-            counted = count_pairs(reader.text, reader.grammar, reader.lexicon, sources, work.screen)
-            candidates.append(
-                {name: work.narrowed(rows) for name, rows in counted.candidates.items()}
-            )
-            targets.append(_target_rows(work, counted))
-            tally += counts_of_counts(counted.counts)
-        _save_part(work, reader, number, candidates, np.concatenate(targets))
+    candidates, targets, tally = [], [], np.zeros(MOST_COUNTED + 1, np.int64)
+    for firsts, seconds in part:
+        sources = reader.sources(postings.slice(firsts.start, firsts.stop).values, seconds)
+        counted = count_pairs(reader.text, reader.grammar, reader.lexicon, sources, work.screen)
+        candidates.append({name: work.narrowed(rows) for name, rows in counted.candidates.items()})
+        targets.append(_target_rows(work, counted))
+        tally += counts_of_counts(counted.counts)
+    release_pages(postings.values)
+    _save_part(work, reader, number, candidates, np.concatenate(targets))
     return tally
 
 

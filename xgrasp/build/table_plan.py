@@ -23,6 +23,7 @@ from xgrasp.store.phrases import Kind
 from xgrasp.store.writing import position_type
 
 _SAMPLE_POSITIONS = 2000
+_LEAST_POSITIONS_A_PART = 20_000
 _BYTES_A_SOURCE, _BYTES_A_PAIR = 120, 400
 _BYTES_A_BATCH = 24 << 20
 _MOST_BYTES_A_PART = 1 << 30
@@ -92,13 +93,13 @@ class TableWork:
 
 
 def plan(
-    text: TableText, kind: Kind, scratch: Path, memory: int, least_parts: int
+    text: TableText, kind: Kind, scratch: Path, memory: int, wanted_parts: int
 ) -> tuple[TableWork, list[Part]]:
     """Divide the work for workers that have `memory` bytes each. Parts are in the table's order."""
     postings = text.folder("source")["postings.offsets"]
     cost = _bytes_a_position(text, kind)
     most = max(min(memory, _MOST_BYTES_A_PART) // cost, 1)
-    size = min(most, math.ceil(max(postings[-1], 1) / least_parts))
+    size = min(most, max(int(postings[-1]) // wanted_parts, _LEAST_POSITIONS_A_PART))
     parts = list(_parts(postings, size, max(_BYTES_A_BATCH // cost, 1), most))
     target_runs = runs(text.targets(kind)["postings.offsets"], _TARGET_RUN_IN_PARTS * size)
     return TableWork(text, kind, scratch, len(parts), target_runs), parts

@@ -1,6 +1,8 @@
 """Lays a bitext out as the arrays that phrase extraction reads."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -77,8 +79,14 @@ class TableText:
         return [segments[at : at + _SEGMENTS_AT_ONCE] for at in segments[::_SEGMENTS_AT_ONCE]]
 
     def folder(self, name: str) -> Folder:
-        """Map what `write_arrays` wrote."""
-        return Folder(self.path / name)
+        """Return what `write_arrays` wrote, once all of it has been written."""
+        return self._arrays / name
+
+    def release(self) -> None:
+        """Stop what was read so far from counting as this process's memory."""
+        names = product((*_SIDES, "content"), ("symbols", "reach", "sentences", "postings"))
+        mapped = filter(self._arrays.__contains__, map("/".join, names))
+        release_pages(self.bitext.links.values, *(self._arrays[name] for name in mapped))
 
     def targets(self, kind: Kind) -> Folder:
         """Map the symbols that one kind of target phrase is made of, and their postings."""
@@ -102,10 +110,18 @@ class TableText:
 
     def reader(self, kind: Kind) -> Reader:
         """Map all that the first pass reads, once the lexicon is written."""
-        lexicon = Lexicon(*map(Folder(self.lexicon).__getitem__, Lexicon._fields))
+        lexicon = Lexicon(*(self._lexicon_arrays[name] for name in Lexicon._fields))
         return Reader(
             self.aligned(), self.grammar(kind), lexicon, self.folder("source")["sentences"]
         )
+
+    @cached_property
+    def _arrays(self) -> Folder:
+        return Folder(self.path)
+
+    @cached_property
+    def _lexicon_arrays(self) -> Folder:
+        return Folder(self.lexicon)
 
 
 def write_arrays(text: TableText, name: str, memory: int) -> None:

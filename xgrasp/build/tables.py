@@ -2,9 +2,9 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,38 +18,40 @@ from xgrasp.build.table_plan import plan
 from xgrasp.build.table_text import TableText, count_word_pairs, write_arrays
 from xgrasp.build.word_pairs import added
 from xgrasp.settings import Settings
-from xgrasp.store.folder import Folder, Stage, release_pages
+from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.phrases import COLUMNS, Kind
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 
 Result = TypeVar("Result")
 
-_WORTH_WORKERS = 500_000
-"""With fewer source tokens, starting workers takes longer than the work."""
-_TASKS_A_WORKER = 8
-"""Enough to end together, yet few, as each task maps the whole text again."""
+_PARTS_A_JOB = 8
 _WORKING_SHARE = 4
-"""One part in this many of the memory is for work; the rest is for the text and the programs."""
+"""One part in this many of the memory is for work; the rest is for the text and the program."""
+_LARGE = 4_000_000
+"""With more source tokens, the memory of idle workers is worth the time to start them again."""
 
 
 @dataclass(frozen=True)
 class _Runner:
+    """Runs tasks in threads, which share one map of the text, or else on the build's cluster."""
+
     build: Build
-    inline: bool
+    threads: Executor
 
     @property
     def memory(self) -> int:
-        return self.build.memory // (_WORKING_SHARE * (1 if self.inline else self.build.jobs))
-
-    @property
-    def task_count(self) -> int:
-        return 1 if self.inline else _TASKS_A_WORKER * self.build.jobs
+        return self.build.memory // (_WORKING_SHARE * self.build.jobs)
 
     def map(
         self, function: Callable[..., Result], tasks: list[tuple[Any, ...]]
     ) -> Iterator[Result]:
-        return starmap(function, tasks) if self.inline else self.build.map(function, tasks)
+        if self.build.workers._cluster is not None:
+            yield from self.build.map(function, tasks)
+            return
+        for done, result in enumerate(self.threads.map(lambda task: function(*task), tasks), 1):
+            self.build.progress.advance(done, len(tasks))
+            yield result
 
 
 def table_stage(build: Build, tokens: Stage, links: Stage, settings: Settings) -> Stage:
@@ -57,20 +59,28 @@ def table_stage(build: Build, tokens: Stage, links: Stage, settings: Settings) -
 
     def run(folder: Path) -> Facts:
         bitext = Bitext({"tokens": tokens, "links": links}, settings)
-        runner = _Runner(build, inline=bitext.source.token_count < _WORTH_WORKERS)
-        skips = settings.phrases.skip_phrases
+        if bitext.source.token_count > _LARGE:
+            build.workers.release()
         with build.scratch() as scratch:
-            text = TableText(bitext, scratch, folder / "lexicon")
-            names = ("source", "target", "content") if skips else ("source", "target")
-            list(runner.map(write_arrays, [(text, name, runner.memory) for name in names]))
-            _write_lexicon(runner, text)
-            pairs = _write_table(runner, text, "contiguous", folder)
-            skip_pairs = _write_table(runner, text, "skip", folder) if skips else (0, 0)
-        release_pages(bitext.source.words, bitext.target.words, bitext.links.values)
-        facts = "phrase_pairs_extracted", "phrase_pairs", "skip_pairs_extracted", "skip_pairs"
-        return dict(zip(facts, (*pairs, *skip_pairs), strict=True))
+            text = TableText(bitext, scratch / "text", folder / "lexicon")
+            threads = ThreadPoolExecutor(build.jobs)
+            try:
+                return _write_tables(_Runner(build, threads), text, scratch, folder)
+            finally:
+                threads.shutdown(cancel_futures=True)
 
     return build.stage("tables", [tokens, links, settings.text, settings.phrases], run)
+
+
+def _write_tables(runner: _Runner, text: TableText, scratch: Path, folder: Path) -> Facts:
+    skips = text.bitext.settings.phrases.skip_phrases
+    names = ("source", "target", "content") if skips else ("source", "target")
+    list(runner.map(write_arrays, [(text, name, runner.memory) for name in names]))
+    _write_lexicon(runner, text)
+    pairs = _write_table(runner, text, "contiguous", scratch, folder)
+    skip_pairs = _write_table(runner, text, "skip", scratch, folder) if skips else (0, 0)
+    facts = "phrase_pairs_extracted", "phrase_pairs", "skip_pairs_extracted", "skip_pairs"
+    return dict(zip(facts, (*pairs, *skip_pairs), strict=True))
 
 
 def _write_lexicon(runner: _Runner, text: TableText) -> None:
@@ -81,20 +91,22 @@ def _write_lexicon(runner: _Runner, text: TableText) -> None:
     save(text.lexicon, **lexicon._asdict())
 
 
-def _write_table(runner: _Runner, text: TableText, kind: Kind, folder: Path) -> tuple[int, int]:
+def _write_table(
+    runner: _Runner, text: TableText, kind: Kind, scratch: Path, folder: Path
+) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
-    with runner.build.scratch() as scratch:
-        work, parts = plan(text, kind, scratch, runner.memory, 2 * runner.task_count - 1)
-        numbered, count = list(enumerate(parts)), min(runner.task_count, len(parts))
-        tasks = [(work, dict(numbered[first::count])) for first in range(count)]
-        tally = np.sum(list(runner.map(count_sources, tasks)), axis=0)
-        list(runner.map(count_targets, [(work, run) for run in range(len(work.target_runs))]))
-        for part in range(len(parts)):
-            shutil.rmtree(scratch / f"targets-{part}")
-        smoothing = Smoothing(work.settings.smoothing, tally)
-        done = runner.map(keep_rows, [(work, part, smoothing) for part in range(len(parts))])
-        rows = (scratch / f"rows-{part}" for part, _ in enumerate(done))
-        return int(tally.sum()), _move_rows(rows, folder / kind)
+    work, parts = plan(text, kind, scratch / kind, runner.memory, _PARTS_A_JOB * runner.build.jobs)
+    tally = np.sum([*runner.map(count_sources, [(work, *part) for part in enumerate(parts)])], 0)
+    text.release()
+    list(runner.map(count_targets, [(work, run) for run in range(len(work.target_runs))]))
+    text.release()
+    for part in range(len(parts)):
+        shutil.rmtree(work.scratch / f"targets-{part}")
+    smoothing = Smoothing(work.settings.smoothing, tally)
+    done = runner.map(keep_rows, [(work, part, smoothing) for part in range(len(parts))])
+    kept = _move_rows((work.scratch / f"rows-{part}" for part, _ in enumerate(done)), folder / kind)
+    shutil.rmtree(work.scratch)
+    return int(tally.sum()), kept
 
 
 def _move_rows(parts: Iterable[Path], folder: Path) -> int:
