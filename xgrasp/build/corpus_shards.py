@@ -54,7 +54,7 @@ class ShardSummary:
     documents: list[DocumentStart]
     skipped: Skipped
     file: str
-    characters: int
+    input_bytes: int
     foreign_share: float
 
 
@@ -78,7 +78,7 @@ def write_shard(batch: Batch, columns: str | None, settings: TextSettings) -> Sh
         [start._replace(sentence=int(numbers[start.sentence])) for start in documents],
         skipped,
         first.file,
-        sum(map(len, tokens.texts)),
+        sum(batch.sizes),
         foreign_share(tokens.texts),
     )
 

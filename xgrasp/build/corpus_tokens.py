@@ -24,7 +24,7 @@ from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.left_out import LeftOut
 from xgrasp.store.tokens import TokenStore
 
-_FOREIGN_CHARACTERS_TO_STOP = 20 << 20
+_BYTES_TO_JUDGE_EARLY = 20 << 20
 # With this much, idle workers can wait for the next stage while the shards are merged.
 _AMPLE_MEMORY_A_JOB = 3 << 29
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
@@ -82,7 +82,7 @@ class _Corpus:
         self.shards: list[Shard] = []
         self.documents = DocumentList()
         self.skipped = Skipped()
-        self._sentences = self._starts = self._characters = 0
+        self._sentences = self._starts = self._bytes = 0
         self._foreign = Counter[str]()
         if base is not None:
             self.shards.append(Shard(base.path))
@@ -95,9 +95,9 @@ class _Corpus:
         self.skipped.extend(shard.skipped)
         self._sentences += shard.sentence_count
         self._starts += len(shard.documents)
-        self._characters += shard.characters
-        self._foreign[shard.file] += round(shard.characters * shard.foreign_share)
-        if self._characters > _FOREIGN_CHARACTERS_TO_STOP:
+        self._bytes += shard.input_bytes
+        self._foreign[shard.file] += round(shard.input_bytes * shard.foreign_share)
+        if self._bytes > _BYTES_TO_JUDGE_EARLY:
             self._refuse_if_foreign(0.8)
 
     def check(self, name: str) -> None:
@@ -114,7 +114,7 @@ class _Corpus:
     def notices(self, store: TokenStore) -> Iterator[str]:
         """Yield what the user should know of the finished corpus."""
         yield from (f"Left out {part}." for part in self._left_out())
-        if (share := self._foreign.total() / self._characters) > 0.1:
+        if (share := self._foreign.total() / self._bytes) > 0.1:
             yield f"About {share:.0%} of the text does not look like English."
         if store.document_count < _FEW_DOCUMENTS and store.sentence_count > _MANY_SENTENCES:
             yield (
@@ -130,10 +130,10 @@ class _Corpus:
             yield f"{count:,} {things} as {_REASONS[reason]}, first {place}"
 
     def _refuse_if_foreign(self, limit: float) -> None:
-        share = self._foreign.total() / self._characters
+        share = self._foreign.total() / self._bytes
         if share > limit:
             raise DataError(
-                f"about {share:.0%} of the text is not English, starting with or near "
+                f"about {share:.0%} of the text is not English, most of it in or after "
                 f"{self._foreign.most_common(1)[0][0]}; `index` takes English, "
                 "and `align` parallel text"
             )

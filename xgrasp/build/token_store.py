@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,9 +29,25 @@ class Shard:
     """The numbers of the sentences to merge; all if None."""
 
 
+class PackedTexts(Sequence[str]):
+    """Sentences that are packed already, and that `save_shard` writes without decoding them."""
+
+    def __init__(self, rows: Ragged) -> None:
+        self.rows = rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = range(len(self))[index]
+        if isinstance(rows, range):
+            return [self[row] for row in rows]
+        return self.rows[rows].tobytes().decode()
+
+
 def save_shard(folder: Path, tokens: Tokens) -> None:
     """Write a batch in the token store's layout, but with vocabularies that are plain lists."""
-    sentences = tokens.sentences
+    sentences, texts = tokens.sentences, tokens.texts
     sentence_offsets = offsets_of(sentences.lengths + 1) + 1
     is_token = np.ones(sentence_offsets[-1], np.bool_)
     is_token[sentence_offsets - 1] = False
@@ -47,7 +64,7 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         chunks=with_boundaries(tokens.chunks, np.uint8),
         starts=with_boundaries(tokens.starts, np.uint16),
         sentence_offsets=sentence_offsets,
-        texts=pack_strings(tokens.texts),
+        texts=texts.rows if isinstance(texts, PackedTexts) else pack_strings(texts),
         forms=pack_strings(["", *tokens.forms]),
         lemmas=pack_strings(["", *map(str.lower, tokens.lemmas)]),
         word_forms=own_entry,

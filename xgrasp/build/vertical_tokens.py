@@ -8,6 +8,7 @@ from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged
 from xgrasp.build.corpus_batches import Batch
 from xgrasp.build.corpus_documents import DocumentStart
+from xgrasp.build.token_store import PackedTexts
 from xgrasp.build.vertical_lines import (
     BREAK,
     DOCUMENT,
@@ -18,7 +19,6 @@ from xgrasp.build.vertical_lines import (
     read_lines,
 )
 from xgrasp.readers.vertical import Layout
-from xgrasp.store.arrow import as_arrow
 from xgrasp.store.strings import pack_strings
 from xgrasp.text.tagset import CHUNK_IDS, CHUNKS, TAG_IDS
 from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens
@@ -63,7 +63,7 @@ def _chunks(sentences: Ragged, labels: list[str]) -> Array:
 
 def _sentences(
     lines: Array, flags: Array, forms: list[str]
-) -> tuple[list[str], Ragged, Array, Array]:
+) -> tuple[PackedTexts, Ragged, Array, Array]:
     """Return the texts, their tokens and starts, and each document mark's entry and sentence."""
     packed = pack_strings([*forms, ""])
     characters = np.fromiter(map(len, forms), np.int32, len(forms))
@@ -76,7 +76,7 @@ def _sentences(
     table = (flags, words, characters, packed.values, packed.offsets)
     count = _lay_out(lines, table, tokens, starts, text, bounds, marks)
     offsets, text_offsets = bounds[: count + 1].T.copy()
-    texts = as_arrow(Ragged(text, text_offsets)).to_pylist()
+    texts = PackedTexts(Ragged(text[: text_offsets[-1]], text_offsets))
     return texts, Ragged(tokens[: offsets[-1]], offsets), starts[: offsets[-1]], marks
 
 
