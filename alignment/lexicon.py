@@ -6,7 +6,7 @@ import numpy as np
 
 from alignment.kernels import kernel
 from alignment.phrases import AlignedText, Pairs, link_positions
-from alignment.prefetch import prefetch_rows
+from alignment.prefetch import ROWS_AHEAD, prefetch, prefetch_rows
 from alignment.ragged import Array, Ragged, offsets_of
 
 NULL = 0
@@ -86,6 +86,9 @@ def _multiply_weights(
     )  # fmt: skip
     for row in range(len(weights)):
         prefetch_rows(text.links, text.link_offsets, pairs.sentences, row)
+        coming = min(row + ROWS_AHEAD, len(weights) - 1)
+        prefetch(sources, pairs.source.starts[coming])
+        prefetch(targets, pairs.target.starts[coming])
         sentence = pairs.sentences[row]
         source_start, source_mask = pairs.source.starts[row], pairs.source.masks[row]
         target_start, target_mask = pairs.target.starts[row], pairs.target.masks[row]

@@ -9,6 +9,7 @@ from scipy.stats import hypergeom
 
 from alignment.score import probabilities
 from xgrasp.build import tables
+from xgrasp.build.workers import Workers
 from xgrasp.store.phrases import PhraseTable
 
 # They sort on both sides of "|||" and of the space, and Moses takes NULL for its null word.
@@ -179,11 +180,19 @@ def test_smoothing_a_corpus_too_small_for_its_formula(tmp_path):
     assert lines_of(model.export_phrase_table) == ["a ||| x ||| 1 1 1 1 ||| 0-0 ||| 5 5 5 ||| |||"]
 
 
-@pytest.mark.parametrize("phrases", [{}, {"prune": "a+e", "top": 2, "smoothing": "kneser-ney"}])
-def test_the_tables_do_not_depend_on_jobs_or_memory(tmp_path, monkeypatch, phrases):
+@pytest.mark.parametrize(
+    ("threads", "phrases"),
+    [
+        (True, {"prune": "a+e", "top": 2, "smoothing": "kneser-ney"}),
+        (True, {"top": 3}),
+        (False, {}),
+    ],
+)
+def test_the_tables_do_not_depend_on_jobs_or_memory(tmp_path, monkeypatch, threads, phrases):
     bitext = random_bitext(3, 200, "aaaabcdefgh")
     whole = build(tmp_path / "whole", bitext, skip_phrases=True, **phrases)
     monkeypatch.setattr(tables, "_WORKING_SHARE", 10_000)
+    monkeypatch.setattr(Workers, "is_local", threads)
     divided = build(tmp_path / "divided", bitext, skip_phrases=True, jobs=2, **phrases)
     stages = [model._snapshot.bitext.parts["tables"] for model in (whole, divided)]
     assert stages[0].facts["skip_pairs"] > 0

@@ -46,7 +46,7 @@ class _Runner:
     def map(
         self, function: Callable[..., Result], tasks: list[tuple[Any, ...]]
     ) -> Iterator[Result]:
-        if self.build.workers._cluster is not None:
+        if not self.build.workers.is_local:
             yield from self.build.map(function, tasks)
             return
         for done, result in enumerate(self.threads.map(lambda task: function(*task), tasks), 1):
