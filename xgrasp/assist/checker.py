@@ -1,0 +1,63 @@
+"""Checks English texts against a model's corpora."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from xgrasp.assist.passage import Passage
+from xgrasp.assist.reference import Reference
+from xgrasp.assist.results import Caveat, Check, Suggestion
+from xgrasp.assist.word_choice import WordChoice
+from xgrasp.settings import Settings
+from xgrasp.store.snapshot import Snapshot
+from xgrasp.text.languages import analyzer
+
+ENOUGH_TOKENS = 5_000_000
+"""In less English than this, most good pairs of words are missing too."""
+
+_NOTES: dict[Caveat, str] = {
+    "small-corpus": "The model has only {tokens:,} tokens of English, too few to judge most "
+    "wordings, so faults will be missed; add English text with `xgrasp index`.",
+    "bitext-only": "The only English is that of the parallel text, which may have the faults of "
+    "translation itself; add text written in English with `xgrasp index`.",
+    "no-bitext": "The model has no parallel text with English, so words that were translated too "
+    "literally will mostly be missed; add some with `xgrasp align`.",
+}
+
+
+class Checker:
+    """Finds faults of word choice and of prepositions. It remembers what it has looked up."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        snapshot.require_english()
+        references = [Reference(corpus) for corpus in snapshot.corpora]
+        raw = settings.changed(text={"tokens": "raw"})
+        self._analyzer = analyzer("en", raw.text)
+        self._judges = (WordChoice(references),)
+        tokens = sum(reference.store.token_count for reference in references)
+        applies: dict[Caveat, bool] = {
+            "small-corpus": tokens < ENOUGH_TOKENS,
+            "bitext-only": snapshot.general is None,
+            "no-bitext": not (snapshot.bitext and snapshot.bitext.english),
+        }
+        self._caveats = tuple(caveat for caveat in applies if applies[caveat])
+        self._notes = tuple(_NOTES[caveat].format(tokens=tokens) for caveat in self._caveats)
+
+    def check(self, texts: Sequence[str]) -> list[Check]:
+        """Check each of some texts by itself."""
+        passage = Passage(texts, self._analyzer)
+        found: list[list[Suggestion]] = [[] for _ in texts]
+        for judge in self._judges:
+            for owner, suggestion in judge.findings(passage):
+                found[owner].append(suggestion)
+        return [
+            Check(text, tuple(_apart(suggestions)), self._caveats, self._notes)
+            for text, suggestions in zip(texts, found, strict=True)
+        ]
+
+
+def _apart(suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
+    """Put suggestions in order, without those that touch an earlier one: one cure is enough."""
+    end = -2
+    for suggestion in sorted(suggestions, key=lambda each: each.start):
+        if suggestion.start > end + 1:
+            end = suggestion.end
+            yield suggestion

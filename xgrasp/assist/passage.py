@@ -1,0 +1,72 @@
+"""A user's texts, annotated and laid out as a token store is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.text.sentences import split_sentences
+from xgrasp.text.tagset import TAGS
+from xgrasp.text.tokens import Analyzer
+
+
+@dataclass(frozen=True)
+class Token:
+    """A token, with its place in the text that has it."""
+
+    owner: int
+    """The number of that text."""
+    start: int
+    end: int
+    written: str
+    lemma: str
+    tag: str
+
+
+class Passage:
+    """The sentences of some texts, with a boundary before and after each."""
+
+    def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
+        self.texts = texts
+        self._sentences = [
+            (owner, *span) for owner, text in enumerate(texts) for span in _sentence_spans(text)
+        ]
+        tokens = analyzer.analyze([texts[owner][at:end] for owner, at, end in self._sentences])
+        edges = tokens.sentences.offsets
+        self.words: Array = np.insert(tokens.sentences.values + 1, edges, 0)
+        self.chunks: Array = np.insert(tokens.chunks, edges, 0)
+        self.word_tags: Array = np.insert(tokens.tags, 0, 0)
+        self.spellings = ["", *map(str.lower, tokens.forms)]
+        self.lemmas = ["", *map(str.lower, tokens.lemmas)]
+        self._starts = np.insert(tokens.starts, edges, 0)
+        self._boundaries = edges + np.arange(len(edges))
+
+    def lemma(self, position: int) -> str:
+        """Return the lower-cased lemma at a position."""
+        return self.lemmas[int(self.words[position])]
+
+    def tag(self, position: int) -> str:
+        """Return the Penn tag at a position."""
+        return TAGS[int(self.word_tags[self.words[position]])]
+
+    def token(self, position: int) -> Token:
+        """Return the token at a position that is no boundary."""
+        owner, offset, end = self._sentences[self._boundaries.searchsorted(position) - 1]
+        start = offset + int(self._starts[position])
+        if self.words[position + 1]:
+            end = offset + int(self._starts[position + 1])
+        written = self.texts[owner][start:end].rstrip()
+        lemma, tag = self.lemma(position), self.tag(position)
+        return Token(owner, start, start + len(written), written, lemma, tag)
+
+
+def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Find the sentences in the text again; splitting has changed only their white space."""
+    end = 0
+    for sentence in split_sentences(text):
+        pieces = sentence.split()
+        start = text.index(pieces[0], end)
+        for piece in pieces:
+            end = text.index(piece, end) + len(piece)
+        yield start, end

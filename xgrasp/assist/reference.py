@@ -1,0 +1,48 @@
+"""A corpus as the judge of a user's words."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.assist.passage import Passage
+from xgrasp.grasp.kinds import with_form, word_kinds
+from xgrasp.store.collocations import CollocationTable
+from xgrasp.store.snapshot import Corpus
+from xgrasp.store.tokens import BOUNDARY
+from xgrasp.text.tagset import TAGS
+
+REMEMBERED_WORDS = 1 << 16
+
+
+class Reference:
+    """Looks a passage's words up in a corpus."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.store = corpus.tokens
+        self.table = CollocationTable(corpus.parts["collocations"])
+        self.lemma_id = lru_cache(REMEMBERED_WORDS)(self._lemma_id)
+        self._kind = lru_cache(REMEMBERED_WORDS)(self._look_up_kind)
+
+    def lemma_ids(self, lemmas: list[str]) -> Array:
+        """Return each lemma's id, which is the boundary's if the corpus lacks it."""
+        return np.fromiter(map(self.lemma_id, lemmas), np.int64, len(lemmas))
+
+    def kinds(self, passage: Passage) -> Array:
+        """Return the kind at each position, as the rules for relations need it."""
+        words = map(self._kind, passage.spellings, passage.lemmas, passage.word_tags.tolist())
+        return np.fromiter(words, np.uint16)[passage.words]
+
+    def _lemma_id(self, lemma: str) -> int:
+        return self.store.lemmas.find(lemma) or BOUNDARY
+
+    def _look_up_kind(self, spelling: str, lemma: str, tag: int) -> int:
+        words = self.store.lemma_words[self.lemma_id(lemma)]
+        alike = words[self.store.word_spellings[words] == self.store.spellings.find(spelling)]
+        word = next(iter((*alike[:1], *words[:1])), BOUNDARY)
+        return int(with_form(self._word_kinds[word], TAGS[tag]))
+
+    @cached_property
+    def _word_kinds(self) -> Array:
+        return word_kinds(self.store)
