@@ -21,8 +21,8 @@ _REMEDIES: dict[int, str] = {
     signal.SIGKILL: "memory may have run out, so try a lower --memory or --jobs",
 }
 
-# The pipe closes without a line only if we die, however we die.
-_WATCHDOG = 'trap "" INT TERM; read finished || kill -KILL "$0"'
+# Kills its process group, eflomal's too, when its input closes: at the latest when we are killed.
+_WATCHDOG = ("/bin/sh", "-c", "read -r line; kill -s KILL 0")
 
 
 @dataclass(frozen=True)
@@ -71,32 +71,22 @@ def align(
 def _run(arguments: list[str], threads: int) -> None:
     # eflomal nests its threads, so that OMP_NUM_THREADS alone is no cap.
     limits = dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS"), str(threads))
-    try:
-        child = subprocess.Popen(
-            [program(), "-q", *arguments],
-            env=os.environ | limits,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-    except OSError as error:
-        raise AlignmentError(f"eflomal cannot start ({error.strerror}); {_REINSTALL}") from error
-    with child:
+    with subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0) as watchdog:
         try:
-            complaint = _wait_watched(child)
-        finally:
-            child.kill()
-    if child.returncode:
-        raise AlignmentError(_explain(child.returncode, complaint))
-
-
-def _wait_watched(child: subprocess.Popen[bytes]) -> str:
-    """Wait for a child that must not outlive this process, and return its last line of stderr."""
-    command = ["/bin/sh", "-c", _WATCHDOG, str(child.pid)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as watchdog:
-        complaints = child.communicate()[1]
-        watchdog.communicate(b"\n")
-    return complaints.decode(errors="replace").strip().rpartition("\n")[2]
+            finished = subprocess.run(
+                [program(), "-q", *arguments],
+                env=os.environ | limits,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                process_group=watchdog.pid,
+            )
+        except OSError as error:
+            raise AlignmentError(
+                f"eflomal cannot start ({error.strerror}); {_REINSTALL}"
+            ) from error
+    if finished.returncode:
+        complaint = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise AlignmentError(_explain(finished.returncode, complaint))
 
 
 def _explain(status: int, complaint: str) -> str:

@@ -27,6 +27,13 @@ class SoftLinks(NamedTuple):
         nulls = (np.zeros(len(side.values), np.float32) for side in (grid.source, grid.target))
         return cls(np.arange(0), np.arange(0), np.zeros(0, np.float32), *nulls)
 
+    def own_counts(self) -> tuple[Array, Array]:
+        """Return the weight of each source token's links, and of each target token's."""
+        return (
+            np.bincount(self.sources, self.weights, len(self.source_nulls)),
+            np.bincount(self.targets, self.weights, len(self.target_nulls)),
+        )
+
     def partners(self, grid: Grid) -> tuple[Ragged, Ragged]:
         """Return the likeliest partner, if any, of each target token and of each source token."""
         sources, targets, weights = self._above(_LIKELY)

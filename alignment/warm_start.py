@@ -21,14 +21,22 @@ Matrix = Any
 """A SciPy `csr_array`."""
 
 _NULL_PRIOR = 0.3
+_LEAST_COUNT = 0.01
+
+# Counts that are added to each word's links, and shared among the other side's words by a low
+# power of their frequency.
 _SMOOTHING = 6.0
+_SMOOTHING_A_WORD = 0.005
 _NULL_SMOOTHING = 10.0
-_JUMP_SMOOTHING = 30.0
 _SHARE_POWER = 0.25
+
+# Two words gain up to so many counts if their parts always go together.
 _PART_WEIGHT = 12.0
 _PART_DISCOUNT = 0.5
+
+# Each of the commonest words has jumps of its own, and the rest share class 1.
 _JUMP_CLASSES = 256
-_LEAST_COUNT = 0.01
+_JUMP_SMOOTHING = 30.0
 _FIRST_JUMPS = np.array([0.08, 0.02, 0.03, 0.06, 0.1, 0.45, 0.1, 0.05, 0.11])
 
 
@@ -134,8 +142,12 @@ def expect(grid: Grid, model: Model, before: SoftLinks, use_jumps: bool) -> Soft
     echoes = _PART_WEIGHT * source_echoes[before.sources] * target_echoes[before.targets]
     cells[grid.cells(before.sources, before.targets)] -= before.weights * (1 + echoes)
 
-    source = _hmm_side(grid.source, model.source, before.sources, before, before.source_nulls)
-    target = _hmm_side(grid.target, model.target, before.targets, before, before.target_nulls)
+    # Spread over a small vocabulary, the full smoothing would drown the counts.
+    vocabulary_size = min(len(model.source.totals), len(model.target.totals))
+    smoothing = min(_SMOOTHING, _SMOOTHING_A_WORD * vocabulary_size)
+    own_source, own_target = before.own_counts()
+    source = _hmm_side(grid.source, model.source, own_source, before.source_nulls, smoothing)
+    target = _hmm_side(grid.target, model.target, own_target, before.target_nulls, smoothing)
     hmm.agree(grid, cells, source, target, use_jumps)
     kept = np.flatnonzero(cells > 0)
     return SoftLinks(*grid.tokens(kept), cells[kept], source.nulls, target.nulls)
@@ -234,15 +246,15 @@ def _part_items(sentences: Ragged, side: SideModel) -> tuple[Items, Array]:
 
 
 def _hmm_side(
-    sentences: Ragged, side: SideModel, linked: Array, before: SoftLinks, own_nulls: Array
+    sentences: Ragged, side: SideModel, own_links: Array, own_nulls: Array, smoothing: float
 ) -> hmm.Side:
     words = sentences.values
-    totals = side.totals[words] - np.bincount(linked, before.weights, len(words))
+    totals = side.totals[words] - own_links
     nulls = np.maximum(side.nulls[words] - own_nulls, 0) + _NULL_SMOOTHING * side.shares[words]
     return hmm.Side(
         offsets=sentences.offsets.copy(),
-        floors=_SMOOTHING * side.shares[words],
-        scales=(1 / (np.maximum(totals, 0) + _SMOOTHING)).astype(np.float32),
+        floors=smoothing * side.shares[words],
+        scales=(1 / (np.maximum(totals, 0) + smoothing)).astype(np.float32),
         nulls=nulls * (_NULL_PRIOR / (side.nulls.sum() + _NULL_SMOOTHING)),
         classes=side.classes[words],
         jumps=side.jumps.copy(),

@@ -27,6 +27,7 @@ TRUSTWORTHY_PAIRS = 1000
 
 # A round learns more the more text it reads.
 _TOKENS_FOR_HALF_THE_ROUNDS = 500_000
+_ROUNDS_TO_SETTLE = 4
 
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
@@ -70,8 +71,8 @@ def _link(
     scratch: Path,
 ) -> Facts:
     rounds = settings.alignment.warm_start_rounds
-    if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS:
-        rounds = math.ceil(rounds / 2)
+    if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
+        rounds = max(_ROUNDS_TO_SETTLE, rounds // 2)
     shards = _shards(build, *stores, warm=rounds > 0)
     source, target = map(LinkWords, stores)
     seeds = find_seeds(source, target, glossary, settings)

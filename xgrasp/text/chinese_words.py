@@ -24,6 +24,7 @@ ROOT = -1
 
 _SPACE, _NEWLINE, _ZERO = map(ord, " \n0")
 _ASPECT_PARTICLES = tuple(map(ord, "着了过"))
+_RARE_COUNT = 100
 
 
 @dataclass(frozen=True)
@@ -130,28 +131,36 @@ def _cut(
 def _split_compounds(
     trie: Array, counts: Array, text: Array, starts: Array, stops: Array, flags: Array
 ) -> None:
-    """Cut each word in two, again and again, while both parts are commoner words than the whole.
-
-    A part has two characters or more, unless it is a final aspect particle. Idioms and names
-    mostly stay whole, since their pieces are rare or are no words.
-    """
+    """Cut each word in two, again and again, while `_best_cut` finds a place."""
     for run in range(len(starts)):
         start = starts[run]
         while start < stops[run]:
             stop = start + 1
             while stop < stops[run] and not flags[stop]:
                 stop += 1
-            best_cut, best = start, 0
-            for cut in range(start + 2, stop):
-                if cut < stop - 1 or text[cut] in _ASPECT_PARTICLES:
-                    head = _count(trie, counts, text, start, cut)
-                    rarer = min(head, _count(trie, counts, text, cut, stop))
-                    if rarer > best:
-                        best_cut, best = cut, rarer
-            if best and best > _count(trie, counts, text, start, stop):
-                flags[best_cut] = True
-            else:
+            cut = _best_cut(trie, counts, text, start, stop) if stop - start > 2 else start
+            flags[cut] = True
+            if cut == start:
                 start = stop
+
+
+@kernel
+def _best_cut(trie: Array, counts: Array, text: Array, start: int, stop: int) -> int:
+    """Return where a word falls into two commoner words, or else its start.
+
+    One character is cut off only if it is a final aspect particle, or from a rare word of three.
+    Idioms and names mostly stay whole, since their pieces are rare or are no words.
+    """
+    place, best = start, _count(trie, counts, text, start, stop)
+    is_rare_triple = stop - start == 3 and best <= _RARE_COUNT
+    for cut in range(start + 1, stop):
+        leaves_particle = cut == stop - 1 and text[cut] in _ASPECT_PARTICLES
+        if start + 1 < cut < stop - 1 or leaves_particle or is_rare_triple:
+            head = _count(trie, counts, text, start, cut)
+            rarer = min(head, _count(trie, counts, text, cut, stop))
+            if rarer > best:
+                place, best = cut, rarer
+    return place
 
 
 @kernel
