@@ -8,12 +8,19 @@ from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
 from xgrasp.api.translation import TranslationQueries
 from xgrasp.api.usage import UsageQueries
+from xgrasp.api.writing import WritingTools
 from xgrasp.errors import ModelError
 from xgrasp.store.manifest import read_manifest
 
 
 class Model(
-    AlignmentQuality, AssociationQueries, Exports, Inspection, TranslationQueries, UsageQueries
+    AlignmentQuality,
+    AssociationQueries,
+    Exports,
+    Inspection,
+    TranslationQueries,
+    UsageQueries,
+    WritingTools,
 ):
     """An opened model, which only reads and may be shared between threads.
 
