@@ -73,16 +73,20 @@ def _overview(translations: "tuple[Translation, ...]") -> None:
     firsts: dict[int, int] = {}
     for rank, each in enumerate(translations, 1):
         labels = ["composed"] if each.composed else [] if each.significant else ["weak"]
-        labels += ["unattested"] * (each.usage == "unattested")
-        if (first := firsts.setdefault(each.group, rank)) != rank:
-            labels.append(f"like {first}")
+        if each.usage == "unattested":
+            labels.append("unattested")
+        elif (first := firsts.setdefault(each.group, rank)) != rank:
+            labels.append(f"near-synonym of {first}")
         text = styled(each.text, bold=True, fg="green") + " " * (width - _columns(each.text))
+        colour = "red" if each.usage == "unattested" else "yellow"
         share = f"{each.probability:.0%}" if each.probability >= 0.005 else "<1%"
         figures = f"{number(each.count):>7} {share:>4}" if each.count else " " * 12
-        say(f"{rank:>2}. {text} {figures}  {styled(', '.join(labels), fg='red')}".rstrip())
+        say(f"{rank:>2}. {text} {figures}  {styled(', '.join(labels), fg=colour)}".rstrip())
 
 
 def _details(rank: int, translation: "Translation") -> None:
+    if translation.usage == "unattested" and rank > 1:
+        return
     _heading(f"{rank}. {translation.text}")
     if len(translation.variants) > 1:
         say_list(_INDENT, [f"{each.text} ({number(each.count)})" for each in translation.variants])
@@ -96,9 +100,8 @@ def _details(rank: int, translation: "Translation") -> None:
         where = f"{counted(patterns.hits, 'hit')} in {CORPUS_NAMES[patterns.corpus]}"
         say(f"{_INDENT}Patterns of {styled(patterns.query, bold=True)}: {where}")
         if rank > 1:
-            patterns = replace(patterns, distances=patterns.distances[:1], after=patterns.after[:1])
-        before = patterns.before[:2] if rank == 1 else ()
-        show_patterns(replace(patterns, before=before), brief=True, indent=_INDENT)
+            patterns = replace(patterns, distances=patterns.distances[:1], before=())
+        show_patterns(patterns, brief=True, indent=_INDENT)
 
 
 def _example(example: "Example") -> None:

@@ -20,6 +20,7 @@ from xgrasp.translate.wording import Uses, Variant, Wordings
 
 # A pool with a smaller share of the largest one's weight is noise.
 _LEAST_SHARE = 0.015
+_EXCLUSIVE_SHARE = 0.2
 _TARGET_SAMPLE = 1000
 _TARGET_PROXIMITY = 4
 _MOST_COUNTED_WORDS = 4
@@ -107,6 +108,9 @@ class Evidence:
             row = each.members[0]
             lemmas = self.windows.lemmas[self.pools.rows[row], self.pools.kept[row]].tolist()
             each.target_count = max(each.count, segments_with(self.direction.target, lemmas))
+            # What seldom translates anything else is the whole query's, whatever is unlinked.
+            backward = (each.count - 1) / each.target_count
+            each.covered = max(each.covered, min(backward / _EXCLUSIVE_SHARE, 1) ** 2)
         counts = [each.count for each in candidates], [each.target_count for each in candidates]
         scores = significance(counts[0], self.total, counts[1], len(bitext))
         passed = is_significant(scores, threshold(bitext.settings.phrases.prune, len(bitext)))

@@ -35,11 +35,12 @@ _LONGEST_WORD = 8
 _MOST_GAPPED_WORDS = 5
 # Gaps, in tokens.
 _GAP = 5
+_GAP_IN_A_WORD = 1
 _REORDERED_GAP = 3
 _WRITTEN_GAP = 14
 # With this many occurrences, a word needs no help from longer words or from its own characters.
 _ENOUGH = 30
-_ENOUGH_WITH_PARTICLE = 3
+_FEW = 3
 
 
 def folded_pieces(query: str) -> list[str]:
@@ -57,36 +58,45 @@ def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occ
     together = index.find(text)
     tokens = spread(together.first, together.last)
     hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
-    is_common = len(hits[0].tokens) >= _ENOUGH
-    words = [text] if is_common and len(text) <= 2 else _content_words(direction.source, text)
+    whole_count = len(hits[0].tokens)
+    is_short_word = len(text) <= 2 and is_word(direction.source, text)
+    words = _content_words(direction.source, text)
     spans_clauses = not text.isalnum()
     # Without its 的, 我的书 would be found in 给我一本书.
-    needs_particle = (
-        "的" in text and len(words) == 2 and len(hits[0].tokens) >= _ENOUGH_WITH_PARTICLE
-    )
-    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not (spans_clauses or needs_particle):
-        hits += _apart(direction, words)
-    if not is_common:
+    needs_particle = "的" in text and len(words) == 2 and whole_count >= _FEW
+    stays_together = spans_clauses or needs_particle or (is_short_word and whole_count >= _ENOUGH)
+    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not stays_together:
+        hits += _apart(direction, words, _GAP_IN_A_WORD if is_short_word else _GAP)
+    if whole_count < (_ENOUGH if len(text) > 2 else _FEW):
         hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))
-    return gather(direction, hits, words, spans_clauses)
+    return gather(direction, hits, [text] if is_short_word else words, spans_clauses)
+
+
+def is_word(store: TokenStore, text: str) -> bool:
+    """Say whether folded text is one token often enough to be taken as a unit."""
+    return len(store.postings[store.lemmas.find(text) or BOUNDARY]) >= _FEW
 
 
 def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iterator[str]:
     """Yield, from left to right and as typed, the longest runs of a query's words that occur."""
     typed = GAP.sub("", _IGNORED.sub("", query))
-    text = fold(typed)
-    whole = "".join(folded_pieces(query))
-    edges = [0, *accumulate(map(len, likeliest_words(direction.source, text)))]
+    text, whole = fold(typed), "".join(folded_pieces(query))
+    words = likeliest_words(direction.source, text)
+    edges = [0, *accumulate(map(len, words))]
+    is_unknown = [word.isalnum() and not direction.source.lemmas.find(word) for word in words]
     first = 0
-    while first < len(edges) - 1:
+    while first < len(words):
         last = first
-        while last < len(edges) - 1:
+        while last < len(words):
             part = text[edges[first] : edges[last + 1]]
             if part == whole or not (part.isalnum() and index.find(part).whole.any()):
                 break
             last += 1
-        if part := typed[edges[first] : edges[last]].strip("的" + ASPECT_MARKERS):
-            yield part
+        part = typed[edges[first] : edges[last]]
+        # A character beside an unknown one is likely to be half of an unknown word.
+        is_half = len(part) == 1 and any(is_unknown[max(first - 1, 0) : last + 1])
+        if part and part not in CHINESE_PARTICLES and not is_half:
+            yield part.strip("的")
         first = max(last, first + 1)
 
 
@@ -112,9 +122,9 @@ def _content_words(store: TokenStore, text: str) -> list[str]:
     return words[:1] + [word for word in words[1:] if word not in CHINESE_PARTICLES]
 
 
-def _apart(direction: Direction, words: Sequence[str]) -> list[Hits]:
+def _apart(direction: Direction, words: Sequence[str], gap: int) -> list[Hits]:
     places = [_word_positions(direction.source, word)[:, None] for word in words]
-    hits = [Hits(_chained(places, 0, _GAP), GAPPED)]
+    hits = [Hits(_chained(places, 0, gap), GAPPED)]
     if len(words) == 2 and len("".join(words)) > 2:
         hits.append(Hits(_chained(places[::-1], 0, _REORDERED_GAP)[:, ::-1], REORDERED))
     return [Hits(rows[within_a_clause(direction, rows)], kind) for rows, kind in hits]
@@ -158,9 +168,8 @@ def _chained(places: Sequence[Array], least: int, most: int) -> Array:
         if len(starts) < len(ends):
             before = np.maximum(ends.searchsorted(starts) - 1, 0)
             before = before[np.diff(before, prepend=-1) > 0]
-        after = starts.searchsorted(ends[before], side="right").clip(max=len(starts) - 1)
-        gaps = starts[after] - ends[before] - 1
-        near = np.flatnonzero((gaps >= least) & (gaps <= most))
-        near = near[np.diff(after[near], append=-1) != 0]
+        after = starts.searchsorted(ends[before], side="right")
+        gaps = starts.take(after, mode="clip") - ends[before] - 1
+        near = (gaps >= least) & (gaps <= most) & (np.diff(after, append=-1) != 0)
         rows = np.hstack([rows[before[near]], following[after[near]]])
     return rows

@@ -75,9 +75,15 @@ class Citations:
 
     def _look_up(self, token: Token) -> Word:
         store, word = self.store, token.word
-        text = shown_form(store, word) if self._is_english else store.forms[store.word_forms[word]]
-        lemma = store.lemmas[store.word_lemmas[word]]
-        return Word(text, lemma, TAGS[store.word_tags[word]], *token[1:])
+        text, tag = store.forms[store.word_forms[word]], TAGS[store.word_tags[word]]
+        # An adjective such as "Armenian" is never seen without its capital.
+        if (
+            self._is_english
+            and not text.islower()
+            and (tag != "JJ" or store.forms.find(text.lower()))
+        ):
+            text = shown_form(store, word)
+        return Word(text, store.lemmas[store.word_lemmas[word]], tag, *token[1:])
 
     def _in_usual_case(self, word: Word) -> Word:
         """Undo the capital of a common word that is often in titles: "Software"."""

@@ -1,8 +1,8 @@
 """Flags translationese, and hands its evidence to what native English says in its place.
 
-A suspect pair is unattested if the general corpus has a near-synonymous one many times as often:
+A scarce pair is unattested if the general corpus has a near-synonymous one many times as often:
 "acquire knowledge" for "learn knowledge". Translationese is word for word, so a pair that the
-corpus does have is only suspected if its first word is a stock translation: that spares "kill time".
+corpus does have is suspect only if its first word is a stock translation. That spares "kill time".
 """
 
 import math
@@ -28,7 +28,7 @@ _COLLOCATES = 25
 _LEAST_SIMILARITY = 0.02
 _REPLACEMENTS = 3
 # In nats: the cost of being unattested, and of being unproven where the bitext has been caught out.
-_PENALTY, _DOUBT = 4.0, 2.0
+_PENALTY, _DOUBT = 4.0, 4.0
 
 
 def correct(

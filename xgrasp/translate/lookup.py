@@ -4,7 +4,7 @@ from functools import cached_property
 
 from xgrasp.translate import ranking
 from xgrasp.translate.candidates import Candidate, Evidence
-from xgrasp.translate.chinese import find_chinese
+from xgrasp.translate.chinese import find_chinese, is_word
 from xgrasp.translate.composition import compose
 from xgrasp.translate.corrections import correct
 from xgrasp.translate.direction import Direction
@@ -45,7 +45,8 @@ class Lookup:
         most = max(self._top, DEFAULT_TOP) + _SPARE_CANDIDATES
         found = self._scored(self.evidence.candidates(most) if self.evidence else [])
         best = max(found, key=lambda each: each.score, default=None)
-        if best is None or best.weight * best.covered < _CONVINCING_WEIGHT:
+        is_unit = is_word(self.direction.source, "".join(self.found.pieces))
+        if best is None or not (is_unit or best.weight * best.covered >= _CONVINCING_WEIGHT):
             known = {each.content for each in found}
             found += self._scored(compose(self.direction, self.found.pieces, known, _COMPOSED))
         return correct(self.direction, self.found.pieces, found)

@@ -20,10 +20,9 @@ from xgrasp.translate.results import BilingualFrame, Example, Phrase, Translatio
 from xgrasp.translate.usage import Attestation, attest_by_hits
 
 _WITH_PATTERNS = 3
-_FIRST_DEPTH = Depth(between=3, contexts=4, instances=3, examples=1, classes=0, collocations=0)
-_OTHER_DEPTH = Depth(between=1, contexts=2, instances=2, examples=1, classes=0, collocations=0)
-_ONLY_HITS = Depth(between=0, contexts=0, instances=0, examples=0, classes=0, collocations=0)
-_MOST_HITS = 500_000
+_FIRST_DEPTH = Depth(between=2, contexts=3, instances=3, examples=1, classes=0, collocations=0)
+_OTHER_DEPTH = Depth(between=1, contexts=1, instances=2, examples=1, classes=0, collocations=0)
+_MOST_HITS = 200_000
 """The contexts of "the" or "of" take a tenth of a second, so only a first translation gets them."""
 _VARIANTS = 5
 _FRAMES = 6
@@ -107,10 +106,11 @@ class Presenter:
         found: list[Patterns] = []
         for candidate in self._chosen[:_WITH_PATTERNS]:
             lemmas = candidate.citation.lemmas
-            depth = _OTHER_DEPTH if found else _FIRST_DEPTH
-            rarest = frequencies(corpora[0].tokens, lemma_ids(corpora[0].tokens, lemmas)).min()
-            if found and rarest > _MOST_HITS:
-                depth = _ONLY_HITS
-            query = " ".join(lemmas)
-            found.append(find_patterns(corpora, query, self._settings, depth, lemmas=lemmas))
+            query, store = " ".join(lemmas), corpora[0].tokens
+            uses = int(frequencies(store, lemma_ids(store, lemmas)).min())
+            if found and len(lemmas) == 1 and uses > _MOST_HITS:
+                found.append(Patterns(query, tuple(lemmas), corpora[0].label, uses))
+            else:
+                depth = _OTHER_DEPTH if found else _FIRST_DEPTH
+                found.append(find_patterns(corpora, query, self._settings, depth, lemmas=lemmas))
         return found

@@ -16,8 +16,9 @@ from xgrasp.translate.roles import ARTICLE, BREAK, JOINER, PARTICLE, VERB, is_co
 
 _REACH = 6
 _CLAUSES_REACH = 20
-# Strengths of ties. A function word is a query word's translation only if they are firmly tied.
+# Strengths of ties between two lemmas.
 _FIRM, _FAINT, _TRACE, _LEAST = 0.09, 0.015, 0.004, 1e-9
+_FIRM_COUNT, _USUAL_SHARE = 5, 0.3
 # A word belongs to a neighbour of the query that is tied to it this many times more strongly.
 _RIVAL_FACTOR = 1.5
 # A word that nothing explains belongs to the translation if it is so often so near.
@@ -96,17 +97,13 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     best.put(cells[surest], True)
 
     kept = linked & is_content(roles) & (best | (own >= _TRACE))
+    grammar = surest[~is_content(roles.take(cells[surest]))]
+    kept.put(cells[grammar[_is_translation(direction, found, mine.take(grammar))]], True)
     if found.spans_clauses:
         kept |= linked & (roles == JOINER) & (own >= _FAINT)
-    source_roles = direction.source_roles.take(direction.source.words.take(mine.sources[surest]))
-    has_meaning = (source_roles != JOINER) & (roles.take(cells[surest]) != ARTICLE)
-    has_meaning |= found.tokens.shape[1] == 1 and np.all(source_roles < PARTICLE)
-    kept.put(cells[surest[has_meaning & (strengths[surest] >= _FIRM)]], True)
-    kept |= _companions(direction, lemmas, kept, is_content(roles) & ~taken)
-    is_phrasal = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE)
-    is_phrasal &= (kept[:, :-1] | kept[:, 1:]) & ~(taken[:, :-1] | taken[:, 1:])
-    kept[:, :-1] |= is_phrasal
-    kept[:, 1:] |= is_phrasal
+    if direction.english:
+        kept |= _companions(direction, lemmas, kept, is_content(roles) & ~taken)
+        kept |= _phrasal_verbs(roles, kept, taken)
     best_columns = np.append(cells % positions.shape[1], -1).take(best_links)
     return Windows(positions, lemmas, roles, linked, taken, best & kept, kept, best_columns)
 
@@ -161,6 +158,33 @@ def _cells(links: _Links, positions: Array, roles: Array) -> tuple[Array, Array]
     cells = links.rows.take(visible) * positions.shape[1] + columns.take(visible)
     is_word = roles.take(cells) != BREAK
     return visible[is_word], cells[is_word]
+
+
+def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> Array:
+    """Say which links to function words are meant: "my" for 我, but not "an" for the 下 of 下订单."""
+    source_words = direction.source.words.take(links.sources)
+    target_words = direction.target.words.take(links.targets)
+    sources = direction.source.word_lemmas.take(source_words)
+    targets = direction.target.word_lemmas.take(target_words)
+    counts = direction.lexicon.link_counts(sources, targets)
+    uses = frequencies(direction.source, sources), frequencies(direction.target, targets)
+    is_usual = counts >= _USUAL_SHARE * np.minimum(*uses)
+    is_firm = (counts >= _FIRM_COUNT) & (links.strengths(direction) >= _FIRM)
+    is_article = direction.target_roles.take(target_words) == ARTICLE
+    if found.tokens.shape[1] == 1:
+        return np.asarray(is_usual | is_firm & ~is_article)
+    is_particle = direction.source_roles.take(source_words) == JOINER
+    return np.asarray((is_usual | is_firm) & ~(is_article | is_particle))
+
+
+def _phrasal_verbs(roles: Array, kept: Array, taken: Array) -> Array:
+    """Mark both words where a verb or the particle after it is kept: "crack down"."""
+    starts = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE)
+    starts &= (kept[:, :-1] | kept[:, 1:]) & ~(taken[:, :-1] | taken[:, 1:])
+    both = np.zeros_like(kept)
+    both[:, :-1] = starts
+    both[:, 1:] |= starts
+    return both
 
 
 def _companions(direction: Direction, lemmas: Array, kept: Array, available: Array) -> Array:

@@ -36,7 +36,7 @@ class Features(NamedTuple):
 
 
 # Fitted to the development queries on a hundred thousand and a million pairs, and then rounded.
-WEIGHTS = Features(
+PHRASE_WEIGHTS = Features(
     occurrences=1.0,
     backward=0.55,
     significant=0.7,
@@ -50,6 +50,8 @@ WEIGHTS = Features(
     in_general=0.25,
     composed=0.3,
 )
+# One word has no fragments to tell apart, but rare synonyms. These were fitted with CC-CEDICT too.
+WORD_WEIGHTS = PHRASE_WEIGHTS._replace(backward=0.1, significant=0.3, tied=0.2, familiar=0.4)
 
 _UNSEEN_WEIGHT = 0.4
 _FAINTEST_TIE = 0.004
@@ -57,6 +59,7 @@ _FAMILIAR_SHARE = 1e-4
 # How far below the best score a translation may be, and how far if it is weak or composed.
 _MARGIN, _WEAK_MARGIN = 6.5, 3.0
 _ENOUGH_SIGNIFICANT = 3
+_STANDING_FACTOR = 4
 _WARNING_SHARE = 0.2
 
 
@@ -68,8 +71,9 @@ class _WordEvidence(NamedTuple):
 
 def score(direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]) -> None:
     """Give each candidate its score as a translation of a query's content words."""
+    weights = WORD_WEIGHTS if len(pieces) == 1 else PHRASE_WEIGHTS
     for candidate, values in zip(candidates, features(direction, pieces, candidates), strict=True):
-        candidate.score = sum(map(mul, WEIGHTS, values))
+        candidate.score = sum(map(mul, weights, values))
 
 
 def features(
@@ -117,7 +121,7 @@ def select(candidates: Sequence[Candidate], top: int) -> list[Candidate]:
         is_close = (
             behind <= _MARGIN if each.significant else behind <= _WEAK_MARGIN and not has_enough
         )
-        is_fragment = any(each.content <= other.content for other in [*chosen, *errors])
+        is_fragment = any(_is_fragment(each, other) for other in [*chosen, *errors])
         if is_close and not is_fragment:
             chosen.append(each)
     is_common = warning and warning.count > _WARNING_SHARE * ordered[0].count
@@ -126,13 +130,21 @@ def select(candidates: Sequence[Candidate], top: int) -> list[Candidate]:
     return chosen[:top]
 
 
+def _is_fragment(part: Candidate, whole: Candidate) -> bool:
+    """Say whether one translation is just a piece of another. "lie" is none of "tell a lie"."""
+    factor = 1 if part.citation.heads[0].role in VERBS else _STANDING_FACTOR
+    stands_alone = part.covered * part.count > factor * whole.count
+    return part.content <= whole.content and not stands_alone
+
+
 def _collocation_counts(direction: Direction, candidate: Candidate) -> tuple[int, int]:
     """Return a translation's counts in the bitext's English and in the general corpus."""
     attestation = candidate.attestation
-    if attestation.pair or len(candidate.citation.heads) != 2 or not direction.english:
+    if attestation.pair or len(candidate.citation.heads) > 2 or not direction.english:
         return attestation.in_bitext, attestation.in_general or 0
-    # The tables have no relation for "apply for a visa", so its own uses have to stand in.
-    return candidate.count, candidate.count * bool(direction.snapshot.general)
+    # The tables have no relation for "apply for a visa" or "bicycle", so its own uses stand in.
+    uses = round(candidate.count * candidate.covered)
+    return uses, uses * bool(direction.snapshot.general)
 
 
 def _word_evidence(

@@ -1,5 +1,6 @@
 """Finds a query in a language that puts spaces between its words."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from alignment.ragged import Array
 from xgrasp.index.matcher import Placement, Step, any_order, hit_count, in_order
 from xgrasp.index.slots import any_slot
 from xgrasp.index.words import headwords, query_words, word_slots
+from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.chinese import GAP
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import (
@@ -23,6 +25,7 @@ from xgrasp.translate.roles import ARTICLE, BREAK, POSSESSIVE
 
 # What a dictionary writes in place of any article, possessive or object.
 _PLACEHOLDERS = frozenset(["a", "an", "the", "one's", "someone's", "sb", "sth"])
+_ELISION = re.compile(r"\b\w+'(?=\w)")
 _MOST_MOVABLE_WORDS = 4
 _WRITTEN_GAP = 8
 # With this many hits, inflected words are taken as typed: "developing country".
@@ -52,7 +55,14 @@ def _words(direction: Direction, text: str) -> list[str]:
     if direction.source.language == "en":
         typed = text.replace("’", "'").split()
         text = " ".join([word for word in typed if word.lower() not in _PLACEHOLDERS] or typed)
+    else:
+        text = _ELISION.sub(lambda match: _elided(direction.source, match), text.replace("’", "'"))
     return query_words(direction.source, text)
+
+
+def _elided(store: TokenStore, match: re.Match[str]) -> str:
+    """Cut "l'homme" after its apostrophe, if the corpus was cut so."""
+    return f"{match[0]} " if store.spellings.find(match[0].lower()) else match[0]
 
 
 def _match(direction: Direction, names: Sequence[str], proximity: int) -> list[Placement]:

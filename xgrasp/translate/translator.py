@@ -138,7 +138,7 @@ def _notes(result: Translations, sample_size: int) -> Iterator[str]:
     if not result.occurrences and (translations or result.parts):
         yield "The bitext does not have the whole query."
     if any(each.composed for each in translations):
-        yield "A composed translation was put together word by word, and found in English text."
+        yield "A composed translation was put together from its words, and is attested in English text."
     if any(not (each.significant or each.composed) for each in translations):
         yield "A weak translation is too rare to pass the significance test."
     if any(each.usage == "unattested" for each in translations):

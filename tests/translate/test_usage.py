@@ -1,0 +1,62 @@
+import pytest
+from linked_bitexts import linked_model, numbered, texts
+
+import xgrasp
+
+PAIRS = [
+    *numbered(12, "我们/1 学习/2 知识/3 。", "we/1 learn/2 knowledge/3 ."),
+    *numbered(6, "他们/1 学到/2 技能/3 。", "they/1 acquire/2 skills/3 ."),
+    *numbered(6, "我们/1 学到/2 教训/3 。", "we/1 learn/2 lessons/3 ."),
+    *numbered(6, "我们/1 浇/2 花/3 。", "we/1 water/2 the flowers/3 ."),
+    *numbered(6, "他/1 开/2 了 。", "he/1 opened/2 ."),
+    *numbered(4, "她/1 开/2 了 。", "she/1 drove/2 ."),
+]
+NATIVE = {
+    "Students acquire knowledge at school": 30,
+    "Children learn lessons at home": 30,
+    "People buy flowers in spring": 3,
+    "She can drive a car": 30,
+    "He can open a door": 30,
+}
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("usage")
+    before = linked_model(folder, *PAIRS)
+    lines = [f"{text} in {1900 + n}.\n" for text, count in NATIVE.items() for n in range(count)]
+    (folder / "native.txt").write_text("\n".join(lines))
+    after = xgrasp.index_corpus(folder / "native.txt", before.path, vectors=False, jobs=1).model
+    return before, after
+
+
+def test_without_a_general_corpus_usage_is_not_checked(models):
+    result = models[0].translate_query("學習知識")
+    assert [(each.text, each.usage) for each in result.translations] == [
+        ("learn knowledge", "unchecked")
+    ]
+    assert not result.usage_checked
+    assert any("not checked" in note for note in result.notes)
+
+
+def test_translationese_is_flagged_and_replaced(models):
+    result = models[1].translate_query("學習知識")
+    assert [
+        (each.text, each.usage, each.general_count, each.composed) for each in result.translations
+    ] == [
+        ("acquire knowledge", "attested", 30, True),
+        ("learn knowledge", "unattested", 0, False),
+    ]
+    assert result.translations[0].patterns.corpus == "general"
+    assert texts(models[1].translate_query("學習知識", top=1)) == ["acquire knowledge"]
+
+
+def test_a_phrase_that_the_corpus_merely_lacks_stands_and_falls_back(models):
+    (best,) = models[1].translate_query("浇花").translations
+    assert (best.text, best.usage) == ("water the flowers", "unknown")
+    assert (best.patterns.corpus, best.patterns.hits) == ("bitext", 6)
+
+
+def test_a_sentence_chooses_the_sense(models):
+    assert texts(models[1].translate_query("开")) == ["open", "drive"]
+    assert texts(models[1].translate_query("开", context="I can ___ a car."))[0] == "drive"
