@@ -5,11 +5,13 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tagged_corpus import random_sentences, tagged_model, token
+from tagged_corpus import random_sentences, store_of, tagged_model, token
 
 from xgrasp.errors import QueryError
-from xgrasp.pmi import hits as hits_module
+from xgrasp.pmi import nearness
 from xgrasp.pmi.expressions import MAX_DEPTH, And, Near, Not, Or, Phrase, parse
+from xgrasp.pmi.hits import HitCounter
+from xgrasp.pmi.pmi_ir import context_word
 
 VOCABULARY = ["cat/NN", "cats/NNS/cat", "dog/NN", "not/RB", "ran/VBD/run", "run/VB", "owl/NN"]
 FILLERS = ["the/DT"] * 12 + [",/,"] * 12
@@ -72,7 +74,7 @@ def holds(expression, forms, near, exact):
     )
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=200, deadline=None)
 @given(expressions, st.sampled_from([1, 2, 3, 10, 20]), st.booleans())
 def test_hits_equal_a_scan(model, expression, near, exact):
     expected = sum(holds(expression, forms, near, exact) for forms in documents())
@@ -80,10 +82,21 @@ def test_hits_equal_a_scan(model, expression, near, exact):
 
 
 def test_hits_do_not_depend_on_the_size_of_a_block(model, monkeypatch):
-    monkeypatch.setattr(hits_module, "_ANCHORS_AT_ONCE", 3)
-    monkeypatch.setattr(hits_module, "_TOKENS_AT_ONCE", 2)
+    monkeypatch.setattr(nearness, "_TOKENS_AT_ONCE", 12)
     expected = sum(holds(parse("owl NEAR dog"), forms, 3, False) for forms in documents())
     assert model.hits("owl NEAR dog", near=3).hits == expected > 0
+
+
+@settings(deadline=None)
+@given(
+    st.sampled_from(["cat", "owl"]),
+    st.permutations(["dog", "run", "the", "yak"]),
+    st.integers(1, 9),
+)
+def test_stopping_early_finds_the_same_context_word(model, problem, words, near):
+    scores = model.synonym(problem, words, method="score3", near=near).scores
+    word = context_word(HitCounter(store_of(model), near, exact=False), problem, words)
+    assert scores.get(word, 0) == max(scores.values())
 
 
 @given(expressions)

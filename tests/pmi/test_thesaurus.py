@@ -103,11 +103,9 @@ def test_context_fit_favours_the_usual_company(models, sentence):
 
 def test_similar_keeps_the_part_of_speech_and_opposites_down(model):
     found = model.similar("Big")
-    assert (found.pos, [each.word for each in found.similar[:2]]) == (
-        "adjective",
-        ["large", "small"],
-    )
-    assert found.similar[1].score < found.similar[0].score / 2
+    scores = {each.word: each.score for each in found.similar}
+    assert (found.pos, found.similar[0].word) == ("adjective", "large")
+    assert scores.get("small", 0) < scores["large"] / 2
     assert [each.word for each in model.similar("fair", top=1).similar] == ["impartial"]
     assert model.similar("big", pos="verb").similar == []
 

@@ -39,10 +39,12 @@ def neighbour_matrix(
     The occurrences of common words are thinned out, so that about `sample` at most are read.
     """
     keys, column_totals = _neighbour_keys(store, word_rows, row_counts, sample, threads)
+    if not len(keys):
+        return sparse.csr_array((len(row_counts), 0), dtype=np.float32)
     keys.sort()
     offsets = keys.searchsorted(np.arange(len(row_counts) + 1, dtype=np.uint32) << _BITS)
     is_used = column_totals > 0
-    shares, used_before = column_totals / max(len(keys), 1), offsets_of(is_used)
+    shares, used_before = column_totals / len(keys), offsets_of(is_used)
 
     def weigh(rows: range) -> sparse.csr_array:
         block = keys[offsets[rows.start] : offsets[rows.stop]]
@@ -53,8 +55,6 @@ def neighbour_matrix(
         shape = len(rows), int(is_used.sum())
         return _matrix(cell_rows - rows.start, used_before[columns], weights, shape)
 
-    if not len(keys):
-        return sparse.csr_array((len(row_counts), 0), dtype=np.float32)
     return sparse.vstack(list(threads.map(weigh, blocks.runs(offsets, _BLOCK_TOKENS))), "csr")
 
 
@@ -63,7 +63,8 @@ def document_matrix(
 ) -> sparse.csr_array:
     """Return the TF-IDF of words in each document's chunks, or in an even sample of those."""
     edges = store.sentence_offsets[store.document_offsets]
-    cuts = [np.arange(*edges[at : at + 2], CHUNK_TOKENS) for at in _long_documents(edges)]
+    too_long = np.flatnonzero(np.diff(edges) > CHUNK_TOKENS)
+    cuts = [np.arange(edges[at], edges[at + 1], CHUNK_TOKENS) for at in too_long]
     edges = tally(np.concatenate([edges, *cuts]))[0]
     tokens_allowed = _CHUNK_TOKENS_A_SAMPLE * max(sample, 1)
     stride = math.ceil(max(len(edges) / _MAX_CHUNKS, store.token_count / tokens_allowed))
@@ -84,11 +85,6 @@ def document_matrix(
     holders = np.bincount(matrix.indices, minlength=width)
     matrix.data *= np.log((len(starts) + 1) / holders.clip(1), dtype=np.float32)[matrix.indices]
     return matrix
-
-
-def _long_documents(edges: Array) -> list[int]:
-    documents: list[int] = np.flatnonzero(np.diff(edges) > CHUNK_TOKENS).tolist()
-    return documents
 
 
 def _neighbour_keys(

@@ -26,6 +26,7 @@ _FLATTENING = 0.75
 _MIN_COUNT = 5
 _TOKENS_A_COUNT = 200_000
 _BYTES_A_SAMPLE = 100
+_BYTES_AN_AXIS = 2 << 20
 _MAX_SAMPLE = 100_000_000
 _MAX_THREADS = 8
 
@@ -34,21 +35,22 @@ def vector_stage(build: Build, tokens: Stage) -> Stage:
     """Write a `VectorSpace` for each part of speech of an English store, and one for LSA."""
     store = TokenStore(tokens, "en")
     sample = min(build.memory // _BYTES_A_SAMPLE, _MAX_SAMPLE, store.token_count)
+    rank = min(build.memory // _BYTES_AN_AXIS, PMI_RANK)
 
     def run(folder: Path) -> Facts:
         build.workers.release()
         counts = store.word_counts * is_word(store.lemmas)[store.word_lemmas]
         with ThreadPoolExecutor(min(build.jobs, _MAX_THREADS)) as threads:
             return {
-                "pmi_vectors": _write_pmi(folder, store, counts, sample, threads),
+                "pmi_vectors": _write_pmi(folder, store, counts, sample, rank, threads),
                 "lsa_vectors": _write_lsa(folder, store, counts, sample, threads),
             }
 
-    return build.stage("vectors", [tokens, sample], run)
+    return build.stage("vectors", [tokens, sample, rank], run)
 
 
 def _write_pmi(
-    folder: Path, store: TokenStore, word_counts: Array, sample: int, threads: Executor
+    folder: Path, store: TokenStore, word_counts: Array, sample: int, rank: int, threads: Executor
 ) -> int:
     part_count = len(PARTS_OF_SPEECH)
     tag_parts = np.full(len(TAGS), -1)
@@ -58,7 +60,7 @@ def _write_pmi(
     keys = np.where(word_parts >= 0, store.word_lemmas * part_count + word_parts, 0)
     chosen, counts, word_rows = _commonest(store, keys, word_counts * (word_parts >= 0))
     matrix = neighbour_matrix(store, word_rows, counts, sample, threads)
-    axes, values = principal_axes(matrix[:_AXIS_WORDS], PMI_RANK, threads)
+    axes, values = principal_axes(matrix[:_AXIS_WORDS], rank, threads)
     axes /= values**_FLATTENING
     vectors = project(matrix, axes, threads)
     del matrix, axes

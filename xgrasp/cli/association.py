@@ -101,7 +101,8 @@ def similar(model: "Model", word: str, as_json: bool, **options: Any) -> None:
         _note_once(found.note, noted)
         if not found.similar:
             notice(
-                f"Nothing is like {found.query}; check its spelling and --pos, or add more text."
+                f"Nothing is like {found.query}, which must be a common noun, a verb, an adjective "
+                "or an adverb of the corpus; check its spelling and --pos, or add more text."
             )
         return found
 

@@ -7,9 +7,9 @@ from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import Lexicon, frequencies
 from xgrasp.pmi.profiles import EMPTY, Profile, pooled
 from xgrasp.pmi.terms import Term, occurrences
-from xgrasp.store.characters import code_points
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
+from xgrasp.text.characters import code_points
 from xgrasp.text.tagset import PARTS_OF_SPEECH, tag_mask
 
 _TRANSLATIONS = 100

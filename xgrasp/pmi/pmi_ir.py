@@ -1,8 +1,9 @@
 """Scores 1 to 4 of Turney (2001), "Mining the Web for Synonyms", equations 3 to 6."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Phrase
+from xgrasp.pmi.hits import HitCounter
 from xgrasp.pmi.results import Ratio
 
 Hits = Callable[[Expression], int]
@@ -34,11 +35,15 @@ def ratio(hits: Hits, method: str, problem: str, choice: str, context: str | Non
     return Ratio(str(both), hits(both), str(alone), hits(alone))
 
 
-def context_word(hits: Hits, problem: str, candidates: Iterable[str]) -> str | None:
-    """Return the first candidate with the highest score 3, unless all score 0."""
+def context_word(counter: HitCounter, problem: str, candidates: Sequence[str]) -> str | None:
+    """Return the candidate with the highest score 3, the rarer of equals, unless all score 0."""
     best, highest = None, 0.0
-    for candidate in candidates:
+    for candidate in sorted(candidates, key=lambda word: counter.frequency(Phrase(word))):
         both, alone = queries("score3", Phrase(problem), Phrase(candidate))
-        if (together := hits(both)) and (score := together / hits(alone)) > highest:
-            best, highest = candidate, score
+        if not (together := counter.hits(both)):
+            continue
+        # A common word's denominator is slow to count, and soon too large for the word to win.
+        hits = counter.hits_up_to(alone, together / highest) if highest else counter.hits(alone)
+        if together / hits > highest:
+            best, highest = candidate, together / hits
     return best

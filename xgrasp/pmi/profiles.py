@@ -39,8 +39,8 @@ class Profile:
         if not len(self.keys):
             return np.zeros(len(keys))
         rows = self.keys.searchsorted(keys)
-        weights: Array = self.weights.take(rows, mode="clip")
-        return weights * (self.keys.take(rows, mode="clip") == keys)
+        is_known = self.keys.take(rows, mode="clip") == keys
+        return np.where(is_known, self.weights.take(rows, mode="clip"), 0)
 
     def strongest(self, top: int) -> Array:
         """Return the keys with the greatest weights."""

@@ -42,15 +42,17 @@ def _by_hits(
     context: str | None,
     settings: AssociationSettings,
 ) -> Synonym:
-    hits = HitCounter(reader.corpus.tokens, settings.near, settings.exact).hits
+    counter = HitCounter(reader.corpus.tokens, settings.near, settings.exact)
     word = note = None
     if settings.method == "score4":
         if not context:
             raise QueryError("score4 needs a context sentence; give --context, or use score3")
         candidates = Context(reader, context, problem).content_words([problem, *choices])
-        if (word := pmi_ir.context_word(hits, problem, candidates)) is None:
+        if (word := pmi_ir.context_word(counter, problem, candidates)) is None:
             note = f"No word of the context occurs near {problem}, so this is score 3."
-    ratios = {each: pmi_ir.ratio(hits, settings.method, problem, each, word) for each in choices}
+    ratios = {
+        each: pmi_ir.ratio(counter.hits, settings.method, problem, each, word) for each in choices
+    }
     scores = {choice: ratio.score for choice, ratio in ratios.items()}
     return Synonym(problem, _answer(scores), scores, settings.method, word, ratios, note=note)
 

@@ -86,7 +86,7 @@ class TermReader:
     def common_part(self, texts: Sequence[str]) -> str:
         """Return the part of speech that suits all of some words best."""
         singles = sorted(words[0] for words in map(self.words, texts) if len(words) == 1)
-        singles = singles or sorted(word for text in texts for word in self.words(text))
+        singles = singles or sorted(self._head(words) for words in map(self.words, texts) if words)
         return max(
             PARTS_OF_SPEECH,
             key=lambda part: sum(
@@ -154,6 +154,10 @@ class TermReader:
         readings = self.readings(word).values()
         tokens = sum(each.tokens for each in readings if each.lemma not in AUXILIARIES)
         return 2 * tokens > sum(spelling_slot(store, word).count for store in self.stores)
+
+    def _head(self, words: Sequence[str]) -> str:
+        """Guess a phrase's head: "make" in "make a decision", but "rain" in "heavy rain"."""
+        return words[0] if "verb" in self.usual_parts(words[0])[:1] else words[-1]
 
     def _word_term(self, word: str, part: str | None) -> Term:
         readings = self.readings(word)

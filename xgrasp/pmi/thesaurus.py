@@ -10,12 +10,10 @@ from xgrasp.pmi.pivoting import Pivot
 from xgrasp.pmi.profiles import CollocateProfiles, NeighbourProfiles, Profile, pooled
 from xgrasp.pmi.results import SimilarWord
 from xgrasp.pmi.spaces import Spaces
-from xgrasp.pmi.terms import Term, TermReader
+from xgrasp.pmi.terms import AUXILIARIES, Term, TermReader
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 
-SYNONYMOUS = 0.3
-"""Words at least this similar are mostly near-synonyms."""
 CONTRAST = "contrast"
 
 _RELATIVE_WEIGHT = 0.7
@@ -23,6 +21,7 @@ _PAIRING_SCALE = 500
 _PAIRING_POWER = 0.3
 _NEGATION_CONTRAST = 0.9
 _MIN_CANDIDATES = 25
+_MIN_SIMILAR = 0.05
 _DOUBTFUL_SHARE = 3e-7
 
 
@@ -45,7 +44,7 @@ class Thesaurus:
         self._pairings = cache(lambda word: [Pairings(store, word) for store in stores])
         self._collocates = CollocateProfiles(main)
         self._spaces = Spaces(main) if "vectors" in main.parts else None
-        self._pivot = None
+        self._pivot: Pivot | None = None
         # The weights were fitted to WordNet's synonyms and SimLex-999, and then rounded.
         self._kinds = {"collocates": _Kind(cache(self._collocates.profile), 1)}
         for corpus in snapshot.corpora:
@@ -68,7 +67,10 @@ class Thesaurus:
         )
 
     def similarity(self, first: str, second: str, pos: str | None = None) -> float:
-        """Return a number from 0 to 1, which is the same in either order."""
+        """Return a number from 0 to 1, which is the same in either order.
+
+        Words that pass 0.3 are mostly near-synonyms.
+        """
         part = pos or self.reader.common_part([first, second])
         terms = sorted(self.reader.term(text, part) for text in (first, second))
         # The rarer word decides which kinds of evidence there are.
@@ -96,7 +98,7 @@ class Thesaurus:
         candidates, names = self._candidates(term, part, max(_MIN_CANDIDATES, top + top // 4))
         kinds = {name: self._kinds[name] for name in names}
         scores = {}
-        for lemma in sorted(candidates):
+        for lemma in sorted(candidates - {*AUXILIARIES}):
             if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
                 other = Term((lemma,), part)
                 scores[lemma] = self.score(self._evidence(term, other, kinds)) * self._trust(other)
@@ -106,7 +108,7 @@ class Thesaurus:
                 scores[lemma] *= 1 - _NEGATION_CONTRAST
         best = sorted(scores, key=lambda lemma: -scores[lemma])[:top]
         found = [SimilarWord(lemma, round(scores[lemma], 4), part) for lemma in best]
-        return [each for each in found if each.score]
+        return [each for each in found if each.score >= _MIN_SIMILAR]
 
     def _trust(self, term: Term) -> float:
         """Return a factor that keeps misprints and other very rare words down."""
