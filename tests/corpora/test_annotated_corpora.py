@@ -254,3 +254,10 @@ def test_real_files(shared_data, tmp_path, name, documents, tokens, start):
     corpus = indexed(shutil.copyfile(shared_data / "formats" / name, tmp_path / name))
     assert (corpus.store.document_count, corpus.store.token_count) == (documents, tokens)
     assert corpus.annotation(0).startswith(start)
+
+
+@pytest.mark.parametrize("header", [[], ["lemma\tpos\tword"]])
+def test_a_vertical_file_may_put_its_lemmas_first(write, header):
+    rows = tabbed("she PRP She\nplay VBD played\nrole NNS roles\n. . .")
+    corpus = indexed(write("a.vert", *header, *rows))
+    assert corpus.annotation(0) == "She/she/PRP played/play/VBD roles/role/NNS ././."

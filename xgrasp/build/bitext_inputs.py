@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from xgrasp.build.inputs import InputFile
+from xgrasp.build.inputs import BuildInput
 from xgrasp.readers.opening import single_file
 from xgrasp.readers.pairs import Pair, ReadOptions, read_pairs, read_twin_files
 
-Source = tuple[InputFile] | tuple[InputFile, InputFile]
+Source = tuple[BuildInput] | tuple[BuildInput, BuildInput]
 """A file of pairs, or two line-parallel files."""
 
 
@@ -16,7 +16,7 @@ class BitextInputs:
     """Pairs from one or more sources, perhaps with a line of links for each."""
 
     sources: list[Source]
-    links: InputFile | None
+    links: BuildInput | None
     options: ReadOptions
     notice: Callable[[str], None]
 

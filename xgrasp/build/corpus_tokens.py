@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from xgrasp.build.corpus_batches import batches
 from xgrasp.build.corpus_documents import DocumentList
 from xgrasp.build.corpus_shards import ShardSummary, Skipped, write_shard
-from xgrasp.build.inputs import InputFile
+from xgrasp.build.inputs import BuildInput
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.token_store import Shard, merge_shards
 from xgrasp.errors import DataError
@@ -40,7 +40,7 @@ _RECORD_FAULTS = ("not_json", "no_text")
 
 def corpus_token_stage(
     build: Build,
-    inputs: Sequence[InputFile],
+    inputs: Sequence[BuildInput],
     settings: Settings,
     options: CorpusOptions,
     base: Stage | None,
@@ -140,7 +140,7 @@ class _Corpus:
 
 
 def _blocks(
-    build: Build, inputs: Sequence[InputFile], options: CorpusOptions, skipped: Skipped
+    build: Build, inputs: Sequence[BuildInput], options: CorpusOptions, skipped: Skipped
 ) -> Iterator[Block]:
     """Yield all blocks. What is no corpus is an error only if the user named that very file."""
     announced = set()

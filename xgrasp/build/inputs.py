@@ -1,21 +1,20 @@
 """A build's inputs as files that can be read twice and told apart by their content."""
 
 import hashlib
-import shutil
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from xgrasp.build.stages import file_digest
 from xgrasp.errors import DataError, UsageError
+from xgrasp.readers.opening import copy_stream, is_stream
 from xgrasp.store.manifest import MANIFEST, Input
 
 STDIN = "-"
 
 
 @dataclass(frozen=True)
-class InputFile:
+class BuildInput:
     """A file to read, and the name that messages give it."""
 
     path: Path
@@ -39,28 +38,24 @@ def check_inputs(paths: Sequence[str | Path | None]) -> None:
             raise DataError(f"{name} does not exist")
 
 
-def take_input(given: str | Path, scratch: Path) -> InputFile:
+def take_input(given: str | Path, scratch: Path) -> BuildInput:
     """Return a file or folder as one input, first copying stdin or a pipe into `scratch`."""
-    path = Path(given)
-    name = "<stdin>" if str(given) == STDIN else _printable(path)
-    if str(given) != STDIN and path.is_dir():
+    path, name = Path(given), _printable(Path(given))
+    if is_stream(given):
+        path = scratch / str(len(list(scratch.iterdir())))
+        name = copy_stream(given, path)
+    elif path.is_dir():
         members = [(file.name, file.sha256) for file in expand_input(path, scratch)]
-        return InputFile(path, name, hashlib.sha256(repr(members).encode()).hexdigest())
-    if str(given) == STDIN or not path.is_file():
-        copy = scratch / str(len(list(scratch.iterdir())))
-        stream = sys.stdin.buffer if str(given) == STDIN else path.open("rb")
-        with stream, copy.open("wb") as output:
-            shutil.copyfileobj(stream, output)
-        path = copy
-    return InputFile(path.resolve(), name, file_digest(path))
+        return BuildInput(path, name, hashlib.sha256(repr(members).encode()).hexdigest())
+    return BuildInput(path.resolve(), name, file_digest(path))
 
 
-def expand_input(given: str | Path, scratch: Path) -> list[InputFile]:
+def expand_input(given: str | Path, scratch: Path) -> list[BuildInput]:
     """Return a folder's files in order of name, or else the one input."""
-    if str(given) == STDIN or not Path(given).is_dir():
+    if is_stream(given) or Path(given).is_file():
         return [take_input(given, scratch)]
     return [
-        InputFile(path.resolve(), _printable(path), file_digest(path), found_in_folder=True)
+        BuildInput(path.resolve(), _printable(path), file_digest(path), found_in_folder=True)
         for path in _files_below(Path(given))
     ]
 

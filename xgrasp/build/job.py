@@ -12,7 +12,7 @@ from typing import Literal
 import msgspec
 
 from alignment.kernels import on_compiling
-from xgrasp.build.inputs import InputFile
+from xgrasp.build.inputs import BuildInput
 from xgrasp.build.progress import Progress
 from xgrasp.build.publishing import claimed, describe, publish
 from xgrasp.build.stages import Build, versions
@@ -75,7 +75,7 @@ class Job:
         parts = self._extended.parts if self._extended else {}
         return {part: Stage(self.build.model / STAGES / name) for part, name in parts.items()}
 
-    def lacks(self, *files: InputFile) -> bool:
+    def lacks(self, *files: BuildInput) -> bool:
         """Say whether files that are read together are new to the model; if not, tell the user."""
         present = {file.sha256 for file in self._inputs}
         if all(file.sha256 in present for file in files):
@@ -83,7 +83,7 @@ class Job:
             return False
         return True
 
-    def accept(self, inputs: Sequence[InputFile]) -> None:
+    def accept(self, inputs: Sequence[BuildInput]) -> None:
         """Record the inputs, refusing to replace by accident a half made from others."""
         self._inputs += [file.record for file in inputs]
         options = self._options

@@ -13,8 +13,9 @@ import numpy as np
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.archives import ZIP_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
+from xgrasp.readers.json_records import has_json_lines
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.records import NotACorpusError, has_json_lines, json_as_lines
+from xgrasp.readers.records import NotACorpusError, json_as_lines
 from xgrasp.readers.text_column import has_columns, table_as_lines
 from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
 
@@ -99,6 +100,8 @@ def read_blocks(file: InputFile, options: CorpusOptions) -> Iterator[Block]:
         chosen = "jsonl" if chosen == "json" else chosen
         pieces = _with_plain_line_ends(_utf8_pieces(file))
     for number, (line, data) in enumerate(_cut(pieces, _ENDS[chosen], file.name)):
+        if number == 0 and layout and layout.has_header:
+            line, data = line + 1, data.partition(b"\n")[2]
         yield Block(file.name, line, data, number == 0, chosen, layout)
 
 

@@ -17,6 +17,8 @@ MAX_JSON_DEPTH = 64
 Record = tuple[int, Any]
 """A value and its line; in a JSON document, its place among the records."""
 
+_LINES_TO_TELL = 10
+_PIECE_CHARACTERS = 4096
 _SAMPLE_RECORDS = 100
 _MAX_KEYS = 1000
 _OPENING = ("start_map", "start_array")
@@ -32,7 +34,7 @@ _UNREADABLE = object()
 
 def json_table(file: InputFile, options: ReadOptions) -> Table:
     """Return a file's records as rows. A nested key is written as in `translation.zh`."""
-    records = _line_records(file) if _has_lines(file) else _document_records(file, options)
+    records = _line_records(file) if has_json_lines(file) else _document_records(file, options)
     sample = list(islice(records, _SAMPLE_RECORDS))
     keys = dict.fromkeys(key for _, record in sample for key in _fields(record))
     labels = list(keys)[:_MAX_KEYS]
@@ -61,13 +63,22 @@ def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
     return fields
 
 
-def _has_lines(file: InputFile) -> bool:
-    """Say whether a file has a whole record on a line, and more lines after it."""
-    lines = [line for line in file.preview.split(file.line_end, 10) if line.strip()]
-    if file.suffix in (".jsonl", ".ndjson") and file.preview.startswith("{") and len(lines) == 1:
-        return True
-    readable = [isinstance(_parse(line), dict | list) for line in lines]
-    return len(lines) > 1 and (readable[0] or sum(readable) > 1)
+def has_json_lines(file: InputFile) -> bool:
+    """Say whether a file has a record on each line, and is not one JSON document."""
+    first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
+    if not others:
+        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
+    whole = [line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in (first, *others)]
+    return whole[0] or sum(whole) > 1
+
+
+def json_stream(file: InputFile) -> Any:
+    """Return a file for ijson, in small pieces, as it parses each whole before it yields."""
+    return ijson.from_iter(
+        block[start : start + _PIECE_CHARACTERS].encode(errors="replace")
+        for block in file.text_blocks()
+        for start in range(0, len(block), _PIECE_CHARACTERS)
+    )
 
 
 def _parse(line: str) -> Any:
@@ -98,9 +109,8 @@ def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]
 
 def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
     """Yield ijson's events, each marked as a whole "document", a "record" or a "part" of one."""
-    blocks = (block.encode(errors="replace") for block in file.text_blocks() if block)
     around: list[str] = []
-    for event, value in ijson.basic_parse(ijson.from_iter(blocks), multiple_values=True):
+    for event, value in ijson.basic_parse(json_stream(file), multiple_values=True):
         if event in _CLOSING:
             around.pop()
         if event in _OPENING or event in _CLOSING:

@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
@@ -170,23 +170,29 @@ def single_file(path: Path, name: str | None = None, encoding: str | None = None
     return files[0]
 
 
+def is_stream(argument: str | Path) -> bool:
+    """Say whether an argument is `-` or a pipe, which can be read only once."""
+    return str(argument) == "-" or not (Path(argument).is_file() or Path(argument).is_dir())
+
+
+def copy_stream(argument: str | Path, copy: Path) -> str:
+    """Copy `-` or a pipe to a file, and return what messages call it."""
+    name = STDIN_NAME if str(argument) == "-" else str(argument)
+    stream = nullcontext(sys.stdin.buffer) if name == STDIN_NAME else _open_path(Path(name), name)
+    with stream as source, copy.open("wb") as output:
+        shutil.copyfileobj(source, output)
+    return name
+
+
 @contextmanager
 def rereadable(argument: str | Path) -> Iterator[tuple[Path, str]]:
     """Give a path that can be read twice, and its name. `-` or a pipe is copied for the while."""
-    path = Path(argument)
-    if str(argument) != "-" and (path.is_file() or path.is_dir()):
-        yield path, str(argument)
+    if not is_stream(argument):
+        yield Path(argument), str(argument)
         return
-    name = STDIN_NAME if str(argument) == "-" else str(argument)
     with tempfile.TemporaryDirectory(prefix="xgrasp-") as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as output:
-            if name == STDIN_NAME:
-                shutil.copyfileobj(sys.stdin.buffer, output)
-            else:
-                with _open_path(path, name) as pipe:
-                    shutil.copyfileobj(pipe, output)
-        yield copy, name
+        yield copy, copy_stream(argument, copy)
 
 
 def read_lines(argument: str | Path, encoding: str | None = None) -> Iterator[str]:

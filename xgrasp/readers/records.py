@@ -8,12 +8,11 @@ from typing import Any
 import ijson
 
 from xgrasp.errors import DataError
+from xgrasp.readers.json_records import json_stream
 from xgrasp.readers.opening import InputFile
 
 MAX_PATH_CHARACTERS = 2000
 
-_LINES_TO_TELL = 10
-_PIECE_CHARACTERS = 4096
 _EVENTS_TO_FIND_RECORDS = 10_000
 _TEXT_KEYS = ("text", "content", "body", "sentence")
 _NAME_KEYS = ("id", "title", "name", "url")
@@ -21,15 +20,6 @@ _NAME_KEYS = ("id", "title", "name", "url")
 
 class NotACorpusError(DataError):
     """A file is of a kind that holds no corpus. One found in a folder is passed over."""
-
-
-def has_json_lines(file: InputFile) -> bool:
-    """Say whether a file has a record on each line, and is not one JSON document."""
-    first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
-    if not others:
-        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
-    whole = [line.startswith("{") and line.rstrip().endswith("}") for line in (first, *others)]
-    return whole[0] or sum(whole) > 1
 
 
 def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
@@ -83,13 +73,7 @@ def record_keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
-    # ijson parses a piece whole before it yields, and each event has its whole path.
-    blocks = (
-        block[start : start + _PIECE_CHARACTERS].encode(errors="replace")
-        for block in file.text_blocks()
-        for start in range(0, len(block), _PIECE_CHARACTERS)
-    )
-    for event in ijson.parse(ijson.from_iter(blocks), multiple_values=True):
+    for event in ijson.parse(json_stream(file), multiple_values=True):
         if len(event[0]) > MAX_PATH_CHARACTERS:
             raise DataError(
                 f"{file.name} is nested past the limit of {MAX_PATH_CHARACTERS:,} characters a path"

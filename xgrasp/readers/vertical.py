@@ -42,6 +42,7 @@ class Layout:
     """What ends a sentence: "element", "blank" line or "punctuation"."""
     has_glue: bool
     """Whether `<g/>` marks the places that had no space."""
+    has_header: bool
 
     def lemma_in(self, cell: str) -> str:
         """Return the lemma in a cell, or "" if it holds a stand-in for none."""
@@ -87,6 +88,7 @@ def find_layout(head: str, names: str | None, file: str) -> Layout:
         lempos=2 * sum(bool(_LEMPOS.fullmatch(lemma)) for lemma in lemmas) > len(lemmas),
         sentence_marks=_sentence_marks(lines),
         has_glue="<g/>" in lines or "<g />" in lines,
+        has_header=_is_header(head),
     )
 
 
@@ -104,7 +106,15 @@ def unescaped(cell: str) -> str:
 
 
 def _sample(head: str, count: int) -> list[str]:
-    return [line.strip() for line in re.split("\r\n?|\n", head.strip(), maxsplit=count)[:count]]
+    lines = re.split("\r\n?|\n", head.strip(), maxsplit=count)[_is_header(head) : count]
+    return [line.strip() for line in lines] or [""]
+
+
+def _is_header(head: str) -> bool:
+    """Say whether the first line names the columns, as in `word tag lemma`."""
+    names = re.split("[\r\n]", head, maxsplit=1)[0].lower().split()
+    roles = {_ROLES.get(name) for name in names}
+    return "word" in roles and len(roles) > 1 and None not in roles
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
@@ -163,7 +173,10 @@ def _found_roles(columns: list[tuple[str, ...]], file: str) -> dict[str, int]:
     others = [index for index in range(len(columns)) if index not in roles.values()]
     likeness = {index: _likeness(columns[roles["word"]], columns[index]) for index in others}
     if any(likeness.values()):
-        roles["lemma"] = max(likeness, key=likeness.__getitem__)
+        word, lemma = roles["word"], max(likeness, key=likeness.__getitem__)
+        if _likeness(columns[lemma], columns[word]) > likeness[lemma]:
+            word, lemma = lemma, word
+        roles |= {"word": word, "lemma": lemma}
     for index in others:
         if {"B-NP", "I-NP"} & set(columns[index]) and all(
             map(_LABEL.fullmatch, columns[index][:-1])
