@@ -43,7 +43,7 @@ def create_app(
     app = FastAPI(
         title="xgrasp",
         version=__version__,
-        description="Each command returns the object that `xgrasp COMMAND --json` prints.",
+        description="Each command returns what it prints with --json on the command line.",
         lifespan=lifespan,
         # FastAPI's own pages load their scripts from a CDN.
         docs_url=None,

@@ -1,6 +1,7 @@
 """The main view: all that a model has on a word or phrase, in either language."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Collocations, Patterns
@@ -10,7 +11,8 @@ from xgrasp.translate.results import Translation, Translations
 from xgrasp.web.address import Address
 
 _TRANSLATIONS = 8
-_SIMILAR_WORDS = 12
+_PATTERNS = 6
+_SIMILAR_WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,10 @@ def _chosen(translations: Translations, text: str | None) -> Translation | None:
 
 def _patterns(model: Model, words: str, address: Address) -> Patterns | None:
     """Return the patterns of the general corpus, else those of the bitext's English side."""
-    found = model.patterns(words, proximity=address.proximity, corpus=address.corpus)
+    ask = partial(model.patterns, words, proximity=address.proximity, top=_PATTERNS, examples=1)
+    found = ask(corpus=address.corpus)
     if not found.hits and found.corpus == "general" and _has_english_bitext(model):
-        found = model.patterns(words, proximity=address.proximity, corpus="bitext")
+        found = ask(corpus="bitext")
     return found if found.hits else None
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from xgrasp.grasp.notation import WRITTEN_TAGS, word_piece
 
 Span = tuple[int, int]
+Kind = Literal["word", "tag", "gap"]
 
 _ITEM = re.compile(r"(?:\\.|\S)+")
 _REFINED_TAG = re.compile(r"IN\((?P<word>.+)\)|(?P<tag>NNS?)\[(?P<noun_class>[A-Z]+)\]")
@@ -15,7 +16,7 @@ _REFINED_TAG = re.compile(r"IN\((?P<word>.+)\)|(?P<tag>NNS?)\[(?P<noun_class>[A-
 class PatternItem(NamedTuple):
     """An item of a pattern, in Penn's notation and in plain words."""
 
-    kind: Literal["word", "tag", "gap"]
+    kind: Kind
     penn: str
     plain: str
 
@@ -78,7 +79,8 @@ def _pattern_item(written: str, messages: dict[str, Any]) -> PatternItem:
     if written == "~":
         return PatternItem("gap", written, "…")
     if written in WRITTEN_TAGS:
-        return PatternItem("tag", written, messages["tags"][WRITTEN_TAGS[written]])
+        kind: Kind = "word" if written == "TO" else "tag"
+        return PatternItem(kind, written, messages["tags"][WRITTEN_TAGS[written]])
     refined = _REFINED_TAG.fullmatch(written)
     if refined is None:
         return PatternItem("word", _unescaped(written), _unescaped(written))

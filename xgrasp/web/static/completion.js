@@ -27,7 +27,7 @@ function offerCompletions(input, list) {
   }
 
   function choose(item) {
-    input.value = item.dataset.text;
+    input.value = item.textContent;
     input.form.requestSubmit();
   }
 
@@ -75,14 +75,9 @@ function offerCompletions(input, list) {
   });
 }
 
-function option({ text, count }, index) {
-  const item = Object.assign(document.createElement("li"), { id: `completion-${index}` });
-  const figure = Object.assign(document.createElement("span"), { className: "count" });
-  item.setAttribute("role", "option");
-  item.dataset.text = text;
-  figure.append(count.toLocaleString("en"));
-  item.append(text, figure);
-  return item;
+function option({ text }, index) {
+  const properties = { id: `completion-${index}`, role: "option", textContent: text };
+  return Object.assign(document.createElement("li"), properties);
 }
 
 const list = document.getElementById("completions");

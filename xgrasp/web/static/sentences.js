@@ -1,12 +1,12 @@
 // Loads a phrase's sentences when it is opened. If that fails, its link to the concordance stays.
 
 async function load({ target: phrase }) {
-  if (!phrase.open || !phrase.dataset.sentences) return;
-  const response = await fetch(phrase.dataset.sentences);
+  if (!phrase.open || !phrase.matches(".unloaded")) return;
+  const response = await fetch(`/sentences${phrase.querySelector("a").search}`);
   if (response.ok) {
     // The server's own template, in which all text is escaped.
     phrase.lastElementChild.innerHTML = await response.text();
-    delete phrase.dataset.sentences;
+    phrase.classList.remove("unloaded");
   }
 }
 

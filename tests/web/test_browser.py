@@ -1,0 +1,230 @@
+"""The page in a real browser."""
+
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+PHONE = {"width": 360, "height": 740}
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def test_from_a_chinese_query_to_an_example_sentence(visit):
+    page = visit()
+    page.get_by_role("combobox").fill("扮演角色")
+    page.keyboard.press("Enter")
+    expect(page.locator("#translations [aria-current] b")).to_have_text("play a role")
+
+    distance = page.locator("details.group").first
+    expect(distance.locator("summary").first).to_contain_text("2 words between")
+    pattern = distance.locator("details.pattern").first
+    expect(pattern.locator(".written").first).to_have_text("play + article + adjective + role")
+    phrase = pattern.locator("details.phrase").first
+    count = phrase.locator(".count").inner_text()
+    phrase.get_by_text("play an important role").click()
+    expect(phrase.locator("li mark").first).to_have_text(re.compile(r"play\w* an important role"))
+
+    link(page, f"All {count} sentences").click()
+    expect(page.locator(".concordance li")).to_have_count(int(count))
+
+
+def test_each_translation_has_its_address_and_back_works(visit):
+    page = visit("/?q=扮演角色")
+    page.locator("#translations b", has_text="play a part").click()
+    expect(page.locator("#patterns h2")).to_have_text("Patterns of “play a part”")
+    expect(visit(page.url).locator("#examples h2")).to_have_text("Examples of “play a part”")
+    page.go_back()
+    expect(page.locator("#patterns h2")).to_have_text("Patterns of “play a role”")
+
+
+def test_a_word_lights_its_counterpart_and_a_pair_opens_as_a_picture(visit, sample_model):
+    page = visit("/?q=扮演角色")
+    expect(page.locator("#frames .chinese").first).to_have_text("在 … 中 扮演 … 角色")
+    pair = page.locator("#examples .pair").first
+    pair.locator(".token", has_text="角色").hover()
+    expect(pair.locator(".target .lit").last).to_have_text("role")
+
+    example = sample_model.translate_query("扮演角色", examples=5).translations[0].examples[0]
+    assert pair.locator("p").all_text_contents() == [example.source, example.target]
+    pair.get_by_role("button").press("Enter")
+    expect(page.locator("dialog path")).to_have_count(len(example.links))
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_completion_leaves_an_input_method_alone(visit):
+    page = visit()
+    asked = []
+    page.on("request", lambda sent: "/api/complete" in sent.url and asked.append(sent.url))
+    page.get_by_role("combobox").focus()
+    session = page.context.new_cdp_session(page)
+    session.send(
+        "Input.imeSetComposition", {"text": "banyan", "selectionStart": 6, "selectionEnd": 6}
+    )
+    page.wait_for_timeout(300)
+    assert not asked
+
+    session.send("Input.insertText", {"text": "扮演"})
+    options = page.get_by_role("option")
+    expect(options.filter(has_text="扮演角色")).to_be_visible()
+    for _ in range(options.all_inner_texts().index("扮演角色") + 1):
+        page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page).to_have_title(re.compile("^扮演角色 "))
+
+
+def test_tags_and_language_are_switched_and_remembered(visit):
+    page = visit("/?q=play role", locale="zh-TW")
+    written = page.locator("#patterns .written").first
+    expect(written).to_have_text("play + 冠詞 + 形容詞 + role")
+    link(page, "简体").click()
+    expect(written).to_have_text("play + 冠词 + 形容词 + role")
+    link(page, "Penn").click()
+    expect(written).to_have_text("play DT JJ role")
+    page.goto("/?q=扮演角色")
+    expect(written).to_have_text("play DT JJ role")
+    expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
+
+
+def test_a_word_leads_to_a_phrase_whose_proximity_can_be_narrowed(visit, sample_model):
+    page = visit("/?q=role")
+    expect(page.locator("#similar a").first).to_be_visible()
+    page.locator("#sketch a", has_text="play role").click()
+    expect(page.locator("#translations b").first).to_contain_text("扮演")
+    page.get_by_role("group", name="Proximity").get_by_text("2").click()
+    hits = sample_model.patterns("play role", proximity=2).hits
+    expect(page.locator("#patterns header a")).to_have_text(f"{hits} hits in the parallel text")
+    expect(page.get_by_text("2 words between")).to_have_count(0)
+
+
+def test_the_concordance_is_centred_sorted_and_paged(visit, sample_model):
+    page = visit("/concordance?q=the")
+    boxes = [mark.bounding_box() for mark in page.locator(".concordance mark").all()]
+    centres = [box["x"] + box["width"] / 2 for box in boxes]
+    assert max(centres) - min(centres) < 2
+    for side in ("left", "right"):
+        link(page, f"By {side}").click()
+        link(page, "Next").click()
+        lines = sample_model.concordance("the", sort=side, page=2, page_size=25).lines
+        expect(page.locator(f".concordance .{side}")).to_have_text(
+            [getattr(line, side) for line in lines]
+        )
+
+
+def test_wildcard_search_opens_a_phrase_to_its_sentences(visit):
+    page = visit()
+    link(page, "Wildcards").click()
+    link(page, "play a adj. role").click()
+    phrase = page.locator("#phrases details").first
+    words = phrase.locator("summary span").first.inner_text()
+    phrase.locator("summary").click()
+    expect(phrase.locator("mark").first).to_have_text(words)
+
+
+def test_synonym_choice_shows_its_evidence(visit):
+    page = visit("/synonym")
+    page.get_by_label("Word", exact=True).fill("role")
+    page.get_by_label("Choices").fill("rain, part, tea")
+    page.get_by_role("button").click()
+    expect(page.locator("#choices h2")).to_have_text("“part” is closest to “role”")
+    expect(page.get_by_text("Shared translations")).to_be_visible()
+    page.get_by_label("Choices").fill("rain, play")
+    page.get_by_label("Method").select_option("score2")
+    page.get_by_role("button").click()
+    expect(page.locator(".chosen code")).to_have_text(["role NEAR play", "play"])
+
+
+def test_compare_sets_two_words_side_by_side(visit):
+    page = visit("/compare")
+    page.get_by_label("One word").fill("heavy")
+    page.get_by_label("Another word").fill("strong")
+    page.keyboard.press("Enter")
+    page.locator(".first summary", has_text="rain").click()
+    expect(page.locator(".first [open] mark").first).to_contain_text(re.compile("[Hh]eavy"))
+
+
+def test_check_marks_what_it_would_change(visit, sample_model):
+    text = "🙂 Last night\nthere was a big rain."
+    [suggestion] = sample_model.check(text).suggestions
+    page = visit("/check")
+    page.get_by_label("Your text").fill(text)
+    page.get_by_role("button").click()
+    expect(page.locator("#checked del")).to_have_text("big")
+    expect(page.locator("#checked ins")).to_have_text(suggestion.replacements[0])
+    expect(page.locator("#checked")).to_have_text(text.replace("big", "bigheavy"))
+    expect(page.locator(".suggestion mark").first).to_be_visible()
+
+
+def test_a_mistake_keeps_what_was_typed_and_nothing_found_offers_examples(visit):
+    page = visit("/search?q=play NN[NOPE]")
+    expect(page.get_by_role("alert")).to_contain_text("NN and NNS take one of")
+    page.keyboard.press("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    expect(page.get_by_role("searchbox")).to_have_value("play NN[NOPE]")
+    page.goto("/?q=zzzzqq")
+    expect(page.get_by_role("status")).to_contain_text("Nothing found for “zzzzqq”")
+    expect(link(page, "扮演角色")).to_be_visible()
+
+
+def test_results_download_as_csv_and_as_cards(visit):
+    page = visit("/?q=扮演角色")
+    files = {}
+    for name in ("CSV", "Anki cards"):
+        with page.expect_download() as download:
+            link(page, name).click()
+        files[download.value.suggested_filename] = download.value.path().read_text("utf-8-sig")
+    first, *_ = csv.DictReader(files["lookup-扮演角色.csv"].splitlines())
+    assert (first["kind"], first["text"]) == ("translation", "play a role")
+    front, back = files["lookup-扮演角色.anki.txt"].splitlines()[3].split("\t")
+    assert front.startswith("<div>扮演角色</div>")
+    assert back.startswith("<div>play a role</div>")
+
+
+def test_the_documentation_sends_a_query(visit):
+    page = visit("/docs")
+    page.get_by_text("GET /api/patterns").click()
+    page.locator("#patterns").get_by_role("button").click()
+    expect(page.locator("body")).to_contain_text('"pattern":"play DT JJ role"')
+
+
+def test_every_view_fits_a_phone(visit):
+    page = visit(viewport=PHONE, color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 26)"
+    for address in [
+        "/?q=扮演角色",
+        "/?q=role",
+        "/?q=" + "x" * 300,
+        "/concordance?q=play role",
+        "/search?q=play * role",
+        "/synonym?q=role&choices=part,rain",
+        "/compare?q=heavy&second=strong",
+        "/check?q=There was a big rain.",
+        "/docs",
+    ]:
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
+
+
+@pytest.mark.parametrize("view", ["/", "/concordance", "/search", "/synonym", "/compare", "/check"])
+def test_markup_in_a_query_stays_text(visit, site, view):
+    query = "\"'></textarea></title><u>x</u>"
+    page = visit(str(site.build_request("GET", view, params={"q": query}).url))
+    expect(page.locator("#q")).to_have_value(query)
+    expect(page.locator("u")).to_have_count(0)
+
+
+def test_markup_in_a_corpus_stays_text(visit, hostile_site):
+    page = visit("/?q=喝绿茶", site=hostile_site)
+    expect(page.locator("#examples")).to_contain_text("<img src=x onerror=alert(1)>")
+    page.locator("#examples .pair", has_text="<img").get_by_role("button").click()
+    expect(page.locator("dialog .source .token").first).to_have_text("<img")
+    expect(page.locator("main :is(img, script, i)")).to_have_count(0)
+
+    page.goto("/search?q=drink green tea")
+    page.locator("#phrases summary").click()
+    expect(page.locator("#phrases")).to_contain_text("</p><script>alert(2)</script> we drink")
+    expect(page.locator("main :is(img, script, i)")).to_have_count(0)
