@@ -19,6 +19,7 @@ CONTRAST = "contrast"
 _RELATIVE_WEIGHT = 0.7
 _PAIRING_SCALE = 500
 _PAIRING_POWER = 0.3
+_MONOLINGUAL_PAIRING_POWER = 0.7
 _NEGATION_CONTRAST = 0.9
 _MIN_CANDIDATES = 25
 _MIN_SIMILAR = 0.05
@@ -165,7 +166,9 @@ class Thesaurus:
         if first == second:
             return 0.0
         strengths = [pairings.strength(second) for pairings in self._pairings(first)]
-        return 1 - math.pow(1 + _PAIRING_SCALE * sum(strengths), -_PAIRING_POWER)
+        # Translations tell opposites apart; without them, pairings are the only sign.
+        power = _PAIRING_POWER if self._pivot else _MONOLINGUAL_PAIRING_POWER
+        return 1 - math.pow(1 + _PAIRING_SCALE * sum(strengths), -power)
 
 
 def _cosines(kind: _Kind, first: Term, second: Term) -> list[float]:
