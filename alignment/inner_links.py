@@ -67,7 +67,7 @@ def _greatest(groups: Array, masks: Array) -> Array:
     # The number of subsets that come before this one in the order of lists.
     ranks = np.bitwise_count(masks) + (-(mirrored + (mirrored & -mirrored)) & (1 << width) - 1)
     order = np.lexsort((*ranks.T[::-1], groups))
-    return order[np.diff(groups[order], append=-1) != 0]
+    return np.asarray(order[np.diff(groups[order], append=-1) != 0])
 
 
 @kernel

@@ -3,7 +3,7 @@
     python benchmarks/tables.py MODEL [--jobs N] [--memory 4G] [--unpruned]
 
 The model's own tokens and links are exported, and built again as `--config moses` does. The
-yardstick is `LC_ALL=C sort` of the exported table: Moses sorts every extracted pair twice.
+exports' yardstick is `gzip` of the table, which is the least that writing one costs Moses.
 """
 
 import argparse
@@ -28,17 +28,17 @@ def rebuild(model: Path, folder: Path, options: list[str]) -> Path:
 
 
 def time_exports(model: Path, folder: Path) -> None:
-    """Print what each export costs, against sorting the table."""
+    """Print what each export costs, against compressing the table."""
     table = folder / "table"
     export = [*XGRASP, "export"]
     costs = {"phrase-table": measure([*export, "phrase-table", "-m", model, "-o", table])}
-    sort = measure(["sort", table, "-o", os.devnull], env=os.environ | {"LC_ALL": "C"})
-    print(f"sort of the table's {table.stat().st_size / 1e6:,.0f} MB: {sort}")
+    gzip = measure(["gzip", "--keep", table])
+    print(f"gzip of the table's {table.stat().st_size / 1e6:,.0f} MB: {gzip}")
     names = [f"phrase-table --format {format}" for format in ("tsv", "jsonl", "parquet")]
     for name in (*names, "reordering", "lexicon", "links", "bitext"):
         costs[name] = measure([*export, *name.split(), "-m", model, "-o", os.devnull])
     for name, cost in costs.items():
-        print(f"export {name}: {cost}; {cost.seconds / sort.seconds:.1f} times the sort")
+        print(f"export {name}: {cost}; {cost.seconds / gzip.seconds:.1f} times gzip")
 
 
 def main() -> None:

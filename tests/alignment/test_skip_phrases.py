@@ -4,6 +4,7 @@ import phrase_definitions as defined
 import pytest
 from phrase_definitions import build, lines_of, random_bitext, rows_of
 
+import xgrasp
 from xgrasp.errors import ModelError
 
 
@@ -68,6 +69,14 @@ def test_rare_pairs_pass_the_test_once_pooled_by_lemma(tmp_path):
     assert not any(
         "角色 |||" in line and "扮演" in line for line in lines_of(model.export_phrase_table)
     )
+
+
+def test_a_chinese_target_keeps_its_script(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("study new law\t學習新法律\n", encoding="utf-8")
+    (tmp_path / "links").write_text("0-0 1-1 2-2\n")
+    options = {"src_lang": "en", "tgt_lang": "zh", "prune": "none", "links": tmp_path / "links"}
+    model = xgrasp.align(tmp_path / "pairs.tsv", tmp_path / "model", **options).model
+    assert [row["target"] for row in skip_rows(model)] == ["學習 … 法律"]
 
 
 def test_a_model_without_skip_phrases_says_so(tmp_path):

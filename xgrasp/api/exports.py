@@ -35,7 +35,7 @@ class Exports(ModelBase):
         memory: str | int = "4G",
     ) -> None:
         """Write the phrase pairs that survived pruning; by default as Moses does."""
-        from xgrasp.export.phrase_table import TableText, table_lines, table_records
+        from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
 
         bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
         if skip_phrases and not bitext.settings.phrases.skip_phrases:
@@ -43,18 +43,20 @@ class Exports(ModelBase):
                 "this model was built without skip-phrases; build it with `skip_phrases = true`"
             )
         kinds: list[Kind] = ["contiguous", "skip"] if skip_phrases else ["contiguous"]
-        lines = table_lines(bitext, kinds, TableText.phrase_lines, size)
-        _write(output, format, lines, table_records(bitext, kinds, TableText.phrase_columns, size))
+        lines = table_lines(bitext, kinds, RowFormatter.phrase_lines, size)
+        _write(
+            output, format, lines, table_records(bitext, kinds, RowFormatter.phrase_columns, size)
+        )
 
     def export_reordering(
         self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
     ) -> None:
         """Write the wbe-msd-bidirectional-fe reordering model of the phrase table's pairs."""
-        from xgrasp.export.phrase_table import TableText, table_lines, table_records
+        from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
 
         bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
-        lines = table_lines(bitext, ["contiguous"], TableText.reordering_lines, size)
-        records = table_records(bitext, ["contiguous"], TableText.reordering_columns, size)
+        lines = table_lines(bitext, ["contiguous"], RowFormatter.reordering_lines, size)
+        records = table_records(bitext, ["contiguous"], RowFormatter.reordering_columns, size)
         _write(output, format, lines, records)
 
     def export_lexicon(

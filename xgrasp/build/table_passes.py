@@ -100,15 +100,18 @@ def _save_part(
 ) -> None:
     """Write targets in one row for each task of the second pass, and the candidates' way back."""
     found = {name: np.concatenate([batch.pop(name) for batch in batches]) for name in [*batches[0]]}
-    run_count, sizes = len(work.target_runs), [len(run) for run in work.target_runs]
-    run_of = np.repeat(np.arange(run_count, dtype=np.int32), sizes)
     masks = found["target_masks"].astype(targets.dtype)
-    wanted = np.stack([found["target_starts"], masks], axis=1)
-    for name, rows in (("targets", targets), ("wanted", wanted)):
-        routes = group_by(run_of[reader.grammar.targets[rows[:, 0]]], run_count)
-        routed = Ragged(rows.take(routes.values, axis=0), routes.offsets)
-        save(work.scratch / f"targets-{part}", **{name: routed})
-    save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes.values), **found)
+    wanted, routes = _routed(work, reader, np.stack([found["target_starts"], masks], axis=1))
+    save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes), **found)
+    save(work.scratch / f"targets-{part}", wanted=wanted, targets=_routed(work, reader, targets)[0])
+
+
+def _routed(work: TableWork, reader: Reader, rows: Array) -> tuple[Ragged, Array]:
+    """Group rows that begin with a target's start by their run; also return their new order."""
+    sizes = [len(run) for run in work.target_runs]
+    run_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    routes = group_by(run_of[reader.grammar.targets[rows[:, 0]]], len(sizes))
+    return Ragged(rows.take(routes.values, axis=0), routes.offsets), routes.values
 
 
 def _shares(work: TableWork, name: str, run: int) -> Iterator[Array]:

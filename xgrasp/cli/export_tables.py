@@ -1,5 +1,6 @@
 """The subcommands of `xgrasp export` that write what `align` made."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ output_option = click.option(
 )
 
 
-def _export_options(default_format: str) -> Any:
+def _export_options(default_format: str) -> Callable[[Command], Command]:
     options = (
         folder_option,
         output_option,

@@ -34,13 +34,15 @@ _ORIENTATIONS = tuple(
 )
 
 
-class TableText:
+class RowFormatter:
     """Turns rows of one table into columns of text and numbers."""
 
     def __init__(self, bitext: Bitext, kind: Kind, moses: bool) -> None:
         self.table = PhraseTable(bitext, kind)
         self.source = Speller.of(bitext.source, bitext.settings, moses)
-        self.target = Speller.of(bitext.target, bitext.settings, moses, lemmas=kind == "skip")
+        # Other languages' lemmas are only keys: Chinese ones are folded to one script.
+        lemmas = kind == "skip" and bitext.target.language == "en"
+        self.target = Speller.of(bitext.target, bitext.settings, moses, lemmas)
 
     def phrase_columns(self, rows: Array) -> Columns:
         """Return the named columns of the phrase table."""
@@ -104,11 +106,11 @@ class TableText:
 
 
 def table_records(
-    bitext: Bitext, kinds: list[Kind], columns: Callable[[TableText, Array], Columns], size: int
+    bitext: Bitext, kinds: list[Kind], columns: Callable[[RowFormatter, Array], Columns], size: int
 ) -> Iterator[pa.RecordBatch]:
     """Yield the tables' rows as they are stored: by source phrase, commonest first."""
     for kind in kinds:
-        text = TableText(bitext, kind, moses=False)
+        text = RowFormatter(bitext, kind, moses=False)
         for start in range(0, max(len(text.table), 1), size):
             yield pa.record_batch(
                 columns(text, np.arange(start, min(start + size, len(text.table))))
@@ -117,10 +119,10 @@ def table_records(
 
 
 def table_lines(
-    bitext: Bitext, kinds: list[Kind], lines: Callable[[TableText, Array], pa.Array], size: int
+    bitext: Bitext, kinds: list[Kind], lines: Callable[[RowFormatter, Array], pa.Array], size: int
 ) -> Iterator[pa.Array]:
     """Yield the tables' lines together in Moses's order, which is that of their bytes."""
-    texts = [TableText(bitext, kind, moses=True) for kind in kinds]
+    texts = [RowFormatter(bitext, kind, moses=True) for kind in kinds]
     if any(
         pc.index(side.tokens, SEPARATOR).as_py() >= 0 for side in (texts[0].source, texts[0].target)
     ):
