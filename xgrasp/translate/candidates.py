@@ -1,6 +1,7 @@
 """The translations that are in the running, and the evidence for each."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -45,10 +46,13 @@ class Candidate:
     attestation: Attestation = UNCHECKED
     score: float = 0.0
 
-    @property
+    @cached_property
     def content(self) -> frozenset[str]:
-        """The lemmas that tell it from other translations."""
-        return frozenset(word.lemma for word in self.citation.content)
+        """The lemmas that tell it from other translations; a repeat is marked as such."""
+        lemmas = [word.lemma for word in self.citation.content]
+        return frozenset(
+            lemma + " " * lemmas[:index].count(lemma) for index, lemma in enumerate(lemmas)
+        )
 
 
 class Evidence:

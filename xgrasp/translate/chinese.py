@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -26,12 +27,12 @@ from xgrasp.translate.occurrences import (
 )
 from xgrasp.translate.roles import ASPECT_MARKERS, BREAK, CHINESE_PARTICLES
 
-HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 GAP = re.compile(r"(?:[…⋯*＊~～]|\.{2,}|。{2,})+")
 
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
 _EDGE_PUNCTUATION = re.compile(r"^[\W_]+|[\W_]+$")
 _LONGEST_WORD = 8
+_MOST_WORDS_IN_PARTS = 30
 _MOST_GAPPED_WORDS = 5
 # Gaps, in tokens.
 _GAP = 5
@@ -41,6 +42,11 @@ _WRITTEN_GAP = 14
 # With this many occurrences, a word needs no help from longer words or from its own characters.
 _ENOUGH = 30
 _FEW = 3
+
+
+def has_chinese(text: str) -> bool:
+    """Say whether a text has a Chinese character."""
+    return any(unicodedata.name(character, "").startswith("CJK ") for character in text)
 
 
 def folded_pieces(query: str) -> list[str]:
@@ -59,17 +65,19 @@ def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occ
     tokens = spread(together.first, together.last)
     hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
     whole_count = len(hits[0].tokens)
-    is_short_word = len(text) <= 2 and is_word(direction.source, text)
     words = _content_words(direction.source, text)
+    # One token may be a collocation, as 下订单 is, but not if its pieces are mere characters.
+    is_short = len(text) <= 2 or len(text) == len(words) == 3
+    is_unit = is_short and is_word(direction.source, text)
     spans_clauses = not text.isalnum()
     # Without its 的, 我的书 would be found in 给我一本书.
     needs_particle = "的" in text and len(words) == 2 and whole_count >= _FEW
-    stays_together = spans_clauses or needs_particle or (is_short_word and whole_count >= _ENOUGH)
+    stays_together = spans_clauses or needs_particle or (is_unit and whole_count >= _ENOUGH)
     if 2 <= len(words) <= _MOST_GAPPED_WORDS and not stays_together:
-        hits += _apart(direction, words, _GAP_IN_A_WORD if is_short_word else _GAP)
+        hits += _apart(direction, words, _GAP_IN_A_WORD if is_unit else _GAP)
     if whole_count < (_ENOUGH if len(text) > 2 else _FEW):
         hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))
-    return gather(direction, hits, [text] if is_short_word else words, spans_clauses)
+    return gather(direction, hits, [text] if is_unit else words, spans_clauses)
 
 
 def is_word(store: TokenStore, text: str) -> bool:
@@ -81,7 +89,7 @@ def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iter
     """Yield, from left to right and as typed, the longest runs of a query's words that occur."""
     typed = GAP.sub("", _IGNORED.sub("", query))
     text, whole = fold(typed), "".join(folded_pieces(query))
-    words = likeliest_words(direction.source, text)
+    words = likeliest_words(direction.source, text)[:_MOST_WORDS_IN_PARTS]
     edges = [0, *accumulate(map(len, words))]
     is_unknown = [word.isalnum() and not direction.source.lemmas.find(word) for word in words]
     first = 0
@@ -95,8 +103,8 @@ def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iter
         part = typed[edges[first] : edges[last]]
         # A character beside an unknown one is likely to be half of an unknown word.
         is_half = len(part) == 1 and any(is_unknown[max(first - 1, 0) : last + 1])
-        if part and part not in CHINESE_PARTICLES and not is_half:
-            yield part.strip("的")
+        if (part := part.strip("的")) and part not in CHINESE_PARTICLES and not is_half:
+            yield part
         first = max(last, first + 1)
 
 

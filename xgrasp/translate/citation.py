@@ -10,7 +10,7 @@ from xgrasp.index.words import shown_form
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import TAGS
 from xgrasp.translate.forms import Form, Word, english_forms, untagged_forms, with_an
-from xgrasp.translate.roles import DETERMINERS, LIGHT_PREPOSITIONS, PARTICLE, PREPOSITION
+from xgrasp.translate.roles import BREAK, DETERMINERS, LIGHT_PREPOSITIONS, PARTICLE, PREPOSITION
 from xgrasp.translate.wording import Token, Variant
 
 GAP = "…"
@@ -35,7 +35,8 @@ class Citation:
         return [
             word.lemma
             for word in self.words
-            if word.kept
+            if (word.kept and word.role != BREAK)
+            or word.role == PARTICLE
             or (word.role == PREPOSITION and (is_short or word.lemma not in LIGHT_PREPOSITIONS))
         ]
 
@@ -67,7 +68,11 @@ class Citations:
         forms = max(votes.values(), key=lambda forms: sum(weight for _, weight in forms))
         words = _best_form(forms) if len(forms) > 1 else forms[0][0]
         if self._is_english:
-            words = with_an(words) if len(words) > 1 else [self._in_usual_case(words[0])]
+            is_name = len(words) > 1 and not any(
+                word.kept and word.text.islower() for word in words
+            )
+            words = with_an(words if is_name else list(map(self._in_usual_case, words)))
+            keep_gaps |= all(word.role < PARTICLE for word in words)
         else:
             # A Chinese coverb, as in 对…感兴趣, cannot do without its object.
             keep_gaps |= len(words[0].text) == 1 and not any(map(_is_unbroken, forms))
@@ -77,22 +82,18 @@ class Citations:
         store, word = self.store, token.word
         text, tag = store.forms[store.word_forms[word]], TAGS[store.word_tags[word]]
         # An adjective such as "Armenian" is never seen without its capital.
-        if (
-            self._is_english
-            and not text.islower()
-            and (tag != "JJ" or store.forms.find(text.lower()))
-        ):
+        is_proper = tag == "JJ" and text.istitle() and not store.forms.find(text.lower())
+        if self._is_english and not is_proper:
             text = shown_form(store, word)
         return Word(text, store.lemmas[store.word_lemmas[word]], tag, *token[1:])
 
     def _in_usual_case(self, word: Word) -> Word:
         """Undo the capital of a common word that is often in titles: "Software"."""
-        if not (word.text.istitle() and word.text.lower() == word.lemma):
-            return word
-        commonest = self.store.lemma_words[self.store.lemmas.find(word.lemma) or 0].item(0)
-        return (
-            word._replace(text=word.lemma) if shown_form(self.store, commonest).islower() else word
-        )
+        if word.text.istitle() and word.text.lower() == word.lemma:
+            commonest = self.store.lemma_words[self.store.lemmas.find(word.lemma) or 0].item(0)
+            if shown_form(self.store, commonest).islower():
+                return word._replace(text=word.lemma)
+        return word
 
     def _joined(self, words: Iterable[Word], gaps: bool) -> str:
         texts = [f"{GAP} {word.text}" if gaps and word.after_gap else word.text for word in words]

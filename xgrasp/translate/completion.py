@@ -20,6 +20,8 @@ _LEAST_PHRASE_COUNT = 2
 _LEAST_FINAL_SHARE = 0.1
 """How often a whole phrase ends its clause, at least."""
 _LONGEST_BEGUN = 3
+_GAP = 4
+_SHORTLIST = 4
 
 
 def complete(direction: Direction, prefix: str, top: int) -> tuple[Phrase, ...]:
@@ -45,9 +47,22 @@ def _chinese(direction: Direction, index: CharacterIndex, typed: str, top: int) 
         following = found.last[found.whole] + 1
         lemmas = lemmas_at(store, following)
         fits = (lemmas >= begun.start) & (lemmas < begun.stop)
-        for lemma, count in _recurring(direction, following[fits], lemmas[fits], top):
-            counts[typed + _form(store, lemma)[len(folded) - cut :]] += count
+        later = _later_clause_ends(direction, following)
+        for lemma, count in _recurring(direction, following[fits], lemmas[fits], _SHORTLIST * top):
+            gapped = int(np.count_nonzero(later == lemma))
+            counts[typed + _form(store, lemma)[len(folded) - cut :]] += count + gapped
     return counts
+
+
+def _later_clause_ends(direction: Direction, starts: Array) -> Array:
+    """Return the lemmas that end a clause a little after each start: the 角色 of 扮演重要角色."""
+    store = direction.source
+    ends = []
+    for _ in range(_GAP):
+        starts = starts[direction.source_roles.take(store.words.take(starts)) != BREAK] + 1
+        following = direction.source_roles.take(store.words.take(starts + 1, mode="clip"))
+        ends.append(starts[following == BREAK])
+    return lemmas_at(store, np.concatenate(ends))
 
 
 def _spaced(direction: Direction, typed: str, top: int) -> Counter[str]:

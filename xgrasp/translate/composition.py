@@ -52,7 +52,8 @@ def compose(
         each for corpus in direction.snapshot.corpora for each in _attested(corpus, first, second)
     ]
     combinations.sort(key=lambda each: -each.score)
-    seen, candidates = set(known), []
+    seen = set(known)
+    candidates: list[Candidate] = []
     for each in combinations:
         if len(candidates) == most or each.score < _LEAST_SHARE * combinations[0].score:
             break

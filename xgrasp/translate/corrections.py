@@ -17,6 +17,7 @@ from xgrasp.store.snapshot import Corpus
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.composition import as_written
 from xgrasp.translate.direction import Direction, lemma_ids
+from xgrasp.translate.roles import VERBS
 from xgrasp.translate.usage import Attestation, Pair
 
 _RIVAL_FACTOR = 7
@@ -49,8 +50,14 @@ def correct(
             each.score -= _PENALTY
     if best.attestation.usage == "unattested":
         for each in checked:
-            each.score -= _DOUBT * (each.attestation.usage in ("unknown", "unchecked"))
+            each.score -= _DOUBT * (_is_unproven(each))
     return checked
+
+
+def _is_unproven(candidate: Candidate) -> bool:
+    """A verb with a preposition is in no table, and so has the benefit of the doubt."""
+    usage, is_verb = candidate.attestation.usage, candidate.citation.heads[0].role in VERBS
+    return usage == "unknown" or (usage == "unchecked" and not is_verb)
 
 
 def _is_suspect(direction: Direction, pieces: Sequence[str], candidate: Candidate) -> bool:

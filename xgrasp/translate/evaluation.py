@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xgrasp.errors import DataError
 from xgrasp.readers.opening import single_file
 from xgrasp.readers.rows import read_rows
-from xgrasp.translate.chinese import HAN
+from xgrasp.translate.chinese import has_chinese
 from xgrasp.translate.results import Translation, Translations
 from xgrasp.translate.roles import LIGHT_PREPOSITIONS
 
@@ -47,7 +47,7 @@ class TranslationScores:
 
 def read_questions(path: Path) -> list[Question]:
     """Read rows of a query and its answers, separated by `|`. A header is optional."""
-    questions = []
+    questions: list[Question] = []
     for line, cells in read_rows(single_file(path, str(path))):
         if len(cells) < 2 or not (cells[0].strip() and cells[1].strip()):
             if any(map(str.strip, cells)):
@@ -100,4 +100,4 @@ def evaluate(
 def _essence(lemmas: str) -> str:
     words = lemmas.lower().split()
     essence = [word for word in words if word not in _IGNORED] or words
-    return "".join(essence) if HAN.search(lemmas) else " ".join(essence)
+    return "".join(essence) if has_chinese(lemmas) else " ".join(essence)

@@ -16,6 +16,8 @@ _SHORTLIST_AN_EXAMPLE = 4
 _IDEAL_LENGTH = 10
 _LENGTH_COST = 0.01
 _FIDELITY_WEIGHT = 2.0
+_MARGIN = 1.0
+"""An example that scores this much less than the best one teaches nothing more."""
 # Sentences that share more than this of their words say the same.
 _MOST_OVERLAP = 0.6
 
@@ -37,6 +39,9 @@ class ExampleBook:
         rows = np.concatenate([np.arange(0), *shortlists])
         scores = self.quality.copy()
         scores[rows] += _FIDELITY_WEIGHT * self._fidelity(self._segments[rows])
+        shortlists = [
+            rows[scores[rows] >= scores[rows].max(initial=-np.inf) - _MARGIN] for rows in shortlists
+        ]
         ordered = [rows[largest(scores[rows], most)].tolist() for rows in shortlists]
         return [tuple(map(self.quote, self._distinct(rows, wanted))) for rows in ordered]
 
@@ -48,13 +53,12 @@ class ExampleBook:
             asked = evidence.found.tokens[evidence.pools.rows[row]].tolist()
             answer = evidence.positions[row][evidence.wordings.marked(row)].tolist()
             marked = (answer, asked) if self._direction.is_reversed else (asked, answer)
-            texts, marks, tokens = zip(
-                _side(bitext.source, segment, marked[0]),
-                _side(bitext.target, segment, marked[1]),
-                strict=True,
+            source, source_marks, source_tokens = _side(bitext.source, segment, marked[0])
+            target, target_marks, target_tokens = _side(bitext.target, segment, marked[1])
+            links = tuple([(first, second) for first, second in bitext.links[segment].tolist()])
+            self._quoted[row] = Example(
+                source, target, source_marks, target_marks, source_tokens, target_tokens, links
             )
-            links = tuple(map(tuple, bitext.links[segment].tolist()))
-            self._quoted[row] = Example(*texts, *marks, *tokens, links)
         return self._quoted[row]
 
     def _qualities(self) -> Array:

@@ -69,7 +69,7 @@ def english_forms(words: list[Word], crossed: bool, uses: int) -> list[Form]:
     if any(word.role == PREPOSITION and not word.kept for word in tidy[1:-1]):
         preference *= _PREPOSITION_PREFERENCE
     plain = _uninflected(tidy)
-    head = tidy[0]
+    head = tidy[_head_index(tidy)]
     is_alone = sum(word.kept for word in tidy) == 1
     may_be_fixed = head.tag in (("NNS", "VBN") if is_alone else ("VBN", "VBG")) and active is words
     if plain is not tidy and may_be_fixed and uses >= _INFLECTED_COUNT:
@@ -127,7 +127,9 @@ def _generalized(word: Word, last: Word, before_gap: bool, in_clause: bool) -> W
     """Return a function word as it is cited, if at all, in a phrase that ends with `last`."""
     if word.role == REFLEXIVE:
         return word._replace(text="oneself", lemma="oneself")
-    if before_gap and not (last.role == NOUN and word.role in (*DETERMINERS, PREPOSITION)):
+    if before_gap and not (
+        last.role == NOUN and word.role in (*DETERMINERS, PREPOSITION, PARTICLE)
+    ):
         return None
     if word.role == POSSESSIVE:
         return word if in_clause else word._replace(text="one's")
@@ -141,9 +143,13 @@ def _generalized(word: Word, last: Word, before_gap: bool, in_clause: bool) -> W
     return word if in_clause or word.tag != "PRP" else None
 
 
+def _head_index(words: list[Word]) -> int:
+    return int(len(words) > 1 and words[0].role == ADVERB)
+
+
 def _uninflected(words: list[Word]) -> list[Word]:
     """Put a leading verb in its base form, and a noun on its own in the singular."""
-    index = int(len(words) > 1 and words[0].role == ADVERB)
+    index = _head_index(words)
     head = words[index]
     if (head.role in VERBS or head.lemma == "be") and head.tag != "VB":
         return [*words[:index], head._replace(text=head.lemma, tag="VB"), *words[index + 1 :]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.roles import BREAK
+from xgrasp.translate.roles import BREAK, is_content
 
 CONTIGUOUS, INSIDE, GAPPED, REORDERED = range(4)
 """How a query stands in a sentence. `INSIDE` starts or ends in the middle of a token."""
@@ -63,6 +63,13 @@ def gather(
     kinds = np.repeat([each.kind for each in hits], [len(sample) for sample in samples])
     segments, rows = np.unique(direction.source.sentence_of(tokens[:, 0]), return_index=True)
     return Occurrences(tokens[rows], kinds[rows], segments, scale, tuple(pieces), spans_clauses)
+
+
+def content_tokens(direction: Direction, found: Occurrences) -> Array:
+    """Say which of each occurrence's tokens need a translation."""
+    needed = is_content(direction.source_roles.take(direction.source.words.take(found.tokens)))
+    needed[:, 1:] &= found.tokens[:, 1:] != found.tokens[:, :-1]
+    return needed
 
 
 def evenly(count: int, step: float) -> Array:

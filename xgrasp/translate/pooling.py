@@ -12,9 +12,9 @@ from alignment.ragged import Array
 from xgrasp.index.counting import largest
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.hashing import row_keys
-from xgrasp.translate.occurrences import REORDERED, Occurrences
+from xgrasp.translate.occurrences import REORDERED, Occurrences, content_tokens
 from xgrasp.translate.projection import Windows
-from xgrasp.translate.roles import ADJECTIVE, BREAK, JOINER, NOUN, PARTICIPLE, VERB, is_content
+from xgrasp.translate.roles import ADJECTIVE, BREAK, JOINER, NOUN, PARTICIPLE, VERB
 
 # What an occurrence counts for, by its kind, and if a word of the query has no translation in it.
 _KIND_WEIGHTS = np.array([1.0, 0.4, 0.7, 0.5])
@@ -77,9 +77,7 @@ def _keys(lemmas: Array, kept: Array) -> Array:
 
 
 def _covered(direction: Direction, found: Occurrences, windows: Windows, kept: Array) -> Array:
-    roles = direction.source_roles.take(direction.source.words.take(found.tokens))
-    needed = is_content(roles)
-    needed[:, 1:] &= found.tokens[:, 1:] != found.tokens[:, :-1]
+    needed = content_tokens(direction, found)
     columns = windows.best_columns
     translated = (columns >= 0) & kept[np.arange(len(kept))[:, None], columns]
     # A word that was found without a link stands for one that has none.

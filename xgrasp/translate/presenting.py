@@ -89,7 +89,7 @@ class Presenter:
         general = self._direction.snapshot.general
         if candidate.attestation.usage != "unchecked" or not (general and self._direction.english):
             return candidate.attestation
-        hits = patterns and patterns.hits * (patterns.corpus == general.label)
+        hits = patterns.hits * (patterns.corpus == general.label) if patterns else None
         return attest_by_hits(candidate.citation.lemmas, general, hits)
 
     def _variants(self, candidate: Candidate) -> tuple[Phrase, ...]:

@@ -7,12 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.ragged import Array, offsets_of
-from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.translate.direction import Direction, lemma_ids, lemmas_at
-from xgrasp.translate.occurrences import INSIDE, Occurrences
-from xgrasp.translate.roles import ARTICLE, BREAK, JOINER, PARTICLE, VERB, is_content
+from xgrasp.translate.missed_words import with_missed_words
+from xgrasp.translate.occurrences import INSIDE, Occurrences, content_tokens
+from xgrasp.translate.roles import (
+    ARTICLE,
+    BREAK,
+    JOINER,
+    is_content,
+    mark_auxiliaries,
+)
 
 _REACH = 6
 _CLAUSES_REACH = 20
@@ -21,10 +27,6 @@ _FIRM, _FAINT, _TRACE, _LEAST = 0.09, 0.015, 0.004, 1e-9
 _FIRM_COUNT, _USUAL_SHARE = 5, 0.3
 # A word belongs to a neighbour of the query that is tied to it this many times more strongly.
 _RIVAL_FACTOR = 1.5
-# A word that nothing explains belongs to the translation if it is so often so near.
-_COMPANION_SHARE = 0.2
-_COMPANION_REACH = 3
-_COMPANION_TIMES_CHANCE = 5
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,9 @@ class _Links(NamedTuple):
         return _Links(*(field.take(indices) for field in self))
 
     def strengths(self, direction: Direction) -> Array:
-        lemmas = (
-            lemmas_at(direction.source, self.sources),
-            lemmas_at(direction.target, self.targets),
-        )
-        return direction.lexicon.strengths(*lemmas) + _LEAST
+        sources = lemmas_at(direction.source, self.sources)
+        targets = lemmas_at(direction.target, self.targets)
+        return direction.lexicon.strengths(sources, targets) + _LEAST
 
 
 def project(direction: Direction, found: Occurrences) -> Windows:
@@ -72,9 +72,8 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     links = _links_of(direction, found)
     mine = links.take(np.flatnonzero(links.query_columns >= 0))
     strengths = mine.strengths(direction)
-    positions, lemmas, roles = _clauses(
-        direction, found, _centres(direction, found, mine, strengths)
-    )
+    centres = _centres(direction, found, mine, strengths)
+    positions, lemmas, roles = _clauses(direction, found, centres)
 
     own, rival = np.zeros((2, *positions.shape))
     visible, cells = _cells(mine, positions, roles)
@@ -87,8 +86,8 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     linked = _RIVAL_FACTOR * own > rival
     taken = ~linked & (rival >= _FAINT)
 
-    # In order of strength, the last link that is assigned to a token of the query is its surest.
-    order = strengths.argsort(kind="stable")
+    # In this order, the last link that is assigned to a token of the query is its surest.
+    order = _by_sureness(strengths, roles.take(cells))
     order = order[linked.take(cells[order])]
     best_links = np.full(found.tokens.shape, -1)
     best_links[mine.rows[order], mine.query_columns[order]] = order
@@ -101,9 +100,8 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     kept.put(cells[grammar[_is_translation(direction, found, mine.take(grammar))]], True)
     if found.spans_clauses:
         kept |= linked & (roles == JOINER) & (own >= _FAINT)
-    if direction.english:
-        kept |= _companions(direction, lemmas, kept, is_content(roles) & ~taken)
-        kept |= _phrasal_verbs(roles, kept, taken)
+    lacking = np.asarray(((best_links < 0) & content_tokens(direction, found)).any(axis=1))
+    kept = with_missed_words(direction.target, lemmas, roles, kept, ~taken, lacking)
     best_columns = np.append(cells % positions.shape[1], -1).take(best_links)
     return Windows(positions, lemmas, roles, linked, taken, best & kept, kept, best_columns)
 
@@ -126,10 +124,15 @@ def _links_of(direction: Direction, found: Occurrences) -> _Links:
     )
 
 
+def _by_sureness(strengths: Array, roles: Array) -> Array:
+    """Return the order of some links, surest last. A content word goes before a function word."""
+    return np.asarray((strengths * np.where(is_content(roles), 1, 0.3)).argsort(kind="stable"))
+
+
 def _centres(direction: Direction, found: Occurrences, links: _Links, strengths: Array) -> Array:
     """Return the target of each occurrence's surest link to a word, or position 0."""
     roles = direction.target_roles.take(direction.target.words.take(links.targets))
-    order = (strengths * np.where(is_content(roles), 1, 0.3)).argsort(kind="stable")
+    order = _by_sureness(strengths, roles)
     order = order[roles[order] != BREAK]
     centres = np.zeros(len(found), np.int64)
     centres[links.rows[order]] = links.targets[order]
@@ -148,7 +151,10 @@ def _clauses(
     inside = np.empty_like(passable)
     np.logical_and.accumulate(passable[:, reach:], axis=1, out=inside[:, reach:])
     np.logical_and.accumulate(passable[:, reach::-1], axis=1, out=inside[:, reach::-1])
-    return positions, direction.target.word_lemmas.take(words), roles * inside
+    lemmas = direction.target.word_lemmas.take(words)
+    if direction.english:
+        mark_auxiliaries(direction.target, positions, lemmas, roles)
+    return positions, lemmas, roles * inside
 
 
 def _cells(links: _Links, positions: Array, roles: Array) -> tuple[Array, Array]:
@@ -161,7 +167,7 @@ def _cells(links: _Links, positions: Array, roles: Array) -> tuple[Array, Array]
 
 
 def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> Array:
-    """Say which links to function words are meant: "my" for 我, but not "an" for the 下 of 下订单."""
+    """Say which links to function words are meant: "my" for 我, but not "an" for 下 in 下订单."""
     source_words = direction.source.words.take(links.sources)
     target_words = direction.target.words.take(links.targets)
     sources = direction.source.word_lemmas.take(source_words)
@@ -174,39 +180,9 @@ def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> 
     if found.tokens.shape[1] == 1:
         return np.asarray(is_usual | is_firm & ~is_article)
     is_particle = direction.source_roles.take(source_words) == JOINER
+    if direction.target.language == "zh":
+        is_particle |= direction.target_roles.take(target_words) == JOINER
     return np.asarray((is_usual | is_firm) & ~(is_article | is_particle))
-
-
-def _phrasal_verbs(roles: Array, kept: Array, taken: Array) -> Array:
-    """Mark both words where a verb or the particle after it is kept: "crack down"."""
-    starts = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE)
-    starts &= (kept[:, :-1] | kept[:, 1:]) & ~(taken[:, :-1] | taken[:, 1:])
-    both = np.zeros_like(kept)
-    both[:, :-1] = starts
-    both[:, 1:] |= starts
-    return both
-
-
-def _companions(direction: Direction, lemmas: Array, kept: Array, available: Array) -> Array:
-    """Mark the words that the aligner misses though they keep coming: "take" for 吃药."""
-    near = kept.copy()
-    for distance in range(1, _COMPANION_REACH + 1):
-        near[:, distance:] |= kept[:, :-distance]
-        near[:, :-distance] |= kept[:, distance:]
-    cells = np.flatnonzero(near & available)
-    seen = lemmas.take(cells)
-    distinct, counts = tally(seen)
-    places = 2 * _COMPANION_REACH * len(kept)
-    by_chance = frequencies(direction.target, distinct) * (places / direction.target.token_count)
-    least = np.maximum(
-        max(2, _COMPANION_SHARE * len(kept)), 1 + _COMPANION_TIMES_CHANCE * by_chance
-    )
-    cells = cells[(counts >= least).take(distinct.searchsorted(seen)) & ~kept.take(cells)]
-    rows = cells // kept.shape[1]
-    is_repeat = (kept[rows] & (lemmas[rows] == lemmas.take(cells)[:, None])).any(axis=1)
-    companions = np.zeros_like(kept)
-    companions.put(cells[~is_repeat], True)
-    return companions
 
 
 def _add_rest_of_tokens(

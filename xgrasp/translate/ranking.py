@@ -27,6 +27,8 @@ class Features(NamedTuple):
     """How strongly each word of the query is tied to one of the translation's, on average."""
     familiar: float
     """The frequency of its rarest word. Rare words draw stray links, and help no learner."""
+    fragment: float
+    """Whether a longer translation that holds it is nearly as frequent."""
     shorter: float
     longer: float
     verb_object: float
@@ -43,6 +45,7 @@ PHRASE_WEIGHTS = Features(
     covered=0.6,
     tied=0.7,
     familiar=0.35,
+    fragment=-1.0,
     shorter=-0.3,
     longer=-0.35,
     verb_object=0.4,
@@ -51,9 +54,12 @@ PHRASE_WEIGHTS = Features(
     composed=0.3,
 )
 # One word has no fragments to tell apart, but rare synonyms. These were fitted with CC-CEDICT too.
-WORD_WEIGHTS = PHRASE_WEIGHTS._replace(backward=0.1, significant=0.3, tied=0.2, familiar=0.4)
+WORD_WEIGHTS = PHRASE_WEIGHTS._replace(
+    backward=0.1, significant=0.3, tied=0.2, familiar=0.4, shorter=0, fragment=-1.5
+)
 
 _UNSEEN_WEIGHT = 0.4
+_WHOLE_SHARE = 0.35
 _FAINTEST_TIE = 0.004
 _FAMILIAR_SHARE = 1e-4
 # How far below the best score a translation may be, and how far if it is weak or composed.
@@ -71,7 +77,7 @@ class _WordEvidence(NamedTuple):
 
 def score(direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]) -> None:
     """Give each candidate its score as a translation of a query's content words."""
-    weights = WORD_WEIGHTS if len(pieces) == 1 else PHRASE_WEIGHTS
+    weights = PHRASE_WEIGHTS if len(pieces) > 1 and direction.english else WORD_WEIGHTS
     for candidate, values in zip(candidates, features(direction, pieces, candidates), strict=True):
         candidate.score = sum(map(mul, weights, values))
 
@@ -82,7 +88,7 @@ def features(
     """Return each candidate's features."""
     evidence = _word_evidence(direction, pieces, candidates)
     # Only two words ask for a collocation.
-    is_pair = len(pieces) == 2
+    is_pair = len(pieces) == 2 and direction.english is not None
     described = []
     for each in candidates:
         words = each.citation.heads
@@ -95,6 +101,10 @@ def features(
             covered=each.covered,
             tied=sum(map(max, zip(*ties, strict=True))) / len(ties[0]),
             familiar=min(familiarities),
+            fragment=any(
+                other.count >= max(2, _WHOLE_SHARE * each.count) and each.content < other.content
+                for other in candidates
+            ),
             shorter=min(max(len(pieces) - len(words), 0), 2),
             longer=max(len(words) - len(pieces), 0) / (1 + each.weight / 4),
             verb_object=is_pair and words[0].role in VERBS and words[-1].role == NOUN,
@@ -140,7 +150,7 @@ def _is_fragment(part: Candidate, whole: Candidate) -> bool:
 def _collocation_counts(direction: Direction, candidate: Candidate) -> tuple[int, int]:
     """Return a translation's counts in the bitext's English and in the general corpus."""
     attestation = candidate.attestation
-    if attestation.pair or len(candidate.citation.heads) > 2 or not direction.english:
+    if attestation.pair:
         return attestation.in_bitext, attestation.in_general or 0
     # The tables have no relation for "apply for a visa" or "bicycle", so its own uses stand in.
     uses = round(candidate.count * candidate.covered)

@@ -1,4 +1,4 @@
-"""The other side of the strait's word for a thing: 軟體 and 软件."""
+"""Taiwan and mainland words for one thing: 軟體 and 软件."""
 
 from functools import cache
 from pathlib import Path

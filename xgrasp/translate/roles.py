@@ -7,6 +7,7 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import (
     ADJECTIVES,
     ADVERBS,
+    CHUNK_IDS,
     NAMES,
     NOUNS,
     PUNCTUATION,
@@ -65,6 +66,15 @@ def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
 def is_content(roles: Array) -> Array:
     """Say which roles make up a translation's substance."""
     return roles >= PARTICLE
+
+
+def mark_auxiliaries(store: TokenStore, positions: Array, lemmas: Array, roles: Array) -> None:
+    """Change the role of each English "have" or "do" that only helps another verb."""
+    have, do = (store.lemmas.find(lemma) or -1 for lemma in ("have", "do"))
+    cells = np.flatnonzero((lemmas == have) | (lemmas == do))
+    following = store.chunks.take(positions.take(cells) + 1, mode="clip")
+    previous = store.word_tags.take(store.words.take(positions.take(cells) - 1, mode="clip"))
+    roles.put(cells[(following == CHUNK_IDS["I-VP"]) | (previous == TAG_IDS["WRB"])], AUXILIARY)
 
 
 def _english_roles(store: TokenStore) -> Array:

@@ -38,6 +38,8 @@ def fit_to_sentence(direction: Direction, candidates: Sequence[Candidate], sente
     """Add to each candidate's score how well it goes with the words of an English sentence."""
     from xgrasp.pmi.context import context_fit
 
+    if not candidates:
+        return
     if direction.english is None:
         raise QueryError("a context can only choose among translations into English")
     phrases = [" ".join(word.lemma for word in each.citation.words) for each in candidates]

@@ -105,4 +105,4 @@ def _by_kind(direction: Direction, placements: list[Placement], spans_clauses: b
 
 
 def _rows(placement: Placement) -> Array:
-    return placement.starts[:, None] + np.array(placement.offsets)
+    return np.asarray(placement.starts[:, None] + np.array(placement.offsets))

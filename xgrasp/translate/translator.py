@@ -8,13 +8,16 @@ from typing import NamedTuple
 from xgrasp.errors import QueryError
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
-from xgrasp.translate.chinese import HAN, folded_pieces, known_parts
+from xgrasp.translate.candidates import Candidate
+from xgrasp.translate.chinese import GAP, folded_pieces, has_chinese, known_parts
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.presenting import Presenter
 from xgrasp.translate.ranking import select
 from xgrasp.translate.results import Part, Translations
 from xgrasp.translate.senses import fit_to_sentence, synonym_groups
+
+MAX_GAPS = 5
 
 _MOST_PARTS = 8
 _PART_TRANSLATIONS = 3
@@ -50,20 +53,17 @@ class Translator:
             return named[:1]
         chinese = [each for each in self._directions if each.characters]
         others = [each for each in self._directions if not each.characters]
-        return chinese if chinese and HAN.search(query) else others + chinese
+        return chinese if chinese and has_chinese(query) else others + chinese
 
     def translate(self, request: Request) -> Translations:
         """Return a query's translations."""
+        if len(GAP.findall(request.query)) > MAX_GAPS:
+            raise QueryError(f"the query has more than {MAX_GAPS} gaps")
         lookup = self._likeliest_lookup(request)
         other_wording = _second_try(lookup, request)
         lookup = other_wording or lookup
         direction, found = lookup.direction, lookup.found
-        chosen = select(
-            lookup.candidates, len(lookup.candidates) if request.context else request.top
-        )
-        if request.context and chosen:
-            fit_to_sentence(direction, chosen, request.context)
-            chosen = sorted(chosen, key=lambda each: -each.score)[: request.top]
+        chosen = _chosen(lookup, request)
         groups = synonym_groups(direction, chosen)
         presenter = Presenter(lookup, chosen, request.settings)
         result = Translations(
@@ -93,6 +93,14 @@ def _look_up(direction: Direction, query: str, request: Request) -> Lookup:
     return Lookup(direction, query, request.settings.patterns.proximity, request.top)
 
 
+def _chosen(lookup: Lookup, request: Request) -> list[Candidate]:
+    if not request.context:
+        return select(lookup.candidates, request.top)
+    worthy = select(lookup.candidates, len(lookup.candidates))
+    fit_to_sentence(lookup.direction, worthy, request.context)
+    return sorted(worthy, key=lambda each: -each.score)[: request.top]
+
+
 def _second_try(lookup: Lookup, request: Request) -> Lookup | None:
     """Look for the other region's wording, if the query itself has nothing to go by."""
     if not lookup.direction.characters or any(each.significant for each in lookup.candidates):
@@ -120,12 +128,9 @@ def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
         chosen = select([each for each in part.candidates if each.count], _PART_TRANSLATIONS)
         if chosen:
             presenter = Presenter(part, chosen, request.settings)
-            parts.append(
-                Part(
-                    query,
-                    presenter.translations(min(request.examples, 1), False, range(len(chosen))),
-                )
-            )
+            groups = synonym_groups(direction, chosen)
+            translations = presenter.translations(min(request.examples, 1), False, groups)
+            parts.append(Part(query, translations))
     return tuple(parts)
 
 
@@ -138,7 +143,7 @@ def _notes(result: Translations, sample_size: int) -> Iterator[str]:
     if not result.occurrences and (translations or result.parts):
         yield "The bitext does not have the whole query."
     if any(each.composed for each in translations):
-        yield "A composed translation was put together from its words, and is attested in English text."
+        yield "A composed translation was put together from its words, and found in English text."
     if any(not (each.significant or each.composed) for each in translations):
         yield "A weak translation is too rare to pass the significance test."
     if any(each.usage == "unattested" for each in translations):

@@ -106,7 +106,7 @@ class Wordings:
         roles, kept = self._roles, uses.kept
         rows, columns = np.arange(len(kept)), np.arange(kept.shape[1])
         first, last = kept.argmax(axis=1), columns[-1] - kept[:, ::-1].argmax(axis=1)
-        hanging = (roles < PARTICLE) & (columns < last[:, None])
+        hanging = (roles <= PARTICLE) & (columns < last[:, None])
         shown = kept.copy()
         for _ in range(_MOST_HANGING):
             shown |= _previous(shown) & hanging

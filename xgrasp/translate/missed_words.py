@@ -1,0 +1,72 @@
+"""The words of a translation that an aligner tends to leave unlinked."""
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.index.counting import tally
+from xgrasp.index.equivalents import frequencies
+from xgrasp.store.tokens import TokenStore
+from xgrasp.translate.roles import JOINER, PARTICLE, PREPOSITION, VERB, is_content
+
+# A word that nothing explains belongs to the translation if it is near in such a share of the rows.
+_ENGLISH_SHARE = 0.2
+# Without tags to tell grammar from substance it takes more, unless a query word has no link.
+_UNTAGGED_SHARE, _LACKING_SHARE = 0.6, 0.08
+_REACH = 3
+_TIMES_CHANCE = 5
+_SENTENCE_WORDS = 7
+
+
+def with_missed_words(
+    store: TokenStore, lemmas: Array, roles: Array, kept: Array, free: Array, lacking: Array
+) -> Array:
+    """Add to each row's `kept` words.
+
+    `free` words translate nothing outside the query. In `lacking` rows a query word has no link.
+    """
+    shares = np.where(lacking, _LACKING_SHARE, _UNTAGGED_SHARE)
+    if store.language == "en":
+        shares[:] = _ENGLISH_SHARE
+    kept = kept | _companions(store, lemmas, kept, is_content(roles) & free, shares)
+    # "crack down"
+    is_phrasal = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE) & free[:, :-1] & free[:, 1:]
+    _keep_both(kept, is_phrasal, 1)
+    # "more and more", "step by step"
+    is_joined = (roles[:, 1:-1] == JOINER) | (roles[:, 1:-1] == PREPOSITION)
+    is_doubled = is_joined & (lemmas[:, :-2] == lemmas[:, 2:]) & free[:, :-2] & free[:, 2:]
+    _keep_both(kept, is_doubled, 2)
+    # A whole sentence is quoted, not pieced together.
+    if (rows := np.flatnonzero(kept.sum(axis=1) >= _SENTENCE_WORDS)).size:
+        after_first = np.logical_or.accumulate(kept[rows], axis=1)
+        before_last = np.logical_or.accumulate(kept[rows, ::-1], axis=1)[:, ::-1]
+        kept[rows] = after_first & before_last
+    return np.asarray(kept)
+
+
+def _keep_both(kept: Array, starts: Array, distance: int) -> None:
+    """Where two words so far apart start a unit, keep both if either is kept."""
+    starts = starts & (kept[:, :-distance] | kept[:, distance:])
+    kept[:, :-distance] |= starts
+    kept[:, distance:] |= starts
+
+
+def _companions(
+    store: TokenStore, lemmas: Array, kept: Array, available: Array, shares: Array
+) -> Array:
+    """Mark the words that keep coming beside the kept ones: "take" for 吃药."""
+    near = kept.copy()
+    for distance in range(1, _REACH + 1):
+        near[:, distance:] |= kept[:, :-distance]
+        near[:, :-distance] |= kept[:, distance:]
+    cells = np.flatnonzero(near & available)
+    seen = lemmas.take(cells)
+    distinct, counts = tally(seen)
+    by_chance = frequencies(store, distinct) * (2 * _REACH * len(kept) / store.token_count)
+    is_recurring = counts >= np.maximum(2, 1 + _TIMES_CHANCE * by_chance)
+    counts = (counts * is_recurring).take(distinct.searchsorted(seen))
+    cells = cells[(counts >= len(kept) * shares.take(cells // kept.shape[1])) & ~kept.take(cells)]
+    rows = cells // kept.shape[1]
+    is_repeat = (kept[rows] & (lemmas[rows] == lemmas.take(cells)[:, None])).any(axis=1)
+    companions = np.zeros_like(kept)
+    companions.put(cells[~is_repeat], True)
+    return companions
