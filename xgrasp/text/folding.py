@@ -55,9 +55,7 @@ def _fold_once(character: str) -> str:
     elif character in _VARIANTS:
         folded = _VARIANTS[character]
     elif _is_ideograph(character) and character not in _SIMPLIFIED:
-        folded = character
-        for converter in _converters():
-            folded = converter.convert(folded)
+        folded = converter("hk2s").convert(converter("tw2s").convert(character))
     else:
         folded = character.lower()
     return folded if len(folded) == 1 else character
@@ -68,9 +66,10 @@ def _is_ideograph(character: str) -> bool:
 
 
 @cache
-def _converters() -> list[Any]:
+def converter(profile: str) -> Any:
+    """Return OpenCC's converter for a profile such as `tw2s`."""
     import opencc
 
     # By full path: a file of the same name in the working directory would win over a bare name.
     profiles = Path(opencc.__file__).parent / "clib" / "share" / "opencc"
-    return [opencc.OpenCC(str(profiles / name)) for name in ("tw2s.json", "hk2s.json")]
+    return opencc.OpenCC(str(profiles / f"{profile}.json"))
