@@ -28,9 +28,9 @@ def with_missed_words(
     if store.language == "en":
         shares[:] = _ENGLISH_SHARE
     kept = kept | _companions(store, lemmas, kept, is_content(roles) & free, shares)
-    # "crack down"
+    # "crack down". A single sentence cannot show that an unlinked particle belongs.
     is_phrasal = (roles[:, :-1] >= VERB) & (roles[:, 1:] == PARTICLE) & free[:, :-1] & free[:, 1:]
-    _keep_both(kept, is_phrasal, 1)
+    _keep_both(kept, is_phrasal & (kept[:, 1:] | (len(kept) > 1)), 1)
     # "more and more", "step by step"
     is_joined = (roles[:, 1:-1] == JOINER) | (roles[:, 1:-1] == PREPOSITION)
     is_doubled = is_joined & (lemmas[:, :-2] == lemmas[:, 2:]) & free[:, :-2] & free[:, 2:]
