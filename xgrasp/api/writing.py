@@ -15,11 +15,14 @@ if TYPE_CHECKING:
 class WritingTools(ModelBase):
     """Checking English against the corpora, and drawing a glossary from the bitext."""
 
-    def check(self, text: str) -> "Check":
-        """Return suggestions for an English text's verbs, adjectives and prepositions."""
-        return next(self.check_all([text]))
+    def check(self, text: str, *, thorough: bool = False) -> "Check":
+        """Return suggestions for an English text's verbs, adjectives and prepositions.
 
-    def check_all(self, texts: Iterable[str]) -> "Iterator[Check]":
+        `thorough` finds more faults, and doubts more that is right.
+        """
+        return next(self.check_all([text], thorough=thorough))
+
+    def check_all(self, texts: Iterable[str], *, thorough: bool = False) -> "Iterator[Check]":
         """Yield what `check` gives for each text, which for short texts is several times faster."""
         from xgrasp.assist.results import MAX_TEXT_CHARACTERS
 
@@ -29,9 +32,9 @@ class WritingTools(ModelBase):
             batch.append(checked_text(text))
             size += len(text) + 1
             if size >= MAX_TEXT_CHARACTERS:
-                yield from self._checker.check(batch)
+                yield from self._checker.check(batch, thorough)
                 batch, size = [], 0
-        yield from self._checker.check(batch)
+        yield from self._checker.check(batch, thorough)
 
     @cached_property
     def _checker(self) -> "Checker":

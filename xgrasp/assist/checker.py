@@ -1,10 +1,15 @@
 """Checks English texts against a model's corpora."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
+from xgrasp.assist.literal import Literalness
 from xgrasp.assist.passage import Passage
+from xgrasp.assist.prepositions import Prepositions
 from xgrasp.assist.reference import Reference
 from xgrasp.assist.results import Caveat, Check, Suggestion
+from xgrasp.assist.style import style_of
 from xgrasp.assist.word_choice import WordChoice
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
@@ -13,6 +18,7 @@ from xgrasp.text.languages import analyzer
 ENOUGH_TOKENS = 5_000_000
 """In less English than this, most good pairs of words are missing too."""
 
+_THOROUGHNESS = 1.0
 _NOTES: dict[Caveat, str] = {
     "small-corpus": "The model has only {tokens:,} tokens of English, too few to judge most "
     "wordings, so faults will be missed; add English text with `xgrasp index`.",
@@ -31,22 +37,25 @@ class Checker:
         references = [Reference(corpus) for corpus in snapshot.corpora]
         raw = settings.changed(text={"tokens": "raw"})
         self._analyzer = analyzer("en", raw.text)
-        self._judges = (WordChoice(references),)
+        self._main, last = references[0], references[-1]
+        literal = None if last.corpus.general else Literalness(snapshot, last)
+        self._judges = Prepositions(references, literal), WordChoice(references, literal)
         tokens = sum(reference.store.token_count for reference in references)
         applies: dict[Caveat, bool] = {
             "small-corpus": tokens < ENOUGH_TOKENS,
             "bitext-only": snapshot.general is None,
-            "no-bitext": not (snapshot.bitext and snapshot.bitext.english),
+            "no-bitext": literal is None,
         }
         self._caveats = tuple(caveat for caveat in applies if applies[caveat])
         self._notes = tuple(_NOTES[caveat].format(tokens=tokens) for caveat in self._caveats)
 
-    def check(self, texts: Sequence[str]) -> list[Check]:
+    def check(self, texts: Sequence[str], thorough: bool) -> list[Check]:
         """Check each of some texts by itself."""
         passage = Passage(texts, self._analyzer)
+        style, leniency = style_of(passage, self._main), -_THOROUGHNESS * thorough
         found: list[list[Suggestion]] = [[] for _ in texts]
         for judge in self._judges:
-            for owner, suggestion in judge.findings(passage):
+            for owner, suggestion in judge.findings(passage, style, leniency):
                 found[owner].append(suggestion)
         return [
             Check(text, tuple(_apart(suggestions)), self._caveats, self._notes)
@@ -54,10 +63,16 @@ class Checker:
         ]
 
 
-def _apart(suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
-    """Put suggestions in order, without those that touch an earlier one: one cure is enough."""
-    end = -2
-    for suggestion in sorted(suggestions, key=lambda each: each.start):
-        if suggestion.start > end + 1:
-            end = suggestion.end
-            yield suggestion
+def _apart(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    """Sort suggestions, without those next to one that came before: one cure is enough."""
+    kept: list[Suggestion] = []
+    for suggestion in suggestions:
+        at = bisect(kept, suggestion.start, key=attrgetter("start"))
+        neighbours = kept[max(at - 1, 0) : at + 1]
+        if all(_are_apart(suggestion, each) for each in neighbours):
+            kept.insert(at, suggestion)
+    return kept
+
+
+def _are_apart(first: Suggestion, second: Suggestion) -> bool:
+    return max(first.start - second.end, second.start - first.end) > 1

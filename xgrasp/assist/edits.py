@@ -10,6 +10,8 @@ from xgrasp.index.slots import spelling_slot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import TAG_IDS
 
+MOST_REPLACEMENTS = 3
+
 _SAME_FORM = {"VBD": "VBN", "VBN": "VBD"}
 _DEGREES = {"JJR": "more", "JJS": "most"}
 

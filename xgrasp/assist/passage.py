@@ -46,9 +46,21 @@ class Passage:
         """Return the lower-cased lemma at a position."""
         return self.lemmas[int(self.words[position])]
 
+    def spelling(self, position: int) -> str:
+        """Return the lower-cased form at a position."""
+        return self.spellings[int(self.words[position])]
+
     def tag(self, position: int) -> str:
         """Return the Penn tag at a position."""
         return TAGS[int(self.word_tags[self.words[position]])]
+
+    def sentence_of(self, positions: Array) -> Array:
+        """Return the number of each position's sentence."""
+        return np.asarray(self._boundaries.searchsorted(positions) - 1)
+
+    def sentence_sums(self, word_values: Array) -> Array:
+        """Add up a number for each word over each sentence. The boundary's must be 0."""
+        return np.diff(word_values[self.words].cumsum()[self._boundaries])
 
     def token(self, position: int) -> Token:
         """Return the token at a position that is no boundary."""

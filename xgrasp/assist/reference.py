@@ -1,18 +1,23 @@
 """A corpus as the judge of a user's words."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.assist.passage import Passage
 from xgrasp.grasp.kinds import with_form, word_kinds
+from xgrasp.pmi.spaces import Spaces
+from xgrasp.pmi.terms import Term
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.text.tagset import TAGS
 
 REMEMBERED_WORDS = 1 << 16
+
+_MOST_LIKENESS = 0.1
+_LIKENESS_POWER = 4
 
 
 class Reference:
@@ -22,6 +27,7 @@ class Reference:
         self.corpus = corpus
         self.store = corpus.tokens
         self.table = CollocationTable(corpus.parts["collocations"])
+        self.word_kinds = word_kinds(self.store)
         self.lemma_id = lru_cache(REMEMBERED_WORDS)(self._lemma_id)
         self._kind = lru_cache(REMEMBERED_WORDS)(self._look_up_kind)
 
@@ -34,6 +40,15 @@ class Reference:
         words = map(self._kind, passage.spellings, passage.lemmas, passage.word_tags.tolist())
         return np.fromiter(words, np.uint16)[passage.words]
 
+    def likeness(self, part: str, word: str, others: list[str]) -> Array:
+        """Guess from word vectors, if there are any, the chance that each other is put as `word`."""
+        if "vectors" not in self.corpus.parts:
+            return np.zeros(len(others))
+        spaces = Spaces(self.corpus)
+        own, *profiles = (spaces.pmi(Term((each,), part)) for each in (word, *others))
+        cosines = np.array([own.cosine(each) if own and each else 0 for each in profiles])
+        return np.asarray(_MOST_LIKENESS * np.maximum(cosines, 0) ** _LIKENESS_POWER)
+
     def _lemma_id(self, lemma: str) -> int:
         return self.store.lemmas.find(lemma) or BOUNDARY
 
@@ -41,8 +56,4 @@ class Reference:
         words = self.store.lemma_words[self.lemma_id(lemma)]
         alike = words[self.store.word_spellings[words] == self.store.spellings.find(spelling)]
         word = next(iter((*alike[:1], *words[:1])), BOUNDARY)
-        return int(with_form(self._word_kinds[word], TAGS[tag]))
-
-    @cached_property
-    def _word_kinds(self) -> Array:
-        return word_kinds(self.store)
+        return int(with_form(self.word_kinds[word], TAGS[tag]))

@@ -1,49 +1,157 @@
-"""Finds verbs and adjectives that do not go with their nouns."""
+"""Finds verbs and adjectives that do not go with their nouns.
 
+A pair is suspect when literal translation would yield it more often than the corpora have it.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from xgrasp.assist.edits import Finding, Remedy, inflected, replace_word
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.assist.edits import MOST_REPLACEMENTS, Finding, Remedy, inflected, replace_word
+from xgrasp.assist.literal import Literalness
 from xgrasp.assist.passage import Passage
 from xgrasp.assist.reference import Reference
 from xgrasp.assist.results import Fault, Usage
+from xgrasp.assist.rivals import Rivals
+from xgrasp.assist.style import Style
+from xgrasp.grasp import kinds
 from xgrasp.grasp.relations import find_pairs
 from xgrasp.index.counting import largest
 from xgrasp.store.collocations import FIRST, SECOND
 
 _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective"}
+_REMEMBERED_NOUNS = 4096
+
+# Bars and costs are natural logarithms. A logistic regression gave the weights, which were rounded.
+_BAR = -2.75
+_LENGTHS, _LENGTH_COST = (12, 24), 1.7
+"""Over this range of a sentence's tokens, the bar rises by so much for each doubling."""
+_ORNAMENTS, _ORNAMENT_COST = (1, 6), 0.8
+_MISREADING_COST = 2.5
+_SEEN_WEIGHT, _ABOVE_CHANCE_WEIGHT = 0.9, 0.5
+_TRANSLATED_SHARE = 0.3
+"""What a use in the bitext counts for, beside one in the general corpus."""
+_GENERAL_NOUN_USES, _GENERAL_NOUN_WEIGHT = 5000, 1.8
+"""Nouns like "thing" and "way" go with anything."""
+_RANK_WEIGHTS = 2.5, 1.2, 0.6
+"""For a rival's count, and for its two chances of being put as the word."""
+_RANK_RANGE = 5.5
+_MOST_LITERAL_SHARE = 0.05
+_LEAST_COUNT = 4
+_LEAST_LEAD = 2
+
+_NOT_IN_PLAIN_OBJECT = (kinds.NOMINAL - kinds.AMOUNT) | kinds.form("CC", ",", "PRP", "HYPH")
+_GOES_ON = kinds.form("VB", "VBN", "VBG", "POS", "JJ")
+_PARTICIPLE = kinds.form("VBG", "VBN")
+_BEFORE_PARTICIPLE = kinds.ANY_VERB | kinds.form("IN", "")
+
+
+class _Standing(NamedTuple):
+    """How well the corpora know some pairs."""
+
+    counts: Array
+    noun_totals: Array
+    """0 where the other word is too rare to judge."""
+    credit: Array
+    """How much evidence against a pair it takes to outweigh that."""
 
 
 class WordChoice:
     """Judges verb-object and adjective-noun pairs."""
 
-    def __init__(self, references: Sequence[Reference]) -> None:
+    def __init__(self, references: Sequence[Reference], literal: Literalness | None) -> None:
+        self._references = references
         self._main = references[0]
+        self._rivals = lru_cache(_REMEMBERED_NOUNS)(partial(Rivals, references, literal))
 
-    def findings(self, passage: Passage) -> Iterator[Finding]:
-        """Yield the pairs that never occur, though chance would have them often."""
-        main, table = self._main, self._main.table
-        for relation, firsts, seconds in find_pairs(main.kinds(passage), passage.chunks):
-            for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True):
-                word, noun = passage.lemma(first), passage.lemma(second)
-                ids = main.lemma_id(word), main.lemma_id(noun)
-                if relation not in _FAULTS or table.count(relation, *ids):
-                    continue
-                totals = table.totals(relation, FIRST, ids[0]) * table.totals(
-                    relation, SECOND, ids[1]
-                )
-                if totals[0] <= 3 * table.total(relation):
-                    continue
-                lemmas, counts = table.collocates(relation, SECOND, ids[1])
-                best = largest(counts, 3)
-                remedies = [
-                    Remedy(form, Usage(f"{other} {noun}", count))
-                    for other, count in zip(
-                        main.store.lemmas.take(lemmas[best]), counts[best].tolist(), strict=True
-                    )
-                    if (form := inflected(main.store, other, passage.tag(first)))
-                ]
-                if remedies:
-                    found = Usage(f"{word} {noun}", 0)
-                    yield replace_word(
-                        main.store, passage, first, _FAULTS[relation], found, remedies
-                    )
+    def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
+        """Yield a finding for each pair whose score passes its sentence's bar."""
+        bars = _BAR + leniency + _LENGTH_COST * np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
+        bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
+        word_kinds = self._main.kinds(passage)
+        for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks):
+            if relation not in _FAULTS:
+                continue
+            counts, totals, credit = self._standing(passage, relation, firsts, nouns)
+            needed = bars[passage.sentence_of(firsts)] + credit
+            for pair in (totals * _MOST_LITERAL_SHARE > np.exp(needed)).nonzero()[0].tolist():
+                places = firsts.item(pair), nouns.item(pair)
+                bar = needed[pair] + _doubt(passage, word_kinds, *places)
+                if totals[pair] * _MOST_LITERAL_SHARE > math.exp(bar):
+                    yield from self._judge(passage, relation, places, counts.item(pair), bar)
+
+    def _standing(self, passage: Passage, relation: str, firsts: Array, nouns: Array) -> _Standing:
+        rows = []
+        for reference in self._references:
+            ids, table = reference.lemma_ids(passage.lemmas), reference.table
+            words, others = ids[passage.words[firsts]], ids[passage.words[nouns]]
+            totals = table.totals(relation, FIRST, words), table.totals(relation, SECOND, others)
+            rows.append((table.counts(relation, words, others), *totals))
+        counts, word_totals, noun_totals = np.sum(rows, axis=0)
+        own, own_words, own_nouns = rows[0]
+        by_chance = own_words * own_nouns / max(self._main.table.total(relation), 1)
+        credit = _SEEN_WEIGHT * np.log1p(own + _TRANSLATED_SHARE * (counts - own))
+        credit += _ABOVE_CHANCE_WEIGHT * np.log((own + 1) / (by_chance + 1)).clip(min=0)
+        credit += _GENERAL_NOUN_WEIGHT * np.log((noun_totals / _GENERAL_NOUN_USES).clip(min=1))
+        return _Standing(counts, noun_totals * (word_totals >= _LEAST_COUNT), credit)
+
+    def _judge(
+        self, passage: Passage, relation: str, places: tuple[int, int], count: int, bar: float
+    ) -> Iterator[Finding]:
+        word, noun = map(passage.lemma, places)
+        rivals = self._rivals(relation, noun)
+        ranked = _better(rivals, word, count, bar)
+        if remedies := self._remedies(rivals, ranked, word, passage.tag(places[0])):
+            found, fault = Usage(f"{word} {noun}", count), _FAULTS[relation]
+            yield replace_word(self._main.store, passage, places[0], fault, found, remedies)
+
+    def _remedies(self, rivals: Rivals, ranked: list[int], word: str, tag: str) -> list[Remedy]:
+        remedies: list[Remedy] = []
+        for rival in ranked:
+            forms = (inflected(each.store, rivals.words[rival], tag) for each in self._references)
+            if len(remedies) < MOST_REPLACEMENTS and (form := next(filter(None, forms), None)):
+                particle = rivals.particle(rival, word) if tag.startswith("VB") else None
+                usage = rivals.usage(rival, particle, word)
+                if usage.count:
+                    remedies.append(Remedy(f"{form} {particle}" if particle else form, usage))
+        return remedies
+
+
+def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
+    """Return the rivals that may be meant, best first, if the evidence for them passes a bar."""
+    counts = rivals.counts * np.array([rival != word for rival in rivals.words])
+    least = max(_LEAST_COUNT, _LEAST_LEAD * count)
+    if counts.max(initial=0) < least:
+        return []
+    anywhere, here = rivals.chances(word)
+    literal = (counts * rivals.loyalties) @ (anywhere + here)
+    # A noun that keeps to a few words leaves less freedom.
+    narrowness = np.sort(counts)[-MOST_REPLACEMENTS:].sum() / rivals.total
+    if literal * narrowness < math.exp(bar):
+        return []
+    merits = np.array(_RANK_WEIGHTS) @ np.log([counts + 1e-9, anywhere + 1e-4, here + 1e-3])
+    ranked = largest(merits, 2 * MOST_REPLACEMENTS)
+    ranked = ranked[(merits[ranked] > merits.max() - _RANK_RANGE) & (counts[ranked] > count)]
+    return ranked.tolist() if len(ranked) and counts[ranked[0]] >= least else []
+
+
+def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
+    """Return how far to raise the bar for a pair that may have been misread."""
+    before, own, after = word_kinds[first - 1 : first + 2]
+    after_noun = word_kinds[noun + 1]
+    is_name = passage.token(first).written.istitle() and before
+    is_amount = kinds.AMOUNT.among(word_kinds[noun]) and kinds.OF.among(after_noun)
+    is_phrasal = kinds.PARTICLE.among(after) or kinds.PARTICLE.among(after_noun)
+    is_joined = kinds.HYPHEN.among(before) or kinds.HYPHEN.among(after)
+    if is_name or is_amount or is_joined or (is_phrasal and kinds.ANY_VERB.among(own)):
+        return math.inf
+    return _MISREADING_COST * bool(
+        noun < first
+        or _NOT_IN_PLAIN_OBJECT.among(word_kinds[first + 1 : noun]).any()
+        or _GOES_ON.among(after_noun)
+        or (_PARTICIPLE.among(own) and not _BEFORE_PARTICIPLE.among(before))
+    )

@@ -1,0 +1,167 @@
+"""Finds wrong, missing and needless prepositions."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from alignment.ragged import Array
+from xgrasp.assist import edits
+from xgrasp.assist.edits import MOST_REPLACEMENTS, Finding, Remedy
+from xgrasp.assist.filling import features, predict, shipped_weights
+from xgrasp.assist.gap_counts import CONTEXTS, GapCounter
+from xgrasp.assist.gaps import FILLERS, NAME, NOTHING, NUMBER, OTHER, VERB, GapReader, Gaps
+from xgrasp.assist.literal import Literalness
+from xgrasp.assist.passage import Passage
+from xgrasp.assist.reference import Reference
+from xgrasp.assist.results import Usage
+from xgrasp.assist.style import Style
+from xgrasp.assist.wordings import Wording, usage_of
+from xgrasp.index.counting import largest
+from xgrasp.index.equivalents import frequencies
+from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
+
+# Scores are natural logarithms of odds.
+_BAR = 1.1
+_ORNAMENT_COST, _MOST_ORNAMENTS = 0.25, 6
+_RANK_RANGE = 1.2
+_MISREAD = 0.02
+"""The least chance of any filler, since a gap may have been misread."""
+_UNRELATED = 0.1
+"""How easily two prepositions that share no translation are confused, beside two that share all."""
+_NO_BITEXT = 0.2
+_MISSING, _NEEDLESS = 0.4, 0.1
+_FREQUENCY_POWER = 0.5
+_STRAY_SHARE = 0.02
+_LEAST_COUNT = 5
+_LEAST_LEAD = 2
+_MOST_MODIFIERS = 3
+
+_BOTH, _LEFT = CONTEXTS.index("left head"), CONTEXTS.index("left")
+_LIGHT_VERBS = ("be", "have", "do", "get", "make")
+_ALSO_CONJUNCTION = FILLERS.index("as")
+_OBJECT_OPENERS = ("DT", "PRP$", "PRP", *NOUNS, *NAMES)
+_CONTENT = (*NOUNS, *VERBS, *ADJECTIVES)
+
+_Frame = tuple[Wording, Wording]
+"""The words before a gap, and after it."""
+
+
+class Prepositions:
+    """Compares what fills each gap with what the corpora would put there."""
+
+    def __init__(self, references: Sequence[Reference], literal: Literalness | None) -> None:
+        self._references = references
+        self._counters = [GapCounter(reference) for reference in references]
+        self._confusion = _confusion(references[0], literal)
+
+    def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
+        """Yield a finding for each gap where another filler is far likelier to be meant."""
+        readers = [counter.reader_of(passage) for counter in self._counters]
+        places = _judged(readers[0], readers[0].after(np.arange(len(passage.words))))
+        described = [reader.describe(places) for reader in readers]
+        counts = np.sum(list(map(GapCounter.counts, self._counters, described)), axis=0)
+        ornaments = style.ornaments[passage.sentence_of(places)].clip(max=_MOST_ORNAMENTS)
+        margins = self._scores(described[0], counts) - _BAR - leniency
+        is_light = [passage.lemma(place) in _LIGHT_VERBS for place in places.tolist()]
+        margins[is_light, NOTHING] = -np.inf
+        margins -= _ORNAMENT_COST * ornaments[:, None]
+        for gap in (margins > 0).any(axis=1).nonzero()[0].tolist():
+            ranked = largest(margins[gap], MOST_REPLACEMENTS)
+            ranked = ranked[margins[gap, ranked] > margins[gap].max() - _RANK_RANGE]
+            place, written = places[gap : gap + 1], described[0].filler.item(gap)
+            if finding := self._finding(passage, readers[0], place, written, ranked.tolist()):
+                yield finding
+
+    def _scores(self, gaps: Gaps, counts: Array) -> Array:
+        """Return the odds that each filler was meant, against the written one."""
+        rows = np.arange(len(counts))
+        chances, _ = predict(shipped_weights(), features(counts, gaps), gaps.left_sort)
+        odds = (
+            chances * self._confusion[gaps.filler] / (chances[rows, gaps.filler, None] + _MISREAD)
+        )
+        # What the corpora have between these very words is right.
+        odds[_shares(counts[:, _BOTH], gaps.filler) > _STRAY_SHARE] = 0
+        # Most verbs take objects and prepositions alike.
+        odds[_shares(counts[:, _LEFT], gaps.filler) > _STRAY_SHARE, NOTHING] = 0
+        odds[gaps.left_sort != VERB, NOTHING] = 0
+        return np.log(odds + 1e-9)
+
+    def _finding(
+        self, passage: Passage, reader: GapReader, gap: Array, written: int, ranked: list[int]
+    ) -> Finding | None:
+        """Find a context in which exact counts bear the best filler out."""
+        is_deletion = ranked[0] == NOTHING
+        ranked = [NOTHING] if is_deletion else [each for each in ranked if each != NOTHING]
+        # A verb's direct objects show nothing, unless they include this very one.
+        for frame in islice(_frames(passage, reader, gap), 1 if is_deletion else None):
+            found, best = (self._usage(frame, filler) for filler in (written, ranked[0]))
+            if best.count >= max(_LEAST_COUNT, _LEAST_LEAD * found.count):
+                usages = [best, *(self._usage(frame, filler) for filler in ranked[1:])]
+                remedies = [
+                    Remedy(FILLERS[filler], usage)
+                    for filler, usage in zip(ranked, usages, strict=True)
+                    if usage.count > found.count
+                ]
+                return self._edit(passage, gap.item() + 1, written, found, remedies)
+            if found.count >= _LEAST_COUNT and not frame[0]:
+                break
+        return None
+
+    def _usage(self, frame: _Frame, filler: int) -> Usage:
+        before, after = frame
+        return usage_of(self._references, [*before, *FILLERS[filler].split(), *after])
+
+    def _edit(
+        self, passage: Passage, position: int, written: int, found: Usage, remedies: list[Remedy]
+    ) -> Finding:
+        found = Usage(found.phrase, found.count)
+        if written == NOTHING:
+            return edits.insert_before(passage, position, found, remedies)
+        if not remedies[0].words:
+            return edits.delete(passage, position, found, remedies[0])
+        store = self._references[0].store
+        return edits.replace_word(store, passage, position, "wrong-preposition", found, remedies)
+
+
+def _shares(counts: Array, fillers: Array) -> Array:
+    return np.asarray(counts[np.arange(len(counts)), fillers] / np.maximum(counts.sum(axis=1), 1))
+
+
+def _judged(reader: GapReader, places: Array) -> Array:
+    """Leave out the gaps whose objects say too little, and those that may be no gaps."""
+    gaps = reader.describe(places)
+    is_vague = np.isin(gaps.head_sort, (0, NUMBER)) | (
+        (gaps.head_sort == NAME) & (gaps.left_sort != VERB)
+    )
+    is_open = (gaps.filler != NOTHING) | (gaps.left_sort == VERB)
+    return places[is_open & ~is_vague & ~np.isin(gaps.filler, (OTHER, _ALSO_CONJUNCTION))]
+
+
+def _frames(passage: Passage, reader: GapReader, gap: Array) -> Iterator[_Frame]:
+    """Yield the contexts that may show a fault, from the narrowest to the widest."""
+    left, lead, head = gap.item(), reader.leads(gap).item(), reader.heads(gap).item()
+    if passage.tag(left) in _CONTENT:
+        before = passage.lemma(left)
+        yield [before], [_MOST_MODIFIERS, passage.spelling(head)]
+        if passage.tag(left) in NOUNS and passage.tag(lead) in VERBS:
+            yield [passage.lemma(lead), _MOST_MODIFIERS, before], [_OBJECT_OPENERS]
+        yield [before], [_OBJECT_OPENERS]
+    if reader.describe(gap).filler.item() != NOTHING:
+        yield [], [passage.spelling(place) for place in range(left + 2, head + 1)]
+        yield [], [_MOST_MODIFIERS, passage.spelling(head)]
+
+
+def _confusion(main: Reference, literal: Literalness | None) -> Array:
+    """Return how readily each filler is written (rows) when another is meant (columns)."""
+    confusion = np.zeros((len(FILLERS), len(FILLERS)))
+    uses = frequencies(main.store, main.lemma_ids(list(FILLERS))) + 1
+    for written, meant in product(range(1, OTHER), repeat=2):
+        shared = literal.overlap(FILLERS[written], FILLERS[meant]) if literal else _NO_BITEXT
+        # Writers fall back on the commoner prepositions.
+        commoner = (uses[written] / uses[meant]) ** _FREQUENCY_POWER
+        confusion[written, meant] = (shared + _UNRELATED) * commoner
+    confusion[NOTHING, 1:OTHER], confusion[1:OTHER, NOTHING] = _MISSING, _NEEDLESS
+    confusion[:, _ALSO_CONJUNCTION] = 0
+    np.fill_diagonal(confusion, 0)
+    return confusion
