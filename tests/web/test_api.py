@@ -12,7 +12,7 @@ from xgrasp.results import to_json
 from xgrasp.web.commands import COMMANDS
 from xgrasp.web.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
 
-TEXT = "There was a big rain."
+TEXT = "Students go to school to learn knowledge."
 SAME_AS_PYTHON = {
     "translate-query?q=扮演角色&top=2&lang=zh": lambda model: model.translate_query(
         "扮演角色", top=2, language="zh"

@@ -148,14 +148,15 @@ def test_compare_sets_two_words_side_by_side(visit):
 
 
 def test_check_marks_what_it_would_change(visit, sample_model):
-    text = "🙂 Last night\nthere was a big rain."
+    text = "🙂 Students go to school\nto learn knowledge."
     [suggestion] = sample_model.check(text).suggestions
     page = visit("/check")
     page.get_by_label("Your text").fill(text)
     page.get_by_role("button").click()
-    expect(page.locator("#checked del")).to_have_text("big")
+    expect(page.locator("#checked del")).to_have_text("learn")
     expect(page.locator("#checked ins")).to_have_text(suggestion.replacements[0])
-    expect(page.locator("#checked")).to_have_text(text.replace("big", "bigheavy"))
+    both = f"learn{suggestion.replacements[0]}"
+    expect(page.locator("#checked")).to_have_text(text.replace("learn", both))
     expect(page.locator(".suggestion mark").first).to_be_visible()
 
 
@@ -168,6 +169,12 @@ def test_a_mistake_keeps_what_was_typed_and_nothing_found_offers_examples(visit)
     page.goto("/?q=zzzzqq")
     expect(page.get_by_role("status")).to_contain_text("Nothing found for “zzzzqq”")
     expect(link(page, "扮演角色")).to_be_visible()
+
+
+def test_a_proximity_that_finds_nothing_can_be_widened(visit):
+    page = visit("/concordance?q=play important&proximity=1")
+    page.get_by_role("status").get_by_role("link", name="2").click()
+    expect(page.locator(".concordance mark").first).to_contain_text("an important")
 
 
 def test_results_download_as_csv_and_as_cards(visit):
@@ -202,7 +209,7 @@ def test_every_view_fits_a_phone(visit):
         "/search?q=play * role",
         "/synonym?q=role&choices=part,rain",
         "/compare?q=heavy&second=strong",
-        "/check?q=There was a big rain.",
+        "/check?q=Students go to school to learn knowledge.",
         "/docs",
     ]:
         page.goto(address)

@@ -77,4 +77,4 @@ def _has_english_bitext(model: Model) -> bool:
 def _similar(model: Model, sketch: Collocations) -> tuple[SimilarWord, ...]:
     if sketch.lemma is None or sketch.pos not in PARTS_OF_SPEECH:
         return ()
-    return model.similar(sketch.lemma, pos=sketch.pos, top=_SIMILAR_WORDS).similar
+    return tuple(model.similar(sketch.lemma, pos=sketch.pos, top=_SIMILAR_WORDS).similar)

@@ -27,9 +27,11 @@ _NAME_CHARACTERS = 40
 
 def add_to(app: FastAPI) -> None:
     """Add each view, the sentences that open under a phrase, and the API's documentation."""
-    routes = {path: _view_route(view) for path, view in _VIEW_AT.items()}
-    for path, route in (routes | {"/sentences": _sentences, "/docs": _docs}).items():
-        app.add_api_route(path, route, methods=["GET", "HEAD"], include_in_schema=False)
+    add = partial(app.add_api_route, methods=["GET", "HEAD"], include_in_schema=False)
+    for path, view in _VIEW_AT.items():
+        add(path, _view_route(view))
+    add("/sentences", _sentences)
+    add("/docs", _docs)
 
 
 def error_page(request: Request, status: int, message: str) -> Response:

@@ -1,9 +1,6 @@
 """Whole pages, pieces of pages and downloads, as the workers make them."""
 
-from contextlib import suppress
-
 from xgrasp.api.model import Model
-from xgrasp.errors import XgraspError
 from xgrasp.export.spreadsheet import csv_bytes
 from xgrasp.web.address import Address
 from xgrasp.web.cards import anki_bytes
@@ -48,5 +45,4 @@ def download(view: str, address: Address, model: Model) -> bytes:
 def warm_up(model: Model) -> None:
     """Load the engines and templates that a first visitor would otherwise wait for."""
     for example in examples_for(model, "lookup")[:1]:
-        with suppress(XgraspError):
-            page("lookup", Address.model_validate(example), Preferences(), model)
+        page("lookup", Address.model_validate(example), Preferences(), model)

@@ -1,5 +1,6 @@
 """A process that answers one query at a time from the newest model in a folder."""
 
+import gc
 import logging
 import signal
 import traceback
@@ -16,6 +17,8 @@ from xgrasp.errors import XgraspError
 Job = Callable[[Model], object]
 
 _SECONDS_BETWEEN_LOOKS = 10
+# A result is thousands of short-lived objects, which the default of 700 would scan many times.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class ModelSource(NamedTuple):
@@ -39,6 +42,7 @@ class NewestModel:
         elif self._model.is_outdated():
             with suppress(XgraspError):
                 self._model = self._open()
+                gc.collect()  # The old model's files stay mapped while any cycle holds it.
         return self._model
 
     def _open(self) -> Model:
@@ -48,6 +52,7 @@ class NewestModel:
 def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
     """Say when ready, then send back each job's result or error until the server is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     newest = NewestModel(source)
     if isinstance(outcome := _outcome(warm_up, newest), RuntimeError):
         logging.getLogger(__name__).error("%s", outcome)
