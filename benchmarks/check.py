@@ -22,11 +22,11 @@ from xgrasp.readers.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
 
 DATA = Path(__file__).parent / "data"
-PREPOSITIONS = frozenset(
+_PREPOSITIONS = (
     "about across after against among around as at before between by during for from in into like "
-    "of off on onto over since than through to toward towards under until upon with within "
-    "without".split()
+    "of off on onto over since than through to toward towards under until upon with within without"
 )
+PREPOSITIONS = frozenset(_PREPOSITIONS.split())
 EDITED_GENRES = "academic bio essay fiction interview letter news speech textbook voyage whow"
 NEWS_SENTENCES = 3000
 LONG_TAIL = ", as one of the older teachers in our town told the class some time ago."

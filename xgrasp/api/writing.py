@@ -1,15 +1,22 @@
 """Tools for writers and translators: the checker and the glossary."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import QueryError
+from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:
     from xgrasp.assist.checker import Checker
-    from xgrasp.assist.results import Check
+    from xgrasp.assist.results import Check, Glossary
+    from xgrasp.export.output import Output
+
+TERM_FORMATS = ("csv", "xlsx", "tbx", "jsonl")
+TOP_TERMS = 2000
+MIN_TERM_COUNT = 3
 
 
 class WritingTools(ModelBase):
@@ -28,13 +35,59 @@ class WritingTools(ModelBase):
 
         batch: list[str] = []
         size = 0
-        for text in texts:
-            batch.append(checked_text(text))
+        for text in [texts] if isinstance(texts, str) else texts:
+            if fault := text_fault(text):
+                raise QueryError(fault)
+            batch.append(text)
             size += len(text) + 1
             if size >= MAX_TEXT_CHARACTERS:
                 yield from self._checker.check(batch, thorough)
                 batch, size = [], 0
         yield from self._checker.check(batch, thorough)
+
+    def check_file(
+        self, path: str | Path, *, thorough: bool = False, encoding: str | None = None
+    ) -> "Check":
+        """Check a file as one text, which may be far longer than `check` takes."""
+        from xgrasp.assist.passage import parts_of
+
+        text = _read_text(path, encoding)
+        starts, parts = zip(*parts_of(text), strict=True)
+        checks = list(self.check_all(parts, thorough=thorough))
+        suggestions = (
+            replace(each, start=each.start + start, end=each.end + start)
+            for start, check in zip(starts, checks, strict=True)
+            for each in check.suggestions
+        )
+        return replace(checks[0], text=text, suggestions=tuple(suggestions))
+
+    def terms(self, *, top: int = TOP_TERMS, min_count: int = MIN_TERM_COUNT) -> "Glossary":
+        """Return the bitext's `top` best terms, or all for 0, with their translations."""
+        from xgrasp.assist.terms import find_terms
+
+        if top < 0 or min_count < 1:
+            raise QueryError("top must be 0 or more, and min_count 1 or more")
+        return find_terms(self._snapshot, top, min_count)
+
+    def export_terms(
+        self,
+        output: "Output" = None,
+        *,
+        format: str | None = None,
+        top: int = TOP_TERMS,
+        min_count: int = MIN_TERM_COUNT,
+    ) -> "Glossary":
+        """Write what `terms` gives in one of `TERM_FORMATS`, and return it."""
+        from xgrasp.assist.glossary_files import WRITERS
+        from xgrasp.export.output import choose_format, opened
+
+        format = choose_format(format, output, TERM_FORMATS)
+        with opened(output) as file:
+            if format == "xlsx" and file.isatty():
+                raise UsageError("a workbook cannot be shown on a terminal; name a file with -o")
+            glossary = self.terms(top=top, min_count=min_count)
+            file.write(WRITERS[format](glossary))
+        return glossary
 
     @cached_property
     def _checker(self) -> "Checker":
@@ -43,16 +96,30 @@ class WritingTools(ModelBase):
         return Checker(self._snapshot, self.settings)
 
 
-def checked_text(text: str) -> str:
-    """Return a text as it is, refusing one that is too long or is not text."""
+def text_fault(text: str) -> str | None:
+    """Return why a text cannot be checked, if it cannot."""
     from xgrasp.assist.results import MAX_TEXT_CHARACTERS
 
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise QueryError(
-            f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters; check it in parts"
-        )
+        return f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters; check it as a file"
     try:
         text.encode()
-    except UnicodeEncodeError as error:
-        raise QueryError("the text is not valid UTF-8") from error
-    return text
+    except UnicodeEncodeError:
+        return "the text is not valid UTF-8"
+    return None
+
+
+def _read_text(path: str | Path, encoding: str | None) -> str:
+    from xgrasp.assist.results import MAX_FILE_CHARACTERS
+    from xgrasp.readers.opening import rereadable, single_file
+
+    blocks, size = [], 0
+    with rereadable(path) as (place, name):
+        for block in single_file(place, name, encoding).text_blocks():
+            blocks.append(block)
+            size += len(block)
+            if size > MAX_FILE_CHARACTERS:
+                raise DataError(
+                    f"{name} is longer than {MAX_FILE_CHARACTERS:,} characters; check it in parts"
+                )
+    return "".join(blocks)

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from alignment.ragged import Array
+from xgrasp.assist.results import MAX_TEXT_CHARACTERS
 from xgrasp.text.sentences import split_sentences
 from xgrasp.text.tagset import TAGS
 from xgrasp.text.tokens import Analyzer
+
+_BREAKS = ("\n\n", "\n\r\n", ".\n", ". ", "\n", " ")
 
 
 @dataclass(frozen=True)
@@ -82,3 +85,15 @@ def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         for piece in pieces:
             end = text.index(piece, end) + len(piece)
         yield start, end
+
+
+def parts_of(text: str) -> Iterator[tuple[int, str]]:
+    """Cut a text into parts that are short enough to check, and yield each with its start."""
+    start = 0
+    while len(text) - start > MAX_TEXT_CHARACTERS:
+        limit = start + MAX_TEXT_CHARACTERS
+        cuts = (text.rfind(mark, start + MAX_TEXT_CHARACTERS // 2, limit) for mark in _BREAKS)
+        end = next((cut + 1 for cut in cuts if cut >= 0), limit)
+        yield start, text[start:end]
+        start = end
+    yield start, text[start:]

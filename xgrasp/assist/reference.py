@@ -41,7 +41,7 @@ class Reference:
         return np.fromiter(words, np.uint16)[passage.words]
 
     def likeness(self, part: str, word: str, others: list[str]) -> Array:
-        """Guess from word vectors, if there are any, the chance that each other is put as `word`."""
+        """Guess from any word vectors the chance that each other is put as `word`."""
         if "vectors" not in self.corpus.parts:
             return np.zeros(len(others))
         spaces = Spaces(self.corpus)

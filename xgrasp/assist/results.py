@@ -6,7 +6,8 @@ from typing import Literal
 from xgrasp.grasp.results import Citation
 
 MAX_TEXT_CHARACTERS = 100_000
-"""The longest text that is checked at once. A file is checked a paragraph at a time."""
+"""The longest text that is checked at once."""
+MAX_FILE_CHARACTERS = 20_000_000
 
 Fault = Literal[
     "verb", "adjective", "wrong-preposition", "missing-preposition", "needless-preposition"
@@ -59,3 +60,38 @@ class Check:
     """What limits the model as a judge."""
     notes: tuple[str, ...]
     """Each caveat as a sentence."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another translation of a term, and the segments that have it in place of the usual one."""
+
+    target: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Term:
+    """An entry of a glossary. Counts are of segments."""
+
+    source: str
+    target: str
+    count: int
+    source_count: int
+    significance: float
+    score: float
+    """Keyness or cohesion."""
+    inconsistent: bool
+    variants: tuple[Variant, ...]
+    source_example: str
+    target_example: str
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """A bitext's terms, best first."""
+
+    source_language: str
+    target_language: str
+    method: Literal["keyness", "cohesion"]
+    terms: tuple[Term, ...]

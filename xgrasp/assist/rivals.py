@@ -102,8 +102,8 @@ class Rivals:
         judge = self._homes[self.words[rival]]
         pair = self._ids[judge][rival], judge.lemma_id(self._noun)
         places = np.sort(judge.table.examples(self._relation, *pair)[0])
-        sentence = int(judge.store.sentence_of(places)[0])
-        example = Examples(judge.corpus).cite(sentence, [(at, at) for at in places.tolist()])
+        sentence, (first, last) = int(judge.store.sentence_of(places)[0]), places.tolist()
+        example = Examples(judge.corpus).cite(sentence, [(first, last)])
         return Usage(f"{self.words[rival]} {self._noun}", int(self.counts[rival]), example, via)
 
     def _via(self, rival: int, word: str) -> str | None:

@@ -12,7 +12,7 @@ from xgrasp.index.slots import Slot, tag_slot, word_slot
 from xgrasp.text.tagset import ADJECTIVES
 
 Wording = Sequence[str | int | tuple[str, ...]]
-"""Lemmas in order. A number is up to so many determiners and adjectives, a tuple one of its tags."""
+"""Words in order. A number is up to so many determiners and adjectives; a tuple, some tags."""
 
 _MODIFIERS = ("DT", "PRP$", "CD", *ADJECTIVES)
 

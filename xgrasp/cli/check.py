@@ -1,0 +1,130 @@
+"""`xgrasp check`."""
+
+import sys
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from xgrasp.api.writing import text_fault
+from xgrasp.cli.annotate import encoding_option
+from xgrasp.cli.common import emit, json_option, marked, notice, plain, say, styled, with_model
+from xgrasp.cli.usage_output import quotation
+from xgrasp.errors import UsageError
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.assist.results import Check, Suggestion
+
+_CONTEXT_CHARACTERS = 36
+_BYTES_AT_ONCE = 1 << 16
+
+
+@click.command()
+@click.argument("file")
+@click.option("--thorough", is_flag=True, help="Find more faults, with more false alarms.")
+@encoding_option
+@json_option
+@with_model
+def check(model: "Model", file: str, thorough: bool, encoding: str | None, as_json: bool) -> None:
+    """Suggest better verbs, adjectives and prepositions for English text.
+
+    FILE is one text; - reads one text a line from standard input.
+    """
+    report = _Report(file, as_json)
+    if file == "-":
+        if encoding:
+            raise UsageError("standard input is read as UTF-8; --encoding is for a file")
+        _check_lines(model, report, thorough)
+    else:
+        report.add(model.check_file(file, thorough=thorough, encoding=encoding))
+    report.finish()
+
+
+class _Report:
+    """Prints results as they come, and each note once."""
+
+    def __init__(self, name: str, as_json: bool) -> None:
+        self._name, self._as_json = name, as_json
+        self._line = 1
+        self._suggestions = self._failures = 0
+        self._noted: set[str] = set()
+
+    def add(self, result: "Check") -> None:
+        for note in result.notes:
+            if note not in self._noted:
+                self._noted.add(note)
+                notice(note)
+        emit(result, self._show, self._as_json)
+        self._suggestions += len(result.suggestions)
+        self._line += 1
+
+    def refuse(self, text: str, error: str) -> None:
+        notice(f"Error: line {self._line}: {error}")
+        if self._as_json:
+            valid = text.encode(errors="replace").decode()
+            emit({"text": valid, "suggestions": [], "error": error}, print, as_json=True)
+        self._failures += 1
+        self._line += 1
+
+    def finish(self) -> None:
+        if self._failures:
+            raise click.exceptions.Exit(2)
+        if not self._suggestions:
+            notice("No suggestions. Only verbs, adjectives and prepositions are checked.")
+
+    def _show(self, result: "Check") -> None:
+        line, counted = self._line, 0
+        for suggestion in result.suggestions:
+            line += result.text.count("\n", counted, suggestion.start)
+            counted = suggestion.start
+            column = suggestion.start - result.text.rfind("\n", 0, suggestion.start)
+            place = styled(f"{self._name}:{line}:{column}:", dim=True)
+            say(f"{place} {_in_context(result.text, suggestion)}")
+            say(f"  {styled(_advice(suggestion), bold=True)}: {plain(suggestion.reason)}")
+            if example := suggestion.evidence.replacements[0].example:
+                say(f"  e.g. {quotation(example)}")
+
+
+def _check_lines(model: "Model", report: _Report, thorough: bool) -> None:
+    for lines in _waiting_lines():
+        for fault, texts in groupby(lines, key=text_fault):
+            if fault:
+                for text in texts:
+                    report.refuse(text, fault)
+            else:
+                for result in model.check_all(texts, thorough=thorough):
+                    report.add(result)
+
+
+def _waiting_lines() -> Iterator[list[str]]:
+    """Yield the lines that have arrived, so that a pipe is fast and a typed line is answered."""
+    unfinished: list[bytes] = []
+    while block := sys.stdin.buffer.read1(_BYTES_AT_ONCE):
+        whole, line_end, rest = block.rpartition(b"\n")
+        if line_end:
+            yield _decoded(b"".join([*unfinished, whole]))
+            unfinished.clear()
+        unfinished.append(rest)
+    if last := b"".join(unfinished):
+        yield _decoded(last)
+
+
+def _decoded(lines: bytes) -> list[str]:
+    return [line.rstrip("\r") for line in lines.decode("utf-8-sig", "surrogateescape").split("\n")]
+
+
+def _in_context(text: str, suggestion: "Suggestion") -> str:
+    start, end = suggestion.start, suggestion.end
+    before = text[max(start - _CONTEXT_CHARACTERS, 0) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT_CHARACTERS].partition("\n")[0]
+    found = suggestion.found.replace("\n", " ") or "^ "
+    return marked(before + found + after, [(len(before), len(before) + len(found.rstrip()))])
+
+
+def _advice(suggestion: "Suggestion") -> str:
+    words = " or ".join(f'"{each.strip()}"' for each in suggestion.replacements if each)
+    if not words:
+        return "leave it out"
+    return f"use {words}" if suggestion.found else f"add {words}"

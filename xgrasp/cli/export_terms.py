@@ -1,0 +1,37 @@
+"""`xgrasp export terms`."""
+
+from typing import Any
+
+import click
+
+from xgrasp.api.writing import MIN_TERM_COUNT, TERM_FORMATS, TOP_TERMS
+from xgrasp.cli.common import folder_option, notice, open_model
+from xgrasp.cli.export_tables import output_option
+
+
+@click.command()
+@folder_option
+@output_option
+@click.option(
+    "--format",
+    type=click.Choice(TERM_FORMATS),
+    help="[default: the one in the file's name, else csv]",
+)
+@click.option("--top", default=TOP_TERMS, show_default=True, help="How many terms; 0 for all.")
+@click.option(
+    "--min-count",
+    default=MIN_TERM_COUNT,
+    show_default=True,
+    help="The fewest segments that have a term with its translation.",
+)
+def terms(folder: str | None, **options: Any) -> None:
+    """Write a bilingual glossary, marking the terms that are translated inconsistently."""
+    glossary = open_model(folder).export_terms(**options)
+    if not glossary.terms:
+        notice("No terms were found; lower --min-count, or align more text.")
+        return
+    inconsistent = sum(term.inconsistent for term in glossary.terms)
+    notice(
+        f"Terms: {len(glossary.terms):,}, ranked by {glossary.method}. "
+        f"Translated inconsistently: {inconsistent:,}."
+    )
