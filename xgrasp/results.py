@@ -1,5 +1,6 @@
 """What the results of all queries share."""
 
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -27,6 +28,12 @@ def check_range(name: str, value: int | None, least: int, most: int) -> None:
     """Refuse an option that is given and out of range."""
     if value is not None and not least <= value <= most:
         raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")
+
+
+def check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
+    """Refuse an option that is given and is none of its choices."""
+    if value is not None and value not in choices:
+        raise QueryError(f"the {name} {value} is not one of {', '.join(choices)}")
 
 
 def checked_query(query: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.errors import QueryError
-from xgrasp.results import check_range, checked_query
+from xgrasp.results import check_choice, check_range, checked_query
 
 if TYPE_CHECKING:
     from xgrasp.pmi.results import Hits, QuestionsScore, RatingsScore, Similar, Synonym
@@ -64,13 +64,13 @@ class AssociationQueries(ModelBase):
         from xgrasp.text.tagset import PARTS_OF_SPEECH
 
         check_range("top", top, 1, MAX_SIMILAR)
-        if pos is not None and pos not in PARTS_OF_SPEECH:
-            raise QueryError(f"the part of speech {pos} is not one of {', '.join(PARTS_OF_SPEECH)}")
+        check_choice("part of speech", pos, PARTS_OF_SPEECH)
         word, thesaurus = checked_query(word), Thesaurus(self._snapshot)
         parts = thesaurus.reader.usual_parts(word)
         found = thesaurus.similar(word, pos, top)
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
-        return Similar(word, pos, found, [part for part in parts if part != pos], thesaurus.note)
+        note = thesaurus.note or (thesaurus.doubt(word, found[0].pos) if found else None)
+        return Similar(word, pos, found, [part for part in parts if part != pos], note)
 
     def evaluate_synonyms(
         self,

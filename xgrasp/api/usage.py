@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import ModelError, QueryError
-from xgrasp.results import checked_query
-from xgrasp.settings import Settings
+from xgrasp.errors import ModelError
+from xgrasp.results import check_choice, check_range, checked_query
 from xgrasp.store.snapshot import Corpus
 
 if TYPE_CHECKING:
@@ -44,8 +43,8 @@ class UsageQueries(ModelBase):
         from xgrasp.grasp.patterns import find_patterns
         from xgrasp.grasp.results import FULL
 
-        _check_range("top", top, 1, MAX_TOP)
-        _check_range("examples", examples, 0, 100)
+        check_range("top", top, 1, MAX_TOP)
+        check_range("examples", examples, 0, 100)
         depth = FULL if examples is None else FULL._replace(examples=examples)
         depth = depth if top is None else depth.listing(top)
         settings = self._with(
@@ -71,7 +70,7 @@ class UsageQueries(ModelBase):
         """Return a word's best collocations in one relation, or a sketch with `top` from each."""
         from xgrasp.grasp.collocations import find_collocations
 
-        _check_range("top", top, 1, MAX_TOP)
+        check_range("top", top, 1, MAX_TOP)
         settings = self._with("collocations", order=order, min_count=min_count).collocations
         english = self._english(corpus)
         return find_collocations(english, checked_query(word), settings, pos, relation, top)
@@ -89,7 +88,7 @@ class UsageQueries(ModelBase):
         """Return the collocates that prefer one word, the other or neither, `top` a relation."""
         from xgrasp.grasp.compare import compare_words
 
-        _check_range("top", top, 1, MAX_TOP)
+        check_range("top", top, 1, MAX_TOP)
         words, settings = (checked_query(first), checked_query(second)), self.settings.collocations
         return compare_words(self._english(corpus), words, settings, pos, relation, top)
 
@@ -105,8 +104,8 @@ class UsageQueries(ModelBase):
         """Return the phrases that fit a pattern such as `play a adj. role`, and some sentences."""
         from xgrasp.grasp.search import search_phrases
 
-        _check_range("top", top, 1, MAX_TOP)
-        _check_range("lines", lines, 0, MAX_LINES)
+        check_range("top", top, 1, MAX_TOP)
+        check_range("lines", lines, 0, MAX_LINES)
         english, pattern = self._english(corpus), checked_query(pattern)
         return search_phrases(
             english, pattern, self._parse(english, pattern, proximity), top, lines
@@ -134,10 +133,9 @@ class UsageQueries(ModelBase):
         from xgrasp.grasp.search import extents, place, stretches_of
         from xgrasp.index.words import headwords, query_words
 
-        _check_range("page", page, 1, 10**9)
-        _check_range("page_size", page_size, 1, MAX_LINES)
-        if sort not in SORTS:
-            raise QueryError(f"the sort {sort} is not one of {', '.join(SORTS)}")
+        check_range("page", page, 1, 10**9)
+        check_range("page_size", page_size, 1, MAX_LINES)
+        check_choice("sort", sort, SORTS)
         english, query = self._english(corpus), checked_query(query)
         store = english.tokens
         if pattern or instance is not None:
@@ -165,19 +163,8 @@ class UsageQueries(ModelBase):
 
     def _english(self, label: str | None) -> Corpus:
         default = self._snapshot.require_english()
-        if label not in (None, "general", "bitext"):
-            raise QueryError(f"the corpus {label} is neither general nor bitext")
+        check_choice("corpus", label, ("general", "bitext"))
         for corpus in self._snapshot.corpora:
             if corpus.label == (label or default.label):
                 return corpus
         raise ModelError(f"the model's only English text is the {default.label} corpus")
-
-    def _with(self, section: str, **options: object) -> Settings:
-        if all(value is None for value in options.values()):
-            return self.settings
-        return self.settings.changed(**{section: options})
-
-
-def _check_range(name: str, value: int | None, least: int, most: int) -> None:
-    if value is not None and not least <= value <= most:
-        raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.cli.common import answer, emit, json_option, notice, plain, say, styled, with_model
-from xgrasp.cli.usage_output import CORPUS_NAMES, counted
+from xgrasp.cli.usage_output import found_in, hint
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -23,12 +23,12 @@ exact_option = click.option(
 
 
 @click.command()
-@click.argument("expression")
+@click.argument("expression", nargs=-1, required=True)
 @near_option
 @exact_option
 @json_option
 @with_model
-def hits(model: "Model", expression: str, as_json: bool, **options: Any) -> None:
+def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Count the documents that have words or "phrases", joined by AND, OR, NOT and NEAR.
 
     For example: xgrasp hits '(levied NEAR imposed) AND NOT "income tax"'
@@ -37,10 +37,10 @@ def hits(model: "Model", expression: str, as_json: bool, **options: Any) -> None
     def ask(line: str) -> "Hits":
         found = model.hits(line, **options)
         if not found.hits:
-            notice("No document matches; check the spelling, or widen the expression.")
+            hint("documents", found.query, found.corpus, "widen the expression")
         return found
 
-    answer(expression, ask, _show_hits, as_json)
+    answer(" ".join(expression), ask, _show_hits, as_json, hits=0)
 
 
 @click.command()
@@ -75,25 +75,28 @@ def synonym(
             notice(f"No evidence favours one choice for {found.problem}; a larger corpus may help.")
         return found
 
+    def ask_line(line: str) -> "Synonym":
+        return ask(*line.rstrip().split("\t"))
+
     def show(found: "Synonym") -> None:
         _show_synonym(found, explain)
 
     if problem == "-" and not choices:
-        answer(problem, lambda line: ask(*line.rstrip().split("\t")), show, as_json)
+        answer(problem, ask_line, show, as_json, problem=None, answer=None, scores={})
     else:
         emit(ask(problem, *choices), show, as_json)
 
 
 @click.command()
-@click.argument("word")
+@click.argument("word", nargs=-1, required=True)
 @click.option(
     "--pos", metavar="POS", help="noun, verb, adjective or adverb  [default: the commonest]"
 )
 @click.option("--top", type=int, default=20, show_default=True, help="How many words.")
 @json_option
 @with_model
-def similar(model: "Model", word: str, as_json: bool, **options: Any) -> None:
-    """List the words that are most like WORD in meaning."""
+def similar(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """List the words that are most like WORD in meaning. - reads one word a line."""
     noted: set[str] = set()
 
     def ask(line: str) -> "Similar":
@@ -101,12 +104,12 @@ def similar(model: "Model", word: str, as_json: bool, **options: Any) -> None:
         _note_once(found.note, noted)
         if not found.similar:
             notice(
-                f"Nothing is like {found.query}, which must be a common noun, a verb, an adjective "
-                "or an adverb of the corpus; check its spelling and --pos, or add more text."
+                f"Nothing is like `{found.query}`, which must be a common noun, verb, adjective "
+                "or adverb of the corpus; check its spelling and --pos, or add more text."
             )
         return found
 
-    answer(word, ask, _show_similar, as_json)
+    answer(" ".join(word), ask, _show_similar, as_json, similar=[])
 
 
 def _note_once(note: str | None, noted: set[str]) -> None:
@@ -116,7 +119,7 @@ def _note_once(note: str | None, noted: set[str]) -> None:
 
 
 def _show_hits(found: "Hits") -> None:
-    say(f"{found.hits:,} of {counted(found.documents, 'document')} in {CORPUS_NAMES[found.corpus]}")
+    say(f"{found.hits:,} of {found_in(found.documents, 'document', found.corpus)}")
 
 
 def _show_synonym(found: "Synonym", explain: bool) -> None:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.common import answer, json_option, plain, say, styled, with_model
 from xgrasp.cli.usage_output import (
-    CORPUS_NAMES,
     by_relation,
     corpus_option,
-    counted,
+    found_in,
+    hint,
     pos_option,
     quotation,
     relation_option,
@@ -47,10 +47,8 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
     def ask(text: str) -> "Collocations":
         found = model.collocations(text, **options)
         if not found.collocations:
-            notice(
-                f"No collocations for `{found.query}` in {CORPUS_NAMES[found.corpus]}; "
-                "check the spelling, or try another --pos or a larger corpus."
-            )
+            remedy = "try another --pos, or `xgrasp patterns` for a name or a function word"
+            hint("collocations", found.query, found.corpus, remedy)
         return found
 
     def show(found: "Collocations") -> None:
@@ -58,11 +56,11 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
             _show_title(found)
             (_show_table if options["relation"] else _show_sketch)(found)
 
-    answer(word, ask, show, as_json)
+    answer(word, ask, show, as_json, pos=None, collocations=[])
 
 
 def _show_title(found: "Collocations") -> None:
-    where = f"{counted(found.count, 'time')} in {CORPUS_NAMES[found.corpus]}"
+    where = found_in(found.count, "time", found.corpus)
     others = "".join(f"; see also --pos {pos}" for pos in found.other_pos)
     say(f"{styled(found.lemma or '', bold=True)} ({found.pos}): {where}{others}")
 

@@ -4,7 +4,7 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -46,6 +46,8 @@ def with_model(command: Command) -> Command:
 
 def open_model(folder: str | None, config: str | None = None) -> "Model":
     """Open the model that a query command reads, saying so if it is the sample."""
+    # Queries multiply only small matrices, for which BLAS's threads cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from xgrasp.api.opening import open_model as open_folder
     from xgrasp.cli.progress import NoticesOnly
 
@@ -53,29 +55,33 @@ def open_model(folder: str | None, config: str | None = None) -> "Model":
 
 
 def answer(
-    query: str, ask: Callable[[str], Result], show: Callable[[Result], None], as_json: bool
+    query: str,
+    ask: Callable[[str], Result],
+    show: Callable[[Result], None],
+    as_json: bool,
+    /,
+    **nothing: object,
 ) -> None:
     """Answer a query, or for `-` each line of stdin with one object each.
 
-    `ask` may give a `notice` when it finds nothing. A malformed line gets an object with `error`,
-    so that answers keep in step with lines.
+    `ask` may give a `notice` when it finds nothing. So that answers keep in step with lines, one
+    that it refuses gets an object with the keys of `nothing`, and unless it is blank an `error`.
     """
     if query != "-":
         emit(ask(query), show, as_json)
         return
     failed = False
-    for line in _stdin_lines():
+    for number, line in enumerate(_stdin_lines(), 1):
         try:
             emit(ask(line), show, as_json)
         except QueryError as error:
-            failed = True
-            notice(f"Error: {error}")
+            refusal = {"query": line.encode(errors="replace").decode(), **nothing}
+            if line.strip():
+                failed = True
+                refusal["error"] = str(error)
+                notice(f"Error: line {number}: {error}")
             if as_json:
-                emit(
-                    {"query": line.encode(errors="replace").decode(), "error": str(error)},
-                    print,
-                    True,
-                )
+                emit(refusal, print, as_json)
     if failed:
         raise click.exceptions.Exit(2)
 
@@ -110,7 +116,7 @@ def styled(text: str, **style: Any) -> str:
     return click.style(plain(text), **style) if use_colour() else plain(text)
 
 
-def marked(text: str, spans: "tuple[tuple[int, int], ...] | list[tuple[int, int]]") -> str:
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Return text with its ascending spans in colour, or else in [brackets]."""
     pieces, done = [], 0
     for start, end in spans:

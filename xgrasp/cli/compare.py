@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, emit, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.common import answer, emit, json_option, say, styled, with_model
 from xgrasp.cli.usage_output import (
     CORPUS_NAMES,
     by_relation,
     corpus_option,
+    hint,
     pos_option,
     relation_option,
     say_list,
@@ -40,14 +41,14 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
             raise QueryError("compare takes two words, such as: strong powerful")
         found = model.compare(*words, **options)
         if not (found.first or found.second or found.both):
-            notice(
-                f"Nothing to compare in {CORPUS_NAMES[found.corpus]}; "
-                "check the spelling of both words, or try another --pos or a larger corpus."
-            )
+            uses = zip(found.words, found.counts, strict=True)
+            unused = " and ".join(word for word, count in uses if not count)
+            missing = f"uses as {found.pos}" if unused and found.pos else "collocations"
+            hint(missing, unused or " ".join(words), found.corpus, "try another --pos")
         return found
 
     if second is None:
-        answer(first, lambda line: ask(*line.split()), _show, as_json)
+        answer(first, lambda line: ask(*line.split()), _show, as_json, first=[], second=[], both=[])
     else:
         emit(ask(first, second), _show, as_json)
 
@@ -57,8 +58,9 @@ def _show(found: "Comparison") -> None:
     lists = [(first, found.first), ("both", found.both), (second, found.second)]
     relations = by_relation(found.first + found.both + found.second)
     if relations:
-        names = f"{styled(first, bold=True)} and {styled(second, bold=True)} ({found.pos})"
-        say(f"{names} in {CORPUS_NAMES[found.corpus]}; counts are {plain(f'{first}:{second}')}")
+        names = f"{styled(first, bold=True)}:{styled(second, bold=True)} ({found.pos})"
+        uses = ":".join(f"{count:,}" for count in found.counts)
+        say(f"{names}: {uses} times in {CORPUS_NAMES[found.corpus]}")
     width = max(len(label) for label, _ in lists)
     for relation in relations:
         say()

@@ -1,5 +1,6 @@
 """The `xgrasp` command, which imports a subcommand's module only when it is run."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -12,6 +13,8 @@ from xgrasp import __version__
 from xgrasp.cli.common import notice
 from xgrasp.errors import UsageError, XgraspError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""More than a query's imports make, none of which are garbage."""
 _MODULES = {
     "translate-query": "translate",
     "patterns": "patterns",
@@ -73,6 +76,7 @@ def main() -> None:
     if debug:
         arguments.remove("--debug")
     signal.signal(signal.SIGTERM, _unwind)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         cli(arguments, prog_name="xgrasp")
     except Exception as error:
@@ -81,6 +85,8 @@ def main() -> None:
         expected = isinstance(error, XgraspError | OSError)
         notice(f"Error: {error}" if expected else f"Error: {error!r}; --debug shows where")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        gc.freeze()  # Or the interpreter searches all modules for cycles as it exits.
 
 
 def _unwind(number: int, frame: FrameType | None) -> None:

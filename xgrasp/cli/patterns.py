@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.common import answer, json_option, plain, say, styled, with_model
 from xgrasp.cli.usage_output import (
-    CORPUS_NAMES,
     by_relation,
     corpus_option,
-    counted,
+    found_in,
+    hint,
     number,
     quotation,
 )
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _BRIEF_DISTANCES = 2
 _LEAST_CLASS_COUNT = 1.5
+_LEAST_CLASS_SHARE = 0.15
+"""A noun class with less of its pattern's count tells a reader little; JSON has it."""
 
 
 @click.command()
@@ -49,19 +51,16 @@ def patterns(
     def ask(text: str) -> "Patterns":
         found = model.patterns(text, **options)
         if not found.hits:
-            hint = "check the spelling, or try fewer words or a higher --proximity"
-            if not found.query.isascii():
-                hint += "; for another language, use `xgrasp translate-query`"
-            notice(f"No hits for `{found.query}` in {CORPUS_NAMES[found.corpus]}; {hint}.")
+            hint("hits", found.query, found.corpus, "try fewer words or a higher --proximity")
         return found
 
     def show(found: "Patterns") -> None:
         if found.hits:
-            where = f"{counted(found.hits, 'hit')} in {CORPUS_NAMES[found.corpus]}"
+            where = found_in(found.hits, "hit", found.corpus)
             say(f"{styled(' '.join(found.lemmas), bold=True)}: {where}")
             show_patterns(found, brief)
 
-    answer(" ".join(query), ask, show, as_json)
+    answer(" ".join(query), ask, show, as_json, hits=0, between=[], before=[], after=[])
 
 
 def show_patterns(found: "Patterns", brief: bool = False, indent: str = "") -> None:
@@ -70,7 +69,9 @@ def show_patterns(found: "Patterns", brief: bool = False, indent: str = "") -> N
         _heading(f"Collocations, {relation}", brief, indent)
         for lead in leads:
             say(f"{indent}  {styled(lead.phrase, bold=True)} ({number(lead.count)})")
-            for entry in (*lead.patterns.between[:2], *lead.patterns.after[:1]):
+            # A word's preposition comes straight after it, so what matters is what follows that.
+            inside = () if relation.endswith("preposition") else lead.patterns.between[:2]
+            for entry in (*inside, *lead.patterns.after[: 1 if inside else 2]):
                 say(f"{indent}    {_summary(entry)}")
     for each in found.distances[: _BRIEF_DISTANCES if brief else None]:
         entries = [entry for entry in found.between if entry.distance == each.distance]
@@ -90,9 +91,11 @@ def _section(title: str, entries: Sequence["Pattern"], brief: bool, indent: str)
 
     if entries:
         _heading(title, brief, indent)
+    counts = {entry.pattern: entry.count for entry in entries}
     for entry in entries:
         if isinstance(entry, ClassPattern):
-            if not brief and entry.count >= _LEAST_CLASS_COUNT:
+            least = max(_LEAST_CLASS_COUNT, _LEAST_CLASS_SHARE * counts[entry.parent])
+            if not brief and entry.count >= least:
                 say(f"{indent}      {_summary(entry, 2)}")
         elif brief:
             say(f"{indent}  {_summary(entry)}")

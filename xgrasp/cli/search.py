@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
-from xgrasp.cli.usage_output import CORPUS_NAMES, corpus_option, counted, number, page_width
+from xgrasp.cli.common import answer, json_option, marked, plain, say, styled, with_model
+from xgrasp.cli.usage_output import corpus_option, found_in, hint, number, page_width
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -25,14 +25,14 @@ class _SearchCommand(click.Command):
 
 
 @click.command(cls=_SearchCommand)
-@click.argument("pattern")
+@click.argument("pattern", nargs=-1, required=True)
 @click.option("--top", type=int, default=20, show_default=True, help="Phrases to list.")
 @click.option("--lines", type=int, default=5, show_default=True, help="Concordance lines to show.")
 @click.option("--proximity", type=int, help="How far apart a lone ~ lets words be  [default: 4]")
 @corpus_option
 @json_option
 @with_model
-def search(model: "Model", pattern: str, as_json: bool, **options: Any) -> None:
+def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Count the phrases that fit PATTERN, such as 'play a adj. role'.
 
     \b
@@ -49,19 +49,16 @@ def search(model: "Model", pattern: str, as_json: bool, **options: Any) -> None:
     def ask(text: str) -> "Search":
         found = model.search(text, **options)
         if not found.hits:
-            notice(
-                f"No hits for `{found.query}` in {CORPUS_NAMES[found.corpus]}; "
-                "check the spelling, or loosen the pattern with _, * or ?."
-            )
+            hint("hits", found.query, found.corpus, "loosen the pattern with _, * or ?word")
         return found
 
-    answer(pattern, ask, _show, as_json)
+    answer(" ".join(pattern), ask, _show, as_json, hits=0, phrases=[])
 
 
 def _show(found: "Search") -> None:
     if not found.hits:
         return
-    where = f"{counted(found.hits, 'hit')} in {CORPUS_NAMES[found.corpus]}"
+    where = found_in(found.hits, "hit", found.corpus)
     say(f"{styled(found.query, bold=True)}: {where}")
     say()
     width = max(len(number(phrase.count)) for phrase in found.phrases)

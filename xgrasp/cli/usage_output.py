@@ -1,13 +1,11 @@
 """What the commands about English usage have in common."""
 
-import shutil
-import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from xgrasp.cli.common import marked, plain, say, styled
+from xgrasp.cli.common import marked, notice, plain, say, styled
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Citation, Collocation
@@ -33,6 +31,8 @@ relation_option = click.option(
 
 def page_width() -> int:
     """Return the width to lay text out in."""
+    import shutil
+
     return max(60, shutil.get_terminal_size((100, 24)).columns)
 
 
@@ -44,6 +44,20 @@ def number(count: float) -> str:
 def counted(count: float, noun: str) -> str:
     """Return "1 hit" or "2 hits"."""
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def found_in(count: float, noun: str, corpus: str) -> str:
+    """Return "2 hits in the general corpus"."""
+    return f"{counted(count, noun)} in {CORPUS_NAMES[corpus]}"
+
+
+def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
+    """Say that a query found nothing, and what to try."""
+    if any(character.isalpha() and not character.isascii() for character in query):
+        remedy += "; for another language, use `xgrasp translate-query`"
+    notice(
+        f"No {missing} for `{query}` in {CORPUS_NAMES[corpus]}; check the spelling, or {remedy}."
+    )
 
 
 def quotation(citation: "Citation") -> str:
@@ -65,6 +79,8 @@ def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
 
 def say_list(label: str, items: Iterable[str]) -> None:
     """Print items after a label, wrapped so that none is cut in two."""
+    import textwrap
+
     text = ", ".join(plain(item).replace(" ", "\xa0") for item in items)
     width = page_width() - len(label)
     for line in textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False):

@@ -1,7 +1,7 @@
 """A word's collocations: one relation, or a sketch of all."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from operator import attrgetter
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Collocation, Collocations
 from xgrasp.index.counting import largest
 from xgrasp.index.words import WORD_CLASSES, lemmas_of, parts_of_speech, query_words
+from xgrasp.results import check_choice
 from xgrasp.settings import CollocationSettings
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
@@ -24,6 +25,8 @@ RELATION_TOP = 20
 
 _NOTABLE_SHARE = 0.1
 """A part of speech with less of a word's tokens goes unmentioned."""
+_USUAL_PREPOSITION_SHARE = 0.025
+"""Any preposition may follow any word by chance, so an overview leaves out the rarer ones."""
 _LEADS = {
     "verb": ("verb-object", "verb-preposition", "phrasal-verb"),
     "noun": ("verb-object", "noun-preposition"),
@@ -35,10 +38,19 @@ Entry = TypeVar("Entry", bound=Collocation)
 
 
 class Partners:
-    """The listed collocates of a lemma on one side of one relation, with their measures."""
+    """The listed collocates of a lemma on one side of one relation, with their measures.
+
+    `overview` is for a page that shows several relations.
+    """
 
     def __init__(
-        self, corpus: Corpus, relation: str, side: int, lemma: int, settings: CollocationSettings
+        self,
+        corpus: Corpus,
+        relation: str,
+        side: int,
+        lemma: int,
+        settings: CollocationSettings,
+        overview: bool = False,
     ) -> None:
         self.corpus, self.relation, self.side, self.lemma = corpus, relation, side, lemma
         self.table = table = CollocationTable(corpus.parts["collocations"])
@@ -59,11 +71,20 @@ class Partners:
         }
         self.merits = self.scores[settings.order]
         self.reliable = (counts >= settings.min_count) & (self.scores["mi"] > settings.min_mi)
+        if overview and RELATIONS[relation][1 - side] == "preposition":
+            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * self.total
 
     def best(self, top: int, among: Array | bool = True) -> Array:
         """Return the indices of the best reliable collocates, of those that `among` marks."""
-        indices = (self.reliable & among).nonzero()[0]
-        return indices[largest(self.merits[indices], top)]
+        while True:
+            indices = (self.reliable & among).nonzero()[0]
+            best = indices[largest(self.merits[indices], top)]
+            # A tagger gives signs such as "@" and "%" the tags of words.
+            names = self.corpus.tokens.lemmas.take(self.lemmas[best])
+            signs = best[[not any(map(str.isalnum, name)) for name in names]]
+            if not len(signs):
+                return best
+            self.reliable[signs] = False
 
     def counts_with(self, lemmas: Array) -> Array:
         """Return the word's count with each of some lemmas, listed or not."""
@@ -121,7 +142,7 @@ def find_collocations(
         top = RELATION_TOP if relation else SKETCH_TOP
     found = _collocations(corpus, lemma, pos, [relation] if relation else RELATIONS, settings, top)
     others = tuple(part for part in _notable(parts) if part != pos)
-    count = parts_of_speech(corpus.tokens, corpus.tokens.lemma_words[lemma])[pos or ""]
+    count = frequency_as(corpus.tokens, lemma, pos)
     return Collocations(query, name, pos, corpus.label, count, others, ranked(found, settings))
 
 
@@ -141,10 +162,8 @@ def leading_collocations(
 
 def allowed_parts(pos: str | None, relation: str | None) -> list[str]:
     """Return the parts of speech that a word may be taken as, refusing what makes no sense."""
-    if pos is not None and pos not in WORD_CLASSES:
-        raise QueryError(f"the part of speech {pos} is not one of {', '.join(WORD_CLASSES)}")
-    if relation is not None and relation not in RELATIONS:
-        raise QueryError(f"the relation {relation} is not one of {', '.join(RELATIONS)}")
+    check_choice("part of speech", pos, WORD_CLASSES)
+    check_choice("relation", relation, RELATIONS)
     if pos and relation and pos not in RELATIONS[relation]:
         raise QueryError(f"the relation {relation} has no {pos}")
     return [pos] if pos else list(RELATIONS[relation] if relation else WORD_CLASSES)
@@ -166,6 +185,11 @@ def read_word(store: TokenStore, query: str, allowed: list[str]) -> tuple[int | 
     return lemmas[0], parts_of_speech(store, forms)
 
 
+def frequency_as(store: TokenStore, lemma: int | None, pos: str | None) -> int:
+    """Return how often a lemma has a part of speech."""
+    return parts_of_speech(store, store.lemma_words[lemma])[pos] if lemma and pos else 0
+
+
 def roles(pos: str | None, relations: Iterable[str]) -> list[tuple[str, int]]:
     """Return each relation and side on which a part of speech can stand."""
     return [
@@ -185,7 +209,7 @@ def _collocations(
     corpus: Corpus,
     lemma: int,
     pos: str | None,
-    relations: Iterable[str],
+    relations: Collection[str],
     settings: CollocationSettings,
     top: int,
 ) -> list[Collocation]:
@@ -193,7 +217,7 @@ def _collocations(
     for relation in relations:
         both_sides = []
         for _, side in roles(pos, [relation]):
-            partners = Partners(corpus, relation, side, lemma, settings)
+            partners = Partners(corpus, relation, side, lemma, settings, len(relations) > 1)
             both_sides += partners.describe(partners.best(top))
         found += ranked(both_sides, settings)[:top]
     return found

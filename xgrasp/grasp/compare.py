@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from alignment.ragged import Array
-from xgrasp.grasp.collocations import SKETCH_TOP, Partners, allowed_parts, ranked, read_word, roles
+from xgrasp.grasp.collocations import (
+    SKETCH_TOP,
+    Partners,
+    allowed_parts,
+    frequency_as,
+    ranked,
+    read_word,
+    roles,
+)
 from xgrasp.grasp.results import Comparison, Contrast
 from xgrasp.settings import CollocationSettings
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
@@ -29,21 +37,24 @@ def compare_words(
     shared = (parts[FIRST] & parts[SECOND]).most_common() + sum(parts[1:], parts[0]).most_common()
     pos = next((part for part, _ in shared if part in allowed), pos)
     lemmas = [read_word(store, word, [pos] if pos else allowed)[0] for word in words]
-    if lemmas[FIRST] is None or lemmas[SECOND] is None:
-        return Comparison(words, pos, corpus.label)
+    counts = frequency_as(store, lemmas[FIRST], pos), frequency_as(store, lemmas[SECOND], pos)
+    if not all(counts):
+        return Comparison(words, pos, corpus.label, counts)
     top = SKETCH_TOP if top is None else top
     lists: list[list[Contrast]] = [[], [], []]
     for name in [relation] if relation else RELATIONS:
         found: list[list[Contrast]] = [[], [], []]
         for _, side in roles(pos, [name]):
-            pair = [Partners(corpus, name, side, lemma or 0, settings) for lemma in lemmas]
+            pair = [
+                Partners(corpus, name, side, lemma or 0, settings, not relation) for lemma in lemmas
+            ]
             for word in (FIRST, SECOND):
                 preferring, both = _divide(pair, word)
                 found[word] += _contrasts(pair, word, pair[word].best(top, preferring))
                 found[-1] += _contrasts(pair, word, pair[word].best(top, both))
         for whole, part in zip(lists, found, strict=True):
             whole += ranked(part, settings)[:top]
-    return Comparison(words, pos, corpus.label, *(ranked(each, settings) for each in lists))
+    return Comparison(words, pos, corpus.label, counts, *(ranked(each, settings) for each in lists))
 
 
 def _divide(pair: list[Partners], word: int) -> tuple[Array, Array]:

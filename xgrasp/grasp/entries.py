@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from xgrasp.grasp.noun_classes import CLASS_NAMES, class_shares, class_totals
 from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Pattern
 from xgrasp.index.counting import group, largest, run_keys, tally
 from xgrasp.index.matcher import words_at
+from xgrasp.index.remembering import per_store
 from xgrasp.settings import PatternSettings
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
@@ -22,7 +22,7 @@ from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.text.tagset import NOUNS, TAG_IDS, TAGS
 
 _PREPOSITION = TAG_IDS["IN"]
-_SYMBOLS: WeakKeyDictionary[TokenStore, dict[bool, tuple[Array, int]]] = WeakKeyDictionary()
+_forms = per_store(Forms)
 
 
 class _Candidate(NamedTuple):
@@ -43,7 +43,7 @@ class EntryWriter:
         self._lemma_classes = CollocationTable(corpus.parts["collocations"]).lemma_classes
         self._symbols = _symbols(self._store, settings.lexicalize)
         self._spellings = self._store.word_spellings, len(self._store.spellings)
-        self._forms = Forms(self._store)
+        self._forms = _forms(self._store)
 
     def families(self, frames: Iterable[Frame], top: int) -> list[list[Pattern]]:
         """Return the commonest patterns of some frames, each followed by its noun classes."""
@@ -122,18 +122,14 @@ def _fields(
     }
 
 
+@per_store
 def _symbols(store: TokenStore, lexicalize: bool) -> tuple[Array, int]:
     """Return a number from 1 for each word, the same where patterns write the same, and a bound."""
-    known = _SYMBOLS.setdefault(store, {})
-    if lexicalize not in known:
-        prepositions = (
-            (store.word_tags == _PREPOSITION).nonzero()[0] if lexicalize else np.arange(0)
-        )
-        lemmas = store.word_lemmas[prepositions]
-        distinct, _ = tally(lemmas)
-        count = len(TAGS) + 1 + len(distinct)
-        symbols = np.add(store.word_tags, 1, dtype=np.min_scalar_type(count))
-        symbols[prepositions] = len(TAGS) + 1 + distinct.searchsorted(lemmas)
-        symbols[BOUNDARY] = 0
-        known[lexicalize] = symbols, count
-    return known[lexicalize]
+    prepositions = (store.word_tags == _PREPOSITION).nonzero()[0] if lexicalize else np.arange(0)
+    lemmas = store.word_lemmas[prepositions]
+    distinct, _ = tally(lemmas)
+    count = len(TAGS) + 1 + len(distinct)
+    symbols = np.add(store.word_tags, 1, dtype=np.min_scalar_type(count))
+    symbols[prepositions] = len(TAGS) + 1 + distinct.searchsorted(lemmas)
+    symbols[BOUNDARY] = 0
+    return symbols, count

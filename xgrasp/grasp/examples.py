@@ -40,6 +40,8 @@ class Examples:
         if not wanted:
             return ()
         sentences = self._store.sentence_of(firsts)
+        if len(sentences) == 1:
+            return (self.cite(sentences.item(), [(firsts.item(), lasts.item())]),)
         chosen: dict[bytes, Citation] = {}
         for index in (~self._quality.take(sentences)).argsort(kind="stable").tolist():
             if len(chosen) == wanted:

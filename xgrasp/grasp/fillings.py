@@ -1,5 +1,7 @@
 """A pattern's instances: the distinct ways in which words fill its holes."""
 
+import weakref
+
 import numpy as np
 
 from alignment.ragged import Array, ranges
@@ -18,12 +20,12 @@ class Forms(dict[int, str]):
     """How each word is shown, worked out when it is first asked for."""
 
     def __init__(self, store: TokenStore) -> None:
-        self._store = store
+        self._store = weakref.proxy(store)
         self.words = store.words.data
 
     def __missing__(self, word: int) -> str:
-        self[word] = shown_form(self._store, word)
-        return self[word]
+        form = self[word] = shown_form(self._store, word)
+        return form
 
 
 class Fillings:
@@ -53,6 +55,8 @@ class Fillings:
 
     def typical(self, fillings: Array, most: int) -> tuple[Array, Array]:
         """Return at most so many stretches, from three or more of the first fillings."""
+        if len(self._hits) <= most // 3:
+            return self._frame.stretches(np.sort(self._hits))
         lengths = np.minimum(self._groups.counts.take(fillings), most // 3)
         hits = self._hits.take(ranges(self._groups.offsets.take(fillings), lengths)[:most])
         hits.sort()
@@ -68,11 +72,12 @@ class Fillings:
         origin = frame.origins.item(hits[0])
         filler = iter([forms[words[origin + offset]] for offset in frame.holes])
         text = [piece.text if piece else next(filler) for piece in frame.pieces]
-        wording = list(text)
-        # The lemmas will do if some hit has them so; none has "are make up of".
+        plain, wordings = " ".join(text), []
         for hit in hits:
             for index, edges, offset in frame.word_places:
-                wording[index] = forms[words[edges.item(hit) + offset]]
-            if wording == text:
-                break
-        return " ".join(text), " ".join(wording)
+                text[index] = forms[words[edges.item(hit) + offset]]
+            wordings.append(" ".join(text))
+            # The lemmas will do if two hits have them so; one may be a slip: "play key role".
+            if wordings.count(plain) == 2:
+                return plain, plain
+        return plain, max(wordings, key=lambda each: (wordings.count(each), each == plain))

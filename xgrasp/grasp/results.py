@@ -149,6 +149,8 @@ class Comparison:
     words: tuple[str, str]
     pos: str | None
     corpus: str
+    counts: tuple[int, int]
+    """How often each word is used as `pos`."""
     first: tuple[Contrast, ...] = ()
     second: tuple[Contrast, ...] = ()
     both: tuple[Contrast, ...] = ()

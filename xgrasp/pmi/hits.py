@@ -1,11 +1,13 @@
 """Counts the documents that satisfy an expression."""
 
+import math
 from collections import defaultdict
 
 import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.index.matcher import phrase_starts
+from xgrasp.index.remembering import per_store
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
 from xgrasp.index.words import query_tokens
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Phrase
@@ -13,7 +15,9 @@ from xgrasp.pmi.nearness import Nearness, Occurrences
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
-_PORTIONS = 6
+NEGATION = Phrase("not")
+
+_STRIPES = 64
 
 
 class HitCounter:
@@ -22,29 +26,26 @@ class HitCounter:
     def __init__(self, store: TokenStore, near: int, exact: bool) -> None:
         self._store = store
         self._exact = exact
+        self._near = near
         self._nearness = Nearness(store, near)
         self._found: dict[Phrase, Occurrences] = {}
 
     def hits(self, expression: Expression) -> int:
         """Return the number of documents that satisfy an expression."""
-        return self._count(expression, slice(None))
+        return self._count(expression, np.ones(self._store.document_count, np.bool_))
 
-    def hits_up_to(self, expression: Expression, enough: float) -> int:
-        """Count as `hits` does, but stop soon after passing `enough`."""
-        hits = 0
-        for portion in range(_PORTIONS):
-            hits += self._count(expression, slice(portion, None, _PORTIONS))
-            if hits > enough:
-                break
-        return hits
+    def hits_up_to(self, expression: Expression, enough: int, share: float) -> int:
+        """Count as `hits` does, unless a `share` of the documents has more than `enough`."""
+        middle = math.ceil(share * _STRIPES)
+        stripes = np.resize(np.arange(_STRIPES, dtype=np.uint8), self._store.document_count)
+        hits = self._count(expression, stripes < middle)
+        return hits if hits > enough else hits + self._count(expression, stripes >= middle)
 
     def frequency(self, phrase: Phrase) -> int:
         """Return how often a phrase occurs."""
         return len(self._occurrences(phrase).starts)
 
-    def _count(self, expression: Expression, documents: slice) -> int:
-        among = np.zeros(self._store.document_count, np.bool_)
-        among[documents] = True
+    def _count(self, expression: Expression, among: Array) -> int:
         return int(np.count_nonzero(self._documents(expression, among)))
 
     def _documents(self, expression: Expression, among: Array) -> Array:
@@ -79,24 +80,37 @@ class HitCounter:
 
     def _occurrences(self, phrase: Phrase) -> Occurrences:
         if phrase not in self._found:
-            slots = [self._slot(token) for token in query_tokens(self._store, phrase.text)]
-            starts = phrase_starts(self._store, slots) if slots else np.arange(0)
-            self._found[phrase] = Occurrences(starts, len(slots))
+            store, exact = self._store, self._exact
+            is_kept = phrase == NEGATION
+            found = _negations(store, exact, self._near) if is_kept else _find(store, phrase, exact)
+            self._found[phrase] = found
         return self._found[phrase]
 
-    def _slot(self, token: str) -> Slot:
-        spelled = spelling_slot(self._store, token)
-        if self._exact:
-            return spelled
-        return lemma_slot(self._store, possible_lemmas(self._store, token)) | spelled
+
+def _find(store: TokenStore, phrase: Phrase, exact: bool) -> Occurrences:
+    slots = [_slot(store, token, exact) for token in query_tokens(store, phrase.text)]
+    return Occurrences(phrase_starts(store, slots) if slots else np.arange(0), len(slots))
+
+
+@per_store
+def _negations(store: TokenStore, exact: bool, near: int) -> Occurrences:
+    """Keep "not", with what is learnt about its surroundings at one width, for later questions."""
+    return _find(store, NEGATION, exact)
+
+
+def _slot(store: TokenStore, token: str, exact: bool) -> Slot:
+    spelled = spelling_slot(store, token)
+    return spelled if exact else lemma_slot(store, possible_lemmas(store, token)) | spelled
 
 
 def _by_width(phrases: list[Occurrences]) -> list[Occurrences]:
     """Pool the occurrences of the phrases that are equally long."""
     lists = defaultdict(list)
-    for starts, width in phrases:
-        lists[width].append(starts)
+    for phrase in phrases:
+        lists[phrase.width].append(phrase)
     return [
-        Occurrences(np.sort(np.concatenate(each)) if len(each) > 1 else each[0], width)
-        for width, each in lists.items()
+        Occurrences(np.sort(np.concatenate([each.starts for each in alike])), width)
+        if len(alike) > 1
+        else alike[0]
+        for width, alike in lists.items()
     ]

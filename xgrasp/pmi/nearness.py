@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from alignment.ragged import Array, ranges
+from xgrasp.index.remembering import per_store
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.text.tagset import PUNCTUATION, tag_mask
 
@@ -14,11 +15,24 @@ _IS_WORD_TAG = ~tag_mask(*PUNCTUATION, "SYM", "$")
 _TOKENS_AT_ONCE = 1 << 18
 
 
-class Occurrences(NamedTuple):
+class Occurrences:
     """Where a phrase of `width` tokens starts, ascending."""
 
+    def __init__(self, starts: Array, width: int) -> None:
+        self.starts = starts
+        self.width = width
+        self.walled = np.zeros(2 * len(starts), np.bool_)
+        """For the left and the right of each: whether no long gap there can be near, if known."""
+
+
+class _Gaps(NamedTuple):
+    """The tokens between an anchor and the closest occurrence of another phrase."""
+
     starts: Array
-    width: int
+    lengths: Array
+    documents: Array
+    sides: Array
+    """Indices of the other phrase's `walled`."""
 
 
 class Nearness:
@@ -52,32 +66,49 @@ class Nearness:
         step = max(1, _TOKENS_AT_ONCE // self._reach)
         for first in range(0, len(anchors), step):
             block = slice(first, first + step)
-            starts, lengths, documents = self._gaps(
-                Occurrences(anchors[block], rare.width), holders[block], common
-            )
-            undecided[documents.compress(lengths < self._near)] = False
+            gaps = self._gaps(anchors[block], rare.width, holders[block], common)
+            undecided[gaps.documents.compress(gaps.lengths < self._near)] = False
             # A longer gap may be mostly punctuation, which only reading it can tell.
-            rows = undecided.take(documents).nonzero()[0]
-            undecided[documents[rows[self._have_few_words(starts[rows], lengths[rows])]]] = False
+            rows = undecided.take(gaps.documents).nonzero()[0]
+            is_long = gaps.lengths.take(rows) >= self._reach
+            is_long[is_long] = self._are_walled(common, gaps.sides.take(rows.compress(is_long)))
+            rows = rows.compress(~is_long)
+            rows = rows.compress(self._have_few_words(gaps.starts[rows], gaps.lengths[rows]))
+            undecided[gaps.documents[rows]] = False
 
-    def _gaps(
-        self, anchors: Occurrences, documents: Array, others: Occurrences
-    ) -> tuple[Array, Array, Array]:
-        """Return the start, length and document of the gaps to each anchor's closest others."""
-        ends = anchors.starts + anchors.width
-        rows = others.starts.searchsorted(ends)
-        following = others.starts.take(rows, mode="clip")
-        preceding = others.starts.take(rows - 1, mode="clip")
-        overlapping = (preceding + others.width > anchors.starts).nonzero()[0]
-        rows = others.starts.searchsorted(anchors.starts[overlapping] - others.width, "right")
-        preceding[overlapping] = others.starts.take(rows - 1, mode="clip")
-        preceding_ends = preceding + others.width
+    def _gaps(self, starts: Array, width: int, documents: Array, others: Occurrences) -> _Gaps:
+        """Return the gaps from each anchor to the closest others in its document."""
+        ends = starts + width
+        nexts = others.starts.searchsorted(ends)
+        lasts = nexts - 1
+        overlapping = (others.starts.take(lasts, mode="clip") + others.width > starts).nonzero()[0]
+        lasts[overlapping] = others.starts.searchsorted(starts[overlapping] - others.width + 1) - 1
+        following = others.starts.take(nexts, mode="clip")
+        preceding = others.starts.take(lasts, mode="clip")
         has_after = (following >= ends) & (following < self._edges.take(documents + 1))
-        has_before = (preceding_ends <= anchors.starts) & (preceding >= self._edges.take(documents))
+        has_before = (lasts >= 0) & (preceding >= self._edges.take(documents))
         kept = np.concatenate([has_after, has_before]).nonzero()[0]
-        starts = np.concatenate([ends, preceding_ends]).take(kept)
-        stops = np.concatenate([following, anchors.starts]).take(kept)
-        return starts, stops - starts, documents.take(kept, mode="wrap")
+        firsts = np.concatenate([ends, preceding + others.width]).take(kept)
+        stops = np.concatenate([following, starts]).take(kept)
+        sides = np.concatenate([2 * nexts, 2 * lasts + 1]).take(kept)
+        return _Gaps(firsts, stops - firsts, documents.take(kept, mode="wrap"), sides)
+
+    def _are_walled(self, phrase: Occurrences, sides: Array) -> Array:
+        """Say whether the `_reach` tokens on some sides of a phrase have `near` words or more."""
+        unknown = sides.compress(~phrase.walled.take(sides))
+        firsts = phrase.starts.take(unknown // 2)
+        firsts += np.where(unknown % 2, phrase.width, -self._reach)
+        phrase.walled[unknown] = self._word_counts(firsts) >= self._near
+        return phrase.walled.take(sides)
+
+    def _word_counts(self, firsts: Array) -> Array:
+        """Count the words in `_reach` tokens from each of some positions."""
+        if not len(firsts):
+            return firsts
+        counts: Array = np.einsum(
+            "ij->i", self._is_word.take(self._windows[firsts]), dtype=np.int16
+        )
+        return counts
 
     def _have_few_words(self, starts: Array, lengths: Array) -> Array:
         """Say of each gap whether it has fewer than `near` words."""
@@ -89,14 +120,22 @@ class Nearness:
             rest = lengths[short] - done
             is_word = self._is_word.take(self._store.words.take(ranges(starts[short] + done, rest)))
             np.add.at(counts, short.repeat(rest), is_word.astype(np.int64))
-            if len(rows):
-                windows = sliding_window_view(self._store.words, self._reach)[starts[rows] + done]
-                counts[rows] += np.einsum("ij->i", self._is_word.take(windows), dtype=np.int16)
+            counts[rows] += self._word_counts(starts[rows] + done)
             rows, done = rows.compress(counts[rows] < self._near), done + self._reach
         return counts < self._near
 
     @cached_property
+    def _windows(self) -> Array:
+        return sliding_window_view(self._store.words, self._reach)
+
+    @cached_property
     def _is_word(self) -> Array:
-        table = _IS_WORD_TAG.take(self._store.word_tags).view(np.int8)
-        table[BOUNDARY] = 0
-        return table
+        return _word_table(self._store)
+
+
+@per_store
+def _word_table(store: TokenStore) -> Array:
+    """Return 1 for each word of a store that is no punctuation, else 0."""
+    table = _IS_WORD_TAG.take(store.word_tags).view(np.int8)
+    table[BOUNDARY] = 0
+    return table

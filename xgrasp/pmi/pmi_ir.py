@@ -1,14 +1,17 @@
 """Scores 1 to 4 of Turney (2001), "Mining the Web for Synonyms", equations 3 to 6."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Phrase
-from xgrasp.pmi.hits import HitCounter
+from xgrasp.pmi.hits import NEGATION, HitCounter
 from xgrasp.pmi.results import Ratio
 
 Hits = Callable[[Expression], int]
 
-_NOT = (Phrase("not"),)
+_NOT = (NEGATION,)
+_MARGIN = 2
+"""How much more is counted at first than should be enough to rule a context word out."""
 
 
 def queries(
@@ -37,13 +40,20 @@ def ratio(hits: Hits, method: str, problem: str, choice: str, context: str | Non
 
 def context_word(counter: HitCounter, problem: str, candidates: Sequence[str]) -> str | None:
     """Return the candidate with the highest score 3, the rarer of equals, unless all score 0."""
-    best, highest = None, 0.0
-    for candidate in sorted(candidates, key=lambda word: counter.frequency(Phrase(word))):
-        both, alone = queries("score3", Phrase(problem), Phrase(candidate))
-        if not (together := counter.hits(both)):
-            continue
-        # A common word's denominator is slow to count, and soon too large for the word to win.
-        hits = counter.hits_up_to(alone, together / highest) if highest else counter.hits(alone)
-        if together / hits > highest:
-            best, highest = candidate, together / hits
+    found = []
+    for word in candidates:
+        both, alone = queries("score3", Phrase(problem), Phrase(word))
+        if together := counter.hits(both):
+            found.append((counter.frequency(Phrase(word)), together, word, alone))
+    # Denominators are slow to count. After the likeliest word's, most soon grow too large to win.
+    best, highest, likeliest = None, (Fraction(0), 0), 0.0
+    for frequency, together, word, alone in sorted(found, key=lambda each: each[0] / each[1]):
+        promise = together / frequency
+        if best is None:
+            hits, likeliest = counter.hits(alone), promise
+        else:
+            share = _MARGIN * promise / likeliest
+            hits = counter.hits_up_to(alone, together // highest[0], share)
+        if (rank := (Fraction(together, hits), -frequency)) > highest:
+            best, highest = word, rank
     return best

@@ -24,6 +24,7 @@ _NEGATION_CONTRAST = 0.9
 _MIN_CANDIDATES = 25
 _MIN_SIMILAR = 0.05
 _DOUBTFUL_SHARE = 3e-7
+_ENOUGH_USES = 20
 
 
 class _Kind(NamedTuple):
@@ -67,6 +68,13 @@ class Thesaurus:
             "`xgrasp index` builds vectors."
         )
 
+    def doubt(self, word: str, pos: str) -> str | None:
+        """Return what to tell the user if a word is too rare for `similar` to judge."""
+        frequency = self.reader.frequency(self.reader.term(word, pos))
+        if frequency >= _ENOUGH_USES:
+            return None
+        return f"`{word}` is seen fewer than {_ENOUGH_USES} times, so these are only guesses."
+
     def similarity(self, first: str, second: str, pos: str | None = None) -> float:
         """Return a number from 0 to 1, which is the same in either order.
 
@@ -98,11 +106,15 @@ class Thesaurus:
             return []
         candidates, names = self._candidates(term, part, max(_MIN_CANDIDATES, top + top // 4))
         kinds = {name: self._kinds[name] for name in names}
+        # Two rare words with one neighbour in common would otherwise look alike.
+        is_translated = "translations" in kinds and kinds["translations"].profile(term)
+        trust = 1.0 if is_translated else self._trust(term)
         scores = {}
         for lemma in sorted(candidates - {*AUXILIARIES}):
             if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
                 other = Term((lemma,), part)
-                scores[lemma] = self.score(self._evidence(term, other, kinds)) * self._trust(other)
+                score = self.score(self._evidence(term, other, kinds))
+                scores[lemma] = score * trust * self._trust(other)
         # Where "unwillingly" is close, "willingly" is an opposite.
         for lemma, score in scores.items():
             if any(scores.get(negated, 0) > score for negated in negations(lemma)):
