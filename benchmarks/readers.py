@@ -3,8 +3,6 @@
 python benchmarks/readers.py BITEXT [PAIRS]
 """
 
-import csv
-import json
 import sys
 import tempfile
 import time
@@ -12,34 +10,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from xml.sax.saxutils import escape
+
+from input_files import Pairs, write_bitexts
+from measuring import seconds
 
 from xgrasp.readers.pairs import ReadOptions, read_pairs
-from xgrasp.readers.screening import clean, reason_to_skip, split_pair
+from xgrasp.readers.screening import clean, reason_to_skip
+from xgrasp.readers.splitting import split_pair
 from xgrasp.settings import load_settings
-
-Pairs = list[tuple[str, str]]
-
-
-def write_formats(pairs: Pairs, folder: Path) -> list[Path]:
-    """Save the pairs in each format that is timed."""
-    with (folder / "a.csv").open("w", encoding="utf-8", newline="") as table:
-        csv.writer(table).writerows(pairs)
-    records = [json.dumps({"zh": zh, "en": en}, ensure_ascii=False) for zh, en in pairs]
-    units = "".join(
-        f'<tu><tuv xml:lang="zh"><seg>{escape(zh)}</seg></tuv>'
-        f'<tuv xml:lang="en"><seg>{escape(en)}</seg></tuv></tu>\n'
-        for zh, en in pairs
-    )
-    texts = {
-        "a.tsv": "".join(f"{zh}\t{en}\n" for zh, en in pairs),
-        "a.jsonl": "\n".join(records),
-        "a.json": f"[{','.join(records)}]",
-        "a.tmx": f"<tmx><body>{units}</body></tmx>",
-    }
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    return [folder / name for name in (*texts, "a.csv")]
 
 
 def bare_loop(path: Path) -> Iterator[object]:
@@ -64,9 +42,7 @@ def screen(pairs: Pairs) -> Iterator[object]:
 
 def cpu_seconds(work: Iterable[object]) -> float:
     """Return the CPU time that it takes to exhaust an iterator."""
-    start = time.process_time()
-    deque(work, maxlen=0)
-    return time.process_time() - start
+    return seconds(time.process_time, lambda: deque(work, maxlen=0))
 
 
 def main(bitext: Path, count: int) -> None:
@@ -74,13 +50,13 @@ def main(bitext: Path, count: int) -> None:
     found = islice(read_pairs(bitext, bitext.name, ReadOptions(), print), count)
     pairs = [(clean(pair.source), clean(pair.target)) for pair in found]
     with tempfile.TemporaryDirectory() as folder:
-        paths = write_formats(pairs, Path(folder))
+        paths = write_bitexts(pairs, Path(folder))
         times = {"bare loop": cpu_seconds(bare_loop(paths[0]))}
-        times |= {path.suffix[1:]: cpu_seconds(read(path)) for path in paths}
+        times |= {path.name: cpu_seconds(read(path)) for path in paths}
     times["screening"] = cpu_seconds(screen(pairs))
-    for name, seconds in times.items():
-        ratio = seconds / times["bare loop"]
-        print(f"{name:10} {seconds * 1e6 / len(pairs):5.1f} s a million pairs {ratio:6.1f} x")
+    for name, taken in times.items():
+        ratio = taken / times["bare loop"]
+        print(f"{name:14} {taken * 1e6 / len(pairs):5.1f} s a million pairs {ratio:6.1f} x")
 
 
 if __name__ == "__main__":

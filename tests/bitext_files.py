@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+from xgrasp.readers.bitext import Untranslated
 from xgrasp.readers.pairs import ReadOptions, read_pairs
 
 PAIRS = [
@@ -15,9 +16,10 @@ TSV = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 
 
 def read(path, notices=None, **options):
-    """Return a file's (source, target) pairs."""
+    """Return a file's (source, target) pairs, without untranslated entries."""
     notice = [].append if notices is None else notices.append
-    return [pair[:2] for pair in read_pairs(path, path.name, ReadOptions(**options), notice)]
+    pairs = read_pairs(path, path.name, ReadOptions(**options), notice)
+    return [pair[:2] for pair in pairs if not isinstance(pair, Untranslated)]
 
 
 def save(folder, name, content):

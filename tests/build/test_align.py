@@ -1,6 +1,8 @@
 """What `align` keeps, leaves out and refuses."""
 
 import gzip
+import os
+import sys
 
 import pytest
 
@@ -130,3 +132,53 @@ def test_each_half_leaves_the_other_alone(write, tmp_path):
     indexed = xgrasp.index_corpus(write("a.txt", "We drink strong tea."), model).model.info()
     assert (indexed.pairs, indexed.corpus, indexed.tokens) == (3, "general", 5)
     assert xgrasp.align(pairs, model, links=links, top=1).model.info().tokens == 5
+
+
+def test_one_bad_link_does_not_change_which_tokens_the_links_index(tmp_path, write):
+    pairs = write("a.tsv", *(f"我喝 {number} 杯茶。\tI drink {number}." for number in range(200)))
+    links = write("links", *["2-2"] * 199, "3-3")
+    with pytest.raises(DataError, match="line 200: the link 3-3 is out of range"):
+        xgrasp.align(pairs, tmp_path / "model", links=links)
+
+
+def test_untranslated_entries_are_listed_and_do_not_fail_the_build(tmp_path, write):
+    entries = ['msgid "Save"\nmsgstr ""', '#, fuzzy\nmsgid "Close"\nmsgstr "靠近"']
+    catalogue = write("a.po", "\n\n".join([*entries, 'msgid "tea"\nmsgstr "茶"']))
+    model = xgrasp.align(catalogue, tmp_path / "model", links=write("links", "", "", "0-0")).model
+    assert (model.info().pairs, model.info().skipped) == (1, {"untranslated": 2})
+    assert [pair.line for pair in model.skipped()] == [1, 4]
+
+
+def test_a_segment_past_the_limit_of_characters_is_too_long(tmp_path, write):
+    pairs = write("a.tsv", *PAIRS, f"{'茶' * 70_000}\t{'tea ' * 70_000}")
+    built = xgrasp.align(pairs, tmp_path / "model", links=write("links", *LINKS, ""))
+    assert built.model.info().skipped == {"too_long": 1}
+
+
+def test_a_model_inside_an_input_folder_is_not_read_as_input(run, write):
+    write("a.tsv", *PAIRS)
+    done = run("align", ".", "--links", "-", stdin="\n".join(LINKS))
+    assert (done.returncode, "Passed over" in done.stderr) == (0, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_file_names_need_not_be_utf8(tmp_path, write):
+    for stem, pair in zip("一二", PAIRS, strict=False):
+        for suffix, text in zip(("zh", "en"), pair.split("\t"), strict=True):
+            write(f"texts/{os.fsdecode(stem.encode('gbk'))}.{suffix}", text)
+    folder = tmp_path / os.fsdecode(b"\xff")
+    info = xgrasp.align(tmp_path / "texts", folder, links=write("links", *LINKS[:2])).model.info()
+    assert (info.pairs, info.path[-4:]) == (2, r"\xff")
+
+
+def test_a_failed_first_build_leaves_the_users_empty_folder(tmp_path, write):
+    (tmp_path / "mine").mkdir()
+    with pytest.raises(DataError, match="empty"):
+        xgrasp.align(write("a.tsv"), tmp_path / "mine")
+    assert list((tmp_path / "mine").iterdir()) == []
+
+
+def test_an_unusable_glossary_is_refused_before_any_stage(run, write):
+    done = run("align", write("a.tsv", *PAIRS), "--dictionary", write("terms", "茶"))
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert "no line of the form" in done.stderr

@@ -1,5 +1,6 @@
 """Real builds that are killed, starved of disk, or run at the same time."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -85,6 +86,14 @@ def test_a_build_stopped_while_tokenizing_leaves_no_worker(model, large, number)
     assert number == signal.SIGKILL or "Traceback" not in errors
     assert xgrasp.open(model).info().pairs == 1
     assert (model / "scratch").exists() == (number == signal.SIGKILL)
+
+
+def test_ctrl_c_while_workers_start_prints_no_traceback(model, large):
+    build = start("align", large, "-o", model, "--jobs", 2, start_new_session=True)
+    wait_until(lambda: len(psutil.Process(build.pid).children()) > 3)
+    time.sleep(0.03)
+    os.killpg(build.pid, signal.SIGINT)
+    assert build.communicate(timeout=60)[1].strip() == "Aborted!"
 
 
 def test_a_full_disk_is_reported_and_loses_nothing(model, run):

@@ -137,7 +137,7 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
         archive.writestr("d.pdf", "%PDF-1.4 nor this")
     corpus = indexed(tmp_path / "texts")
     assert corpus.documents == [("texts/a.txt", [TEA]), ("texts/b/role.txt", [ROLE]), ("c", [TEA])]
-    assert corpus.stage.facts["skipped"] == {"not_text": 3, "hidden": 1}
+    assert corpus.stage.facts["skipped"] == {"not_text": 3}
 
 
 @pytest.mark.parametrize(

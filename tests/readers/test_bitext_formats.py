@@ -68,12 +68,12 @@ def test_tmx_languages_and_inline_codes(tmp_path):
         + unit(en="tea", fr="thé")
         + unit(cmn="书&#x1E;\x0b", eng="a&nbsp;book &amp; <![CDATA[<pen>]]>")
     )
-    path, notices = save(tmp_path, "unnamed", tmx(body).encode("utf-16")), []
-    assert list(read_pairs(path, "a", ReadOptions(), notices.append)) == [
+    path = save(tmp_path, "unnamed", tmx(body).encode("utf-16"))
+    assert list(read_pairs(path, "a", ReadOptions(), print)) == [
         ("按這裡", "Click here now", "a", 3),
+        ("", "", "a", 4),
         ("书  ", "a\xa0book & <pen>", "a", 5),
     ]
-    assert notices == ["a: units that lack zh or en are passed over (1)."]
     with pytest.raises(DataError, match=r"it has .*fr.*--src-lang"):
         read(path, src_lang="de")
 
@@ -144,9 +144,29 @@ msgstr[0] "一本书"
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig"])
 def test_po_has_only_finished_translations(tmp_path, encoding):
-    path, notices = save(tmp_path, "unnamed", CATALOGUE.encode(encoding)), []
-    assert read(path, notices) == [("打开这个文件", 'Open the "file"'), ("一本书", "one book")]
-    assert "fuzzy entries are passed over (2)" in notices[-1]
+    path = save(tmp_path, "unnamed", CATALOGUE.encode(encoding))
+    assert read(path) == [("打开这个文件", 'Open the "file"'), ("一本书", "one book")]
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "text"),
+    [
+        ("pl", "ISO-8859-2", "Piję herbatę"),
+        ("ru", "windows-1251", "Я пью чай"),
+        ("ja", "Shift_JIS", "お茶を飲みます"),
+        ("zh", "gb2312", "我喝茶"),
+    ],
+)
+def test_a_declared_encoding_is_obeyed_unless_the_file_is_unicode(
+    tmp_path, language, encoding, text
+):
+    memory = tmx(unit(en="I drink tea", **{language: text}))
+    memory = memory.replace("?>", f" encoding='{encoding}'?>")
+    header = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={encoding}\\n"\n\n'
+    for content in (memory, f'{header}msgid "I drink tea"\nmsgstr "{text}"\n'):
+        for saved_as in (encoding, "utf-8"):
+            path = save(tmp_path, "a", content.encode(saved_as))
+            assert read(path, src_lang=language) == [(text, "I drink tea")]
 
 
 def test_a_long_po_file_keeps_its_line_numbers(write):

@@ -82,6 +82,12 @@ def test_bad_bytes_are_an_error_with_their_line(tmp_path, repeats, line):
         list(read_lines(path))
 
 
+def test_damaged_utf8_is_not_taken_for_cp1252(tmp_path):
+    text = "Le café est fermé, et l’été a été très long.\n".encode() * 3 + b"Un caf\xe9 noir\n"
+    with pytest.raises(DataError, match="line 4: not valid utf-8"):
+        list(read_lines(save(tmp_path, "a", text)))
+
+
 def test_folders_and_archives_give_their_files_in_order_without_hidden_ones(tmp_path):
     save(tmp_path, "b.zip", zipped({"y.TSV.gz": "", "x": "", "__MACOSX/._x": ""}))
     for name in ("a/1.txt", ".git/config", "~$open.xlsx"):

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from xgrasp.errors import DataError
 from xgrasp.readers.formats import FORMATS
-from xgrasp.readers.screening import clean, reason_to_skip, split_pair
+from xgrasp.readers.screening import clean, reason_to_skip
+from xgrasp.readers.splitting import split_pair
 from xgrasp.settings import load_settings
 
 seeded = settings(

@@ -1,6 +1,7 @@
 import pytest
 
-from xgrasp.readers.screening import clean, reason_to_skip, split_pair
+from xgrasp.readers.screening import clean, reason_to_skip
+from xgrasp.readers.splitting import split_pair
 from xgrasp.settings import load_settings
 from xgrasp.text.languages import analyzer
 
@@ -47,7 +48,6 @@ def test_clean(text, cleaned):
             "It was the best tea that anyone in the whole village had ever had.",
             "length_ratio",
         ),
-        pytest.param("茶" * 70_000, "tea " * 70_000, "too_long", id="too_long"),
     ],
 )
 def test_reasons(source, target, reason):
@@ -101,17 +101,12 @@ def test_pieces_have_the_tokens_of_the_whole(side, language):
         ("你好。谢谢。", "Hello. Thanks."),
         (CHINESE, f"{ENGLISH} That is all."),
         ("好。" + "他说了很多话，" * 12 + "然后走了。", "He talked, and " * 18 + "left. Good."),
+        (CHINESE * 8, " ".join([ENGLISH] * 8) + " That is all."),
     ],
-    ids=["short", "counts differ", "lengths differ"],
+    ids=["short", "counts differ", "lengths differ", "too long, but counts differ"],
 )
 def test_a_segment_stays_whole_where_a_cut_is_needless_or_unsafe(source, target):
     assert split_pair(source, target, RAW) == [(source, target)]
-
-
-def test_an_overlong_segment_is_cut_where_both_sides_break_though_counts_differ():
-    first = "他喝了茶，" * 25 + "走了。", "He drank his tea, " * 25 + "and left."
-    second = "她看了書，" * 25 + "睡了。", "She read a book, " * 25 + "slept. Good."
-    assert split_pair(first[0] + second[0], f"{first[1]} {second[1]}", RAW) == [first, second]
 
 
 def test_pretokenized_text_is_cut_between_tokens_only():

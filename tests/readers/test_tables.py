@@ -132,6 +132,15 @@ def test_verbatim_guesses_nothing(write):
     assert read(path, tokens="verbatim") == [("en", "zh"), ("tea", "茶")]
 
 
+@pytest.mark.parametrize(
+    ("pair", "hint"), [(("tea", "茶"), "has en first"), (("tea", "thé"), "is not in zh and en")]
+)
+def test_verbatim_text_in_other_languages_is_kept_with_a_notice(write, pair, hint):
+    notices = []
+    assert read(write("a.tsv", "\t".join(pair)), notices, tokens="verbatim") == [pair]
+    assert hint in notices[0]
+
+
 def test_sides_are_not_swapped_under_given_links(write):
     with pytest.raises(DataError, match="en first, so its links may point either way"):
         read(write("a.tsv", "tea\t茶"), may_swap=False)

@@ -41,6 +41,8 @@ class Inspection(ModelBase):
 
     def info(self) -> Info:
         """Return the model's sizes, inputs and settings."""
+        from xgrasp.readers.opening import printable
+
         snapshot = self._snapshot
         bitext, manifest = snapshot.bitext, snapshot.manifest
         facts = bitext.parts["tokens"].facts | bitext.parts["tables"].facts if bitext else {}
@@ -50,7 +52,7 @@ class Inspection(ModelBase):
         halves = {"bitext": manifest.bitext, "corpus": manifest.corpus}
         general = snapshot.general
         return Info(
-            path=str(snapshot.path),
+            path=printable(snapshot.path),
             format_version=manifest.format_version,
             settings=self.settings.as_dict(),
             inputs={

@@ -16,6 +16,7 @@ from xgrasp.build.links import link_stage
 from xgrasp.build.stages import Build
 from xgrasp.build.tables import table_stage
 from xgrasp.errors import UsageError
+from xgrasp.readers.glossary import read_glossary
 from xgrasp.readers.pairs import ReadOptions
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
@@ -55,13 +56,12 @@ def build_bitext(
         inputs = _take_inputs(job, files, settings, scratch)
         if not inputs.sources:
             return {}
-        if inputs.links and base is None and _links_index_spaced_tokens(inputs, settings):
-            options.progress.notice("The links fit the text's own tokens, so these are kept.")
+        if base is None and _links_index_spaced_tokens(inputs):
             settings = settings.changed(text={"tokens": "pretokenized"})
             inputs = replace(inputs, options=replace(inputs.options, tokens="pretokenized"))
         if base and base.parts["tokens"].facts["given_links"] and not inputs.links:
             raise UsageError("this model's links were given with --links, so --add needs them too")
-        glossary = take_input(files.dictionary, scratch).path if files.dictionary else None
+        glossary = _take_glossary(files, inputs, scratch)
         tokens = bitext_token_stage(job.build, inputs, settings.text, base)
         job.publish(_parts(job.build, tokens, settings, glossary), settings)
         return job.build.seconds
@@ -87,10 +87,28 @@ def _take_inputs(job: Job, files: BitextFiles, settings: Settings, scratch: Path
     return BitextInputs(sources, links, options, job.build.progress.notice)
 
 
-def _links_index_spaced_tokens(inputs: BitextInputs, settings: Settings) -> bool:
+def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:
     """Tell another aligner's links, over text cut for it, from links over xgrasp's own tokens."""
-    quiet = replace(inputs, notice=lambda message: None)
-    return settings.text.tokens == "raw" and fit_spaced_tokens(quiet.pairs(), quiet.link_lines())
+    if inputs.links is None or inputs.options.tokens != "raw":
+        return False
+    spaced = replace(inputs, notice=lambda _: None)
+    if fit_spaced_tokens(spaced.pairs(), spaced.link_lines()):
+        inputs.notice("The links fit the text's space-separated tokens, so these are kept.")
+        return True
+    inputs.notice("The links do not fit the text's space-separated tokens, so xgrasp's are used.")
+    return False
+
+
+def _take_glossary(files: BitextFiles, inputs: BitextInputs, scratch: Path) -> Path | None:
+    """Refuse an unusable glossary now, and not after the text has been cut."""
+    if files.dictionary is None:
+        return None
+    if inputs.links:
+        inputs.notice("--dictionary is not used, since --links gives the alignment.")
+        return None
+    path = take_input(files.dictionary, scratch).path
+    read_glossary(path, inputs.options.languages, lambda _: None)
+    return path
 
 
 def _parts(

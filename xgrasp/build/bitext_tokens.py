@@ -16,7 +16,7 @@ from xgrasp.build.pair_shards import CutPairs, cut_pairs
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.token_store import Shard, merge_shards
 from xgrasp.errors import DataError
-from xgrasp.readers.pairs import Pair
+from xgrasp.readers.bitext import Pair, Untranslated
 from xgrasp.settings import TextSettings
 from xgrasp.store.folder import Stage
 from xgrasp.store.left_out import LeftOut, read_left_out, save_left_out
@@ -31,7 +31,7 @@ _REMEDIES = {
     "wrong_language": "they are not in the languages given by --src-lang and --tgt-lang",
     "untranslated": "both sides are the same text",
     "length_ratio": "one side is far longer than the other, so the lines may be out of step",
-    "too_long": "they are too long, so split the text into sentences",
+    "too_long": "they are too long, so split them into sentences or raise max_sentence_length",
 }
 
 
@@ -72,15 +72,21 @@ def _cut(build: Build, inputs: BitextInputs, settings: TextSettings, scratch: Pa
             sources, targets, _, _ = map(list, zip(*batch, strict=True))
             yield pieces.folders[-1], sources, targets, link_lines, settings
 
-    blank = 0
+    faulty: list[LeftOut] = []
     for cut in build.map(cut_pairs, tasks()):
         pairs = waiting.popleft()
         pieces.batches.append(cut)
         for index, reason in sorted(cut.reasons.items()):
-            source, target, file, line = pairs[index]
-            pieces.left_out.append(LeftOut(file, line, reason))
-            blank += not (source + target).strip()
-    _refuse_if_mostly_left_out(pieces, blank, inputs.name)
+            pair = pairs[index]
+            left_out = LeftOut(
+                pair.file, pair.line, "untranslated" if isinstance(pair, Untranslated) else reason
+            )
+            pieces.left_out.append(left_out)
+            # Blank lines, and entries that await translation, are not held against the input.
+            if (pair.source + pair.target).strip():
+                faulty.append(left_out)
+    kept = sum(int(np.count_nonzero(batch.piece_counts)) for batch in pieces.batches)
+    _refuse_if_mostly_faulty(faulty, kept, inputs.name)
     return pieces
 
 
@@ -116,16 +122,13 @@ def _unequal(file: str, lines: int, pairs: int) -> DataError:
     return DataError(f"{file} has {lines:,} lines of links, but there are {pairs:,} pairs")
 
 
-def _refuse_if_mostly_left_out(pieces: _Pieces, blank: int, name: str) -> None:
-    """Blank lines, as in a double-spaced file, are not held against the input."""
-    read = sum(len(batch.piece_counts) for batch in pieces.batches) - blank
-    lost = len(pieces.left_out) - blank
+def _refuse_if_mostly_faulty(faulty: list[LeftOut], kept: int, name: str) -> None:
+    lost, read = len(faulty), len(faulty) + kept
     if read == 0:
         raise DataError(f"{name} is empty: it has no sentence pairs")
-    if 2 * lost > read:
-        counts = Counter(pair.reason for pair in pieces.left_out) - Counter(empty=blank)
-        reason, count = counts.most_common(1)[0]
-        first = next(pair for pair in pieces.left_out if pair.reason == reason)
+    if lost > kept:
+        [(reason, count)] = Counter(pair.reason for pair in faulty).most_common(1)
+        first = next(pair for pair in faulty if pair.reason == reason)
         raise DataError(
             f"{lost:,} of {read:,} pairs would be left out, {count:,} of them because "
             f"{_REMEDIES.get(reason, reason)}; the first is {first.file}, line {first.line}"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from xgrasp.build.corpus_batches import batches
 from xgrasp.build.corpus_documents import DocumentList
@@ -11,12 +11,8 @@ from xgrasp.build.inputs import BuildInput
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.token_store import Shard, merge_shards
 from xgrasp.errors import DataError
-from xgrasp.readers.archives import ZIP_SIGNATURES, is_hidden
-from xgrasp.readers.documents import (
-    Block,
-    CorpusOptions,
-    read_blocks,
-)
+from xgrasp.readers.archives import ZIP_SIGNATURES
+from xgrasp.readers.documents import Block, CorpusOptions, read_blocks
 from xgrasp.readers.opening import input_files
 from xgrasp.readers.records import NotACorpusError
 from xgrasp.settings import Settings
@@ -29,7 +25,6 @@ _BYTES_TO_JUDGE_EARLY = 20 << 20
 _AMPLE_MEMORY_A_JOB = 3 << 29
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
 _REASONS = {
-    "hidden": "hidden",
     "not_text": "not a corpus in a known format",
     "not_json": "not JSON (--format sets another format)",
     "no_text": 'without the key "text" (--columns names another)',
@@ -145,9 +140,6 @@ def _blocks(
     """Yield all blocks. What is no corpus is an error only if the user named that very file."""
     announced = set()
     for given in inputs:
-        if given.found_in_folder and is_hidden(PurePath(given.name).parts[-1:]):
-            skipped.add(LeftOut(given.name, 0, "hidden"))
-            continue
         for file in input_files(given.path, given.name, options.encoding):
             try:
                 yield from read_blocks(file, options)

@@ -13,6 +13,8 @@ from xgrasp.readers.pairs import Pair
 
 _LINKS = re.compile(r"\s*+(?:\d{1,9}-\d{1,9}(?:\s++|\Z))*+", re.ASCII)
 _PAIRS_TO_JUDGE_BY = 10_000
+_MOST_MISFITS = 0.01
+_TOKEN = re.compile(r"[^ \t]+")
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,16 @@ class LinkLines:
 
 
 def fit_spaced_tokens(pairs: Iterable[Pair], lines: Iterable[str]) -> bool:
-    """Say whether links can index the space-separated tokens of the pairs, by the first of them."""
-    for pair, line in islice(zip(pairs, lines, strict=False), _PAIRS_TO_JUDGE_BY):
-        lengths = len(pair.source.split()), len(pair.target.split())
-        for source, target in re.findall(r"(\d{1,9})-(\d{1,9})", line):
-            if int(source) >= lengths[0] or int(target) >= lengths[1]:
-                return False
-    return True
+    """Say whether links index the space-separated tokens of the pairs, by the first of them.
+
+    A rare misfit is a bad link, to be reported, and no sign that the links mean other tokens.
+    """
+    judged = islice(zip(pairs, lines, strict=False), _PAIRS_TO_JUDGE_BY)
+    misfits = [not _fits(pair, line) for pair, line in judged]
+    return sum(misfits) <= _MOST_MISFITS * len(misfits)
+
+
+def _fits(pair: Pair, line: str) -> bool:
+    sources, targets = len(_TOKEN.findall(pair.source)), len(_TOKEN.findall(pair.target))
+    links = re.findall(r"(\d{1,9})-(\d{1,9})", line)
+    return all(int(source) < sources and int(target) < targets for source, target in links)

@@ -1,14 +1,14 @@
 """A build's inputs as files that can be read twice and told apart by their content."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from xgrasp.build.stages import file_digest
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.opening import copy_stream, is_stream
-from xgrasp.store.manifest import MANIFEST, Input
+from xgrasp.readers.opening import copy_stream, files_below, is_stream, printable
+from xgrasp.store.manifest import Input
 
 STDIN = "-"
 
@@ -40,12 +40,12 @@ def check_inputs(paths: Sequence[str | Path | None]) -> None:
 
 def take_input(given: str | Path, scratch: Path) -> BuildInput:
     """Return a file or folder as one input, first copying stdin or a pipe into `scratch`."""
-    path, name = Path(given), _printable(Path(given))
+    path, name = Path(given), printable(Path(given))
     if is_stream(given):
         path = scratch / str(len(list(scratch.iterdir())))
         name = copy_stream(given, path)
     elif path.is_dir():
-        members = [(file.name, file.sha256) for file in expand_input(path, scratch)]
+        members = [(file.relative_to(path).parts, file_digest(file)) for file in files_below(path)]
         return BuildInput(path, name, hashlib.sha256(repr(members).encode()).hexdigest())
     return BuildInput(path.resolve(), name, file_digest(path))
 
@@ -55,20 +55,6 @@ def expand_input(given: str | Path, scratch: Path) -> list[BuildInput]:
     if is_stream(given) or Path(given).is_file():
         return [take_input(given, scratch)]
     return [
-        BuildInput(path.resolve(), _printable(path), file_digest(path), found_in_folder=True)
-        for path in _files_below(Path(given))
+        BuildInput(path.resolve(), printable(path), file_digest(path), found_in_folder=True)
+        for path in files_below(Path(given))
     ]
-
-
-def _files_below(folder: Path) -> Iterator[Path]:
-    if (folder / MANIFEST).exists():
-        return
-    for path in sorted(folder.iterdir()):
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not path.is_symlink() and not path.name.startswith("."):
-            yield from _files_below(path)
-
-
-def _printable(path: Path) -> str:
-    return str(path).encode(errors="replace").decode()

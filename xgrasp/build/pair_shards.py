@@ -9,7 +9,8 @@ import numpy as np
 from alignment.ragged import Array, Ragged
 from xgrasp.build.given_links import LinkLines
 from xgrasp.build.token_store import save_shard
-from xgrasp.readers.screening import clean, reason_to_skip, split_pair
+from xgrasp.readers.screening import clean, reason_to_skip
+from xgrasp.readers.splitting import split_pair
 from xgrasp.settings import TextSettings
 from xgrasp.text.languages import analyzer
 from xgrasp.text.tokens import MAX_SENTENCE_CHARACTERS, Tokens

@@ -1,7 +1,7 @@
 """Claiming a model folder for one build, and switching it to the result by one rename."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -25,19 +25,15 @@ def claimed(model: Path, force: bool, progress: Progress) -> Iterator[Manifest]:
     fails on bad input leaves the folder as it found it.
     """
     _refuse_other_folders(model)
+    is_new = not model.exists()
     with _locked(model, progress):
-        manifest = _current_manifest(model, force)
-        _clear_scratch(model)
-        earlier = _stage_names(model)
         try:
-            yield manifest
-        except (DataError, UsageError):
-            _delete_stages(model, keep=earlier)
-            raise
+            manifest = _current_manifest(model, force)
+            with _tidied(model):
+                yield manifest
         finally:
-            _clear_scratch(model)
-            if not _stage_names(model) and manifest == Manifest():
-                _abandon(model)
+            if _is_blank(model):
+                _abandon(model, is_new)
 
 
 def publish(model: Path, manifest: Manifest) -> None:
@@ -49,7 +45,7 @@ def publish(model: Path, manifest: Manifest) -> None:
 
 def describe(half: Half) -> str:
     """Name the inputs of a half in a few words."""
-    names: Sequence[str] = [file.name for file in half.inputs]
+    names = [file.name for file in half.inputs]
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
@@ -64,17 +60,33 @@ def _refuse_other_folders(model: Path) -> None:
 
 @contextmanager
 def _locked(model: Path, progress: Progress) -> Iterator[None]:
-    model.mkdir(parents=True, exist_ok=True)
     lock = FileLock(model / LOCK)
     try:
+        model.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except Timeout:
         progress.notice(f"Waiting for another build in {model} to end.")
         lock.acquire()
+    except OSError as error:
+        raise ModelError(f"cannot write to {model} ({error.strerror}); see -o") from error
     try:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def _tidied(model: Path) -> Iterator[None]:
+    """Clear the scratch before and after, and the stages that were made from bad input."""
+    _clear_scratch(model)
+    earlier = _stage_names(model)
+    try:
+        yield
+    except (DataError, UsageError):
+        _delete_stages(model, keep=earlier)
+        raise
+    finally:
+        _clear_scratch(model)
 
 
 def _current_manifest(model: Path, force: bool) -> Manifest:
@@ -110,10 +122,18 @@ def _clear_scratch(model: Path) -> None:
         partial.unlink()
 
 
-def _abandon(model: Path) -> None:
+def _is_blank(model: Path) -> bool:
+    """Say whether a model has no stage, and a manifest that names none."""
+    try:
+        return not _stage_names(model) and read_manifest(model) == Manifest()
+    except ModelError:
+        return not (model / MANIFEST).exists()
+
+
+def _abandon(model: Path, with_folder: bool) -> None:
     """Remove what a first build made before it failed."""
     for name in (MANIFEST, LOCK):
         (model / name).unlink(missing_ok=True)
-    for folder in (model / STAGES, model):
+    for folder in [model / STAGES, model] if with_folder else [model / STAGES]:
         with suppress(OSError):
             folder.rmdir()

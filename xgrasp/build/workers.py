@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -76,12 +77,17 @@ class Workers:
             future = self._cluster.submit(lambda: function(*task), pure=False)
             return future
         if self._pool is None:
+            from multiprocessing import resource_tracker
+
             import loky
 
+            # Starting it unblocks SIGINT, so that must not be left to the first worker's start.
+            resource_tracker.ensure_running()
             self._pool = loky.ProcessPoolExecutor(
                 self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
             )
-        future = self._pool.submit(function, *task)
+        with _ctrl_c_deferred():
+            future = self._pool.submit(function, *task)
         return future
 
 
@@ -96,9 +102,18 @@ def _connect(scheduler: str) -> Any:
         raise BuildError(f"cannot reach a Dask scheduler at {scheduler}") from error
 
 
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Block SIGINT. A worker inherits that, and so prints no traceback while it starts."""
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
 def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """End when the parent does, even if it is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -105,16 +105,13 @@ def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return [
         member
         for member in sorted(archive.infolist(), key=lambda member: member.filename)
-        if not (member.is_dir() or is_hidden(PurePosixPath(member.filename).parts))
+        if not (member.is_dir() or any(map(is_hidden, PurePosixPath(member.filename).parts)))
     ]
 
 
-def is_hidden(parts: tuple[str, ...]) -> bool:
-    """Say whether a relative path is one that systems and office programs keep for themselves."""
-    return any(
-        part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini")
-        for part in parts
-    )
+def is_hidden(name: str) -> bool:
+    """Say whether a file or folder is one that systems and office programs keep for themselves."""
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def check_expansion(name: str, packed_size: int, unpacked_size: int) -> None:

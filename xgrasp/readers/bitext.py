@@ -48,6 +48,12 @@ class Pair(NamedTuple):
     line: int
 
 
+class Untranslated(Pair):
+    """An entry of a translation memory or catalogue that lacks one of the two languages."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Table:
     """Rows of cells, of which two columns may be a bitext."""

@@ -99,7 +99,7 @@ def _choose(
         if width == 2 or (_is_text(first) and has_both_languages(first, second, options)):
             return _orient(name, sides, options, notice if width > 2 else lambda _: None)
     if options.tokens == "verbatim":
-        return 0, 1
+        return _orient(name, _sample_columns(rows, (0, 1)), options, notice)
     _check_labels(name, meanings, options)
     columns = _sample_columns(rows, range(min(width, MAX_COLUMNS)))
     return _orient(name, _two_likeliest(name, columns, options), options, notice)

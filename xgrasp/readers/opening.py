@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import os
+import re
 import shutil
 import sys
 import tempfile
@@ -23,7 +25,11 @@ Notice = Callable[[str], None]
 
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp1252"
+_MODEL_MARK = "xgrasp-model.json"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = ("gb18030", "big5hkscs", "cp1252")
+_DECLARED = re.compile(rb'(?:<\?xml[^<>]*encoding=.|"Content-Type: text/plain; charset=)([\w-]+)')
+_UTF8_ACCENT_OR_QUOTE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +134,15 @@ class InputFile:
         encoding = chardet.detect(
             self.head,
             max_bytes=_BLOCK_BYTES,
-            include_encodings=_ENCODINGS.split(),
+            include_encodings=[*_UNICODE, *_legacy_encodings(self.head)],
             no_match_encoding="utf-8",
             compat_names=False,
         )["encoding"]
         if encoding is None:
             raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
-        return "utf-8" if encoding == "ascii" else encoding
+        # Nearly any bytes are valid cp1252, so UTF-8 with one bad byte would pass for it.
+        is_damaged_utf8 = encoding == "cp1252" and _UTF8_ACCENT_OR_QUOTE.search(self.head)
+        return "utf-8" if encoding == "ascii" or is_damaged_utf8 else encoding
 
     def _undecodable(self, error: UnicodeError, line: int) -> DataError:
         if isinstance(error, UnicodeDecodeError):
@@ -150,23 +158,39 @@ def input_files(
 ) -> Iterator[InputFile]:
     """Yield a file, or each file of a folder or zip archive in order of name.
 
-    Hidden files are passed over. A spreadsheet is one file, although it is a zip archive.
+    A spreadsheet is one file, although it is a zip archive.
     """
-    name = name or str(path)
+    name = name or printable(path)
     if not path.is_dir():
         yield from _file_or_members(path, name, encoding)
         return
-    for file in sorted(path.rglob("*")):
-        relative = file.relative_to(path)
-        if file.is_file() and not archives.is_hidden(relative.parts):
-            yield from _file_or_members(file, str(name / relative), encoding)
+    for file in files_below(path):
+        yield from _file_or_members(file, printable(name / file.relative_to(path)), encoding)
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Yield a folder's files in order of name, without hidden ones and those of a model."""
+    if (folder / _MODEL_MARK).exists():
+        return
+    for path in sorted(folder.iterdir()):
+        if archives.is_hidden(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from files_below(path)
+
+
+def printable(path: str | Path) -> str:
+    """Return a path as text that can be shown and stored, though its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def single_file(path: Path, name: str | None = None, encoding: str | None = None) -> InputFile:
     """Return a file, or the only file in a folder or zip archive."""
     files = list(input_files(path, name, encoding))
     if len(files) != 1:
-        raise DataError(f"{name or path} holds {len(files)} files where one is needed")
+        raise DataError(f"{name or printable(path)} holds {len(files)} files where one is needed")
     return files[0]
 
 
@@ -188,7 +212,7 @@ def copy_stream(argument: str | Path, copy: Path) -> str:
 def rereadable(argument: str | Path) -> Iterator[tuple[Path, str]]:
     """Give a path that can be read twice, and its name. `-` or a pipe is copied for the while."""
     if not is_stream(argument):
-        yield Path(argument), str(argument)
+        yield Path(argument), printable(argument)
         return
     with tempfile.TemporaryDirectory(prefix="xgrasp-") as folder:
         copy = Path(folder, "input")
@@ -226,6 +250,17 @@ def _checked(file: InputFile, packed_size: int) -> InputFile:
             while stream.read(_BLOCK_BYTES):
                 pass
     return file
+
+
+def _legacy_encodings(head: bytes) -> tuple[str, ...]:
+    """Return the encodings besides Unicode that chardet may choose from."""
+    from chardet.registry import lookup_encoding
+
+    declaration = _DECLARED.search(head, 0, 4096)
+    declared = lookup_encoding(declaration[1].decode()) if declaration else None
+    if declared and declared not in _UNICODE:
+        return (declared,)
+    return _LEGACY
 
 
 def _known_encoding(encoding: str) -> str:

@@ -17,8 +17,6 @@ def target_comes_first(
     name: str, first: list[str], second: list[str], options: ReadOptions, notice: Notice
 ) -> bool:
     """Say whether two sides are the wrong way round. Refuse them if they are other languages."""
-    if options.tokens == "verbatim":
-        return False
     if not has_both_languages(first, second, options):
         example = next((pair for pair in zip(first, second, strict=False) if all(pair)), ("", ""))
         error = wrong_languages(name, options, f"it has {example[0][:30]!r}, {example[1][:30]!r}")
@@ -27,6 +25,9 @@ def target_comes_first(
         notice(f"{error}.")
         return False
     swap = _is_reversed(first, second, options)
+    if swap and options.tokens == "verbatim":
+        notice(f"{name} has {options.tgt_lang} first; say so with --src-lang and --tgt-lang.")
+        return False
     if swap and not options.may_swap:
         raise DataError(
             f"{name} has {options.tgt_lang} first, so its links may point either way; say which "

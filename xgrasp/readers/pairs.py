@@ -99,15 +99,15 @@ def _pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Ite
         case "tmx":
             from xgrasp.readers.tmx import tmx_pairs
 
-            return tmx_pairs(file, options, notice)
+            return tmx_pairs(file, options)
         case "xliff":
             from xgrasp.readers.xliff import xliff_parts
 
-            return _pairs_of_parts(file.name, xliff_parts(file, options, notice), options, notice)
+            return _pairs_of_parts(file.name, xliff_parts(file, options), options, notice)
         case "po":
             from xgrasp.readers.po import po_pairs
 
-            return po_pairs(file, options, notice)
+            return po_pairs(file, options)
         case "xml":
             raise NoBitextError(f"{file.name} is XML, but neither TMX nor XLIFF")
         case _:

@@ -9,18 +9,18 @@ import polib
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import Pair, ReadOptions, Row
 from xgrasp.readers.localization import translated_pairs
-from xgrasp.readers.opening import InputFile, Notice
+from xgrasp.readers.opening import InputFile
 
 _LINES_AT_ONCE = 5000
 _LANGUAGE = re.compile(r'^"Language: *([\w@-]+)', re.MULTILINE)
 _OTHER_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
-def po_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
-    """Yield the entries that are translated, and neither fuzzy nor obsolete."""
+def po_pairs(file: InputFile, options: ReadOptions) -> Iterator[Pair]:
+    """Yield the entries that are not obsolete. A fuzzy one is untranslated."""
     language = _LANGUAGE.search(file.preview)
     entries = chain.from_iterable(_entries(file.name, *run) for run in _runs(file))
-    return translated_pairs(file.name, entries, language[1] if language else "", options, notice)
+    return translated_pairs(file.name, entries, language[1] if language else "", options)
 
 
 def _runs(file: InputFile) -> Iterator[tuple[int, list[str]]]:

@@ -5,12 +5,7 @@ import re
 from html.entities import html5
 
 from xgrasp.readers.scripts import LATIN, LETTER, is_japanese, letter_of, size_of
-from xgrasp.readers.splitting import split_pair
 from xgrasp.settings import TextSettings
-
-__all__ = ["clean", "reason_to_skip", "split_pair"]
-
-MAX_SEGMENT_CHARACTERS = 65_535
 
 # Without the semicolon, "R&D" and "?a=1&copy=2" would lose letters.
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
@@ -38,8 +33,6 @@ def reason_to_skip(source: str, target: str, settings: TextSettings) -> str | No
     """Return why a pair is left out, or None. Pretokenized text is kept wherever it can be."""
     if not source.strip(" ") or not target.strip(" "):
         return "empty"
-    if len(source) > MAX_SEGMENT_CHARACTERS or len(target) > MAX_SEGMENT_CHARACTERS:
-        return "too_long"
     if settings.tokens != "raw":
         return None
     src_lang, tgt_lang = settings.src_lang, settings.tgt_lang

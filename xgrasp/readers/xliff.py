@@ -5,16 +5,16 @@ from itertools import chain, groupby
 
 from xgrasp.readers.bitext import Pair, ReadOptions, Row
 from xgrasp.readers.localization import translated_pairs
-from xgrasp.readers.opening import InputFile, Notice
+from xgrasp.readers.opening import InputFile
 from xgrasp.readers.safe_xml import Element, elements, text_of
 
 
-def xliff_parts(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Iterator[Pair]]:
+def xliff_parts(file: InputFile, options: ReadOptions) -> Iterator[Iterator[Pair]]:
     """Yield the pairs of each run of units that are translated into one language."""
     units = elements(file, "trans-unit", "unit")
     for language, run in groupby(units, _target_language):
         entries = chain.from_iterable(map(_entries, run))
-        yield translated_pairs(file.name, entries, language, options, notice)
+        yield translated_pairs(file.name, entries, language, options)
 
 
 def _target_language(unit: Element) -> str:
