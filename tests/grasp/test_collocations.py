@@ -167,3 +167,24 @@ def test_the_commands(model, run):
     assert "argument (3:3)" in run("compare", "strong", "powerful", "-m", model.path).stdout
     (found,) = run("compare", "-", "--json", "-m", model.path, stdin="strong\tpowerful\n").objects
     assert found["second"][0]["collocate"] == "engine"
+
+
+def test_signs_are_no_collocates_and_a_sketch_skips_chance_prepositions(tmp_path):
+    following = ["of/IN"] * 100 + ["@/IN"] * 30 + ["about/IN"] * 10 + ["per/IN"] * 2
+    model = tagged_model(tmp_path, [f"the/DT knowledge/NN {word} it/PRP" for word in following])
+
+    def collocates(**options):
+        found = model.collocations("knowledge", **options).collocations
+        return [each.collocate for each in found]
+
+    assert collocates(top=2) == collocates() == ["of", "about"]
+    assert collocates(relation="noun-preposition") == ["of", "about", "per"]
+
+
+def test_compare_needs_both_words_in_one_part_of_speech(model, run):
+    assert model.compare("strong", "powerful").counts == (9, 9)
+    found = model.compare("strong", "like", pos="adjective")
+    assert (found.counts, found.first) == ((9, 0), ())
+    missing = run("compare", "strong", "like", "--pos", "adjective", "-m", model.path)
+    assert (missing.returncode, missing.stdout) == (0, "")
+    assert "No uses as adjective for `like`" in missing.stderr

@@ -202,3 +202,22 @@ def test_the_command(model, run):
     missing = run("patterns", "unicorn", "-m", model.path)
     assert (missing.returncode, missing.stdout) == (0, "")
     assert "No hits" in missing.stderr
+
+
+@pytest.mark.parametrize(
+    ("others", "wording"),
+    [
+        ("played/VBD/play key/JJ role/NN", "play key role"),
+        ("play/VB key/JJ roles/NNS/role", "play key roles"),
+    ],
+)
+def test_wording_prefers_a_verbs_lemma_but_follows_no_slip(tmp_path, others, wording):
+    model = tagged_model(tmp_path, ["play/VB key/JJ role/NN", *[others] * 4])
+    (instance,) = model.patterns("play role").between[0].instances
+    assert (instance.text, instance.count, instance.wording) == ("play key role", 5, wording)
+
+
+def test_a_rare_acronym_keeps_its_capitals(tmp_path):
+    model = tagged_model(tmp_path, ["Fund/VB R&D/NN"])
+    assert model.patterns("fund r&d").between[0].pattern == "fund R&D"
+    assert model.search("fund _").phrases[0].text == "fund R&D"

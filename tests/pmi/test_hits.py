@@ -171,3 +171,11 @@ def test_the_command_keeps_in_step_with_its_input(model, run):
     assert '"error"' in second
     assert '"hits":0' in third
     assert done.returncode == 2
+
+
+@pytest.mark.parametrize("start", range(0, 40, 7))
+def test_long_gaps_are_read_alike_however_often_and_at_any_width(tmp_path, start):
+    gaps = [",/, " * 1500, ",/, " * 700 + "the/DT " * 10 + ",/, " * 700, "the/DT " * 1500]
+    documents = [[f"{'the/DT ' * start}owl/NN {gap}dog/NN", *["cat/NN"] * 9] for gap in gaps]
+    model = tagged_model(tmp_path, [sentence for each in documents for sentence in each])
+    assert [model.hits("owl NEAR dog", near=near).hits for near in (10, 11, 10, 11)] == [1, 2, 1, 2]

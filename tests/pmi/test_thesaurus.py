@@ -200,3 +200,10 @@ model.synonym("big", ["large", "very small"], context="A big, old house.")
 print(*sorted({{"scipy", "numba", "pyarrow", "sacremoses"}} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "\n"
+
+
+def test_similar_says_when_a_word_is_too_rare_to_judge(models):
+    rare, common = (models[1].similar(word) for word in ("tasty", "big"))
+    assert rare.similar[0].word == "delicious"
+    assert "only guesses" in rare.note
+    assert common.note is None

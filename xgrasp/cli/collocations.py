@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, plain, say, styled, with_model
+from xgrasp.cli.common import answer, json_option, notice, plain, say, styled, with_model
 from xgrasp.cli.usage_output import (
     by_relation,
     corpus_option,
@@ -43,12 +43,16 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
     adjective-noun, noun-noun, noun-preposition, adjective-preposition,
     adverb-verb, adverb-adjective. - reads one word a line.
     """
+    if options["min_count"] == 1 < model.settings.collocations.min_count:
+        notice("Pairs seen once are listed only by a model that was built with `min_count = 1`.")
 
     def ask(text: str) -> "Collocations":
         found = model.collocations(text, **options)
-        if not found.collocations:
-            remedy = "try another --pos, or `xgrasp patterns` for a name or a function word"
-            hint("collocations", found.query, found.corpus, remedy)
+        if found.count and not found.collocations:
+            where = found_in(found.count, "time", found.corpus)
+            notice(f"No collocations: the {found.pos} occurs {where}, but in no pair often enough.")
+        elif not found.collocations:
+            hint("collocations", found.query, found.corpus, "try `xgrasp patterns`")
         return found
 
     def show(found: "Collocations") -> None:

@@ -44,7 +44,7 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
             uses = zip(found.words, found.counts, strict=True)
             unused = " and ".join(word for word, count in uses if not count)
             missing = f"uses as {found.pos}" if unused and found.pos else "collocations"
-            hint(missing, unused or " ".join(words), found.corpus, "try another --pos")
+            hint(missing, unused or " ".join(words), found.corpus, "try another --pos or more text")
         return found
 
     if second is None:

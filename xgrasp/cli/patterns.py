@@ -57,7 +57,9 @@ def patterns(
     def show(found: "Patterns") -> None:
         if found.hits:
             where = found_in(found.hits, "hit", found.corpus)
-            say(f"{styled(' '.join(found.lemmas), bold=True)}: {where}")
+            lemmas = " ".join(found.lemmas)
+            title = found.query if found.query.lower() == lemmas else lemmas
+            say(f"{styled(title, bold=True)}: {where}")
             show_patterns(found, brief)
 
     answer(" ".join(query), ask, show, as_json, hits=0, between=[], before=[], after=[])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Entry = TypeVar("Entry", bound="Collocation")
 
 CORPUS_NAMES = {"general": "the general corpus", "bitext": "the English side of the bitext"}
+_LAST_LATIN = "\u024f"
 
 corpus_option = click.option(
     "--corpus",
@@ -53,11 +54,10 @@ def found_in(count: float, noun: str, corpus: str) -> str:
 
 def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
     """Say that a query found nothing, and what to try."""
-    if any(character.isalpha() and not character.isascii() for character in query):
-        remedy += "; for another language, use `xgrasp translate-query`"
-    notice(
-        f"No {missing} for `{query}` in {CORPUS_NAMES[corpus]}; check the spelling, or {remedy}."
-    )
+    remedy = f"check the spelling, or {remedy}"
+    if any(character.isalpha() and character > _LAST_LATIN for character in query):
+        remedy = "for another language, use `xgrasp translate-query`"
+    notice(f"No {missing} for `{query}` in {CORPUS_NAMES[corpus]}; {remedy}.")
 
 
 def quotation(citation: "Citation") -> str:

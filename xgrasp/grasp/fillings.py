@@ -11,7 +11,9 @@ from xgrasp.grasp.results import Instance
 from xgrasp.index.counting import Groups
 from xgrasp.index.words import shown_form
 from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import TAG_IDS, VERBS
 
+_VERB_TAGS = frozenset(TAG_IDS[tag] for tag in VERBS)
 _FEW = 8
 """How many hits of one instance are looked at, for its wording or as examples."""
 
@@ -21,7 +23,7 @@ class Forms(dict[int, str]):
 
     def __init__(self, store: TokenStore) -> None:
         self._store = weakref.proxy(store)
-        self.words = store.words.data
+        self.words, self.tags = store.words.data, store.word_tags.data
 
     def __missing__(self, word: int) -> str:
         form = self[word] = shown_form(self._store, word)
@@ -72,12 +74,17 @@ class Fillings:
         origin = frame.origins.item(hits[0])
         filler = iter([forms[words[origin + offset]] for offset in frame.holes])
         text = [piece.text if piece else next(filler) for piece in frame.pieces]
-        plain, wordings = " ".join(text), []
+        plain, wordings, agreeing = " ".join(text), [], 0
         for hit in hits:
-            for index, edges, offset in frame.word_places:
-                text[index] = forms[words[edges.item(hit) + offset]]
+            agrees = True
+            for index, edges, offset, lemma in frame.word_places:
+                word = words[edges.item(hit) + offset]
+                text[index] = forms[word]
+                agrees &= text[index] == lemma or forms.tags[word] in _VERB_TAGS
             wordings.append(" ".join(text))
-            # The lemmas will do if two hits have them so; one may be a slip: "play key role".
-            if wordings.count(plain) == 2:
+            agreeing += agrees
+            # The lemmas will do if one hit has them so and another differs at most in its verbs.
+            # None has "are make up of", and a lone "play key role" is a slip.
+            if agreeing > 1 and plain in wordings:
                 return plain, plain
-        return plain, max(wordings, key=lambda each: (wordings.count(each), each == plain))
+        return plain, max(wordings, key=wordings.count)

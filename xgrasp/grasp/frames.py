@@ -33,14 +33,17 @@ class Frame:
         return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
 
     @cached_property
-    def word_places(self) -> list[tuple[int, Array, int]]:
-        """Each query word's piece, and its offset from `starts` or `ends`, if that is fixed."""
+    def word_places(self) -> list[tuple[int, Array, int, str]]:
+        """Each query word's index, offset from `starts` or `ends` (if that is fixed) and text."""
         pieces, found = self.pieces, []
-        for index in (index for index, piece in enumerate(pieces) if piece not in (None, GAP)):
+        for index, piece in enumerate(pieces):
+            if piece is None or piece == GAP:
+                continue
             if GAP not in pieces[:index]:
-                found.append((index, self.starts, self.margins[0] + index))
+                found.append((index, self.starts, self.margins[0] + index, piece.text))
             elif GAP not in pieces[index:]:
-                found.append((index, self.ends, self.margins[1] + index + 1 - len(pieces)))
+                offset = self.margins[1] + index + 1 - len(pieces)
+                found.append((index, self.ends, offset, piece.text))
         return found
 
 

@@ -118,7 +118,8 @@ def shown_form(store: TokenStore, word: int) -> str:
     form = store.forms[store.word_forms.item(word)]
     if form in (form.lower(), "I") or TAGS[store.word_tags.item(word)] in NAMES:
         return form
-    if store.word_counts.item(word) >= _ENOUGH_FOR_CASE:
+    # Only a first capital, unlike that of "R&D", may come from starting a sentence.
+    if form[1:] != form[1:].lower() or store.word_counts.item(word) >= _ENOUGH_FOR_CASE:
         words = store.words_spelled(form)
         alike = words[store.word_forms[words] == store.word_forms.item(word)]
         if store.word_counts[alike].sum() >= _USUAL_CASE_SHARE * store.word_counts[words].sum():

@@ -26,7 +26,6 @@ class HitCounter:
     def __init__(self, store: TokenStore, near: int, exact: bool) -> None:
         self._store = store
         self._exact = exact
-        self._near = near
         self._nearness = Nearness(store, near)
         self._found: dict[Phrase, Occurrences] = {}
 
@@ -55,7 +54,8 @@ class HitCounter:
             return found
         match expression:
             case Phrase():
-                found[self._nearness.within(self._occurrences(expression).starts, among)[1]] = True
+                found[self._occurrences(expression).documents] = True
+                found &= among
             case Not(operand):
                 found = among & ~self._documents(operand, among)
             case And(operands):
@@ -73,7 +73,7 @@ class HitCounter:
         sides = [list(map(self._occurrences, set(side))) for side in (near.left, near.right)]
         rare, common = sorted(sides, key=lambda side: sum(len(each.starts) for each in side))
         undecided = among.copy()
-        for others in _by_width(common):
+        for others in _by_width(self._store, common):
             for anchors in rare:
                 self._nearness.strike(anchors, others, undecided)
         return undecided
@@ -81,20 +81,19 @@ class HitCounter:
     def _occurrences(self, phrase: Phrase) -> Occurrences:
         if phrase not in self._found:
             store, exact = self._store, self._exact
-            is_kept = phrase == NEGATION
-            found = _negations(store, exact, self._near) if is_kept else _find(store, phrase, exact)
+            found = _negations(store, exact) if phrase == NEGATION else _find(store, phrase, exact)
             self._found[phrase] = found
         return self._found[phrase]
 
 
 def _find(store: TokenStore, phrase: Phrase, exact: bool) -> Occurrences:
     slots = [_slot(store, token, exact) for token in query_tokens(store, phrase.text)]
-    return Occurrences(phrase_starts(store, slots) if slots else np.arange(0), len(slots))
+    return Occurrences(store, phrase_starts(store, slots) if slots else np.arange(0), len(slots))
 
 
 @per_store
-def _negations(store: TokenStore, exact: bool, near: int) -> Occurrences:
-    """Keep "not", with what is learnt about its surroundings at one width, for later questions."""
+def _negations(store: TokenStore, exact: bool) -> Occurrences:
+    """Keep "not" for later questions, since scores 3 and 4 always need it."""
     return _find(store, NEGATION, exact)
 
 
@@ -103,13 +102,13 @@ def _slot(store: TokenStore, token: str, exact: bool) -> Slot:
     return spelled if exact else lemma_slot(store, possible_lemmas(store, token)) | spelled
 
 
-def _by_width(phrases: list[Occurrences]) -> list[Occurrences]:
+def _by_width(store: TokenStore, phrases: list[Occurrences]) -> list[Occurrences]:
     """Pool the occurrences of the phrases that are equally long."""
     lists = defaultdict(list)
     for phrase in phrases:
         lists[phrase.width].append(phrase)
     return [
-        Occurrences(np.sort(np.concatenate([each.starts for each in alike])), width)
+        Occurrences(store, np.sort(np.concatenate([each.starts for each in alike])), width)
         if len(alike) > 1
         else alike[0]
         for width, alike in lists.items()
