@@ -7,14 +7,13 @@ import argparse
 import subprocess
 import tempfile
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
+from input_files import write_vertical
 from measuring import XGRASP, Measurement, folder_bytes, measure
 
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAGS
 
 _WARM_UP = {"warm.txt": "She plays a role.\n", "warm.vrt": "<s>\nTea\tNN\ttea\n</s>\n"}
 
@@ -80,19 +79,6 @@ def report(label: str, cost: Measurement, words: int, model: Path) -> None:
         f"{label}: {cost}; {words / cost.seconds:,.0f} words/s; "
         f"{size:.1f} bytes a token beside the text"
     )
-
-
-def write_vertical(store: TokenStore, path: Path) -> None:
-    """Write word, tag and lemma columns, in `<text>` and `<s>` elements."""
-    forms, lemmas = store.forms.take(store.word_forms), store.lemmas.take(store.word_lemmas)
-    entries = zip(forms, store.word_tags.tolist(), lemmas, strict=True)
-    lines = np.array([escape(f"{a}\t{TAGS[tag]}\t{b}\n") for a, tag, b in entries], object)
-    lines[0] = "</s>\n<s>\n"
-    bounds = store.sentence_offsets[store.document_offsets]
-    with path.open("w", encoding="utf-8") as file:
-        for document, name in enumerate(store.document_names.tolist()):
-            body = "".join(lines[store.words[bounds[document] : bounds[document + 1] - 1]].tolist())
-            file.write(f"<text id={quoteattr(name)}>\n<s>\n{body}</s>\n</text>\n")
 
 
 def index_with_cwb(programs: Path, vertical: Path, folder: Path) -> Measurement:

@@ -1,12 +1,15 @@
-"""Time and memory of a command together with all the processes that it starts."""
+"""Time and memory: of a call, or of a command together with all the processes that it starts."""
 
+import os
 import resource
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,9 @@ import psutil
 
 XGRASP = (sys.executable, "-m", "xgrasp")
 
+Clock = Callable[[], float]
+
+_IMPORTS = (sys.executable, "-c", "import numpy, click")
 _SECONDS_BETWEEN_SAMPLES = 0.1
 
 
@@ -45,6 +51,46 @@ def measure(command: Sequence[str | Path], **options: Any) -> Measurement:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Measurement(time.perf_counter() - started, _cpu_of_children() - cpu_before, peak)
+
+
+def cpu_seconds() -> float:
+    """Return the CPU time of this process and its ended children: the clock for a busy machine."""
+    return time.process_time() + _cpu_of_children()
+
+
+def seconds(clock: Clock, action: Callable[[], object]) -> float:
+    """Return how long an action takes."""
+    started = clock()
+    action()
+    return clock() - started
+
+
+def milliseconds(clock: Clock, action: Callable[[], object], repeats: int = 5) -> float:
+    """Return the median time of an action that has been done once before."""
+    action()
+    return 1000 * statistics.median(seconds(clock, action) for _ in range(repeats))
+
+
+def run(command: Sequence[str | Path], stdin: str = "") -> None:
+    """Run a command, which must succeed, and show only what it says if it fails."""
+    done = subprocess.run(command, input=stdin.encode(), capture_output=True, check=False)
+    if done.returncode:
+        sys.stderr.buffer.write(done.stderr)
+    done.check_returncode()
+
+
+def cold_ratio(
+    clock: Clock, arguments: Sequence[str | Path], stdins: Sequence[str] = ("",) * 7
+) -> float:
+    """Run xgrasp once for each of `stdins`, in turns with importing NumPy and click, and divide."""
+    if clock is cpu_seconds:
+        # Idle BLAS threads spin, which would count for NumPy's side alone.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    return statistics.median(
+        seconds(clock, partial(run, [*XGRASP, *arguments], stdin))
+        / seconds(clock, partial(run, _IMPORTS))
+        for stdin in stdins
+    )
 
 
 def folder_bytes(folder: Path) -> int:

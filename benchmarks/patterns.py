@@ -4,19 +4,17 @@ python benchmarks/patterns.py MODEL [--cwb FOLDER_OF_PROGRAMS [--registry FOLDER
 """
 
 import argparse
-import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from index import corpus_of, index_with_cwb, write_vertical
-from measuring import XGRASP
+from index import corpus_of, index_with_cwb
+from input_files import write_vertical
+from measuring import cold_ratio, cpu_seconds, milliseconds, run
 
 import xgrasp
 
@@ -26,9 +24,6 @@ PAIRS = (
 )  # fmt: skip
 WORDS = ("role", "take", "strong", "time")
 SEARCHES = ("play a adj. role", "discuss ?about the issue", "make * decision", "v. ~ attention to")
-REPEATS = 5
-
-Clock = Callable[[], float]
 
 
 def main() -> None:
@@ -38,7 +33,8 @@ def main() -> None:
     parser.add_argument("--registry", type=Path, help="where CWB's index is kept, or is to be")
     parser.add_argument("--cpu", action="store_true", help="use CPU time, on a busy machine")
     arguments = parser.parse_args()
-    timed = partial(milliseconds, cpu_seconds if arguments.cpu else time.perf_counter)
+    clock = cpu_seconds if arguments.cpu else time.perf_counter
+    timed = partial(milliseconds, clock)
     model = xgrasp.open(arguments.model)
 
     ours = {pair: timed(partial(model.patterns, pair)) for pair in PAIRS}
@@ -61,10 +57,9 @@ def main() -> None:
     print(f"patterns the: {hits:,} hits in {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB")
     tracemalloc.stop()
 
-    floor = timed(partial(run, [sys.executable, "-c", "import numpy, click"]))
     for command in (("patterns", "play role"), warm[0], warm[-1], ("compare", "big", "large")):
-        cold = timed(partial(run, [*XGRASP, *command, "-m", arguments.model]))
-        print(f"cold {command[0]}: {cold:.0f} ms, {cold / floor:.1f}x importing numpy and click")
+        ratio = cold_ratio(clock, [*command, "-m", arguments.model])
+        print(f"cold {command[0]}: {ratio:.1f}x importing numpy and click")
 
 
 def time_cwb(arguments: argparse.Namespace, timed: Callable[..., float]) -> dict[str, float]:
@@ -84,26 +79,6 @@ def time_cwb(arguments: argparse.Namespace, timed: Callable[..., float]) -> dict
             once, thrice = (timed(partial(cqp, query * n), repeats=3) for n in (1, 3))
             times[pair] = (thrice - once) / 2
         return times
-
-
-def milliseconds(clock: Clock, action: Callable[[], object], repeats: int = REPEATS) -> float:
-    """Return the median time of an action that has been done once before."""
-    action()
-    times = []
-    for _ in range(repeats):
-        started = clock()
-        action()
-        times.append(1000 * (clock() - started))
-    return statistics.median(times)
-
-
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def run(command: Sequence[str | Path], stdin: str = "") -> None:
-    subprocess.run(command, input=stdin, text=True, stdout=subprocess.DEVNULL, check=True)
 
 
 if __name__ == "__main__":

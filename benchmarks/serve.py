@@ -119,6 +119,20 @@ def heavy_queries(host: str) -> Iterator[None]:
             done.set()
 
 
+@contextmanager
+def serving(model: str | Path, *options: str) -> Iterator[tuple[psutil.Process, str]]:
+    """Run `xgrasp serve` on a free port of loopback; yield it, and its host and port."""
+    command = [*XGRASP, "serve", "-m", model, "--port", "0", *options]
+    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            host = urlsplit(server.stdout.readline().strip()).netloc
+            if not host:
+                raise click.ClickException("the server did not start")
+            yield server, host
+        finally:
+            server.terminate()
+
+
 def cpu_seconds(server: psutil.Process) -> float:
     """Return the CPU time of the server and its workers."""
     return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children()))
@@ -146,17 +160,12 @@ def main(model: str, clients: int, rate: int, seconds: int) -> None:
             f"{len(set(addresses)):,} of {count:,} distinct"
         )
 
-    command = [*XGRASP, "serve", "-m", model, "--port", "0"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            host = urlsplit(server.stdout.readline().strip()).netloc
-            report("warming up", WARM_UP_QUERIES, None)
-            report("paced", rate * seconds, rate)
-            report("unpaced", rate * seconds // 2, None)
-            with heavy_queries(host):
-                report("beside a heavy query", rate * seconds // 6, rate / 2)
-        finally:
-            server.terminate()
+    with serving(model) as (server, host):
+        report("warming up", WARM_UP_QUERIES, None)
+        report("paced", rate * seconds, rate)
+        report("unpaced", rate * seconds // 2, None)
+        with heavy_queries(host):
+            report("beside a heavy query", rate * seconds // 6, rate / 2)
 
 
 if __name__ == "__main__":

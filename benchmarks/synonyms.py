@@ -5,15 +5,13 @@ python benchmarks/synonyms.py MODEL benchmarks/data/synonyms.tsv wordnet.tsv
 """
 
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 import click
-from measuring import XGRASP
+from measuring import cold_ratio, milliseconds
 
 import xgrasp
 from xgrasp.api.model import Model
@@ -23,7 +21,6 @@ from xgrasp.readers.opening import single_file
 
 METHODS = ("score1", "score2", "score3", "score4", "lsa", "best")
 TIMED_QUESTIONS = 80
-COLD_RUNS = 7
 COLD_COMMANDS = (
     ("hits", '(levied NEAR imposed) AND NOT ((levied OR imposed) NEAR "not")'),
     ("synonym", "levied", "imposed", "believed", "requested", "correlated"),
@@ -49,10 +46,9 @@ def main(folder: str, golds: tuple[Path, ...]) -> None:
             click.echo(f"  {'best':8}{_result(model, gold, 'best', False):>7}  without the context")
     words = [item.problem for item in read_items(single_file(golds[0]))[:TIMED_QUESTIONS]]
     click.echo(f"similar{_warm(partial(model.similar, word) for word in words)}")
-    floor = _cold([sys.executable, "-c", "import numpy, click"])
     for command in COLD_COMMANDS:
-        seconds = _cold([*XGRASP, *command, "-m", folder])
-        click.echo(f"cold {command[0]}  {seconds:.3f} s, {seconds / floor:.2f} times the imports")
+        ratio = cold_ratio(time.perf_counter, [*command, "-m", folder])
+        click.echo(f"cold {command[0]}: {ratio:.1f}x importing numpy and click")
 
 
 def _result(model: Model, gold: Path, method: str, use_context: bool = True) -> str:
@@ -71,23 +67,9 @@ def _times(model: Model, items: list[Item], method: str) -> str:
 
 
 def _warm(queries: Iterable[Callable[[], object]]) -> str:
-    milliseconds = []
-    for query in queries:
-        query()
-        milliseconds.append(1000 * _seconds(query))
-    slow = sorted(milliseconds)[len(milliseconds) * 9 // 10]
-    return f"  median {statistics.median(milliseconds):.1f} ms, 90% within {slow:.1f} ms"
-
-
-def _cold(command: Sequence[str]) -> float:
-    run = partial(subprocess.run, command, check=True, capture_output=True)
-    return min(_seconds(run) for _ in range(COLD_RUNS))
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+    times = [milliseconds(time.perf_counter, query, repeats=1) for query in queries]
+    slow = sorted(times)[len(times) * 9 // 10]
+    return f"  median {statistics.median(times):.1f} ms, 90% within {slow:.1f} ms"
 
 
 if __name__ == "__main__":

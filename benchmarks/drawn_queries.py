@@ -1,0 +1,132 @@
+"""Queries for every feature, drawn at random from a model's own text."""
+
+import random
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
+
+BANDS = ("common", "middle", "rare")
+CHECKED_WORDS = 100
+
+_BAND_EDGES = (0, 0.55, 0.8, 1)
+"""Powers of the number of words: of 60,000, the first 400 are common and the last 53,000 rare."""
+_LEAST_COUNT = 3
+_IS_CONTENT_TAG = tag_mask(*NOUNS, *VERBS, *ADJECTIVES, *ADVERBS)
+
+
+class Query(NamedTuple):
+    """A command's arguments and options."""
+
+    words: list[str]
+    options: dict[str, str] | None = None
+
+
+class Band:
+    """The words of one range of frequency ranks; in English, only content words."""
+
+    def __init__(self, store: TokenStore, band: int) -> None:
+        self._store, self._random = store, random.Random(band)
+        is_content = _IS_CONTENT_TAG[store.word_tags] | (store.language != "en")
+        counts = np.bincount(store.word_lemmas, store.word_counts * is_content)
+        counts[2 * counts < store.postings.lengths] = 0
+        ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_COUNT)]
+        start, stop = list(pairwise(int(len(ranked) ** edge) for edge in _BAND_EDGES))[band]
+        self._lemmas = ranked[start - 1 : stop]
+
+    def word(self) -> str:
+        """Return a lemma."""
+        return self.phrase(1)[0]
+
+    def phrase(self, *offsets: int) -> list[str]:
+        """Return the lemmas at some places around an occurrence of a word, whose own place is 1."""
+        return self._in_use(*offsets)[0]
+
+    def pair(self) -> list[str]:
+        """Return a word and one that follows it closely."""
+        return self.phrase(1, self._random.randint(2, 4))
+
+    def question(self, method: str, with_context: bool = False) -> Query:
+        """Return a word with four choices, and a sentence that has it."""
+        words, sentence = self._in_use(1)
+        context = {"context": self._store.texts[sentence][:300]} if with_context else {}
+        return Query([*words, *(self.word() for _ in range(4))], {"method": method, **context})
+
+    def text(self) -> str:
+        """Return `CHECKED_WORDS` words of the sentences that have some words of the band."""
+        words: list[str] = []
+        while len(words) < CHECKED_WORDS:
+            words += self._store.texts[self._in_use(1)[1]].split()
+        return " ".join(words[:CHECKED_WORDS])
+
+    def _in_use(self, *offsets: int) -> tuple[list[str], int]:
+        store = self._store
+        while True:
+            positions = store.postings[self._lemmas[self._random.randrange(len(self._lemmas))]]
+            position = int(positions[self._random.randrange(len(positions))])
+            words = store.words.take(np.add(offsets, position - 1), mode="clip")
+            lemmas = store.lemmas.take(store.word_lemmas[words])
+            if all(map(str.isalpha, lemmas)):
+                return lemmas, int(store.sentence_of(np.array(position)))
+
+
+class Feature(NamedTuple):
+    """A kind of query, with its targets in milliseconds when warm.
+
+    With a target for the 95th percentile, the median is of all queries; without, of each band.
+    """
+
+    name: str
+    draw: Callable[[Band], Query]
+    median: float | None = None
+    slow: float | None = None
+    text: str = "english"
+    """What it is drawn from: "english", that with "vectors", or the "source" or "target"."""
+
+    @property
+    def command(self) -> str:
+        """Its name on the command line and in the HTTP API."""
+        return self.name.split()[0]
+
+    def store(self, snapshot: Snapshot) -> TokenStore | None:
+        """Return the text to draw from, if the model has the feature."""
+        if self.text in ("source", "target"):
+            return getattr(snapshot.bitext, self.text, None)
+        corpus = next(iter(snapshot.corpora), None)
+        return corpus.tokens if corpus and self.text in ("english", *corpus.parts) else None
+
+
+def _spaced(words: list[str]) -> Query:
+    return Query([" ".join(words)])
+
+
+FEATURES = (
+    Feature("translate-query word", lambda band: Query([band.word()]), 10, 50, "source"),
+    Feature("translate-query phrase", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "source"),
+    Feature("translate-query back", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "target"),
+    Feature("complete", lambda band: Query([band.word()[:2]]), text="source"),
+    Feature("patterns", lambda band: _spaced(band.pair()), 10, 300),
+    Feature("patterns of three", lambda band: _spaced(band.phrase(1, 2, 4)), 10, 300),
+    Feature("patterns of one", lambda band: Query([band.word()])),
+    Feature("concordance", lambda band: _spaced(band.pair())),
+    Feature("collocations", lambda band: Query([band.word()]), 20),
+    Feature("compare", lambda band: Query([band.word(), band.word()])),
+    Feature("search a * b", lambda band: Query([" * ".join(band.pair())]), 20),
+    Feature("search _ a prep. n.", lambda band: Query([f"_ {band.word()} prep. n."]), 20),
+    Feature("search ~a b", lambda band: Query(["~{} {}".format(*band.phrase(1, 2))]), 20),
+    Feature("hits", lambda band: Query(['"{}" NEAR "{}"'.format(*band.pair())]), 20),
+    Feature("synonym score1", lambda band: band.question("score1"), 20),
+    Feature("synonym score2", lambda band: band.question("score2"), 20),
+    Feature("synonym score3", lambda band: band.question("score3"), 20),
+    Feature("synonym score4", lambda band: band.question("score4", with_context=True), 20),
+    Feature("synonym lsa", lambda band: band.question("lsa"), text="vectors"),
+    Feature("synonym best", lambda band: band.question("best"), 20),
+    Feature("synonym best, context", lambda band: band.question("best", with_context=True)),
+    Feature("similar", lambda band: Query([band.word()]), 20),
+    Feature(f"check {CHECKED_WORDS} words", lambda band: Query([band.text()]), CHECKED_WORDS / 5),
+)
