@@ -215,3 +215,9 @@ def test_other_languages_are_queried_in_both_directions(tmp_path):
     assert (result.language, texts(result)) == ("de", ["maison"])
     assert result.translations[0].patterns is None
     assert any("only for translations into English" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("query", "expected"), [("茶", "tea"), ("喝", "drink")])
+def test_a_word_seen_only_inside_another_gets_its_own_part(tmp_path, query, expected):
+    model = linked_model(tmp_path, *numbered(3, "我/1 喝茶/2 。", "I/1 drink/2 tea/2 ."))
+    assert texts(model.translate_query(query)) == [expected]

@@ -82,7 +82,7 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     others = links.take(np.flatnonzero(links.query_columns < 0))
     visible, other_cells = _cells(others, positions, roles)
     np.maximum.at(rival.ravel(), other_cells, others.take(visible).strengths(direction))
-    _add_rest_of_tokens(direction, found, lemmas, own, rival)
+    _add_rest_of_tokens(direction, found, lemmas, roles, own, rival)
     linked = _RIVAL_FACTOR * own > rival
     taken = ~linked & (rival >= _FAINT)
 
@@ -186,7 +186,7 @@ def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> 
 
 
 def _add_rest_of_tokens(
-    direction: Direction, found: Occurrences, lemmas: Array, own: Array, rival: Array
+    direction: Direction, found: Occurrences, lemmas: Array, roles: Array, own: Array, rival: Array
 ) -> None:
     """Give to the rest of a token what that rest translates: in 喝绿茶, "drink" is not 绿茶's."""
     inside = np.flatnonzero(found.kinds == INSIDE)
@@ -198,7 +198,21 @@ def _add_rest_of_tokens(
     rows = inside[rows]
     for edge in (0, -1):
         tokens, which = np.unique(lemmas_at(source, found.tokens[rows, edge]), return_inverse=True)
-        rests = [max(asked.split(token), key=len) for token in source.lemmas.take(tokens)]
+        texts = source.lemmas.take(tokens)
+        rests = [max(asked.split(text), key=len) for text in texts]
         rest_lemmas = lemma_ids(source, rests)
         explained = direction.lexicon.strengths(rest_lemmas[which], lemmas[rows, columns]) >= _FIRM
         rival[rows[explained], columns[explained]] = np.inf
+        # Of a rest that is never a word by itself, only its place in the token is known.
+        at_edge = map(str.endswith if edge else str.startswith, texts, rests)
+        is_there = np.array([*map(all, zip(rests, at_edge, strict=True))], np.bool_)
+        guessed = np.unique(rows[(is_there & (rest_lemmas == 0))[which]])
+        content = (own[guessed] > 0) & is_content(roles[guessed])
+        rival[guessed] = np.where(_outermost(content, last=edge != 0), np.inf, rival[guessed])
+
+
+def _outermost(flags: Array, last: bool) -> Array:
+    """Keep only each row's first or last flag, and none in a row that has just one."""
+    numbers = np.cumsum(flags, axis=1)
+    totals = numbers[:, -1:]
+    return np.asarray(flags & (totals > 1) & (numbers == (totals if last else 1)))
