@@ -48,7 +48,7 @@ def test_stdin_and_several_files_make_one_bitext(run, write):
 
 def test_duplicates_are_counted_once_but_keep_their_lines(run, write):
     pairs = write("a.tsv", *PAIRS, *[PAIRS[2]] * 5)
-    links = write("links", *["0-0 1-1 2-2"] * 8)
+    links = write("links", *["0-0 1-1 2-2"] * 6, "2-2", "1-1 2-2")
     [summary] = run("align", pairs, "--links", links, "--json").objects
     assert (summary["pairs"], summary["duplicates"]) == (8, 5)
     assert exported(run, "links") == ["0-0 1-1 2-2"] * 8
@@ -113,6 +113,8 @@ def test_adding_gives_the_model_of_both_inputs(run, write, tmp_path):
         assert exported(run, what, "added") == exported(run, what, "whole")
 
     assert xgrasp.align(second, tmp_path / "added", links=links[1], add=True).model.info() == added
+    fewer = xgrasp.align(second, tmp_path / "added", add=True, top=1, max_phrase_length=1)
+    assert (set(fewer.stage_seconds), fewer.model.info().phrase_pairs) == ({"tables"}, 7)
     with pytest.raises(UsageError, match="--add cannot change"):
         xgrasp.align(both, tmp_path / "added", add=True, src_lang="de")
 
@@ -182,3 +184,13 @@ def test_an_unusable_glossary_is_refused_before_any_stage(run, write):
     done = run("align", write("a.tsv", *PAIRS), "--dictionary", write("terms", "茶"))
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "no line of the form" in done.stderr
+
+
+def test_an_export_never_overwrites_a_model(tmp_path, write):
+    folder = tmp_path / "model"
+    model = xgrasp.align(write("a.tsv", *PAIRS), folder, links=write("links", *LINKS)).model
+    for path in (folder / "xgrasp-model.json", next(folder.rglob("*.npy"))):
+        with pytest.raises(UsageError, match="part of a model"):
+            model.export_links(path)
+    model.export_links(folder / "links.txt")
+    assert (folder / "links.txt").read_text().splitlines() == LINKS

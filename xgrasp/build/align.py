@@ -54,15 +54,11 @@ def build_bitext(
         extended = job.extended_parts()
         base = Bitext(extended, settings) if extended else None
         inputs = _take_inputs(job, files, settings, scratch)
-        if not inputs.sources:
-            return {}
         if base is None and _links_index_spaced_tokens(inputs):
             settings = settings.changed(text={"tokens": "pretokenized"})
             inputs = replace(inputs, options=replace(inputs.options, tokens="pretokenized"))
-        if base and base.parts["tokens"].facts["given_links"] and not inputs.links:
-            raise UsageError("this model's links were given with --links, so --add needs them too")
         glossary = _take_glossary(files, inputs, scratch)
-        tokens = bitext_token_stage(job.build, inputs, settings.text, base)
+        tokens = _tokens(job.build, inputs, settings, base)
         job.publish(_parts(job.build, tokens, settings, glossary), settings)
         return job.build.seconds
 
@@ -109,6 +105,14 @@ def _take_glossary(files: BitextFiles, inputs: BitextInputs, scratch: Path) -> P
     path = take_input(files.dictionary, scratch).path
     read_glossary(path, inputs.options.languages, lambda _: None)
     return path
+
+
+def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext | None) -> Stage:
+    if base is not None and not inputs.sources:
+        return base.parts["tokens"]
+    if base is not None and base.parts["tokens"].facts["given_links"] and not inputs.links:
+        raise UsageError("this model's links were given with --links, so --add needs them too")
+    return bitext_token_stage(build, inputs, settings.text, base)
 
 
 def _parts(

@@ -30,11 +30,10 @@ def build_corpus(
         if not found:
             raise DataError(f"{paths[0]} is empty: it has no files")
         inputs = [file for file in found if job.lacks(file)]
-        if not inputs:
-            return {}
         job.accept(inputs)
-        base = job.extended_parts().get("tokens")
-        tokens = corpus_token_stage(build, inputs, settings, reading, base)
+        tokens = job.extended_parts().get("tokens")
+        if inputs or tokens is None:
+            tokens = corpus_token_stage(build, inputs, settings, reading, base=tokens)
         parts = {"tokens": tokens, "collocations": collocation_stage(build, tokens, "", settings)}
         if settings.association.vectors:
             parts["vectors"] = vector_stage(build, tokens)

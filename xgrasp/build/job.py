@@ -101,7 +101,7 @@ class Job:
         names = {part: stage.path.name for part, stage in parts.items()}
         half = Half(names, settings.as_dict(), self._inputs, versions())
         publish(self.build.model, msgspec.structs.replace(self._manifest, **{self._half: half}))
-        if self._previous:
+        if self._previous and not (self._extended and self._inputs == self._extended.inputs):
             verb = "Extended" if self._extended else "Replaced"
             self.build.progress.notice(
                 f"{verb} the {self._half} built from {describe(self._previous)}."

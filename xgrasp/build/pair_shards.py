@@ -25,7 +25,7 @@ class CutPairs:
     pieces: Array
     """The shard's sentences that are those pieces."""
     fingerprints: Array
-    """For each of them, a number that only the same tokens and links share."""
+    """For each of them, a number that only the same tokens share."""
     links: Ragged | None
     reasons: dict[int, str]
     """Why pairs are left out, by their place in the batch."""
@@ -59,8 +59,6 @@ def cut_pairs(
 
     rows = [_token_numbers(tokens, settings).take(kept) for tokens in sides]
     links = link_lines.parse(owners[kept], lengths[kept]) if link_lines else None
-    if links is not None:
-        rows.append(Ragged(links.values.view(np.uint32).ravel().astype(np.uint64), links.offsets))
     piece_counts = np.bincount(owners[kept], minlength=len(sources))
     return CutPairs(piece_counts, kept, _fingerprints(rows), links, reasons)
 

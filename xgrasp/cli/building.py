@@ -4,13 +4,14 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from xgrasp.cli.common import Command, config_option, emit, json_option, notice
 from xgrasp.cli.info import bitext_lines, corpus_lines
 from xgrasp.cli.progress import build_progress
+from xgrasp.settings import AlignmentSettings, PhraseSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.building import Built
@@ -36,6 +37,10 @@ def _shared_options(command: Command) -> Command:
     return command
 
 
+def _choices(section: type, key: str) -> click.ParamType:
+    return click.Choice(get_args(section.__annotations__[key]))
+
+
 def _number_or_name(text: str) -> str | float:
     with suppress(ValueError):
         return float(text)
@@ -55,13 +60,13 @@ def _number_or_name(text: str) -> str | float:
 @click.option("--links", metavar="FILE", help="Use these i-j links in place of running eflomal.")
 @click.option(
     "--symmetrize",
-    metavar="METHOD",
-    help="intersection, union, grow-diag, grow-diag-final (the default) or grow-diag-final-and.",
+    type=_choices(AlignmentSettings, "symmetrize"),
+    help="How the two directions' links are combined  [default: grow-diag-final]",
 )
 @click.option("--max-phrase-length", type=int, help="[default: 7]")
 @click.option("--prune", type=_number_or_name, metavar="a+e|a-e|none|N", help="[default: a+e]")
 @click.option("--top", type=int, help="Translations kept for a phrase; 0 keeps all  [default: 30]")
-@click.option("--smoothing", metavar="METHOD", help="none (the default), good-turing, kneser-ney.")
+@click.option("--smoothing", type=_choices(PhraseSettings, "smoothing"), help="[default: none]")
 @click.option("--dictionary", metavar="FILE", help="A glossary that guides the alignment.")
 @click.option("--no-dictionary", is_flag=True, help="Do without CC-CEDICT.")
 @_shared_options

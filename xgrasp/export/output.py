@@ -10,6 +10,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from xgrasp.errors import UsageError
+from xgrasp.store.manifest import MANIFEST, STAGES
 from xgrasp.store.writing import replacing
 
 Output = str | Path | BinaryIO | None
@@ -17,7 +18,6 @@ Output = str | Path | BinaryIO | None
 
 # Higher levels take many times as long as the export itself.
 _LEVELS = {".gz": 2, ".xz": 1, ".zst": 3, ".bz2": 9}
-_NAMED_FORMATS = ("tsv", "jsonl", "parquet")
 
 
 def choose_format(format: str | None, output: Output, formats: Sequence[str]) -> str:
@@ -25,7 +25,7 @@ def choose_format(format: str | None, output: Output, formats: Sequence[str]) ->
     if format is None:
         name = Path(output if isinstance(output, str | Path) else "")
         named = (name.with_suffix("") if name.suffix in _LEVELS else name).suffix[1:]
-        return named if named in _NAMED_FORMATS and named in formats else formats[0]
+        return named if named in formats else formats[0]
     if format not in formats:
         raise UsageError(f"the format {format} is not one of {', '.join(formats)}")
     return format
@@ -42,16 +42,24 @@ def opened(output: Output) -> Iterator[BinaryIO]:
         output.flush()
         return
     path = Path(output)
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder; give the name of a file to write")
-    if not path.resolve().parent.is_dir():
-        raise UsageError(f"cannot write {path}: there is no folder {path.resolve().parent}")
+    _check_name(path)
     try:
         with _raw(path) as file, _compressed(file, path.suffix) as stream:
             yield stream
     except OSError as error:
         # The error would name the partial file, or none.
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _check_name(path: Path) -> None:
+    real = path.resolve()
+    if real.is_dir():
+        raise UsageError(f"{path} is a folder; give the name of a file to write")
+    if not real.parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no folder {real.parent}")
+    for part in (real, *real.parents):
+        if part.name in (MANIFEST, STAGES) and (part.parent / MANIFEST).exists():
+            raise UsageError(f"{path} is part of a model; give another name to write")
 
 
 @contextmanager

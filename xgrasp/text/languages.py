@@ -9,8 +9,6 @@ from xgrasp.readers.language_codes import language_code
 from xgrasp.settings import TextSettings
 from xgrasp.text.tokens import Analyzer, Tokens
 
-__all__ = ["analyzer", "cutter", "language_code"]
-
 Cutter = Callable[[Sequence[str]], Tokens]
 
 _CHINESE = ("zh", "yue")
