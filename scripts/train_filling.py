@@ -1,8 +1,8 @@
 """Fit the weights by which `xgrasp check` predicts a preposition from corpus counts.
 
-    python scripts/train_filling.py MODEL ewt-train.conllu.xz
+    python scripts/train_filling.py MODEL SENTENCES
 
-The treebank gives only its sentences, which must not be in the model's corpora. No faults are
+SENTENCES is English, one sentence a line, that is not in the model's corpora. No faults are
 needed: the task is to guess the preposition that the writer chose.
 """
 
@@ -18,17 +18,16 @@ from xgrasp.assist.gap_counts import GapCounter
 from xgrasp.assist.gaps import Gaps
 from xgrasp.assist.passage import Passage
 from xgrasp.assist.reference import Reference
-from xgrasp.readers.conllu import parse_conllu
 from xgrasp.readers.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.text.languages import analyzer
 
-HIDDEN = 32
-EPOCHS = 20
+HIDDEN = 48
+EPOCHS = 12
 BATCH = 128
 RATE = 0.006
-DECAY = 3e-4
-THINNED_SHARE = 0.2
+DECAY = 1e-4
+THINNED_SHARE = 0.1
 
 
 def count_gaps(model: Path, texts: list[str]) -> tuple[Gaps, Array]:
@@ -82,10 +81,9 @@ def main() -> None:
     """Write the weights into the package."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
-    parser.add_argument("treebank")
+    parser.add_argument("sentences")
     arguments = parser.parse_args()
-    sentences = parse_conllu(read_lines(arguments.treebank), arguments.treebank)
-    texts = [sentence.located()[0] for sentence in sentences]
+    texts = list(read_lines(arguments.sentences))
     np.savez(WEIGHTS_FILE, **fit(*count_gaps(arguments.model, texts))._asdict())
 
 

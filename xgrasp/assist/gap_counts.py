@@ -76,8 +76,8 @@ class GapCounter:
 
     def _fillers(self, gap: Gaps, has_verb: bool) -> list[Array]:
         """Return the fillers in each context. `gap` has plain numbers for its columns."""
-        after, after_stride = self._sample(GapReader.after, gap.left)
-        before, before_stride = self._sample(GapReader.before, gap.head)
+        after, after_stride = self._sample(GapReader.after, int(gap.left))
+        before, before_stride = self._sample(GapReader.before, int(gap.head))
         left, left_sort = after.left_sort == gap.left_sort, before.left_sort == gap.left_sort
         opener = before.opener == gap.opener
         modifier = opener & (before.modifier == gap.modifier)
@@ -100,7 +100,7 @@ class GapCounter:
         ]
         if not has_verb:
             return found
-        objects, _ = self._sample(GapReader.after_objects, gap.lead)
+        objects, _ = self._sample(GapReader.after_objects, int(gap.lead))
         like_head, same_lead = _has_like_head(objects, gap), before.lead == gap.lead
         return [*found, objects.filler, objects.filler[like_head], before.filler[same_lead]]
 

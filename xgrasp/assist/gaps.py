@@ -71,7 +71,7 @@ class GapReader:
         has_phrase = words_at(self.chunks, starts, 0) == _BEGINS
         has_gerund = self.word_tags.take(words_at(self.words, starts, 0)) == TAG_IDS["VBG"]
         is_verb = is_verbal(self._sorts(lefts))
-        return lefts[np.where(is_filled, has_phrase | has_gerund, has_phrase & is_verb)]
+        return lefts.compress(np.where(is_filled, has_phrase | has_gerund, has_phrase & is_verb))
 
     def before(self, heads: Array) -> Array:
         """Return the gaps whose objects end at some positions."""

@@ -1,6 +1,7 @@
 """Finds wrong, missing and needless prepositions."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import islice, product
 
 import numpy as np
@@ -10,7 +11,19 @@ from xgrasp.assist import edits
 from xgrasp.assist.edits import MOST_REPLACEMENTS, Finding, Remedy
 from xgrasp.assist.filling import features, predict, shipped_weights
 from xgrasp.assist.gap_counts import CONTEXTS, GapCounter
-from xgrasp.assist.gaps import FILLERS, NAME, NOTHING, NUMBER, OTHER, VERB, GapReader, Gaps
+from xgrasp.assist.gaps import (
+    ADJECTIVE,
+    FILLERS,
+    NAME,
+    NOTHING,
+    NOUN,
+    NUMBER,
+    OTHER,
+    PARTICIPLE,
+    VERB,
+    GapReader,
+    Gaps,
+)
 from xgrasp.assist.literal import Literalness
 from xgrasp.assist.passage import Passage
 from xgrasp.assist.reference import Reference
@@ -19,25 +32,33 @@ from xgrasp.assist.style import Style
 from xgrasp.assist.wordings import Wording, usage_of
 from xgrasp.index.counting import largest
 from xgrasp.index.equivalents import frequencies
+from xgrasp.store.collocations import FIRST
 from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
 
 # Scores are natural logarithms of odds.
-_BAR = 1.1
-_ORNAMENT_COST, _MOST_ORNAMENTS = 0.25, 6
+_BAR = 1.45
+_ORNAMENT_COST, _MOST_ORNAMENTS = 0.15, 6
 _RANK_RANGE = 1.2
 _MISREAD = 0.02
 """The least chance of any filler, since a gap may have been misread."""
 _UNRELATED = 0.1
 """How easily two prepositions that share no translation are confused, beside two that share all."""
-_NO_BITEXT = 0.2
+_NO_BITEXT = 0.15
 _MISSING, _NEEDLESS = 0.4, 0.1
 _FREQUENCY_POWER = 0.5
-_STRAY_SHARE = 0.02
+_STRAY_SHARE, _USUAL_SHARE = 0.02, 0.4
 _LEAST_COUNT = 5
 _LEAST_LEAD = 2
 _MOST_MODIFIERS = 3
+_REMEMBERED_WORDINGS = 4096
 
 _BOTH, _LEFT = CONTEXTS.index("left head"), CONTEXTS.index("left")
+_RELATIONS = {
+    NOUN: "noun-preposition",
+    VERB: "verb-preposition",
+    PARTICIPLE: "verb-preposition",
+    ADJECTIVE: "adjective-preposition",
+}
 _LIGHT_VERBS = ("be", "have", "do", "get", "make")
 _ALSO_CONJUNCTION = FILLERS.index("as")
 _OBJECT_OPENERS = ("DT", "PRP$", "PRP", *NOUNS, *NAMES)
@@ -53,12 +74,14 @@ class Prepositions:
     def __init__(self, references: Sequence[Reference], literal: Literalness | None) -> None:
         self._references = references
         self._counters = [GapCounter(reference) for reference in references]
+        self._usage_of = lru_cache(_REMEMBERED_WORDINGS)(partial(usage_of, references))
         self._confusion = _confusion(references[0], literal)
 
     def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
         """Yield a finding for each gap where another filler is far likelier to be meant."""
         readers = [counter.reader_of(passage) for counter in self._counters]
         places = _judged(readers[0], readers[0].after(np.arange(len(passage.words))))
+        places = places[~_is_usual(self._references[0], readers[0].describe(places))]
         described = [reader.describe(places) for reader in readers]
         counts = np.sum(list(map(GapCounter.counts, self._counters, described)), axis=0)
         ornaments = style.ornaments[passage.sentence_of(places)].clip(max=_MOST_ORNAMENTS)
@@ -66,7 +89,7 @@ class Prepositions:
         is_light = [passage.lemma(place) in _LIGHT_VERBS for place in places.tolist()]
         margins[is_light, NOTHING] = -np.inf
         margins -= _ORNAMENT_COST * ornaments[:, None]
-        for gap in (margins > 0).any(axis=1).nonzero()[0].tolist():
+        for gap in np.flatnonzero(margins.max(axis=1) > 0).tolist():
             ranked = largest(margins[gap], MOST_REPLACEMENTS)
             ranked = ranked[margins[gap, ranked] > margins[gap].max() - _RANK_RANGE]
             place, written = places[gap : gap + 1], described[0].filler.item(gap)
@@ -85,7 +108,7 @@ class Prepositions:
         # Most verbs take objects and prepositions alike.
         odds[_shares(counts[:, _LEFT], gaps.filler) > _STRAY_SHARE, NOTHING] = 0
         odds[gaps.left_sort != VERB, NOTHING] = 0
-        return np.log(odds + 1e-9)
+        return np.asarray(np.log(odds + 1e-9))
 
     def _finding(
         self, passage: Passage, reader: GapReader, gap: Array, written: int, ranked: list[int]
@@ -110,12 +133,11 @@ class Prepositions:
 
     def _usage(self, frame: _Frame, filler: int) -> Usage:
         before, after = frame
-        return usage_of(self._references, [*before, *FILLERS[filler].split(), *after])
+        return self._usage_of((*before, *FILLERS[filler].split(), *after))
 
     def _edit(
         self, passage: Passage, position: int, written: int, found: Usage, remedies: list[Remedy]
     ) -> Finding:
-        found = Usage(found.phrase, found.count)
         if written == NOTHING:
             return edits.insert_before(passage, position, found, remedies)
         if not remedies[0].words:
@@ -128,6 +150,22 @@ def _shares(counts: Array, fillers: Array) -> Array:
     return np.asarray(counts[np.arange(len(counts)), fillers] / np.maximum(counts.sum(axis=1), 1))
 
 
+def _is_usual(main: Reference, gaps: Gaps) -> Array:
+    """Say which gaps are filled as their left words' mostly are, and need no closer look."""
+    is_usual = np.zeros(len(gaps.filler), np.bool_)
+    lefts, fillers = gaps.left.clip(min=0), main.lemma_ids(list(FILLERS))[gaps.filler]
+    for sort, relation in _RELATIONS.items():
+        seen, total = (
+            main.table.counts(relation, lefts, fillers),
+            main.table.totals(relation, FIRST, lefts),
+        )
+        if sort == VERB:
+            objects = main.table.totals("verb-object", FIRST, lefts)
+            seen, total = np.where(gaps.filler == NOTHING, objects, seen), total + objects
+        is_usual |= (gaps.left_sort == sort) & (seen > _USUAL_SHARE * total + 1)
+    return is_usual
+
+
 def _judged(reader: GapReader, places: Array) -> Array:
     """Leave out the gaps whose objects say too little, and those that may be no gaps."""
     gaps = reader.describe(places)
@@ -135,7 +173,7 @@ def _judged(reader: GapReader, places: Array) -> Array:
         (gaps.head_sort == NAME) & (gaps.left_sort != VERB)
     )
     is_open = (gaps.filler != NOTHING) | (gaps.left_sort == VERB)
-    return places[is_open & ~is_vague & ~np.isin(gaps.filler, (OTHER, _ALSO_CONJUNCTION))]
+    return places.compress(is_open & ~is_vague & ~np.isin(gaps.filler, (OTHER, _ALSO_CONJUNCTION)))
 
 
 def _frames(passage: Passage, reader: GapReader, gap: Array) -> Iterator[_Frame]:

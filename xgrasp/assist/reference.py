@@ -16,8 +16,8 @@ from xgrasp.text.tagset import TAGS
 
 REMEMBERED_WORDS = 1 << 16
 
-_MOST_LIKENESS = 0.1
-_LIKENESS_POWER = 4
+_MOST_LIKENESS = 0.05
+_LIKENESS_POWER = 2
 
 
 class Reference:

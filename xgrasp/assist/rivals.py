@@ -23,7 +23,7 @@ from xgrasp.translate.direction import lemmas_at
 
 _RIVALS_A_CORPUS = 40
 _MOST_WORDS_BETWEEN = {"verb-object": 3, "adjective-noun": 0}
-_MOST_USES = 3000
+_MOST_USES = 1500
 _TIMES_CHANCE = 3
 _LEAST_PIVOT_CHANCE = 0.015
 _LEAST_WEIGHT = 0.001
@@ -63,17 +63,19 @@ class Rivals:
         self.loyalties: Array = self.counts / (self.counts + _TIMES_CHANCE * by_chance)
         """Near 1 for the noun's own words, and near 0 for those that go with any noun."""
 
-    def chances(self, word: str) -> tuple[Array, Array]:
-        """Return the chance that each rival is put as `word`: anywhere, and with this noun."""
+    def chances_anywhere(self, word: str) -> Array:
+        """Return the chance that each rival is put as `word`."""
         if self._literal is None:
-            alike = self._references[0].likeness(RELATIONS[self._relation][0], word, self.words)
-            return alike, alike
-        rivals, sources = self._uses.rivals, self._sources
-        sums = np.bincount(
-            rivals[sources.uses], self._literal.chances(word, sources), len(self.words)
-        )
-        here = sums / (np.bincount(rivals, minlength=len(self.words)) + 1)
-        return self._literal.anywhere(word, self._ids[self._literal.english]), here
+            return self._references[0].likeness(RELATIONS[self._relation][0], word, self.words)
+        return self._literal.anywhere(word, self._ids[self._literal.english])
+
+    def chances_here(self, word: str) -> Array:
+        """Return the chance that each rival is put as `word` when it goes with this noun."""
+        if self._literal is None:
+            return self.chances_anywhere(word)
+        rivals, chances = self._uses.rivals, self._literal.chances(word, self._sources)
+        sums = np.bincount(rivals[self._sources.uses], chances, len(self.words))
+        return np.asarray(sums / (np.bincount(rivals, minlength=len(self.words)) + 1))
 
     def particle(self, rival: int, word: str) -> str | None:
         """Return the particle that a verb mostly has when it means `word`: "turn on" for "open"."""

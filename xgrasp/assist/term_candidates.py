@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
 
     source: Lemmas
     targets: list[Lemmas]
-    count: int
+    shared: int
     """The segments that have both it and that translation."""
     agreement: float
     """Dice's coefficient of the two."""
@@ -50,7 +50,7 @@ class Shapes:
     def __init__(self, bitext: Bitext, store: TokenStore) -> None:
         self.store = store
         word_roles = roles.word_roles(store, Lexicon(bitext, store).is_word)
-        is_content = roles.is_content(word_roles) & ~_has_digits(store)
+        is_content = roles.is_content(word_roles) & ~_has_code(store)
         if store.language != "en":
             self.opens = self.closes = is_content & ~_translates_grammar(bitext, store)
             self.continues = is_content | (word_roles == roles.JOINER)
@@ -140,11 +140,12 @@ def _spelled(store: TokenStore, spellings: str) -> Array:
     return is_listed
 
 
-def _has_digits(store: TokenStore) -> Array:
+def _has_code(store: TokenStore) -> Array:
+    """Say which words have digits, or the signs of markup and placeholders."""
     lemmas = store.lemmas.rows
-    is_digit = (lemmas.values >= ord("0")) & (lemmas.values <= ord("9"))
-    has_digits = np.bincount(lemmas.row_numbers(), is_digit, len(lemmas)) > 0
-    return np.asarray(has_digits[store.word_lemmas])
+    is_code = np.isin(lemmas.values, list(b"0123456789<>{}[]%$=_|\\"))
+    has_code = np.bincount(lemmas.row_numbers(), is_code, len(lemmas)) > 0
+    return np.asarray(has_code[store.word_lemmas])
 
 
 def _translates_grammar(bitext: Bitext, store: TokenStore) -> Array:

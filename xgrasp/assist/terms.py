@@ -77,18 +77,18 @@ class _Finder:
             own = candidate.source if is_source else candidate.targets[0]
             hits = len(starts_of(general, [store.lemmas[lemma] for lemma in own]))
             usual = hits / max(general.token_count, 1)
-        return (candidate.count / store.token_count + _SMOOTHING) / (usual + _SMOOTHING)
+        return (candidate.shared / store.token_count + _SMOOTHING) / (usual + _SMOOTHING)
 
     def _cohesion(self, candidate: Candidate) -> float:
         """Weigh how often a pair is seen, how it holds together, and how its words do."""
         sides = (self.bitext.source, candidate.source), (self.bitext.target, candidate.targets[0])
         shares = [
-            candidate.count / np.sort(frequencies(store, np.array(lemmas)))[:2].prod() ** 0.5
+            candidate.shared / np.sort(frequencies(store, np.array(lemmas)))[:2].prod() ** 0.5
             for store, lemmas in sides
             if len(lemmas) > 1
         ]
         cohesion = max(shares, default=_WORD_COHESION)
-        return float(math.log2(candidate.count) ** 2 * candidate.agreement * cohesion**0.25)
+        return float(math.log2(candidate.shared) ** 2 * candidate.agreement * cohesion**0.25)
 
     def _term(self, candidate: Candidate, score: float) -> Term | None:
         source = Uses(self._shapes[0], candidate.source)
@@ -107,9 +107,7 @@ class _Finder:
             target=target.written(shared),
             count=counts[0],
             source_count=counts[1],
-            significance=round(
-                float(significance(*np.array(counts)[:, None], len(self.bitext))[0]), 1
-            ),
+            significance=round(float(significance(*counts, len(self.bitext))), 1),
             score=round(score, 2),
             inconsistent=bool(variants),
             variants=variants,

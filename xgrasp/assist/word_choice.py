@@ -27,10 +27,10 @@ _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective
 _REMEMBERED_NOUNS = 4096
 
 # Bars and costs are natural logarithms. A logistic regression gave the weights, which were rounded.
-_BAR = -2.75
-_LENGTHS, _LENGTH_COST = (12, 24), 1.7
+_BAR = -3.15
+_LENGTHS, _LENGTH_COST = (12, 24), 2.0
 """Over this range of a sentence's tokens, the bar rises by so much for each doubling."""
-_ORNAMENTS, _ORNAMENT_COST = (1, 6), 0.8
+_ORNAMENTS, _ORNAMENT_COST = (1, 6), 1.0
 _MISREADING_COST = 2.5
 _SEEN_WEIGHT, _ABOVE_CHANCE_WEIGHT = 0.9, 0.5
 _TRANSLATED_SHARE = 0.3
@@ -41,6 +41,8 @@ _RANK_WEIGHTS = 2.5, 1.2, 0.6
 """For a rival's count, and for its two chances of being put as the word."""
 _RANK_RANGE = 5.5
 _MOST_LITERAL_SHARE = 0.05
+_MOST_GAIN_HERE = 40
+"""With the last, a generous bound that spares most pairs the search of the bitext."""
 _LEAST_COUNT = 4
 _LEAST_LEAD = 2
 
@@ -127,11 +129,14 @@ def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
     least = max(_LEAST_COUNT, _LEAST_LEAD * count)
     if counts.max(initial=0) < least:
         return []
-    anywhere, here = rivals.chances(word)
-    literal = (counts * rivals.loyalties) @ (anywhere + here)
     # A noun that keeps to a few words leaves less freedom.
     narrowness = np.sort(counts)[-MOST_REPLACEMENTS:].sum() / rivals.total
-    if literal * narrowness < math.exp(bar):
+    weights = counts * rivals.loyalties * narrowness / math.exp(bar)
+    anywhere = rivals.chances_anywhere(word)
+    if weights @ np.minimum(anywhere * _MOST_GAIN_HERE, 1) < 1:
+        return []
+    here = rivals.chances_here(word)
+    if weights @ (anywhere + here) < 1:
         return []
     merits = np.array(_RANK_WEIGHTS) @ np.log([counts + 1e-9, anywhere + 1e-4, here + 1e-3])
     ranked = largest(merits, 2 * MOST_REPLACEMENTS)

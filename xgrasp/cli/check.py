@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -14,6 +14,8 @@ from xgrasp.cli.usage_output import quotation
 from xgrasp.errors import UsageError
 
 if TYPE_CHECKING:
+    from io import BufferedReader
+
     from xgrasp.api.model import Model
     from xgrasp.assist.results import Check, Suggestion
 
@@ -101,7 +103,8 @@ def _check_lines(model: "Model", report: _Report, thorough: bool) -> None:
 def _waiting_lines() -> Iterator[list[str]]:
     """Yield the lines that have arrived, so that a pipe is fast and a typed line is answered."""
     unfinished: list[bytes] = []
-    while block := sys.stdin.buffer.read1(_BYTES_AT_ONCE):
+    stdin = cast("BufferedReader", sys.stdin.buffer)
+    while block := stdin.read1(_BYTES_AT_ONCE):
         whole, line_end, rest = block.rpartition(b"\n")
         if line_end:
             yield _decoded(b"".join([*unfinished, whole]))
