@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from bitext_files import PAIRS, TSV, read, save, tmx, unit, zipped
@@ -239,3 +240,8 @@ def test_a_folder_of_several_formats_and_languages(tmp_path):
 def test_files_from_real_tools(shared_data, name, count, first):
     pairs = read(shared_data / "formats" / name)
     assert (len(pairs), pairs[0][0][: len(first)]) == (count, first)
+
+
+def test_json_lines_as_python_writes_them(write):
+    records = [{"zh": "茶\ud83d", "en": "tea", "score": math.nan}, {"zh": "书", "en": math.nan}]
+    assert read(write("a.jsonl", *map(json.dumps, records))) == [("茶?", "tea"), ("书", "")]

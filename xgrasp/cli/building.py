@@ -37,7 +37,7 @@ def _shared_options(command: Command) -> Command:
     return command
 
 
-def _choices(section: type, key: str) -> click.ParamType:
+def _choices(section: type, key: str) -> "click.Choice[str]":
     return click.Choice(get_args(section.__annotations__[key]))
 
 

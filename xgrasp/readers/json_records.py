@@ -1,11 +1,11 @@
 """JSON and JSON Lines as a table whose columns are the records' keys."""
 
+import json
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
 import ijson
-import msgspec
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import ReadOptions, Row, Table
@@ -30,6 +30,8 @@ _PLACES: dict[tuple[str, ...], str] = {
 }
 """What an object or array is, by the containers around it."""
 _UNREADABLE = object()
+# Python writes NaN for a missing value, and people type tabs within strings.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def json_table(file: InputFile, options: ReadOptions) -> Table:
@@ -57,7 +59,8 @@ def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
     fields = {}
     for key, member in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(member, str | int | float):
-            fields[f"{prefix}{key}"] = str(member)
+            # JSON can spell half a surrogate pair.
+            fields[f"{prefix}{key}"] = str(member).encode(errors="replace").decode()
         elif depth:
             fields |= _fields(member, f"{prefix}{key}.", depth - 1)
     return fields
@@ -81,10 +84,18 @@ def json_stream(file: InputFile) -> Any:
     )
 
 
+def parse_line(line: str) -> Any:
+    """Return the value on a line. One that is not JSON raises `ValueError`."""
+    try:
+        return _DECODER.decode(line)
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+
+
 def _parse(line: str) -> Any:
     try:
-        return msgspec.json.decode(line)
-    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        return parse_line(line)
+    except ValueError:
         return _UNREADABLE if line.strip() else None
 
 

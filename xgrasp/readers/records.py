@@ -8,7 +8,7 @@ from typing import Any
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.json_records import json_stream
+from xgrasp.readers.json_records import json_stream, parse_line
 from xgrasp.readers.opening import InputFile
 
 MAX_PATH_CHARACTERS = 2000
@@ -43,11 +43,7 @@ def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
 
 def parse_record(line: str, columns: str | None) -> tuple[str | None, str | None]:
     """Return a record's text and name. A line that is not JSON raises `ValueError`."""
-    try:
-        record = json.loads(line, strict=False)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
-    return _text_and_name(record, columns)
+    return _text_and_name(parse_line(line), columns)
 
 
 def record_line(text: str | None, name: str) -> str:
