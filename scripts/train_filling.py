@@ -4,6 +4,8 @@
 
 SENTENCES is English, one sentence a line, that is not in the model's corpora. No faults are
 needed: the task is to guess the preposition that the writer chose.
+The shipped weights were fitted on 570,000 words: the sentences of the English Web Treebank's
+training part, and WMT news that `benchmarks/check.py` does not read.
 """
 
 import argparse
