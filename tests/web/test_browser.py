@@ -149,10 +149,12 @@ def test_compare_sets_two_words_side_by_side(visit):
 
 def test_check_marks_what_it_would_change(visit, sample_model):
     text = "🙂 Students go to school\nto learn knowledge."
-    [suggestion] = sample_model.check(text).suggestions
+    [suggestion] = sample_model.check(text, thorough=True).suggestions
     page = visit("/check")
     page.get_by_label("Your text").fill(text)
+    page.get_by_label("Find more").check()
     page.get_by_role("button").click()
+    expect(page).to_have_url(re.compile("thorough=1"))
     expect(page.locator("#checked del")).to_have_text("learn")
     expect(page.locator("#checked ins")).to_have_text(suggestion.replacements[0])
     both = f"learn{suggestion.replacements[0]}"

@@ -5,12 +5,17 @@ import html
 import re
 import signal
 from string import Formatter
+from typing import get_args
 
 import psutil
 import pytest
 from tagged_corpus import tagged_model
 
 import xgrasp
+from xgrasp.assist.results import Caveat, Fault
+from xgrasp.grasp.concordance import SORTS
+from xgrasp.index.words import WORD_CLASSES
+from xgrasp.store.collocations import RELATIONS
 from xgrasp.web.address import path_of
 from xgrasp.web.languages import browser_language, messages
 from xgrasp.web.views import VIEWS
@@ -115,6 +120,20 @@ def test_plain_words_are_the_engines_glosses(sample_model, query):
     for pattern in (*found.between, *found.before, *found.after):
         items = joined(pattern_items(pattern.pattern, messages("en")))
         assert "".join(joint + item.plain for joint, item in items) == pattern.gloss
+
+
+@pytest.mark.parametrize(
+    ("section", "names"),
+    [
+        ("faults", get_args(Fault)),
+        ("caveats", get_args(Caveat)),
+        ("relations", RELATIONS),
+        ("pos", WORD_CLASSES),
+        ("sorts", SORTS),
+    ],
+)
+def test_all_that_the_engines_name_has_a_message(section, names):
+    assert set(messages("en")[section]) == set(names)
 
 
 def test_a_mark_may_cross_tokens_or_lie_inside_one():

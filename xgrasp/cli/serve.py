@@ -1,7 +1,5 @@
 """`xgrasp serve`."""
 
-import os
-
 import click
 
 from xgrasp.cli.common import config_option, folder_option, notice, open_model, say
@@ -56,8 +54,6 @@ def serve(
 
     server = Server(host, port)
     source = ModelSource(open_model(folder, config).path, config)
-    # The workers fill the cores already; BLAS threads in each would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     say(server.url)
     notice(f"Open that address in a browser; {server.url}docs describes the API. Ctrl-C stops.")
     if not server.is_private:

@@ -29,6 +29,7 @@ class Address(Parameters):
     context: str | None = None
     method: str | None = None
     second: str | None = None
+    thorough: bool = False
     download: Literal["csv", "anki"] | None = None
 
 

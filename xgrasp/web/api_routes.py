@@ -46,8 +46,12 @@ def _route(options: Any) -> Callable[[Request, Command], Awaitable[Response]]:
     return route
 
 
-async def _check_body(request: Request, body: Annotated[CheckQuery | str, Body()]) -> Response:
-    return await _answer(request, CheckQuery(q=body) if isinstance(body, str) else body)
+async def _check_body(
+    request: Request, body: Annotated[CheckQuery | str, Body()], thorough: bool = False
+) -> Response:
+    if isinstance(body, CheckQuery):
+        body, thorough = body.q, body.thorough or thorough
+    return await _answer(request, CheckQuery(q=body, thorough=thorough))
 
 
 async def _answer(request: Request, command: Command) -> Response:

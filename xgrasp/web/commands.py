@@ -180,6 +180,7 @@ class CheckQuery(Command):
     called, result = "check", Check
 
     q: str = Field(description="The text.", examples=["We learn knowledge."])
+    thorough: bool | None = Field(None, description="Find more faults, with more false alarms.")
 
 
 class CompleteQuery(Command):

@@ -74,7 +74,7 @@ VIEWS = {
         cards.of_comparison,
     ),
     "check": View(
-        lambda model, address: model.check(address.q),
+        lambda model, address: model.check(address.q, thorough=address.thorough),
         lambda found: found.suggestions,
         rows.of_check,
         cards.of_check,
