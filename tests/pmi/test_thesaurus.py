@@ -10,8 +10,8 @@ import xgrasp
 from xgrasp.errors import DataError, QueryError
 from xgrasp.pmi.context import context_fit
 from xgrasp.pmi.contrast import is_negation
-from xgrasp.pmi.terms import Term, TermReader
-from xgrasp.pmi.thesaurus import Thesaurus
+from xgrasp.pmi.term_reader import TermReader
+from xgrasp.pmi.terms import Term
 
 ADJECTIVES = {
     "big large small": "house city room crowd",
@@ -122,7 +122,9 @@ def test_similar_refuses_bad_options(models, options):
 
 
 def test_similarity_is_symmetric_and_at_most_1(model):
-    similarity = Thesaurus(model._snapshot).similarity
+    def similarity(problem, choice):
+        return model.synonym(problem, [choice]).scores[choice]
+
     assert 0 < similarity("big", "small") == similarity("small", "big") < similarity("big", "large")
     assert similarity("big", "big") == pytest.approx(1)
 

@@ -82,11 +82,18 @@ def main() -> None:
     except Exception as error:
         if debug:
             raise
-        expected = isinstance(error, XgraspError | OSError)
-        notice(f"Error: {error}" if expected else f"Error: {error!r}; --debug shows where")
+        notice(f"Error: {_described(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     finally:
         gc.freeze()  # Or the interpreter searches all modules for cycles as it exits.
+
+
+def _described(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, XgraspError | OSError):
+        return str(error)
+    return f"{error!r}; --debug shows where"
 
 
 def _unwind(number: int, frame: FrameType | None) -> None:

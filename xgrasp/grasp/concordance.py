@@ -10,7 +10,7 @@ from xgrasp.errors import QueryError
 from xgrasp.grasp.examples import Examples, as_line
 from xgrasp.grasp.results import Concordance
 from xgrasp.grasp.search_syntax import Item
-from xgrasp.index.counting import largest
+from xgrasp.index.counting import largest, stretch_keys, stretches_in
 from xgrasp.index.matcher import words_at
 from xgrasp.index.slots import spelling_slot
 from xgrasp.store.snapshot import Corpus
@@ -35,9 +35,7 @@ def concordance_page(
 ) -> Concordance:
     """Return one page of the hits with these first and last positions; ties keep corpus order."""
     store, examples = corpus.tokens, Examples(corpus)
-    packed = np.sort(extents[0] << 16 | extents[1] - extents[0])
-    firsts = packed >> 16
-    lasts = firsts + (packed & 0xFFFF)
+    firsts, lasts = stretches_in(np.sort(stretch_keys(*extents)))
     start, stop = (min(len(firsts), pages * size) for pages in (page - 1, page))
     if sort == "corpus":
         rows = np.arange(start, stop)

@@ -9,7 +9,7 @@ import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.grasp.notation import GAP, Piece
-from xgrasp.index.counting import group
+from xgrasp.index.counting import group, stretch_keys
 from xgrasp.index.matcher import Placement
 
 
@@ -95,5 +95,5 @@ def _extents(shapes: list[Placement]) -> tuple[Array, Array]:
     if len({shape.width for shape in shapes}) == len(shapes):
         return starts, ends
     # In "a b b c", the query "a b c" fits one stretch in two ways.
-    distinct = group(starts << 16 | ends - starts).members
+    distinct = group(stretch_keys(starts, ends)).members
     return starts[distinct], ends[distinct]

@@ -9,6 +9,7 @@ from alignment.ragged import Array
 from xgrasp.index.matcher import words_at
 
 _ROWS_AT_ONCE = 1 << 15
+_WIDTH_BITS = 16
 
 
 class Groups(NamedTuple):
@@ -47,6 +48,18 @@ def run_keys(
             whole = whole & (column != 0)
         block *= whole
     return keys
+
+
+def stretch_keys(firsts: Array, lasts: Array) -> Array:
+    """Return keys that order stretches of text by their first position, then by their last."""
+    keys: Array = firsts << _WIDTH_BITS | lasts - firsts
+    return keys
+
+
+def stretches_in(keys: Array) -> tuple[Array, Array]:
+    """Undo `stretch_keys`."""
+    firsts = keys >> _WIDTH_BITS
+    return firsts, firsts + (keys & (1 << _WIDTH_BITS) - 1)
 
 
 def runs(ordered: Array) -> tuple[Array, Array]:

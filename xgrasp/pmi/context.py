@@ -11,7 +11,8 @@ import numpy as np
 from alignment.ragged import Array
 from xgrasp.index.words import query_tokens
 from xgrasp.pmi.spaces import Spaces
-from xgrasp.pmi.terms import Term, TermReader, occurrences
+from xgrasp.pmi.term_reader import TermReader
+from xgrasp.pmi.terms import Term, occurrences
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
 

@@ -86,7 +86,7 @@ class Nearness:
         for multiple in _SHARED_BLOCKS:
             rounded = highest & -multiple
             blocks = np.where(rounded >= lowest, rounded, blocks)
-        inside = blocks >= lowest
+        inside: Array = blocks >= lowest
         blocks = blocks.compress(inside)
         full = _full_blocks(self._store, self._near, self._block)
         unread = blocks.compress(~full.take(blocks))

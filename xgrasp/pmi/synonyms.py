@@ -9,7 +9,7 @@ from xgrasp.pmi.context import Context
 from xgrasp.pmi.hits import HitCounter
 from xgrasp.pmi.results import Synonym
 from xgrasp.pmi.spaces import Spaces
-from xgrasp.pmi.terms import TermReader
+from xgrasp.pmi.term_reader import TermReader
 from xgrasp.pmi.thesaurus import Thesaurus
 from xgrasp.settings import AssociationSettings
 from xgrasp.store.snapshot import Snapshot

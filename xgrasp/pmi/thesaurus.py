@@ -10,7 +10,8 @@ from xgrasp.pmi.pivoting import Pivot
 from xgrasp.pmi.profiles import CollocateProfiles, NeighbourProfiles, Profile, pooled
 from xgrasp.pmi.results import SimilarWord
 from xgrasp.pmi.spaces import Spaces
-from xgrasp.pmi.terms import AUXILIARIES, Term, TermReader
+from xgrasp.pmi.term_reader import TermReader
+from xgrasp.pmi.terms import AUXILIARIES, Term
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 
@@ -74,17 +75,6 @@ class Thesaurus:
         if frequency >= _ENOUGH_USES:
             return None
         return f"`{word}` is seen fewer than {_ENOUGH_USES} times, so these are only guesses."
-
-    def similarity(self, first: str, second: str, pos: str | None = None) -> float:
-        """Return a number from 0 to 1, which is the same in either order.
-
-        Words that pass 0.3 are mostly near-synonyms.
-        """
-        part = pos or self.reader.common_part([first, second])
-        terms = sorted(self.reader.term(text, part) for text in (first, second))
-        # The rarer word decides which kinds of evidence there are.
-        terms.sort(key=self.reader.frequency)
-        return self.score(self.evidence(*terms))
 
     def evidence(self, problem: Term, choice: Term) -> dict[str, float]:
         """Return a cosine for each kind of evidence that knows `problem`, and the contrast."""
