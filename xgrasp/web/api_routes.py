@@ -49,9 +49,8 @@ def _route(options: Any) -> Callable[[Request, Command], Awaitable[Response]]:
 async def _check_body(
     request: Request, body: Annotated[CheckQuery | str, Body()], thorough: bool = False
 ) -> Response:
-    if isinstance(body, CheckQuery):
-        body, thorough = body.q, body.thorough or thorough
-    return await _answer(request, CheckQuery(q=body, thorough=thorough))
+    asked = CheckQuery(q=body) if isinstance(body, str) else body
+    return await _answer(request, CheckQuery(q=asked.q, thorough=asked.thorough or thorough))
 
 
 async def _answer(request: Request, command: Command) -> Response:
