@@ -30,6 +30,8 @@ class Side(NamedTuple):
     """One side's tokens. A cell's count c gives P(token | other) = (c + floor) * other's scale."""
 
     offsets: Array
+    leeways: Array
+    """The product of two tokens' leeways is added to their cell's count."""
     floors: Array
     scales: Array
     nulls: Array
@@ -70,8 +72,10 @@ def _agree(
         width = target.offsets[pair + 1] - target_start
         for i in range(height):
             floor, scale = source.floors[source_start + i], source.scales[source_start + i]
+            leeway = source.leeways[source_start + i]
             for j in range(width):
                 count = max(cells[cell + i * width + j], _ZERO)
+                count += leeway * target.leeways[target_start + j]
                 forward[j, i] = (count + target.floors[target_start + j]) * scale
                 reverse[i, j] = (count + floor) * target.scales[target_start + j]
         if use_jumps:
@@ -80,8 +84,8 @@ def _agree(
         else:
             _follow_diagonal(forward, target.nulls, target_start, width, height)
             _follow_diagonal(reverse, source.nulls, source_start, height, width)
-        # In a long pair, a first guess is spread thin and must still be kept.
-        least = min(_NEGLIGIBLE, 1 / (height * width + 1))
+        # A first guess is spread thin, the more so in a long pair, and must still be kept.
+        least = min(_NEGLIGIBLE, 1 / (height * width)) / (1 if use_jumps else 4)
         for i in range(height):
             for j in range(width):
                 product = forward[j, i] * reverse[i, j]

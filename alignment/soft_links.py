@@ -17,7 +17,7 @@ class SoftLinks(NamedTuple):
     sources: Array
     targets: Array
     weights: Array
-    """The product of the two directions' posteriors."""
+    """The product of the two directions' posteriors, or after the first round its root."""
     source_nulls: Array
     target_nulls: Array
 

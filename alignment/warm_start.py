@@ -34,6 +34,11 @@ _SHARE_POWER = 0.25
 _PART_WEIGHT = 12.0
 _PART_DISCOUNT = 0.5
 
+# Multiplying posteriors squares a small count, so a pair that starts low would stay low. Each pair
+# is lent a share of what chance would give it, with the commonest words counted as less common.
+_LEEWAY = 0.5
+_MOST_LEEWAY_SHARE = 0.003
+
 # Each of the commonest words has jumps of its own, and the rest share class 1.
 _JUMP_CLASSES = 256
 _JUMP_SMOOTHING = 30.0
@@ -84,6 +89,7 @@ class SideModel(NamedTuple):
     """What a round knows of one side's words."""
 
     totals: Array
+    leeways: Array
     shares: Array
     nulls: Array
     classes: Array
@@ -132,8 +138,13 @@ def estimate(
     return model
 
 
-def expect(grid: Grid, model: Model, before: SoftLinks, use_jumps: bool) -> SoftLinks:
-    """Return the soft links of some sentence pairs, given those that they had the round before."""
+def expect(grid: Grid, model: Model, before: SoftLinks | None) -> SoftLinks:
+    """Return the soft links of some sentence pairs, given those that they had the round before.
+
+    The first round knows too few words to follow jumps, and weighs links by the geometric mean of
+    their posteriors, which is kinder to weak evidence than the product.
+    """
+    is_first, before = before is None, before or SoftLinks.none(grid)
     cells = grid.zeros()
     grid.add(cells, model.words, _word_items(grid.source), _word_items(grid.target))
     source_parts, source_echoes = _part_items(grid.source, model.source)
@@ -148,26 +159,37 @@ def expect(grid: Grid, model: Model, before: SoftLinks, use_jumps: bool) -> Soft
     own_source, own_target = before.own_counts()
     source = _hmm_side(grid.source, model.source, own_source, before.source_nulls, smoothing)
     target = _hmm_side(grid.target, model.target, own_target, before.target_nulls, smoothing)
-    hmm.agree(grid, cells, source, target, use_jumps)
+    hmm.agree(grid, cells, source, target, use_jumps=not is_first)
     kept = np.flatnonzero(cells > 0)
-    return SoftLinks(*grid.tokens(kept), cells[kept], source.nulls, target.nulls)
+    weights = np.sqrt(cells[kept]) if is_first else cells[kept]
+    return SoftLinks(*grid.tokens(kept), weights, source.nulls, target.nulls)
 
 
-def count(grid: Grid, model: Model, links: SoftLinks, with_jumps: bool) -> Counts:
-    """Return the counts of soft links."""
+def count(grid: Grid, model: Model, links: SoftLinks, is_first: bool) -> Counts:
+    """Return the counts of soft links; after the first round, only what exceeds chance."""
     words = grid.source.values[links.sources], grid.target.values[links.targets]
     pairs = matrix(*words, links.weights, (len(model.source.totals), len(model.target.totals)))
+    if is_first:
+        _subtract_chance(pairs, grid)
     _drop_below(pairs, _LEAST_COUNT)
     counts = Counts(
         pairs,
         _side_counts(grid.source, model.source, links.source_nulls),
         _side_counts(grid.target, model.target, links.target_nulls),
     )
-    if with_jumps:
-        forward, reverse = links.partners(grid)
-        _count_jumps(counts.source.jumps, model.source, grid.source, jumps_of(reverse, grid.target))
-        _count_jumps(counts.target.jumps, model.target, grid.target, jumps_of(forward, grid.source))
+    forward, reverse = links.partners(grid)
+    _count_jumps(counts.source.jumps, model.source, grid.source, jumps_of(reverse, grid.target))
+    _count_jumps(counts.target.jumps, model.target, grid.target, jumps_of(forward, grid.source))
     return counts
+
+
+def _subtract_chance(pairs: Matrix, grid: Grid) -> None:
+    """Keep common words from being paired merely because they are common."""
+    rows, columns = (
+        np.bincount(side.values) / len(side.values) for side in (grid.source, grid.target)
+    )
+    listed = pairs.tocoo()
+    pairs.data -= pairs.data.sum() * rows[listed.row] * columns[listed.col]
 
 
 def _drop_below(counts: Matrix, least: float) -> None:
@@ -218,8 +240,11 @@ def _side_model(words: Words, counts: SideCounts, totals: Array, part_totals: Ar
     overall /= overall.sum()
     jumps = counts.jumps + _JUMP_SMOOTHING * overall
     jumps[1] /= overall
+    all_links = totals.sum() + 1
+    leeways = np.minimum(totals, _MOST_LEEWAY_SHARE * all_links) * np.sqrt(_LEEWAY / all_links)
     return SideModel(
         totals=totals.astype(np.float32),
+        leeways=leeways.astype(np.float32),
         shares=(shares / shares.sum()).astype(np.float32),
         nulls=counts.nulls.astype(np.float32),
         classes=classes,
@@ -253,6 +278,7 @@ def _hmm_side(
     nulls = np.maximum(side.nulls[words] - own_nulls, 0) + _NULL_SMOOTHING * side.shares[words]
     return hmm.Side(
         offsets=sentences.offsets.copy(),
+        leeways=side.leeways[words],
         floors=smoothing * side.shares[words],
         scales=(1 / (np.maximum(totals, 0) + smoothing)).astype(np.float32),
         nulls=nulls * (_NULL_PRIOR / (side.nulls.sum() + _NULL_SMOOTHING)),

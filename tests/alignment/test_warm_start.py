@@ -16,16 +16,17 @@ def random_grid(generator, shapes):
 
 def random_side(generator, sentences):
     size = len(sentences.values)
-    floors, scales, nulls = generator.uniform(0.02, 0.3, (3, size)).astype(np.float32)
+    leeways, floors, scales, nulls = generator.uniform(0.02, 0.3, (4, size)).astype(np.float32)
     jumps = generator.uniform(0.1, 1, (2, 4, hmm.JUMP_KINDS)).astype(np.float32)
     classes = generator.integers(1, 4, size, np.int32)
-    return hmm.Side(sentences.offsets, floors, scales, nulls, classes, jumps)
+    return hmm.Side(sentences.offsets, leeways, floors, scales, nulls, classes, jumps)
 
 
 def posteriors_by_enumeration(counts, side, other, pair):
     """Sum over every alignment of a sentence's tokens; the last column is for no partner."""
     tokens, states = counts.shape
     own, others = (slice(*each.offsets[pair : pair + 2]) for each in (side, other))
+    counts = counts + np.outer(side.leeways[own], other.leeways[others])
     chances = (counts + side.floors[own, None]) * other.scales[others]
     classes, stop = [0, *side.classes[own], 0], 1 / (2 + states / 6)
 

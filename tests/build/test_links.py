@@ -7,6 +7,7 @@ from xopen import xopen
 import xgrasp
 from xgrasp.build import links as link_stage
 from xgrasp.build.cedict import read_cedict
+from xgrasp.index.equivalents import Lexicon
 
 
 class Notices(xgrasp.Progress):
@@ -124,3 +125,11 @@ def test_french_gold_links(align, shared_data):
     gold = shared_data / "alignment" / "en-fr.links"
     lines = with_gold(shared_data / "bitext" / "europarl-tokenized.en-fr.tsv.xz", gold)
     assert align(lines, src_lang="en", tgt_lang="fr").evaluate_alignment(gold).aer < 0.09
+
+
+def test_a_common_pair_that_the_dictionary_lacks_is_learnt(align, shared_data):
+    model = align(with_gold(shared_data / "moses" / "bitext.tsv", shared_data / "alignment/zh-en"))
+    bitext = model._snapshot.bitext
+    lexicon = Lexicon(bitext, bitext.source)
+    assert "have" in lexicon.translations("已经", top=2)
+    assert "not" in lexicon.translations("并非", top=2)

@@ -196,7 +196,7 @@ def _pairs_at_end(bitext: Bitext, gold: _Gold, end: End | None) -> tuple[str, li
     fitting = [name for name in pairs if _first_misfit(pairs[name], gold) is None]
     if end is None and len(fitting) == 2 and pairs["first"] != pairs["last"]:
         raise UsageError("the gold links fit both the first and the last pairs; choose with --at")
-    chosen = end or next(iter(fitting), "last")
+    chosen: str = end or (fitting[0] if fitting else "last")
     return chosen, pairs[chosen]
 
 

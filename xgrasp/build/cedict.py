@@ -72,7 +72,7 @@ def _words_of_senses(definitions: pa.Array) -> tuple[Array, pa.DictionaryArray, 
     """Return the entry, the text and the weight of each word that helps to translate an entry."""
     cleaned = pc.replace_substring_regex(pc.ascii_lower(definitions), _NO_TRANSLATION, "")
     senses = pc.split_pattern(pc.replace_substring(cleaned, ";", "/"), "/")
-    split = pc.ascii_split_whitespace(pc.ascii_trim(senses.flatten(), ' !?."\r'))
+    split = pc.ascii_split_whitespace(pc.ascii_trim(senses.flatten(), ' !?."~\r'))
     words, owners = split.flatten(), np.asarray(pc.list_parent_indices(split))
     is_alone = np.bincount(owners)[owners] == 1
     is_function = np.asarray(pc.is_in(words, pa.array(_FUNCTION_WORDS.split())))

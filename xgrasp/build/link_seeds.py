@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from alignment.ragged import Array, Ragged, ranges
 from alignment.warm_start import Matrix, Seeds, matrix
 from xgrasp.build.cedict import read_cedict
-from xgrasp.build.link_words import ABSENT, STEM_LENGTH, LinkWords
+from xgrasp.build.link_words import ABSENT, LinkWords
 from xgrasp.readers.glossary import Entry
 from xgrasp.settings import Settings
 from xgrasp.text.characters import code_points, translated
@@ -46,7 +46,7 @@ def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
     sources = [np.arange(len(source.lemmas)), source.find(chinese), source.find(western)]
     targets = [target.find(source.lemmas), target.find(western), target.find(chinese)]
     words = _word_matrix(source, target, np.concatenate(sources), np.concatenate(targets), 1.0)
-    equal_parts = target.find_parts(list(source.part_ids))
+    equal_parts = target.find_parts(source.parts)
     parts = _part_matrix(source, target, np.arange(len(equal_parts)), equal_parts, 1.0)
     return Seeds(words * _EQUAL_STRING_WEIGHT, parts * _EQUAL_STRING_WEIGHT)
 
@@ -61,8 +61,9 @@ def _cedict_seeds(chinese: LinkWords, english: LinkWords) -> Seeds:
 
     lengths = np.asarray(pc.utf8_length(glosses.headwords))
     characters = code_points("".join(glosses.headwords.to_pylist()))
-    characters = translated(characters, lambda each: chinese.part_ids.get(each, ABSENT))
-    stems = english.find_parts([word[:STEM_LENGTH] for word in glosses.english.to_pylist()])
+    part_ids = {part: number for number, part in enumerate(chinese.parts.to_pylist())}
+    characters = translated(characters, lambda character: part_ids.get(character, ABSENT))
+    stems = english.find_parts(glosses.english)
     telling = (lengths <= _LONGEST_TELLING_HEADWORD) & (sources == ABSENT)
     repeats = (lengths * telling)[entries.row]
     parts = _part_matrix(

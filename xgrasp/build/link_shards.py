@@ -44,7 +44,6 @@ class Round:
 
     folder: Path
     previous: Path | None
-    uses_jumps: bool
 
     def save_model(self, model: Model) -> None:
         """Write the model where the workers will map it."""
@@ -60,11 +59,8 @@ class Round:
 
     def expect(self, shard: LinkShard, grid: Grid, model: Model) -> SoftLinks:
         """Return a shard's soft links."""
-        if self.previous is None:
-            before = SoftLinks.none(grid)
-        else:
-            before = _load(self.previous / str(shard.start), SoftLinks)
-        return warm_start.expect(grid, model, before, self.uses_jumps)
+        before = _load(self.previous / str(shard.start), SoftLinks) if self.previous else None
+        return warm_start.expect(grid, model, before)
 
 
 def count_shard(shard: LinkShard, round: Round) -> Counts:
@@ -72,7 +68,7 @@ def count_shard(shard: LinkShard, round: Round) -> Counts:
     grid, model = shard.grid(), round.load_model()
     links = round.expect(shard, grid, model)
     save(round.folder / str(shard.start), **links._asdict())
-    return warm_start.count(grid, model, links, round.uses_jumps)
+    return warm_start.count(grid, model, links, is_first=round.previous is None)
 
 
 def link_shard(

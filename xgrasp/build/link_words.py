@@ -1,7 +1,6 @@
 """The words that are aligned: lemmas, and the parts through which rare ones are recognised."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +12,11 @@ from xgrasp.readers.scripts import letter_of
 from xgrasp.store.arrow import as_arrow
 from xgrasp.store.tokens import TokenStore
 
-STEM_LENGTH = 4
 ABSENT = -1
 
 _HAN = letter_of("zh").pattern.strip("[]")
 _PART = re.compile(rf"[{_HAN}]|\d+|[^{_HAN}\d!-@\[-`{{-~]+")
+_STEM_LENGTH = 4
 _MOST_PARTS = 6
 _COMMON_COUNT, _COMMON_SHARE = 50, 0.003
 
@@ -31,12 +30,13 @@ class LinkWords:
         counts = np.bincount(store.word_lemmas, store.word_counts, len(self.lemmas))
         # The commonest words need no help, and would pass their habits on to unrelated ones.
         is_common = counts > _COMMON_COUNT + _COMMON_SHARE * store.token_count
-        self.part_ids: dict[str, int] = {}
-        parts = [
-            [] if common else self._number_parts(lemma)
-            for lemma, common in zip(self.lemmas.to_pylist(), is_common.tolist(), strict=True)
-        ]
-        self.words = Words(counts, Ragged.from_rows(parts), max(1, len(self.part_ids)))
+        lemmas = pc.if_else(is_common, "", self.lemmas).to_pylist()
+        rows = pa.array(list(map(_PART.findall, lemmas)), pa.list_(pa.string()))
+        rows = pc.list_slice(rows, 0, _MOST_PARTS)
+        parts = pc.utf8_slice_codeunits(rows.flatten(), 0, _STEM_LENGTH).dictionary_encode()
+        self.parts = parts.dictionary
+        numbered = Ragged(np.array(parts.indices), np.array(rows.offsets, np.int64))
+        self.words = Words(counts, numbered, len(self.parts))
 
     def find(self, texts: pa.Array) -> Array:
         """Return the lemma that each lower-cased, folded text is, or is a form of, or ABSENT."""
@@ -48,13 +48,9 @@ class LinkWords:
         lemmas = _places(texts, self.lemmas)
         return np.where(lemmas == ABSENT, spelled, lemmas)
 
-    def find_parts(self, parts: Sequence[str]) -> Array:
-        """Return each part's number, or ABSENT."""
-        return np.array([self.part_ids.get(part, ABSENT) for part in parts], np.int64)
-
-    def _number_parts(self, lemma: str) -> list[int]:
-        parts = _PART.findall(lemma)[:_MOST_PARTS]
-        return [self.part_ids.setdefault(part[:STEM_LENGTH], len(self.part_ids)) for part in parts]
+    def find_parts(self, texts: pa.Array) -> Array:
+        """Return the part that each character or word starts with, or ABSENT."""
+        return _places(pc.utf8_slice_codeunits(texts, 0, _STEM_LENGTH), self.parts)
 
 
 def _places(texts: pa.Array, vocabulary: pa.Array) -> Array:

@@ -119,10 +119,7 @@ def _warm_start(
     counts: Iterable[Counts] = []
     previous = None
     for number in range(rounds):
-        # Jumps can be learnt only once some words are known.
-        round = Round(
-            scratch / f"round-{number}", previous, uses_jumps=number >= max(1, rounds // 3)
-        )
+        round = Round(scratch / f"round-{number}", previous)
         round.save_model(estimate(*words, seeds, counts, build.memory // _BYTES_A_WORD_PAIR))
         shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
         if number < rounds - 1:

@@ -67,7 +67,7 @@ def edge(node: int, character: int) -> int:
 def _dictionary() -> _Dictionary:
     lines = code_points(dictionary_file().read_text(encoding="utf-8"))
     # Words share prefixes, so that there are under two nodes a word.
-    trie = empty_slots(np.count_nonzero(lines == _NEWLINE))
+    trie = empty_slots(int(np.count_nonzero(lines == _NEWLINE)))
     counts = np.zeros(len(trie), np.int32)
     total = _insert_lines(trie, counts, translated(lines, lambda each: ord(fold(each))))
     return _Dictionary(trie, counts, math.log(total))
