@@ -49,7 +49,7 @@ def _route(options: Any) -> Callable[[Request, Command], Awaitable[Response]]:
 async def _check_body(
     request: Request, body: Annotated[CheckQuery | str, Body()], thorough: bool = False
 ) -> Response:
-    asked = CheckQuery(q=body) if isinstance(body, str) else body
+    asked = CheckQuery(q=body, thorough=None) if isinstance(body, str) else body
     return await _answer(request, CheckQuery(q=asked.q, thorough=asked.thorough or thorough))
 
 
