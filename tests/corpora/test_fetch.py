@@ -3,15 +3,12 @@
 import bz2
 import gzip
 import io
-import json
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from corpus_building import Notices, indexed
+from download_service import serving_downloads
 
 import xgrasp
 from xgrasp.api.fetching import fetch_corpus, list_corpora
@@ -31,59 +28,13 @@ def opus_zip(code, readme=" Corpus Name: News\n     License: <a href='x'>CC-BY 4
     return content.getvalue()
 
 
-class Service(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.address = f"http://127.0.0.1:{self.server_port}"
-        self.corpora, self.files, self.faults, self.downloads = [], {}, [], []
-
-    def offer(self, corpus, source, target, pairs, content, file="a.txt.zip"):
-        path = f"/{len(self.files)}/{file}"
-        self.files[path] = content
-        self.corpora.append(
-            {"corpus": corpus, "source": source, "target": target, "version": "../../v1"}
-            | {"preprocessing": "moses" if target else "mono", "alignment_pairs": pairs}
-            | {"size": 2000, "url": self.address + path}
-        )
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        service, address = self.server, urlsplit(self.path)
-        if address.path == "/api/":
-            query = {key: value for key, value in parse_qsl(address.query) if key != "version"}
-            found = [entry for entry in service.corpora if query.items() <= entry.items()]
-            return self.answer(200, json.dumps({"corpora": found}).encode())
-        service.downloads.append(self.headers["Range"])
-        fault = service.faults.pop(0) if service.faults else None
-        if isinstance(fault, int) or address.path not in service.files:
-            return self.answer(fault or 404, b"")
-        start = int((self.headers["Range"] or "bytes=0-")[6:-1]) * (fault != "changed")
-        return self.answer(206 if start else 200, service.files[address.path][start:], fault)
-
-    def answer(self, status, content, fault=None):
-        self.send_response(status)
-        self.send_header("Content-Length", len(content))
-        self.send_header("ETag", '"1"')
-        self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if fault == "cut" else content)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture(autouse=True)
 def service(monkeypatch, tmp_path):
-    with Service() as service:
-        monkeypatch.setenv("XGRASP_OPUS_URL", f"{service.address}/api/")
-        monkeypatch.setenv("XGRASP_TATOEBA_URL", f"{service.address}/exports/")
-        monkeypatch.setenv("XGRASP_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("xgrasp.fetch.client.PAUSES", (0, 0, 0))
+    monkeypatch.setenv("XGRASP_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("xgrasp.fetch.client.PAUSES", (0, 0, 0))
+    with serving_downloads(monkeypatch) as service:
         service.offer("News", "en", "zh", 3, opus_zip("zh"))
-        threading.Thread(target=service.serve_forever, args=[0.01]).start()
         yield service
-        service.shutdown()
 
 
 def pairs_aligned_from(path, tmp_path):
