@@ -23,8 +23,10 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q xgrasp alignment
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev,cluster]'
+	@$(BIN)/python -m compileall -q xgrasp alignment
 	@touch $@ .venv/installed

@@ -41,7 +41,7 @@ def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **opt
             notice(f"No translation of `{found.query}`; try fewer words, or a larger bitext.")
         return found
 
-    answer(" ".join(query), ask, _show, as_json)
+    answer(" ".join(query), ask, _show, as_json, translations=[])
 
 
 def _show(found: "Translations") -> None:
