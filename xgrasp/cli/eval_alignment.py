@@ -7,7 +7,7 @@ import click
 from xgrasp.cli.common import emit, folder_option, json_option, open_model, plain, say
 
 if TYPE_CHECKING:
-    from xgrasp.api.alignment_quality import AlignmentScore
+    from xgrasp.build.link_evaluation import AlignmentScore
 
 
 @click.command()
