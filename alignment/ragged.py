@@ -73,9 +73,3 @@ class Ragged:
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
         return Ragged(self.values[ranges(starts, lengths)], offsets_of(lengths))
-
-
-def pack_links(rows: Sequence[Iterable[tuple[int, int]]]) -> Ragged:
-    """Pack each sentence pair's (source, target) links, sorted and without repeats."""
-    ordered = [sorted(set(row), key=lambda link: link[::-1]) for row in rows]
-    return Ragged.from_rows(ordered, np.dtype((np.uint16, 2)))

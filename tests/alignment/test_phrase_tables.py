@@ -10,7 +10,6 @@ from scipy.stats import hypergeom
 from alignment.score import probabilities
 from xgrasp.build import tables
 from xgrasp.build.workers import Workers
-from xgrasp.store.phrases import PhraseTable
 
 # They sort on both sides of "|||" and of the space, and Moses takes NULL for its null word.
 AWKWARD = ("a", "A", "a!", "a\x01", "|", "||||", "~", "é", "NULL", "&amp;", "[x]", "'", "a\xa0b")
@@ -197,13 +196,3 @@ def test_the_tables_do_not_depend_on_jobs_or_memory(tmp_path, monkeypatch, threa
     stages = [model._snapshot.bitext.parts["tables"] for model in (whole, divided)]
     assert stages[0].facts["skip_pairs"] > 0
     assert (stages[0].files, stages[0].facts) == (stages[1].files, stages[1].facts)
-
-
-def test_looking_up_a_source_phrase(tmp_path):
-    bitext = random_bitext(4)
-    table = PhraseTable(build(tmp_path, bitext)._snapshot.bitext)
-    expected = defaultdict(list)
-    for (source, _), found in defined.occurrences(bitext, 7).items():
-        expected[source].append(len(found))
-    for source in [*expected, ("unknown",), ("a", "unknown")]:
-        assert table.counts[table.rows_of(source), 0].tolist() == sorted(expected[source])[::-1]

@@ -5,8 +5,6 @@ start and a mask for each side (see `alignment.phrases`). Rows are ordered by th
 ids, and a source phrase's rows are commonest first.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -43,7 +41,6 @@ class PhraseTable:
         self.bitext = bitext
         self.kind = kind
         self._folder = bitext.parts["tables"] / kind
-        self._vocabulary, self._word_tokens = table_tokens(bitext.source, bitext.settings)
 
     def __len__(self) -> int:
         return len(self.counts) if "counts" in self._folder else 0
@@ -78,13 +75,6 @@ class PhraseTable:
         source, target = self.phrases("source", rows), self.phrases("target", rows)
         return Pairs(self.bitext.source.sentence_of(source.starts).astype(np.int32), source, target)
 
-    def rows_of(self, tokens: Sequence[str]) -> slice:
-        """Return the rows with these source tokens, wherever a skip-phrase has its gap."""
-        ids = [self._vocabulary.find(token) or -1 for token in tokens]
-        rows = range(len(self))
-        first = bisect_left(rows, ids, key=self._source_tokens)
-        return slice(first, bisect_right(rows, ids, first, key=self._source_tokens))
-
     def release(self) -> None:
         """Stop the rows read so far from counting as this process's memory."""
         release_pages(*(self._folder[name] for name in COLUMNS if name in self._folder))
@@ -93,8 +83,3 @@ class PhraseTable:
         """Return the "source" or "target" half of `occurrences`."""
         starts, masks = self._folder[f"{side}_starts"], self._folder[f"{side}_masks"]
         return Phrases(starts[rows].astype(np.int64), masks[rows].astype(np.int32))
-
-    def _source_tokens(self, row: int) -> list[int]:
-        positions = self.phrases("source", slice(row, row + 1)).positions().values
-        tokens: list[int] = self._word_tokens[self.bitext.source.words[positions]].tolist()
-        return tokens

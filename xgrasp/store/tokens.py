@@ -142,10 +142,6 @@ class TokenStore:
         """Return the sentence that holds each position."""
         return np.searchsorted(self.sentence_offsets, positions, side="right") - 1
 
-    def document_of(self, sentences: Array) -> Array:
-        """Return the document that holds each sentence."""
-        return np.searchsorted(self.document_offsets, sentences, side="right") - 1
-
     def document_name(self, document: int) -> str:
         """Return a document's name, which is empty in a bitext."""
         return self.document_names[document] if len(self.document_names) else ""

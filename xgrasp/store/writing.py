@@ -1,6 +1,5 @@
 """Writing the arrays that `Folder` reads, and whole files under their final names."""
 
-import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +10,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from alignment.ragged import Array, Ragged, offsets_of
-
-_BLOCK = 1 << 22
 
 
 class ArrayWriter:
@@ -83,17 +80,6 @@ def save(folder: Path, **arrays: Array | Ragged) -> None:
         else:
             with ArrayWriter(folder, name, array.dtype, array.shape[1:]) as writer:
                 writer.append(array)
-
-
-def allocate(folder: Path, name: str, dtype: DTypeLike, length: int) -> Array:
-    """Return a writable array of zeros that lives in a file.
-
-    The zeros are really written: a full disk under a sparse mapping is a crash, not an error.
-    """
-    with ArrayWriter(folder, name, dtype) as writer:
-        for block in range(math.ceil(length / _BLOCK)):
-            writer.append(np.zeros(min(_BLOCK, length - block * _BLOCK), dtype))
-    return np.asarray(np.load(writer.path, mmap_mode="r+"))
 
 
 def position_type(count: int) -> type[np.uint32] | type[np.int64]:
