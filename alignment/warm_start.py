@@ -177,9 +177,11 @@ def count(grid: Grid, model: Model, links: SoftLinks, is_first: bool) -> Counts:
         _side_counts(grid.source, model.source, links.source_nulls),
         _side_counts(grid.target, model.target, links.target_nulls),
     )
-    forward, reverse = links.partners(grid)
-    _count_jumps(counts.source.jumps, model.source, grid.source, jumps_of(reverse, grid.target))
-    _count_jumps(counts.target.jumps, model.target, grid.target, jumps_of(forward, grid.source))
+    # The first round's jumps only echo its pull to the diagonal.
+    if not is_first:
+        forward, reverse = links.partners(grid)
+        _count_jumps(counts.source.jumps, model.source, grid.source, jumps_of(reverse, grid.target))
+        _count_jumps(counts.target.jumps, model.target, grid.target, jumps_of(forward, grid.source))
     return counts
 
 

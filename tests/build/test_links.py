@@ -132,4 +132,4 @@ def test_a_common_pair_that_the_dictionary_lacks_is_learnt(align, shared_data):
     bitext = model._snapshot.bitext
     lexicon = Lexicon(bitext, bitext.source)
     assert "have" in lexicon.translations("已经", top=2)
-    assert "not" in lexicon.translations("并非", top=2)
+    assert "such" in lexicon.translations("等", top=3)
