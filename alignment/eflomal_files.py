@@ -11,9 +11,6 @@ from alignment.kernels import kernel
 from alignment.ragged import Array, Ragged
 from alignment.symmetrize import UNLINKED
 
-NULL = -1
-"""The word to which an unlinked token is linked."""
-
 _SPACE, _NEWLINE, _MINUS, _ZERO, _NINE = b" \n-09"
 _DECIMALS = 3
 _NUMBERS_AT_ONCE = 1 << 18
@@ -29,7 +26,7 @@ class Priors:
     """Counts that eflomal adds to its own. Each table has rows of keys followed by a count."""
 
     words: Array = field(default_factory=lambda: _no_rows(3))
-    """A source word and a target word, either of which may be `NULL`. No pair comes twice."""
+    """A source word and a target word. No pair comes twice."""
     jumps: tuple[Array, Array] = field(default_factory=lambda: (_no_rows(2), _no_rows(2)))
     """A step between linked positions: in the source, then in the target."""
     fertilities: tuple[Array, Array] = field(default_factory=lambda: (_no_rows(3), _no_rows(3)))
@@ -49,7 +46,7 @@ def write_sentences(path: Path, sentences: Ragged) -> int:
 
 
 def write_priors(path: Path, priors: Priors, vocabulary_sizes: tuple[int, int]) -> None:
-    """Write priors. In this file alone, words count from 1 and 0 is NULL."""
+    """Write priors. In this file alone, words count from 1 since 0 stands for no word."""
     tables = [
         priors.words + np.array([1, 1, 0]),
         *priors.jumps,

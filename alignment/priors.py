@@ -6,7 +6,7 @@ import numpy as np
 
 from alignment import eflomal
 from alignment.cells import Grid
-from alignment.eflomal_files import NULL, Priors
+from alignment.eflomal_files import Priors
 from alignment.ragged import Array, Ragged
 from alignment.soft_links import SoftLinks, jumps_of
 from alignment.symmetrize import UNLINKED
@@ -25,9 +25,7 @@ def align_warm(
     weights = links.weights * _WARM_START_WEIGHT
     shape = source.values.max() + 1, target.values.max() + 1
     pairs = matrix(source.values[links.sources], target.values[links.targets], weights, shape)
-    source_nulls = _null_rows(source, links.source_nulls)
-    target_nulls = _null_rows(target, links.target_nulls)[:, [1, 0, 2]]
-    words = np.concatenate([_rows(pairs), source_nulls, target_nulls])
+    words = _rows(pairs)
     forward, reverse = links.partners(grid)
     priors = Priors(
         words=words[words[:, -1] > _LEAST_COUNT],
@@ -57,11 +55,6 @@ def _renumbered(sentences: Ragged) -> tuple[Ragged, Array]:
 def _rows(pairs: Matrix) -> Array:
     listed = pairs.tocoo()
     return np.column_stack([listed.row, listed.col, listed.data])
-
-
-def _null_rows(sentences: Ragged, nulls: Array) -> Array:
-    counts = np.bincount(sentences.values, nulls) * _WARM_START_WEIGHT
-    return np.column_stack([np.arange(len(counts)), np.full(len(counts), NULL), counts])
 
 
 def _jump_rows(partners: Ragged, other: Ragged) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from alignment import eflomal
-from alignment.eflomal_files import NULL, Priors, write_priors, write_sentences
+from alignment.eflomal_files import Priors, write_priors, write_sentences
 from alignment.errors import AlignmentError
 from alignment.ragged import Ragged
 
@@ -13,9 +13,9 @@ TARGET = Ragged.from_rows([[0, 1, 2], [0], [1, 3]])
 WRITE_BOTH = 'while [ "$1" ]; do case "$1" in -f|-r) printf "{}" > "$2";; esac; shift; done'
 
 
-def align(folder, priors=None, threads=1):
+def align(folder, threads=1):
     sampling = eflomal.Sampling((5, 5, 5), threads=threads)
-    return eflomal.align(SOURCE, TARGET, priors or Priors(), sampling, folder)
+    return eflomal.align(SOURCE, TARGET, Priors(), sampling, folder)
 
 
 @pytest.fixture
@@ -37,20 +37,28 @@ def test_files(tmp_path):
     assert write_sentences(tmp_path / "text", SOURCE) == 12
     assert (tmp_path / "text").read_text() == "3 12\n2 0 1\n1 1\n2 0 11\n"
     priors = Priors(
-        words=np.array([[0, NULL, 1.5]]),
+        words=np.array([[0, 2, 1.5]]),
         jumps=(np.array([[-12, 0.002]]), np.empty((0, 2))),
         fertilities=(np.empty((0, 3)), np.array([[3, 0, 20]])),
     )
     write_priors(tmp_path / "priors", priors, (12, 4))
-    expected = "13 5 1 1 0 0 1\n1 0 1500e-3\n-12 2e-3\n4 0 20000e-3\n"
+    expected = "13 5 1 1 0 0 1\n1 3 1500e-3\n-12 2e-3\n4 0 20000e-3\n"
     assert (tmp_path / "priors").read_text() == expected
 
 
 def test_strong_priors_decide_the_links(tmp_path):
-    pairs = [[0, 1], [1, 0], [11, 3], [NULL, 2], [5, NULL]]
-    forward, reverse = align(tmp_path, Priors(words=np.column_stack([pairs, [1e6] * 5])))
-    assert forward.values.tolist() == [1, 0, -1, 0, 0, 1]
-    assert reverse.values.tolist() == [1, 0, 0, 0, 1]
+    words = np.arange(300)
+    partners = words // 3 * 3 + (words + 1) % 3
+    sentences = Ragged.from_rows(words.reshape(-1, 3))
+    jumps = np.array([[step, 1e4] for step in range(-2, 4)])
+    fertilities = np.array([[word, count, 1e3] for word in words for count in range(7)])
+    priors = Priors(
+        np.column_stack([words, partners, [1e3] * 300]), (jumps, jumps), (fertilities, fertilities)
+    )
+    sampling = eflomal.Sampling((5, 5, 5))
+    forward, reverse = eflomal.align(sentences, sentences, priors, sampling, tmp_path)
+    assert np.mean(forward.values == [2, 0, 1] * 100) > 0.9
+    assert np.mean(reverse.values == [1, 2, 0] * 100) > 0.9
     assert not list(tmp_path.iterdir())
 
 
