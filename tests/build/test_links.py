@@ -73,6 +73,13 @@ def test_a_changed_glossary_changes_the_links(align, write):
         )
 
 
+def test_adding_text_keeps_the_glossary(align, write):
+    glossary = write("terms.tsv", "blau\tred", "rot\tblue")
+    align(["blau rot\tblue red"], src_lang="de", dictionary=glossary)
+    glossary.unlink()
+    assert links_of(align(["Tee\ttea"], add=True)) == "1-0 0-1"
+
+
 def test_a_glossary_is_cut_and_folded_as_the_text_is(align, write):
     glossary = write("terms.tsv", "蘋果\tcomets", "雨傘\tpianos")
     model = align(["苹果雨伞\tpiano comets"], pretokenized=False, dictionary=glossary)

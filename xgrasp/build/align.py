@@ -12,11 +12,11 @@ from xgrasp.build.equivalents import equivalents_stage
 from xgrasp.build.given_links import fit_spaced_tokens
 from xgrasp.build.inputs import check_inputs, take_input
 from xgrasp.build.job import BuildOptions, Job, building
-from xgrasp.build.links import link_stage
+from xgrasp.build.links import link_stage, stored_glossary
 from xgrasp.build.stages import Build
 from xgrasp.build.tables import table_stage
 from xgrasp.errors import UsageError
-from xgrasp.readers.glossary import read_glossary
+from xgrasp.readers.glossary import Entry, read_glossary
 from xgrasp.readers.pairs import ReadOptions
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
@@ -57,7 +57,7 @@ def build_bitext(
         if base is None and _links_index_spaced_tokens(inputs):
             settings = settings.changed(text={"tokens": "pretokenized"})
             inputs = replace(inputs, options=replace(inputs.options, tokens="pretokenized"))
-        glossary = _take_glossary(files, inputs, scratch)
+        glossary = _glossary(files, inputs, base, scratch)
         tokens = _tokens(job.build, inputs, settings, base)
         job.publish(_parts(job.build, tokens, settings, glossary), settings)
         return job.build.seconds
@@ -95,16 +95,17 @@ def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:
     return False
 
 
-def _take_glossary(files: BitextFiles, inputs: BitextInputs, scratch: Path) -> Path | None:
-    """Refuse an unusable glossary now, and not after the text has been cut."""
+def _glossary(
+    files: BitextFiles, inputs: BitextInputs, base: Bitext | None, scratch: Path
+) -> list[Entry]:
+    """Return the glossary that was given, or else the one that the extended model has."""
     if files.dictionary is None:
-        return None
+        return [] if base is None else stored_glossary(base.parts["links"])
     if inputs.links:
         inputs.notice("--dictionary is not used, since --links gives the alignment.")
-        return None
+        return []
     path = take_input(files.dictionary, scratch).path
-    read_glossary(path, inputs.options.languages, lambda _: None)
-    return path
+    return read_glossary(path, inputs.options.languages, inputs.notice)
 
 
 def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext | None) -> Stage:
@@ -116,7 +117,7 @@ def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext
 
 
 def _parts(
-    build: Build, tokens: Stage, settings: Settings, glossary: Path | None
+    build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]
 ) -> dict[str, Stage]:
     given = tokens.facts["given_links"]
     links = tokens if given else link_stage(build, tokens, settings, glossary)

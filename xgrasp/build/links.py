@@ -17,11 +17,12 @@ from xgrasp.build.link_shards import LinkShard, Round, count_shard, link_shard
 from xgrasp.build.link_words import LinkWords
 from xgrasp.build.stages import Build, Facts
 from xgrasp.errors import BuildError
-from xgrasp.readers.glossary import Entry, read_glossary
+from xgrasp.readers.glossary import Entry
 from xgrasp.settings import AlignmentSettings, Settings
 from xgrasp.store.folder import Stage
+from xgrasp.store.strings import Strings, pack_strings
 from xgrasp.store.tokens import TokenStore
-from xgrasp.store.writing import RaggedWriter
+from xgrasp.store.writing import RaggedWriter, save
 
 TRUSTWORTHY_PAIRS = 1000
 
@@ -38,12 +39,10 @@ _CELLS_WORTH_A_WORKER = 4_000_000
 _BYTES_A_WORD_PAIR = 256
 
 
-def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: Path | None) -> Stage:
-    """Align the tokens, and save the Ragged `links`."""
-    languages = settings.text.src_lang, settings.text.tgt_lang
+def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]) -> Stage:
+    """Align the tokens, and save the Ragged `links` and the glossary that guided them."""
     source = TokenStore(tokens / "source", settings.text.src_lang)
     target = TokenStore(tokens / "target", settings.text.tgt_lang)
-    entries = read_glossary(glossary, languages, build.progress.notice) if glossary else []
     if source.sentence_count < TRUSTWORTHY_PAIRS:
         build.progress.notice(
             f"The corpus is too small to trust: word links need {TRUSTWORTHY_PAIRS:,} distinct "
@@ -52,14 +51,27 @@ def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: Path |
         )
 
     def run(folder: Path) -> Facts:
+        if glossary:
+            sources, targets, weights = zip(*glossary, strict=True)
+            terms = {"sources": pack_strings(sources), "targets": pack_strings(targets)}
+            save(folder / "glossary", weights=np.array(weights), **terms)
         try:
             eflomal.program()
             with build.scratch() as scratch:
-                return _link(build, (source, target), entries, settings, folder, scratch)
+                return _link(build, (source, target), glossary, settings, folder, scratch)
         except AlignmentError as error:
             raise BuildError(str(error)) from error
 
-    return build.stage("links", [tokens, settings.alignment, settings.text, entries], run)
+    return build.stage("links", [tokens, settings.alignment, settings.text, glossary], run)
+
+
+def stored_glossary(links: Stage) -> list[Entry]:
+    """Return the glossary that some links were made with."""
+    folder = links / "glossary"
+    if "weights" not in folder:
+        return []
+    terms = (Strings(folder.ragged(side)).tolist() for side in ("sources", "targets"))
+    return list(map(Entry, *terms, folder["weights"].tolist()))
 
 
 def _link(
