@@ -108,4 +108,4 @@ def _scramble(numbers: Array) -> Array:
     """SplitMix64's finaliser."""
     numbers = (numbers ^ (numbers >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     numbers = (numbers ^ (numbers >> 27)) * np.uint64(0x94D049BB133111EB)
-    return numbers ^ (numbers >> 31)
+    return np.asarray(numbers ^ (numbers >> 31))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from xgrasp.errors import BuildError, UsageError
 
@@ -71,11 +71,9 @@ class Workers:
             self._cluster.close()
 
     def _submit(self, function: Callable[..., Result], task: tuple[Any, ...]) -> Future[Result]:
-        future: Future[Result]
         if self._cluster is not None:
             # Bound in a closure, so that Dask does not look for its own collections in the task.
-            future = self._cluster.submit(lambda: function(*task), pure=False)
-            return future
+            return cast("Future[Result]", self._cluster.submit(lambda: function(*task), pure=False))
         if self._pool is None:
             from multiprocessing import resource_tracker
 
@@ -87,8 +85,7 @@ class Workers:
                 self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
             )
         with _ctrl_c_deferred():
-            future = self._pool.submit(function, *task)
-        return future
+            return cast("Future[Result]", self._pool.submit(function, *task))
 
 
 def _connect(scheduler: str) -> Any:
