@@ -36,7 +36,7 @@ from xgrasp.store.collocations import FIRST
 from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
 
 # Scores are natural logarithms of odds.
-_BAR = 1.45
+_BAR = 1.7
 _ORNAMENT_COST, _MOST_ORNAMENTS = 0.15, 6
 _RANK_RANGE = 1.2
 _MISREAD = 0.02

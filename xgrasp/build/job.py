@@ -24,7 +24,8 @@ from xgrasp.store.manifest import DEFAULT_FOLDER, STAGES, Half, Manifest
 
 HalfName = Literal["bitext", "corpus"]
 
-MEMORY_A_JOB = 512 << 20
+_LEAST_MEMORY = _MEMORY_A_JOB = 512 << 20
+_MEMORY_OF_PARENT = 768 << 20
 _UNITS = {"": 0, "K": 10, "M": 20, "G": 30, "T": 40}
 
 
@@ -114,7 +115,7 @@ def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
     memory = parse_memory(options.memory)
     if options.jobs is not None and options.jobs < 1:
         raise UsageError("--jobs must be at least 1")
-    jobs = min(options.jobs or _cores(), memory // MEMORY_A_JOB)
+    jobs = min(options.jobs or _cores(), jobs_within(memory))
     progress = options.progress
     try:
         with (
@@ -136,9 +137,14 @@ def parse_memory(size: str | int) -> int:
     """Return the bytes in a size such as `4G`, `1.5GB` or `800M`."""
     match = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", str(size).strip().upper())
     amount = int(float(match[1]) * 2 ** _UNITS[match[2]]) if match else 0
-    if amount < MEMORY_A_JOB:
+    if amount < _LEAST_MEMORY:
         raise UsageError(f"--memory takes a size of at least 512M, such as 4G, not {size}")
     return amount
+
+
+def jobs_within(memory: int) -> int:
+    """Return how many jobs fit beside the parent process. A single job runs inside it."""
+    return max(1, (memory - _MEMORY_OF_PARENT) // _MEMORY_A_JOB)
 
 
 def _cores() -> int:
