@@ -36,14 +36,14 @@ from xgrasp.store.collocations import FIRST
 from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
 
 # Scores are natural logarithms of odds.
-_BAR = 1.7
+_BAR = 1.45
 _ORNAMENT_COST, _MOST_ORNAMENTS = 0.15, 6
 _RANK_RANGE = 1.2
 _MISREAD = 0.02
 """The least chance of any filler, since a gap may have been misread."""
-_UNRELATED = 0.1
-"""How easily two prepositions that share no translation are confused, beside two that share all."""
-_NO_BITEXT = 0.15
+_UNRELATED, _RELATED = 0.1, 0.65
+"""How easily any two prepositions are confused, and how much more if they share translations."""
+_NO_BITEXT = 0.25
 _MISSING, _NEEDLESS = 0.4, 0.1
 _FREQUENCY_POWER = 0.5
 _STRAY_SHARE, _USUAL_SHARE = 0.02, 0.4
@@ -198,7 +198,7 @@ def _confusion(main: Reference, literal: Literalness | None) -> Array:
         shared = literal.overlap(FILLERS[written], FILLERS[meant]) if literal else _NO_BITEXT
         # Writers fall back on the commoner prepositions.
         commoner = (uses[written] / uses[meant]) ** _FREQUENCY_POWER
-        confusion[written, meant] = (shared + _UNRELATED) * commoner
+        confusion[written, meant] = (_UNRELATED + _RELATED * shared) * commoner
     confusion[NOTHING, 1:OTHER], confusion[1:OTHER, NOTHING] = _MISSING, _NEEDLESS
     confusion[:, _ALSO_CONJUNCTION] = 0
     np.fill_diagonal(confusion, 0)
