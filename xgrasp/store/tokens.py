@@ -1,5 +1,6 @@
 """The token store: each side of a bitext and the general corpus have this one layout."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -125,6 +126,18 @@ class TokenStore:
     def token_count(self) -> int:
         """The number of tokens, without boundaries."""
         return len(self.words) - len(self.sentence_offsets)
+
+    def lemma_id(self, lemma: str) -> int:
+        """Return a lemma's id; for an unknown one, the boundary's, which has no positions."""
+        return self.lemmas.find(lemma) or BOUNDARY
+
+    def lemma_ids(self, lemmas: Iterable[str]) -> Array:
+        """Return the `lemma_id` of each lemma, as int64."""
+        return np.fromiter(map(self.lemma_id, lemmas), np.int64)
+
+    def lemma_count(self, lemma: str) -> int:
+        """Return how often a lemma occurs."""
+        return len(self.postings[self.lemma_id(lemma)])
 
     def positions(self, lemma: int) -> Array:
         """Return a lemma's positions as int64, ascending."""
