@@ -24,6 +24,7 @@ from xgrasp.store.manifest import STAGES
 from xgrasp.store.writing import flush_to_disk
 
 SCRATCH = "scratch"
+PROGRAM_BYTES = 300 << 20
 
 Facts = dict[str, Any]
 Result = TypeVar("Result")
@@ -45,6 +46,17 @@ class Build:
     def jobs(self) -> int:
         """How many shards run at once."""
         return self.workers.jobs
+
+    @property
+    def room(self) -> int:
+        """The bytes left for data in all processes together, beside their programs."""
+        processes = 1 if self.jobs == 1 else self.jobs + 1
+        return self.memory - processes * PROGRAM_BYTES
+
+    @property
+    def room_a_job(self) -> int:
+        """The bytes for one shard's data, while all jobs run."""
+        return self.room // self.jobs
 
     def stage(self, name: str, made_from: Iterable[object], run: Callable[[Path], Facts]) -> Stage:
         """Return a stage, calling `run` only if it was not finished before.
