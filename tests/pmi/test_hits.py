@@ -2,16 +2,18 @@ import random
 import re
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tagged_corpus import random_sentences, store_of, tagged_model, token
 
 from xgrasp.errors import QueryError
-from xgrasp.pmi import nearness
+from xgrasp.pmi import word_marks
 from xgrasp.pmi.expressions import MAX_DEPTH, And, Near, Not, Or, Phrase, parse
 from xgrasp.pmi.hits import HitCounter
 from xgrasp.pmi.pmi_ir import context_word
+from xgrasp.pmi.word_marks import WordMarks
 
 VOCABULARY = ["cat/NN", "cats/NNS/cat", "dog/NN", "not/RB", "ran/VBD/run", "run/VB", "owl/NN"]
 FILLERS = ["the/DT"] * 12 + [",/,"] * 12
@@ -82,7 +84,7 @@ def test_hits_equal_a_scan(model, expression, near, exact):
 
 
 def test_hits_do_not_depend_on_the_size_of_a_block(model, monkeypatch):
-    monkeypatch.setattr(nearness, "_TOKENS_AT_ONCE", 12)
+    monkeypatch.setattr(word_marks, "_WALKS_AT_ONCE", 12)
     expected = sum(holds(parse("owl NEAR dog"), forms, 3, False) for forms in documents())
     assert model.hits("owl NEAR dog", near=3).hits == expected > 0
 
@@ -179,3 +181,16 @@ def test_long_gaps_are_read_alike_however_often_and_at_any_width(tmp_path, start
     documents = [[f"{'the/DT ' * start}owl/NN {gap}dog/NN", *["cat/NN"] * 9] for gap in gaps]
     model = tagged_model(tmp_path, [sentence for each in documents for sentence in each])
     assert [model.hits("owl NEAR dog", near=near).hits for near in (10, 11, 10, 11)] == [1, 2, 1, 2]
+
+
+@pytest.mark.parametrize("words", [1, 10, 16, 17, 300])
+@pytest.mark.parametrize("direction", [-1, 1])
+def test_a_walk_ends_at_the_nth_word_or_the_edge_of_the_text(model, direction, words):
+    store = store_of(model)
+    is_word = [form not in ("", ",") for form in store.forms.take(store.word_forms[store.words])]
+    places, edge = np.flatnonzero(is_word), 0 if direction < 0 else len(is_word) - 1
+    origins = np.arange(1, len(is_word) - 1)
+    beyond = (places[(places - origin) * direction > 0][::direction] for origin in origins)
+    expected = [each[words - 1] if len(each) >= words else edge for each in beyond]
+    limits = np.full(len(origins), edge)
+    assert WordMarks(store).walk(origins, limits, direction, words).tolist() == expected

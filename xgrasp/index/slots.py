@@ -55,12 +55,16 @@ class Slot:
         """Return where its tokens are, ascending, or None if only a scan can tell."""
         if self.tags:
             return None
+        lemmas = set(self.store.word_lemmas[self.words].tolist())
+        lists = [self._positions_of(lemma) for lemma in lemmas] or [_NO_WORDS]
+        return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
+
+    def _positions_of(self, lemma: int) -> Array:
         store = self.store
-        lemmas = set(store.word_lemmas[self.words].tolist())
-        lists = [store.postings[lemma] for lemma in lemmas] or [_NO_WORDS]
-        if sum(map(len, lists)) > self.count:
-            lists = [found[self.accepts(store.words.take(found))] for found in lists]
-        return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists))
+        found = store.postings[lemma]
+        if self.accepts(store.lemma_words[lemma]).all():
+            return found
+        return found.compress(self.accepts(store.words.take(found)))
 
     @cached_property
     def _listed(self) -> Array:

@@ -1,7 +1,7 @@
 """Counts the documents that satisfy an expression."""
 
-import math
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from xgrasp.index.remembering import per_store
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
 from xgrasp.index.words import query_tokens
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Phrase
-from xgrasp.pmi.nearness import Nearness, Occurrences
+from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
 NEGATION = Phrase("not")
 
-_STRIPES = 64
+_SPARE = 1.4
+"""How many documents are tried at first for each hit that would be enough."""
+_MOST_UNPOOLED = 2
+"""A side of NEAR with more phrases is merged, so that the work is not their product."""
 
 
 class HitCounter:
@@ -25,6 +28,7 @@ class HitCounter:
 
     def __init__(self, store: TokenStore, near: int, exact: bool) -> None:
         self._store = store
+        self._near = near
         self._exact = exact
         self._nearness = Nearness(store, near)
         self._found: dict[Phrase, Occurrences] = {}
@@ -33,12 +37,20 @@ class HitCounter:
         """Return the number of documents that satisfy an expression."""
         return self._count(expression, np.ones(self._store.document_count, np.bool_))
 
-    def hits_up_to(self, expression: Expression, enough: int, share: float) -> int:
-        """Count as `hits` does, unless a `share` of the documents has more than `enough`."""
-        middle = math.ceil(share * _STRIPES)
-        stripes = np.resize(np.arange(_STRIPES, dtype=np.uint8), self._store.document_count)
-        hits = self._count(expression, stripes < middle)
-        return hits if hits > enough else hits + self._count(expression, stripes >= middle)
+    def hits_up_to(self, expression: Expression, phrase: Phrase, enough: int) -> int:
+        """Count as `hits` does, for an expression that needs `phrase`, or stop once past `enough`.
+
+        The documents that have the phrase least often are the quickest to judge, and come first.
+        """
+        documents, counts = self._occurrences(phrase).by_document
+        tried = int(_SPARE * enough) + 1
+        if tried >= len(documents):
+            return self.hits(expression)
+        among = np.zeros(self._store.document_count, np.bool_)
+        most = np.bincount(counts).cumsum().searchsorted(tried)
+        among[documents.compress(counts <= most)[:tried]] = True
+        hits = self._count(expression, among)
+        return hits if hits > enough else hits + self._count(expression, ~among)
 
     def frequency(self, phrase: Phrase) -> int:
         """Return how often a phrase occurs."""
@@ -54,7 +66,7 @@ class HitCounter:
             return found
         match expression:
             case Phrase():
-                found[self._occurrences(expression).documents] = True
+                found[self._occurrences(expression).by_document[0]] = True
                 found &= among
             case Not(operand):
                 found = among & ~self._documents(operand, among)
@@ -71,29 +83,29 @@ class HitCounter:
 
     def _not_near(self, near: Near, among: Array) -> Array:
         sides = [list(map(self._occurrences, set(side))) for side in (near.left, near.right)]
-        rare, common = sorted(sides, key=lambda side: sum(len(each.starts) for each in side))
         undecided = among.copy()
-        for others in _by_width(self._store, common):
-            for anchors in rare:
-                self._nearness.strike(anchors, others, undecided)
+        for first, second in product(*map(_pooled, sides)):
+            self._nearness.strike(first, second, undecided)
         return undecided
 
     def _occurrences(self, phrase: Phrase) -> Occurrences:
+        if phrase == NEGATION:
+            return _negations(self._store, self._near, self._exact)
         if phrase not in self._found:
-            store, exact = self._store, self._exact
-            found = _negations(store, exact) if phrase == NEGATION else _find(store, phrase, exact)
-            self._found[phrase] = found
+            self._found[phrase] = _find(self._store, phrase, self._exact)
         return self._found[phrase]
 
 
 def _find(store: TokenStore, phrase: Phrase, exact: bool) -> Occurrences:
     slots = [_slot(store, token, exact) for token in query_tokens(store, phrase.text)]
-    return Occurrences(store, phrase_starts(store, slots) if slots else np.arange(0), len(slots))
+    starts = phrase_starts(store, slots) if slots else np.arange(0)
+    words = frozenset(word for slot in slots for word in slot.words.tolist())
+    return Occurrences(starts, len(slots), words, document_edges(store))
 
 
 @per_store
-def _negations(store: TokenStore, exact: bool) -> Occurrences:
-    """Keep "not" for later questions, since scores 3 and 4 always need it."""
+def _negations(store: TokenStore, near: int, exact: bool) -> Occurrences:
+    """Keep "not", with its reach at `near`, since scores 3 and 4 always need it."""
     return _find(store, NEGATION, exact)
 
 
@@ -102,14 +114,19 @@ def _slot(store: TokenStore, token: str, exact: bool) -> Slot:
     return spelled if exact else lemma_slot(store, possible_lemmas(store, token)) | spelled
 
 
-def _by_width(store: TokenStore, phrases: list[Occurrences]) -> list[Occurrences]:
-    """Pool the occurrences of the phrases that are equally long."""
-    lists = defaultdict(list)
+def _pooled(phrases: list[Occurrences]) -> list[Occurrences]:
+    """Merge the occurrences of the phrases that are equally long."""
+    if len(phrases) <= _MOST_UNPOOLED:
+        return phrases
+    by_width = defaultdict(list)
     for phrase in phrases:
-        lists[phrase.width].append(phrase)
+        by_width[phrase.width].append(phrase)
     return [
-        Occurrences(store, np.sort(np.concatenate([each.starts for each in alike])), width)
-        if len(alike) > 1
-        else alike[0]
-        for width, alike in lists.items()
+        Occurrences(
+            np.sort(np.concatenate([each.starts for each in alike])),
+            width,
+            frozenset().union(*(each.words for each in alike)),
+            alike[0].edges,
+        )
+        for width, alike in by_width.items()
     ]

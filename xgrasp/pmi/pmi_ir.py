@@ -10,8 +10,6 @@ from xgrasp.pmi.results import Ratio
 Hits = Callable[[Expression], int]
 
 _NOT = (NEGATION,)
-_MARGIN = 2
-"""How much more is counted at first than should be enough to rule a context word out."""
 
 
 def queries(
@@ -46,14 +44,12 @@ def context_word(counter: HitCounter, problem: str, candidates: Sequence[str]) -
         if together := counter.hits(both):
             found.append((counter.frequency(Phrase(word)), together, word, alone))
     # Denominators are slow to count. After the likeliest word's, most soon grow too large to win.
-    best, highest, likeliest = None, (Fraction(0), 0), 0.0
+    best, highest = None, (Fraction(0), 0)
     for frequency, together, word, alone in sorted(found, key=lambda each: each[0] / each[1]):
-        promise = together / frequency
         if best is None:
-            hits, likeliest = counter.hits(alone), promise
+            hits = counter.hits(alone)
         else:
-            share = _MARGIN * promise / likeliest
-            hits = counter.hits_up_to(alone, together // highest[0], share)
+            hits = counter.hits_up_to(alone, Phrase(word), together // highest[0])
         if (rank := (Fraction(together, hits), -frequency)) > highest:
             best, highest = word, rank
     return best

@@ -149,7 +149,7 @@ class TokenStore:
         if not spelling:
             return np.arange(0)
         bounds = np.array([spelling, spelling + 1], self.word_spellings.dtype)
-        return np.arange(*np.searchsorted(self.word_spellings, bounds))
+        return np.arange(*self.word_spellings.searchsorted(bounds).tolist())
 
     def sentence_of(self, positions: Array) -> Array:
         """Return the sentence that holds each position."""
