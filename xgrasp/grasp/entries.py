@@ -1,7 +1,8 @@
 """From frames to their commonest patterns, each with instances, examples and noun classes."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,19 @@ class _Candidate(NamedTuple):
     key: int
 
 
+class Draft(NamedTuple):
+    """A pattern that lacks only its examples, which are quicker to choose for all at once."""
+
+    frame: Frame
+    notation: str
+    gloss: str
+    hit_count: int | float
+    instances: tuple[Instance, ...]
+    hits: list[int]
+    """Those of the frame's hits that may serve as examples."""
+    parent: str | None = None
+
+
 class EntryWriter:
     """Counts a corpus's patterns, and describes the commonest."""
 
@@ -45,7 +59,7 @@ class EntryWriter:
         self._spellings = self._store.word_spellings, len(self._store.spellings)
         self._forms = _forms(self._store)
 
-    def families(self, frames: Iterable[Frame], top: int) -> list[list[Pattern]]:
+    def families(self, frames: Iterable[Frame], top: int) -> list[list[Draft]]:
         """Return the commonest patterns of some frames, each followed by its noun classes."""
         best: list[_Candidate] = []
         for frame in sorted(frames, key=lambda frame: -len(frame.origins)) if top else ():
@@ -60,7 +74,22 @@ class EntryWriter:
             best = sorted(best, key=lambda candidate: -candidate.hit_count)[:top]
         return [self._family(each.frame, (each.keys == each.key).nonzero()[0]) for each in best]
 
-    def _family(self, frame: Frame, hits: Array) -> list[Pattern]:
+    def finish(self, drafts: Sequence[Draft]) -> list[Pattern]:
+        """Give patterns their examples; a noun class gets only one."""
+        if not drafts:
+            return []
+        stretches = [
+            frame.stretches(np.array([hit for each in alike for hit in each.hits], np.int64))
+            for frame, alike in groupby(drafts, lambda each: each.frame)
+        ]
+        firsts, lasts = map(np.concatenate, zip(*stretches, strict=True))
+        most = self._depth.examples
+        wanted = [min(most, 1) if each.parent else most for each in drafts]
+        lengths = [len(each.hits) for each in drafts]
+        citations = self._examples.best_of_each(firsts, lasts, lengths, wanted)
+        return list(map(_pattern, drafts, citations))
+
+    def _family(self, frame: Frame, hits: Array) -> list[Draft]:
         words, origins, depth = self._store.words, frame.origins.take(hits), self._depth
         groups = group(run_keys(words, origins, frame.holes, *self._spellings))
         fillings = Fillings(frame, hits, groups, self._forms)
@@ -68,18 +97,18 @@ class EntryWriter:
         candidates = depth.examples * CANDIDATES_AN_EXAMPLE
         best = largest(groups.counts, max(depth.instances, candidates))
         instances = fillings.instances(best[: depth.instances], groups.counts)
-        citations = self._examples.best(*fillings.typical(best, candidates), depth.examples)
-        parent = Pattern(count=len(hits), **_fields(frame, tags, instances, citations))
-        family = [parent]
+        typical = fillings.typical(best, candidates)
+        family = [Draft(frame, *frame.written(tags), len(hits), instances, typical)]
         for total, hole, noun_class, classes in self._commonest_classes(frame, origins, tags):
             shares = groups.counts * class_shares(classes.take(groups.members), noun_class)
             best = largest(shares, max(depth.instances, 1))
             instances = fillings.instances(best[: depth.instances], shares)
-            citations = self._examples.best(*fillings.few(best.item(0)), min(depth.examples, 1))
             pieces = list(tags)
             pieces[hole] = class_piece(tags[hole], CLASS_NAMES[noun_class])
-            fields = _fields(frame, pieces, instances, citations)
-            family.append(ClassPattern(count=rounded(total), parent=parent.pattern, **fields))
+            few, parent = fillings.few(best.item(0)), family[0].notation
+            family.append(
+                Draft(frame, *frame.written(pieces), rounded(total), instances, few, parent)
+            )
         return family
 
     def _commonest_classes(
@@ -104,22 +133,11 @@ class EntryWriter:
         return tag_piece(tag)
 
 
-def _fields(
-    frame: Frame,
-    in_holes: Sequence[Piece],
-    instances: tuple[Instance, ...],
-    citations: tuple[Citation, ...],
-) -> dict[str, Any]:
-    filler = iter(in_holes)
-    notations, glosses, _ = zip(*[piece or next(filler) for piece in frame.pieces], strict=True)
-    return {
-        "pattern": " ".join(notations),
-        "distance": frame.distance,
-        "gloss": " + ".join(glosses).replace("+ … +", "…"),
-        "instances": instances,
-        "examples": tuple([citation.text for citation in citations]),
-        "citations": citations,
-    }
+def _pattern(draft: Draft, citations: tuple[Citation, ...]) -> Pattern:
+    frame, notation, gloss, count, instances, _, parent = draft
+    examples = tuple([citation.text for citation in citations])
+    fields = notation, count, frame.distance, gloss, instances, examples, citations
+    return ClassPattern(*fields, parent) if parent else Pattern(*fields)
 
 
 @per_store

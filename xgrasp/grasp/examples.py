@@ -2,7 +2,9 @@
 
 import string
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.grasp.results import Citation, Line
@@ -37,16 +39,33 @@ class Examples:
 
     def best(self, firsts: Array, lasts: Array, wanted: int) -> tuple[Citation, ...]:
         """Return the best sentences for a learner among some stretches, none of them twice."""
-        if not wanted:
-            return ()
-        sentences = self._store.sentence_of(firsts)
-        if len(sentences) == 1:
-            return (self.cite(sentences.item(), [(firsts.item(), lasts.item())]),)
+        return next(self.best_of_each(firsts, lasts, [len(firsts)], [wanted]))
+
+    def best_of_each(
+        self, firsts: Array, lasts: Array, lengths: Sequence[int], wanted: Sequence[int]
+    ) -> Iterator[tuple[Citation, ...]]:
+        """Yield `best` for several lists of stretches, which are laid end to end."""
+        # Positions are looked up faster in their order.
+        ascending, sentences = firsts.argsort(), np.empty_like(firsts)
+        sentences[ascending] = self._store.sentence_of(firsts.take(ascending))
+        lists = np.arange(len(lengths)).repeat(lengths)
+        order = np.lexsort((~self._quality.take(sentences), lists))
+        ranked = np.column_stack([sentences, firsts, lasts]).take(order, axis=0)
+        start = 0
+        for length, count in zip(lengths, wanted, strict=True):
+            yield self._distinct(ranked[start : start + length], count)
+            start += length
+
+    def _distinct(self, ranked: Array, wanted: int) -> tuple[Citation, ...]:
+        """Quote the first rows of (sentence, first, last), but no wording twice."""
         chosen: dict[bytes, Citation] = {}
-        for index in (~self._quality.take(sentences)).argsort(kind="stable").tolist():
+        for row in range(len(ranked)):
             if len(chosen) == wanted:
                 break
-            citation = self.cite(sentences.item(index), [(firsts.item(index), lasts.item(index))])
+            sentence, first, last = ranked[row].tolist()
+            citation = self.cite(sentence, [(first, last)])
+            if wanted == 1:
+                return (citation,)
             chosen.setdefault(citation.text.lower().encode().translate(None, _NOT_WORDS), citation)
         return tuple(chosen.values())
 

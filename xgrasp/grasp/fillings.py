@@ -2,9 +2,7 @@
 
 import weakref
 
-import numpy as np
-
-from alignment.ragged import Array, ranges
+from alignment.ragged import Array
 from xgrasp.grasp.frames import Frame
 from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.results import Instance
@@ -16,6 +14,8 @@ from xgrasp.text.tagset import TAG_IDS, VERBS
 _VERB_TAGS = frozenset(TAG_IDS[tag] for tag in VERBS)
 _FEW = 8
 """How many hits of one instance are looked at, for its wording or as examples."""
+_LEAST_VARIETY = 3
+"""A pattern's examples are chosen from the hits of at least so many instances."""
 
 
 class Forms(dict[int, str]):
@@ -35,8 +35,8 @@ class Fillings:
 
     def __init__(self, frame: Frame, hits: Array, groups: Groups, forms: Forms) -> None:
         self._frame = frame
-        self._hits = hits.take(groups.order)
-        self._groups = groups
+        self._hits = hits.take(groups.order).data
+        self._offsets, self._counts = groups.offsets.data, groups.counts.data
         self._forms = forms
         self._texts: dict[int, tuple[str, str]] = {}
 
@@ -46,27 +46,27 @@ class Fillings:
         for filling in fillings.tolist():
             if count := counts.item(filling):
                 if filling not in self._texts:
-                    self._texts[filling] = self._written(self._few_hits(filling).tolist())
+                    self._texts[filling] = self._written(self.few(filling))
                 text, wording = self._texts[filling]
                 found.append(Instance(text, rounded(count), wording))
         return tuple(found)
 
-    def few(self, filling: int) -> tuple[Array, Array]:
-        """Return the stretches of a few hits of one filling."""
-        return self._frame.stretches(self._few_hits(filling))
+    def few(self, filling: int, most: int = _FEW) -> list[int]:
+        """Return the first hits of one filling."""
+        start = self._offsets[filling]
+        return self._hits[start : start + min(most, self._counts[filling])].tolist()
 
-    def typical(self, fillings: Array, most: int) -> tuple[Array, Array]:
-        """Return at most so many stretches, from three or more of the first fillings."""
-        if len(self._hits) <= most // 3:
-            return self._frame.stretches(np.sort(self._hits))
-        lengths = np.minimum(self._groups.counts.take(fillings), most // 3)
-        hits = self._hits.take(ranges(self._groups.offsets.take(fillings), lengths)[:most])
-        hits.sort()
-        return self._frame.stretches(hits)
-
-    def _few_hits(self, filling: int) -> Array:
-        start = self._groups.offsets.item(filling)
-        return self._hits[start : start + min(_FEW, self._groups.counts.item(filling))]
+    def typical(self, fillings: Array, most: int) -> list[int]:
+        """Return at most so many hits, ascending, from the first of some fillings."""
+        share = most // _LEAST_VARIETY
+        if len(self._hits) <= share:
+            return sorted(self._hits.tolist())
+        hits: list[int] = []
+        for filling in fillings.tolist():
+            if len(hits) >= most:
+                break
+            hits += self.few(filling, share)
+        return sorted(hits[:most])
 
     def _written(self, hits: list[int]) -> tuple[str, str]:
         """Return a filling's text and its wording."""

@@ -13,7 +13,7 @@ from xgrasp.index.counting import group, stretch_keys
 from xgrasp.index.matcher import Placement
 
 
-@dataclass
+@dataclass(eq=False)
 class Frame:
     """Hits that differ only in what fills the holes."""
 
@@ -31,6 +31,12 @@ class Frame:
     def stretches(self, hits: Array) -> tuple[Array, Array]:
         """Return the first and the last position of some hits, holes included."""
         return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
+
+    def written(self, in_holes: Sequence[Piece]) -> tuple[str, str]:
+        """Return the notation and the gloss of the pattern that has these pieces in the holes."""
+        filler = iter(in_holes)
+        notations, glosses, _ = zip(*[piece or next(filler) for piece in self.pieces], strict=True)
+        return " ".join(notations), " + ".join(glosses).replace("+ … +", "…")
 
     @cached_property
     def word_places(self) -> list[tuple[int, Array, int, str]]:

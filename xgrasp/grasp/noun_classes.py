@@ -41,6 +41,8 @@ CLASS_NAMES = tuple(NOUN_CLASSES)
 TABLE = Path(__file__).with_name("data")
 
 _BITS = np.arange(len(CLASS_NAMES), dtype=np.uint32)
+_SHARES = np.append(0, 1 / (_BITS + 1))
+"""What each class gets of a noun that has 0, 1, 2, ... classes."""
 
 
 def wordnet_nouns() -> tuple[Vocabulary, Array]:
@@ -58,5 +60,4 @@ def class_totals(classes: Array, counts: Array) -> Array:
 
 def class_shares(classes: Array, noun_class: int) -> Array:
     """Return the share of each noun's count that goes to one class."""
-    shares: Array = (classes >> noun_class & 1) / np.maximum(np.bitwise_count(classes), 1)
-    return shares
+    return _SHARES.take(np.bitwise_count(classes) * (classes >> noun_class & 1))

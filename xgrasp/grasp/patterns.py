@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 
-from xgrasp.grasp.entries import EntryWriter
+from xgrasp.grasp.entries import Draft, EntryWriter
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.frames import Frame, between_frame, context_frames
 from xgrasp.grasp.notation import Piece, word_piece
-from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Pattern, Patterns
+from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
 from xgrasp.index.matcher import Placement, any_order, hit_count, words_at
 from xgrasp.index.words import headwords, query_words, usual_case, word_slots
 from xgrasp.settings import Settings
@@ -62,16 +62,18 @@ def _described(
     writer = EntryWriter(corpus, settings.patterns, depth)
     before, after = context_frames(words, placements, settings.patterns.context)
     alone = len(names) == 1
-    distances, between = ((), ()) if alone else _between(writer, words, placements, depth.between)
+    distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
+    sides = [_listed(writer.families(frames, depth.contexts)) for frames in (before, after)]
+    patterns = iter(writer.finish([*between, *chain(*sides)]))
     return Patterns(
         query=query,
         lemmas=tuple(names),
         corpus=corpus.label,
         hits=hit_count(placements),
         distances=distances,
-        between=between,
-        before=_listed(writer.families(before, depth.contexts)),
-        after=_listed(writer.families(after, depth.contexts)),
+        between=tuple(islice(patterns, len(between))),
+        before=tuple(islice(patterns, len(sides[0]))),
+        after=tuple(patterns),
         collocations=_leads(corpus, names[0], settings, depth.collocations) if alone else (),
     )
 
@@ -90,7 +92,7 @@ def _query_pieces(
 
 def _between(
     writer: EntryWriter, words: list[Piece], placements: list[Placement], top: int
-) -> tuple[tuple[Distance, ...], tuple[Pattern, ...]]:
+) -> tuple[tuple[Distance, ...], list[Draft]]:
     frames: dict[int, list[Frame]] = {}
     hits: Counter[int] = Counter()
     for placement in placements:
@@ -101,9 +103,9 @@ def _between(
     return distances, _listed(chain.from_iterable(families))
 
 
-def _listed(families: Iterable[list[Pattern]]) -> tuple[Pattern, ...]:
-    ordered = sorted(families, key=lambda family: -family[0].count)
-    return tuple([pattern for family in ordered for pattern in family])
+def _listed(families: Iterable[list[Draft]]) -> list[Draft]:
+    ordered = sorted(families, key=lambda family: -family[0].hit_count)
+    return [draft for family in ordered for draft in family]
 
 
 def _leads(

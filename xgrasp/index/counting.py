@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.ragged import Array
-from xgrasp.index.matcher import words_at
 
-_ROWS_AT_ONCE = 1 << 15
+_TOKENS_AT_ONCE = 1 << 15
 _WIDTH_BITS = 16
+_QUICKLY_SORTED = 256
 
 
 class Groups(NamedTuple):
@@ -36,17 +36,18 @@ def run_keys(
     runs wrap around, and two differing runs then share one with a chance of 1 in 2^64.
     """
     radix = symbol_count | 1
-    is_short = 2 * radix ** len(offsets) < 2**32
-    keys: Array = np.ones(len(origins), np.uint32 if is_short else np.uint64)
-    for first in range(0, len(origins), _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        block, whole = keys[rows], True
-        for offset in offsets:
-            column = symbols.take(words_at(words, origins[rows], offset))
+    dtype = np.uint32 if 2 * radix ** len(offsets) < 2**32 else np.uint64
+    keys: Array = np.ones(len(origins), dtype)
+    steps = np.array(offsets, np.int64)[:, None]
+    at_once = _TOKENS_AT_ONCE // max(len(steps), 1)
+    for first in range(0, len(origins), at_once):
+        block = keys[first : first + at_once]
+        columns = symbols.take(words.take(origins[first : first + at_once] + steps, mode="clip"))
+        for column in columns.astype(dtype):
             block *= radix
-            np.add(block, column, out=block, dtype=block.dtype, casting="unsafe")
-            whole = whole & (column != 0)
-        block *= whole
+            block += column
+        if np.count_nonzero(columns) < columns.size:
+            block *= columns.all(axis=0)
     return keys
 
 
@@ -86,7 +87,7 @@ def group(keys: Array) -> Groups:
 
 def largest(values: Array, top: int) -> Array:
     """Return the indices of the `top` largest values, largest first, ties in their own order."""
-    if len(values) <= max(top, 256) or not top:
+    if len(values) <= max(top, _QUICKLY_SORTED) or not top:
         return (-values).argsort(kind="stable")[:top]
     threshold = np.sort(values)[-top]
     above, level = (values > threshold).nonzero()[0], (values == threshold).nonzero()[0]

@@ -5,6 +5,7 @@ to place the slots is a hit, even one that overlaps another; no hit holds a sent
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -19,6 +20,8 @@ MAX_SHAPES = 20_000
 """The most arrangements of a query's words, whole or begun, that are followed up."""
 
 _ANCHORS_AT_ONCE = 1 << 15
+_TOKENS_AN_ANCHOR = 8
+"""How many tokens a scan reads for each anchor that is wanted."""
 _LOOK_AHEAD_TOKENS = 1 << 18
 
 
@@ -80,6 +83,8 @@ def any_order(text: Text, slots: Sequence[Fillable], proximity: int) -> list[Pla
 
 def phrase_starts(text: Text, slots: Sequence[Fillable]) -> Array:
     """Return, ascending, where the slots are filled one straight after another."""
+    if len(slots) == 1 and (positions := slots[0].positions()) is not None:
+        return positions.astype(np.int64)
     placements = in_order(text, [Step(slot) for slot in slots])
     return placements[0].starts if placements else np.arange(0)
 
@@ -124,7 +129,7 @@ def _anchor_blocks(words: Array, anchor: Fillable, positions: Array | None) -> I
         for first in range(0, len(positions), _ANCHORS_AT_ONCE):
             yield positions[first : first + _ANCHORS_AT_ONCE].astype(np.int64, copy=False)
         return
-    stride = 8 * _ANCHORS_AT_ONCE
+    stride = _TOKENS_AN_ANCHOR * _ANCHORS_AT_ONCE
     for first in range(0, len(words), stride):
         yield anchor.accepts(words[first : first + stride]).nonzero()[0] + first
 
@@ -188,19 +193,22 @@ class _Chains:
                 waiting.setdefault(self.slots[index], []).append(index)
         left, right = min(placed.values()), max(placed.values())
         kept = self._promising(kept, waiting, left, right)
+        if not len(kept):
+            return []
         longer = []
         for edge, direction in [(left, -1)] if left else [(right, 1), (left, -1)]:
             if direction < 0 and self.slots[self.anchor] in waiting:
                 continue  # Of a repeated word, only the first token anchors.
-            inside = np.ones(len(kept), np.bool_)
-            for distance in range(1, self.proximity + 1 if len(kept) else 0):
-                offset = edge + direction * distance
-                words = words_at(self.words, kept, offset)
-                inside &= words != BOUNDARY
-                for slot, indices in waiting.items():
-                    found = kept.compress(slot.accepts(words) & inside)
-                    if len(found):
-                        longer.append(({**placed, indices[0]: offset}, found))
+            offsets = edge + direction * np.arange(1, self.proximity + 1)
+            words = self.words.take(kept + offsets[:, None], mode="clip")
+            inside = words != BOUNDARY
+            for nearer, further in pairwise(inside):
+                further &= nearer
+            for slot, indices in waiting.items():
+                fits = slot.accepts(words) & inside
+                for row in fits.any(axis=1).nonzero()[0].tolist():
+                    chain = {**placed, indices[0]: offsets.item(row)}
+                    longer.append((chain, kept.compress(fits[row])))
         return longer
 
     def _promising(

@@ -1,17 +1,23 @@
 """Slots: what one token of a match may be."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from alignment.ragged import Array
+from xgrasp.index.remembering import per_store
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.text.tagset import TAGS, tag_mask
 
 _NO_WORDS = np.arange(0)
 _OWN_SHARE = 0.9
 """A spelling that has its own lemma less often than this is also a form of another word."""
+_WORDS_A_TOKEN = 8
+"""A table of all words pays for itself if it has no more than this for each token looked up."""
+_CLOSED_CLASS = 1000
+"""Tags with no more words than this are found through those words' postings, without a scan."""
 
 
 class Slot:
@@ -37,15 +43,16 @@ class Slot:
 
     @cached_property
     def count(self) -> int:
-        """How many tokens it takes. With tags, a stand-in that is above any count of words."""
+        """How many tokens it takes. With tags, which cost more to find, plus the whole text."""
+        count = int(self.store.word_counts[self.words].sum())
         if self.tags:
-            return len(self.store.words) + len(self.tags)
-        return int(self.store.word_counts[self.words].sum())
+            count += len(self.store.words) + int(_tag_counts(self.store)[self._tag_table].sum())
+        return count
 
     def accepts(self, words: Array) -> Array:
         """Say of each word whether it fills the slot."""
-        if not self.tags:
-            return self._listed.take(words)
+        if not self.tags or _WORDS_A_TOKEN * words.size > len(self.store.word_tags):
+            return self._table.take(words)
         accepted: Array = words != BOUNDARY
         if len(self.tags) < len(TAGS):
             accepted &= self._tag_table.take(self.store.word_tags.take(words))
@@ -53,18 +60,26 @@ class Slot:
 
     def positions(self) -> Array | None:
         """Return where its tokens are, ascending, or None if only a scan can tell."""
-        if self.tags:
+        words = self._table.nonzero()[0] if self.tags else self.words
+        if self.tags and len(words) > _CLOSED_CLASS:
             return None
-        lemmas = set(self.store.word_lemmas[self.words].tolist())
-        lists = [self._positions_of(lemma) for lemma in lemmas] or [_NO_WORDS]
-        return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
+        store, lists = self.store, []
+        for lemma, forms in Counter(store.word_lemmas[words].tolist()).items():
+            found = store.postings[lemma]
+            if forms < len(store.lemma_words[lemma]):
+                found = found.compress(self.accepts(store.words.take(found)))
+            lists.append(found)
+        if len(lists) > 1:
+            return np.sort(np.concatenate(lists), kind="stable")
+        return lists[0] if lists else _NO_WORDS
 
-    def _positions_of(self, lemma: int) -> Array:
-        store = self.store
-        found = store.postings[lemma]
-        if self.accepts(store.lemma_words[lemma]).all():
-            return found
-        return found.compress(self.accepts(store.words.take(found)))
+    @cached_property
+    def _table(self) -> Array:
+        if not self.tags:
+            return self._listed
+        table: Array = self._tag_table.take(self.store.word_tags) | self._listed
+        table[BOUNDARY] = False
+        return table
 
     @cached_property
     def _listed(self) -> Array:
@@ -75,6 +90,11 @@ class Slot:
     @cached_property
     def _tag_table(self) -> Array:
         return tag_mask(*self.tags)
+
+
+@per_store
+def _tag_counts(store: TokenStore) -> Array:
+    return np.bincount(store.word_tags, store.word_counts, len(TAGS))
 
 
 def lemma_slot(store: TokenStore, lemmas: Iterable[int]) -> Slot:

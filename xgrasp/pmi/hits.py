@@ -19,7 +19,7 @@ NEGATION = Phrase("not")
 
 _SPARE = 1.4
 """How many documents are tried at first for each hit that would be enough."""
-_MOST_UNPOOLED = 2
+_MOST_UNPOOLED = 4
 """A side of NEAR with more phrases is merged, so that the work is not their product."""
 
 

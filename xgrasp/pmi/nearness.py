@@ -17,8 +17,12 @@ from xgrasp.store.tokens import TokenStore
 
 _word_marks = per_store(WordMarks)
 
-_CROWDED = 4
-"""With so many occurrences to a document, it pays to treat them a document at a time."""
+_SKIPPING_COST = 4
+"""Finding a document's occurrences takes as long as judging this many."""
+_CROWDED = 40
+"""With this many words to be counted in an average document, some guessing comes first."""
+_GUESSES = (2, 16, 128)
+"""How many occurrences of each undecided document each round of guesses tries."""
 
 
 @dataclass
@@ -54,16 +58,22 @@ class Occurrences:
     def within(self, documents: Array) -> "Occurrences":
         """Drop the occurrences outside the marked documents, if that saves time."""
         marked = np.count_nonzero(documents)
-        if 2 * marked > len(documents) or _CROWDED * marked > len(self.starts):
+        if 2 * marked > len(documents) or _SKIPPING_COST * marked > len(self.starts):
             return self
+        return self.first_of_each(documents, len(self.starts))
+
+    def first_of_each(self, documents: Array, most: int) -> "Occurrences":
+        """Return up to `most` occurrences from each of the marked documents."""
         numbers = documents.nonzero()[0]
         firsts, stops = (self.starts.searchsorted(self.edges.take(numbers + n)) for n in (0, 1))
-        return self.part(ranges(firsts, stops - firsts))
+        rows = ranges(firsts, np.minimum(stops - firsts, most))
+        reach = self.reach and (self.reach[0].take(rows), self.reach[1].take(rows))
+        return Occurrences(self.starts.take(rows), self.width, self.words, self.edges, reach)
 
-    def part(self, rows: Array | slice) -> "Occurrences":
-        """Return some of the occurrences."""
-        reach = self.reach and (self.reach[0][rows], self.reach[1][rows])
-        return Occurrences(self.starts[rows], self.width, self.words, self.edges, reach)
+    def document_bounds(self) -> tuple[Array, Array]:
+        """Return the first and the last position of each occurrence's document."""
+        documents = np.repeat(*self.by_document)
+        return self.edges.take(documents), self.edges.take(documents + 1) - 1
 
 
 class Nearness:
@@ -83,14 +93,22 @@ class Nearness:
             if phrase.reach or phrase.read_instead >= len(phrase.starts):
                 self._strike_reached(phrase, other, undecided)
                 return
-        # Where words are common, one occurrence from each document decides most documents.
-        stride = len(rare.starts) // len(undecided)
-        if stride >= _CROWDED:
-            self._strike_reached(rare.part(slice(0, None, stride)), common, undecided)
+        if len(rare.starts) * self._near > _CROWDED * len(undecided):
+            for most in _GUESSES:
+                self._strike_closest(rare.first_of_each(undecided, most), common, undecided)
         remaining = rare.within(undecided)
         self._strike_reached(remaining, common, undecided)
         for phrase in (rare, common):
             phrase.read_instead += len(remaining.starts)
+
+    def _strike_closest(self, sample: Occurrences, others: Occurrences, undecided: Array) -> None:
+        """Clear the documents where the two are near even if all tokens between are words."""
+        firsts, lasts = sample.document_bounds()
+        sample.reach = (
+            np.maximum(sample.starts - self._near, firsts),
+            np.minimum(sample.starts + (sample.width - 1 + self._near), lasts),
+        )
+        self._strike_reached(sample, others, undecided)
 
     def _strike_reached(self, anchors: Occurrences, others: Occurrences, undecided: Array) -> None:
         """Clear the documents where one of `others` is within the reach of an anchor."""
@@ -113,8 +131,7 @@ class Nearness:
     def _reach(self, phrase: Occurrences) -> tuple[Array, Array]:
         if phrase.reach is None:
             starts, ends = phrase.starts, phrase.starts + (phrase.width - 1)
-            documents = np.repeat(*phrase.by_document)
-            firsts, lasts = phrase.edges.take(documents), phrase.edges.take(documents + 1) - 1
+            firsts, lasts = phrase.document_bounds()
             marks, near = _word_marks(self._store), self._near
             phrase.reach = marks.walk(starts, firsts, -1, near), marks.walk(ends, lasts, 1, near)
         return phrase.reach

@@ -27,7 +27,7 @@ class Strings:
         self._offsets = rows.offsets.data
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._offsets) - 1
 
     def __getitem__(self, index: int) -> str:
         return self.encoded(index).decode()

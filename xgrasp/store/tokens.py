@@ -153,7 +153,7 @@ class TokenStore:
 
     def sentence_of(self, positions: Array) -> Array:
         """Return the sentence that holds each position."""
-        return np.searchsorted(self.sentence_offsets, positions, side="right") - 1
+        return self.sentence_offsets.searchsorted(positions, "right") - 1
 
     def document_name(self, document: int) -> str:
         """Return a document's name, which is empty in a bitext."""
