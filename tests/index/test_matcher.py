@@ -9,7 +9,7 @@ import pytest
 from tagged_corpus import positioned, random_sentences, store_of, tagged_model
 
 from xgrasp.errors import QueryError
-from xgrasp.index import counting, matcher
+from xgrasp.index import counting, matcher, slots
 from xgrasp.index.matcher import Step, any_order, hit_count, in_order, phrase_starts
 from xgrasp.index.slots import any_slot, spelling_slot, tag_slot, word_slot
 from xgrasp.index.words import headwords, lemmas_of, query_words, word_slots
@@ -50,7 +50,10 @@ def hits(placements):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_in_order_finds_every_way_to_fit_the_steps(store, seed):
+@pytest.mark.parametrize("scanning", [False, True])
+def test_in_order_finds_every_way_to_fit_the_steps(store, monkeypatch, scanning, seed):
+    monkeypatch.setattr(slots, "_CLOSED_CLASS", 0 if scanning else 100)
+    monkeypatch.setattr(slots, "_WORDS_A_TOKEN", 100 if scanning else 0)
     random = Random(seed)
     chosen = random.choices(slots_and_tests(store), k=random.randint(1, 4))
     repeats = random.choices([(1, 1), (1, 1), (0, 1), (0, 2), (2, 3)], k=len(chosen))
@@ -103,8 +106,8 @@ def test_phrase_starts_ascend(store):
 def test_too_many_hits_or_shapes_are_refused(store, monkeypatch):
     monkeypatch.setattr(matcher, "MAX_HITS", 100)
     assert hit_count(any_order(store, word_slots(store, "b"), 4)) > 100
-    with pytest.raises(QueryError, match="over 100 hits"):
-        in_order(store, [Step(tag_slot(store, "NN"))])
+    with pytest.raises(QueryError, match=r"over \d+ hits"):
+        in_order(store, [Step(tag_slot(store, "NN")), Step(any_slot(store), 0, 4)])
     monkeypatch.setattr(matcher, "MAX_SHAPES", 10)
     with pytest.raises(QueryError, match="too many ways"):
         any_order(store, word_slots(store, "abc"), 4)
