@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,9 +12,9 @@ from pyarrow import parquet
 from xopen import xopen
 
 import xgrasp
-from xgrasp.api import exports
-from xgrasp.errors import DataError, UsageError
-from xgrasp.export import strings
+from xgrasp.errors import BuildError, DataError, UsageError
+from xgrasp.export import budget, strings
+from xgrasp.store.paging import Pager
 
 WORDS = ("a", "b", "c", '"', "x\\y", "é", "a\x01", "z\u2028z", "{", "~", "A")
 EXPORTS = ("phrase_table", "reordering", "lexicon", "links", "bitext")
@@ -57,10 +58,30 @@ def test_the_size_of_blocks_changes_nothing(model, monkeypatch, export):
     method = getattr(model, f"export_{export}")
     options = {"skip_phrases": True} if export == "phrase_table" else {}
     whole = lines_of(method, **options), rows_of(method, **options)
-    monkeypatch.setattr(exports, "_MOST_ROWS_AT_ONCE", 100)
+    monkeypatch.setattr(budget.Budget, "within", lambda *_: budget.Budget(40, Pager(3000)))
     assert (lines_of(method, **options), rows_of(method, **options)) == whole
     if options:
         assert whole[0] == sorted(whole[0], key=str.encode)
+
+
+def test_a_phrase_with_more_translations_than_a_block_is_divided(tmp_path, monkeypatch):
+    targets = [[first, second] for first in WORDS for second in WORDS]
+    model = build(tmp_path, [(["a"], target, {(0, 0)}) for target in targets])
+    whole, blocks = lines_of(model.export_phrase_table), []
+    monkeypatch.setattr(budget, "_MOST_ROWS", 5)
+    monkeypatch.setattr(strings, "write_lines", lambda lines, _: blocks.append(lines.to_pylist()))
+    model.export_phrase_table(tmp_path / "table")
+    assert len(whole) == len(targets) + len(WORDS)
+    assert [line for block in blocks for line in block] == whole == sorted(whole, key=str.encode)
+    assert max(map(len, blocks)) <= 5
+
+
+def test_vocabularies_past_the_memory_name_what_they_need(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "_BYTES_A_FORM", 20 << 20)
+    with pytest.raises(BuildError, match=r"--memory \d+M") as refusal:
+        model.export_links(tmp_path / "links", memory="512M")
+    model.export_links(tmp_path / "links", memory=re.search(r"\d+M", str(refusal.value))[0])
+    assert (tmp_path / "links").read_text().splitlines() == lines_of(model.export_links)
 
 
 def test_an_empty_table_still_names_its_columns(tmp_path):

@@ -13,14 +13,13 @@ from xgrasp.errors import ModelError, UsageError
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from xgrasp.export.budget import Budget
     from xgrasp.export.output import Output
     from xgrasp.store.phrases import Kind
+    from xgrasp.store.snapshot import Bitext
 
 FORMATS = ("moses", "tsv", "jsonl", "parquet")
 DIRECTIONS = ("f2e", "e2f")
-
-_MOST_ROWS_AT_ONCE = 100_000
-_BYTES_A_ROW = 10_000
 
 
 class Exports(ModelBase):
@@ -37,15 +36,15 @@ class Exports(ModelBase):
         """Write the phrase pairs that survived pruning; by default as Moses does."""
         from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
 
-        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        bitext, budget = self._bitext_within(memory)
         if skip_phrases and not bitext.settings.phrases.skip_phrases:
             raise ModelError(
                 "this model was built without skip-phrases; build it with `skip_phrases = true`"
             )
         kinds: list[Kind] = ["contiguous", "skip"] if skip_phrases else ["contiguous"]
-        lines = table_lines(bitext, kinds, RowFormatter.phrase_lines, size)
+        lines = table_lines(bitext, kinds, RowFormatter.phrase_lines, budget)
         _write(
-            output, format, lines, table_records(bitext, kinds, RowFormatter.phrase_columns, size)
+            output, format, lines, table_records(bitext, kinds, RowFormatter.phrase_columns, budget)
         )
 
     def export_reordering(
@@ -54,9 +53,9 @@ class Exports(ModelBase):
         """Write the wbe-msd-bidirectional-fe reordering model of the phrase table's pairs."""
         from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
 
-        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
-        lines = table_lines(bitext, ["contiguous"], RowFormatter.reordering_lines, size)
-        records = table_records(bitext, ["contiguous"], RowFormatter.reordering_columns, size)
+        bitext, budget = self._bitext_within(memory)
+        lines = table_lines(bitext, ["contiguous"], RowFormatter.reordering_lines, budget)
+        records = table_records(bitext, ["contiguous"], RowFormatter.reordering_columns, budget)
         _write(output, format, lines, records)
 
     def export_lexicon(
@@ -72,9 +71,12 @@ class Exports(ModelBase):
 
         if direction not in DIRECTIONS:
             raise UsageError(f"the direction {direction} is neither f2e nor e2f")
-        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
+        bitext, budget = self._bitext_within(memory)
         _write(
-            output, format, lexicon_lines(bitext, direction, size), lexicon_records(bitext, size)
+            output,
+            format,
+            lexicon_lines(bitext, direction, budget),
+            lexicon_records(bitext, budget),
         )
 
     def export_links(
@@ -83,9 +85,9 @@ class Exports(ModelBase):
         """Write one line of `i-j` links for each input pair, blank if it was left out."""
         from xgrasp.export.pairs import link_records
 
-        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
-        lines = (batch["links"] for batch in link_records(bitext, size))
-        _write(output, format, lines, link_records(bitext, size), line_formats=("moses", "tsv"))
+        bitext, budget = self._bitext_within(memory)
+        lines = (batch["links"] for batch in link_records(bitext, budget))
+        _write(output, format, lines, link_records(bitext, budget), line_formats=("moses", "tsv"))
 
     def export_bitext(
         self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
@@ -93,9 +95,9 @@ class Exports(ModelBase):
         """Write the tokens that the links index, source TAB target; for Moses, escaped."""
         from xgrasp.export.pairs import bitext_lines, bitext_records
 
-        bitext, size = self._snapshot.require_bitext(), _rows_at_once(memory)
-        lines = bitext_lines(bitext, size, moses=format == "moses")
-        _write(output, format, lines, bitext_records(bitext, size), line_formats=("moses", "tsv"))
+        bitext, budget = self._bitext_within(memory)
+        lines = bitext_lines(bitext, budget, moses=format == "moses")
+        _write(output, format, lines, bitext_records(bitext, budget), line_formats=("moses", "tsv"))
 
     def tokenize(
         self, lines: Iterable[str], language: str, *, escape: bool = True
@@ -108,11 +110,12 @@ class Exports(ModelBase):
         for batch in tokenized(lines, language, self.settings.text, escape):
             yield from batch.to_pylist()
 
+    def _bitext_within(self, memory: str | int) -> tuple["Bitext", "Budget"]:
+        from xgrasp.build.job import parse_memory
+        from xgrasp.export.budget import Budget
 
-def _rows_at_once(memory: str | int) -> int:
-    from xgrasp.build.job import parse_memory
-
-    return max(1, min(parse_memory(memory) // _BYTES_A_ROW, _MOST_ROWS_AT_ONCE))
+        bitext = self._snapshot.require_bitext()
+        return bitext, Budget.within(parse_memory(memory), bitext)
 
 
 def _write(

@@ -6,22 +6,28 @@ import numpy as np
 import pyarrow as pa
 
 from alignment.lexicon import DECIMALS
+from xgrasp.export.budget import Budget
 from xgrasp.export.spelling import Speller
 from xgrasp.export.strings import TEXT, formatted, joined
 from xgrasp.store.snapshot import Bitext
 
 
-def lexicon_records(bitext: Bitext, size: int, moses: bool = False) -> Iterator[pa.RecordBatch]:
+def lexicon_records(
+    bitext: Bitext, budget: Budget, moses: bool = False
+) -> Iterator[pa.RecordBatch]:
     """Yield each pair of linked words. An unlinked word is paired with NULL."""
     lexicon = bitext.parts["tables"] / "lexicon"
     source, target = (
         pa.concat_arrays(
-            [pa.array(["NULL"], TEXT), Speller.of(side, bitext.settings, moses).tokens[1:]]
+            [
+                pa.array(["NULL"], TEXT),
+                Speller.of(side, bitext.settings, budget.pager, moses).tokens[1:],
+            ]
         )
         for side in (bitext.source, bitext.target)
     )
-    for start in range(0, len(lexicon["targets"]), size):
-        rows = np.arange(start, min(start + size, len(lexicon["targets"])))
+    for start in range(0, len(lexicon["targets"]), budget.rows):
+        rows = np.arange(start, min(start + budget.rows, len(lexicon["targets"])))
         yield pa.record_batch(
             {
                 "source": source.take(np.searchsorted(lexicon["offsets"], rows, side="right") - 1),
@@ -31,11 +37,12 @@ def lexicon_records(bitext: Bitext, size: int, moses: bool = False) -> Iterator[
                 "count": lexicon["counts"][rows],
             }
         )
+        lexicon.release()
 
 
-def lexicon_lines(bitext: Bitext, direction: str, size: int) -> Iterator[pa.Array]:
+def lexicon_lines(bitext: Bitext, direction: str, budget: Budget) -> Iterator[pa.Array]:
     """Yield Moses's `lex.f2e`, which has `t s w(t|s)`, or `lex.e2f`, which has `s t w(s|t)`."""
     word, given = ("target", "source") if direction == "f2e" else ("source", "target")
-    for batch in lexicon_records(bitext, size, moses=True):
+    for batch in lexicon_records(bitext, budget, moses=True):
         weights = formatted(batch[f"p_{word}_given_{given}"].to_numpy(), f"%.{DECIMALS}f")
         yield joined(batch[word], batch[given], weights)

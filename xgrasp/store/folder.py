@@ -16,6 +16,7 @@ RECORD = "stage.json"
 """Lists a finished stage's files with their sizes and digests, and the facts that it reported."""
 
 _HEADER_BYTES = 1024
+_BYTES_AT_ONCE = 8 << 20
 
 
 class Folder:
@@ -60,6 +61,11 @@ class Folder:
         """Return the rows that `save` wrote under `name`."""
         return Ragged(self[name], self[f"{name}.offsets"])
 
+    def release(self) -> None:
+        """Stop the pages that were read so far from counting as this process's memory."""
+        for mapped in self._maps.values():
+            mapped.madvise(mmap.MADV_DONTNEED)
+
 
 class Stage(Folder):
     """A finished stage of a build. Its folder's name has a digest of all that it was made from."""
@@ -81,7 +87,11 @@ class Stage(Folder):
         import hashlib
 
         for name, file in self.files.items():
-            if hashlib.sha256(self._maps[name]).hexdigest() != file["sha256"]:
+            mapped, digest = self._maps[name], hashlib.sha256()
+            for start in range(0, len(mapped), _BYTES_AT_ONCE):
+                digest.update(memoryview(mapped)[start : start + _BYTES_AT_ONCE])
+                mapped.madvise(mmap.MADV_DONTNEED)
+            if digest.hexdigest() != file["sha256"]:
                 raise damaged(self.path / name, "does not match its digest")
 
 

@@ -9,11 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from alignment.phrases import Pairs, Phrases
+from alignment.phrases import Phrases
 from alignment.ragged import Array
 from alignment.significance import significance
 from xgrasp.settings import Settings
-from xgrasp.store.folder import release_pages
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Vocabulary
 from xgrasp.store.tokens import TokenStore
@@ -70,16 +69,11 @@ class PhraseTable:
         both, source, target = self.sentence_counts[rows].T
         return significance(both, source, target, len(self.bitext))
 
-    def occurrences(self, rows: Rows) -> Pairs:
-        """Return where in the bitext each row's pair has its commonest links."""
-        source, target = self.phrases("source", rows), self.phrases("target", rows)
-        return Pairs(self.bitext.source.sentence_of(source.starts).astype(np.int32), source, target)
-
     def release(self) -> None:
         """Stop the rows read so far from counting as this process's memory."""
-        release_pages(*(self._folder[name] for name in COLUMNS if name in self._folder))
+        self._folder.release()
 
     def phrases(self, side: str, rows: Rows) -> Phrases:
-        """Return the "source" or "target" half of `occurrences`."""
+        """Return the "source" or "target" phrases, where their pairs have their commonest links."""
         starts, masks = self._folder[f"{side}_starts"], self._folder[f"{side}_masks"]
         return Phrases(starts[rows].astype(np.int64), masks[rows].astype(np.int32))

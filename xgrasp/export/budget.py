@@ -1,0 +1,41 @@
+"""How an export divides its memory."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from xgrasp.errors import BuildError
+from xgrasp.store.paging import Pager
+from xgrasp.store.snapshot import Bitext
+
+_PROGRAM_BYTES = 220 << 20
+_LEAST_ROOM = 48 << 20
+_BYTES_A_FORM = 100
+"""Spelled for each table, escaped, and ranked."""
+_BYTES_A_ROW = 4000
+_MOST_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What an export holds at once, beside the program and the vocabularies."""
+
+    rows: int
+    """Of a table."""
+    pager: Pager
+    """For the bitext's tokens and links, which rows point into at random."""
+
+    @classmethod
+    def within(cls, memory: int, bitext: Bitext) -> Self:
+        """Give up to half of the room to rows, and the rest to mapped pages."""
+        sides = bitext.source, bitext.target
+        fixed = _PROGRAM_BYTES + _BYTES_A_FORM * sum(len(side.forms) for side in sides)
+        room = memory - fixed
+        if room < _LEAST_ROOM:
+            needed = math.ceil((fixed + _LEAST_ROOM) / 2**20)
+            raise BuildError(f"this model's vocabularies need --memory {needed}M to be exported")
+        rows = min(room // 2 // _BYTES_A_ROW, _MOST_ROWS)
+        room -= rows * _BYTES_A_ROW
+        mapped = [bitext.links.values, bitext.links.offsets]
+        mapped += [array for side in sides for array in (side.words, side.sentence_offsets)]
+        return cls(rows, Pager(room if sum(array.nbytes for array in mapped) > room else None))
