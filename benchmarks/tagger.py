@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sacremoses import MosesTokenizer
 
-from xgrasp.api.annotation import evaluate_tagger
+from xgrasp import evaluate_tagger
 from xgrasp.readers.opening import read_lines
 from xgrasp.settings import load_settings
 from xgrasp.text.languages import analyzer

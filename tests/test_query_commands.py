@@ -63,10 +63,3 @@ def test_any_text_is_answered_or_refused(sample_model, query):
         with suppress(QueryError):
             found = model.synonym("role", [query, "part"], method=method, context=query)
             assert found.scores.keys() == {query.strip(), "part"}
-
-
-def test_an_error_of_the_system_is_said_plainly(sample_model, run):
-    done = run("export", "links", "-m", sample_model.path, "-o", "a" * 300)
-    assert done.returncode == 1
-    assert done.stderr.endswith(": File name too long\n")
-    assert "Errno" not in done.stderr

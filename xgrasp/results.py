@@ -8,6 +8,7 @@ import msgspec
 from xgrasp.errors import QueryError
 
 MAX_QUERY_CHARACTERS = 1000
+MAX_EXAMPLES = 100
 
 
 def to_dict(result: object) -> Any:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from xgrasp.api.annotation import annotate, annotate_file, evaluate_tagger
+from xgrasp import annotate, annotate_file, evaluate_tagger
 from xgrasp.errors import DataError
 
 

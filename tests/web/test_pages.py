@@ -1,9 +1,15 @@
 """Pages, downloads and messages, without a browser."""
 
+import ast
 import csv
 import html
+import os
 import re
 import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 from string import Formatter
 from typing import get_args
 
@@ -84,6 +90,47 @@ def test_a_rebuilt_model_is_picked_up_and_ctrl_c_leaves_nothing(serve, tmp_path,
     assert site.process.wait(60) == 0
     _, left = psutil.wait_procs(workers, timeout=1)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
+
+
+def test_ctrl_c_while_workers_start_is_quiet(sample_model):
+    command = [sys.executable, "-m", "xgrasp", "serve", "-m", sample_model.path, "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with psutil.Popen([*command, "--workers", "1"], start_new_session=True, **pipes) as server:
+        while server.poll() is None and len(server.children()) < 2:
+            time.sleep(0.01)
+        time.sleep(0.05)
+        os.killpg(server.pid, signal.SIGINT)
+        assert server.communicate(timeout=120) == (b"", b"")
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("/search?q=play XYZ(a)&ui=zh-Hans", '"zh-Hans">“XYZ(a)”有误：XYZ 不是 Penn 词性标记。'),
+        ("/search?q=[<b>&ui=zh-Hans", '"zh-Hans">无法理解“[&lt;b&gt;”。'),
+        ("/compare?q=big&ui=zh-Hant", '"zh-Hant">請輸入兩個要對比的詞'),
+        ("/synonym?q=role,part,rain&ui=zh-Hans", '"zh-Hans">当前模型没有词向量'),
+        ("/missing?ui=zh-Hant", '"zh-Hant">請檢查網址'),
+        ("/compare?q=big&ui=en", '"en">give two words to compare'),
+        ("/concordance?q=a&page=0&ui=zh-Hans", '"en">page must be from 1'),
+    ],
+)
+def test_an_error_or_note_is_given_in_the_readers_language(site, address, shown):
+    assert f"<span lang={shown}" in site.get(address).text
+
+
+def test_each_translated_reason_is_one_that_xgrasp_gives():
+    def wording(node):
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+        return "".join(
+            str(part.value) if isinstance(part, ast.Constant) else "{}" for part in parts
+        )
+
+    sources = (path.read_text("utf-8") for path in Path(xgrasp.__file__).parent.rglob("*.py"))
+    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
+    in_source = {wording(node) for node in nodes if isinstance(node, ast.JoinedStr | ast.Constant)}
+    reasons = messages("en")["reasons"].values()
+    assert {re.sub(r"{\w+}", "{}", text) for text in reasons} - in_source == set()
 
 
 @pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant"])

@@ -1,6 +1,5 @@
-"""Annotating English text, and scoring the annotator. Neither needs a model."""
+"""Annotating English text, which needs no model."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -17,34 +16,8 @@ from xgrasp.readers.screening import clean
 from xgrasp.settings import TextSettings, load_settings, read_config
 from xgrasp.text.languages import analyzer
 from xgrasp.text.sentences import split_sentences
-from xgrasp.text.tagset import CHUNKS, PUNCTUATION, TAGS
+from xgrasp.text.tagset import CHUNKS, TAGS
 from xgrasp.text.tokens import Tokens
-
-_CONFUSIONS = 10
-
-
-class Confusion(msgspec.Struct, frozen=True):
-    """How often one tag was given in place of another."""
-
-    gold: str
-    given: str
-    count: int
-
-
-class TaggerScore(msgspec.Struct, frozen=True):
-    """The shares of tags and lemmas that agree with a gold file, on its own tokens."""
-
-    sentences: int
-    words: int
-    """The tokens that are not punctuation. The accuracies are over these."""
-    tag_accuracy: float
-    lemma_accuracy: float | None
-    """Ignoring case, over the words that have a gold lemma; None if none has."""
-    tokens: int
-    token_tag_accuracy: float
-    """With punctuation."""
-    confusions: list[Confusion]
-    settings: dict[str, str]
 
 
 def annotate(
@@ -55,7 +28,7 @@ def annotate(
     >>> [(row.lemma, row.xpos) for row in annotate("She played a role.")[0].rows]
     [('she', 'PRP'), ('play', 'VBD'), ('a', 'DT'), ('role', 'NN'), ('.', '.')]
     """
-    settings = _text_settings(config, annotator)
+    settings = text_settings(config, annotator)
     return list(_annotate_texts(_sentence_texts(text, settings), settings))
 
 
@@ -69,11 +42,11 @@ def annotate_file(
     encoding: str | None = None,
 ) -> Iterator[Sentence]:
     """Yield the annotated sentences of a file, a folder or `-`. CoNLL-U keeps its tokens."""
-    settings = _text_settings(config, annotator, pretokenized)
+    settings = text_settings(config, annotator, pretokenized)
     number = 0
-    for block in _blocks(path, CorpusOptions(format, encoding)):
+    for block in input_blocks(path, CorpusOptions(format, encoding)):
         if block.format == "conllu":
-            yield from (new for _, new in _annotate_again(block, settings))
+            yield from (new for _, new in annotate_again(block, settings))
             continue
         texts = [text for each in _documents(block) for text in _sentence_texts(each, settings)]
         for sentence in _annotate_texts(texts, settings):
@@ -82,53 +55,16 @@ def annotate_file(
             yield sentence
 
 
-def evaluate_tagger(
-    gold: str | Path,
-    *,
-    config: str | Path | None = None,
-    annotator: str | None = None,
-    encoding: str | None = None,
-) -> TaggerScore:
-    """Annotate the tokens of a CoNLL-U file, and compare with its XPOS and LEMMA."""
-    settings = _text_settings(config, annotator)
-    sentences = 0
-    tags: Counter[tuple[str, str, bool]] = Counter()
-    lemmas: Counter[bool] = Counter()
-    for block in _blocks(gold, CorpusOptions("conllu", encoding)):
-        for old, new in _annotate_again(block, settings):
-            sentences += 1
-            for right, given in zip(old.words, new.words, strict=True):
-                is_word = right.upos != "PUNCT" and right.xpos not in PUNCTUATION
-                tags[right.xpos, given.xpos, is_word] += right.xpos != "_"
-                lemmas[right.lemma.lower() == given.lemma.lower()] += is_word and right.lemma != "_"
-    words = Counter({key: count for key, count in tags.items() if key[2] and count})
-    if not any(right in TAGS for right, _, _ in words):
-        raise DataError(f"{gold} has no words with Penn tags in XPOS, the fifth column of CoNLL-U")
-    confusions = [Confusion(*key[:2], count) for key, count in words.most_common()]
-    return TaggerScore(
-        sentences=sentences,
-        words=words.total(),
-        tag_accuracy=_agreement(words),
-        lemma_accuracy=lemmas[True] / lemmas.total() if lemmas.total() else None,
-        tokens=tags.total(),
-        token_tag_accuracy=_agreement(tags),
-        confusions=[each for each in confusions if each.gold != each.given][:_CONFUSIONS],
-        settings={"annotator": settings.annotator},
-    )
-
-
-def _agreement(tags: Counter[tuple[str, str, bool]]) -> float:
-    return sum(count for (right, given, _), count in tags.items() if right == given) / tags.total()
-
-
-def _text_settings(
+def text_settings(
     config: str | Path | None, annotator: str | None, pretokenized: bool = False
 ) -> TextSettings:
+    """Return the settings of a config, with the options that are given laid over them."""
     options = {"annotator": annotator, "tokens": "pretokenized" if pretokenized else None}
     return load_settings(read_config(config), {"text": options}).text
 
 
-def _blocks(argument: str | Path, options: CorpusOptions) -> Iterator[Block]:
+def input_blocks(argument: str | Path, options: CorpusOptions) -> Iterator[Block]:
+    """Yield the blocks of a file, a folder or `-`."""
     with rereadable(argument) as (path, name):
         for file in input_files(path, name, options.encoding):
             yield from read_blocks(file, options)
@@ -169,7 +105,7 @@ def _annotate_texts(texts: Sequence[str], settings: TextSettings) -> Iterator[Se
             yield Sentence([f"# text = {' '.join(text.split())}"], rows)
 
 
-def _annotate_again(block: Block, settings: TextSettings) -> Iterator[tuple[Sentence, Sentence]]:
+def annotate_again(block: Block, settings: TextSettings) -> Iterator[tuple[Sentence, Sentence]]:
     """Yield each sentence of some CoNLL-U, as it is and with our annotation."""
     english = analyzer("en", msgspec.structs.replace(settings, tokens="pretokenized"))
     sentences = list(parse_conllu(block.text().split("\n"), block.file, block.line))

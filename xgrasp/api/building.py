@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
@@ -12,7 +12,21 @@ from xgrasp.build.progress import Progress
 from xgrasp.readers.language_codes import language_code
 from xgrasp.settings import Layer, read_config
 
-PathLike = str | Path
+if TYPE_CHECKING:
+    from xgrasp.build.job import BuildOptions
+
+Inputs = str | Path | Sequence[str | Path]
+
+
+class Running(TypedDict, total=False):
+    """How either half is built. What is left out, or None, has the command's default."""
+
+    add: bool
+    force: bool
+    jobs: int | None
+    memory: str | int | None
+    scheduler: str | None
+    progress: Progress | None
 
 
 @dataclass(frozen=True)
@@ -26,47 +40,35 @@ class Built:
 
 
 def align(
-    inputs: PathLike | Sequence[PathLike] = (),
-    output: PathLike | None = None,
+    inputs: Inputs = (),
+    output: str | Path | None = None,
     *,
-    src: PathLike | None = None,
-    tgt: PathLike | None = None,
+    src: str | Path | None = None,
+    tgt: str | Path | None = None,
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     pretokenized: bool = False,
-    links: PathLike | None = None,
+    links: str | Path | None = None,
     symmetrize: str | None = None,
     max_phrase_length: int | None = None,
     prune: str | float | None = None,
     top: int | None = None,
     smoothing: str | None = None,
-    dictionary: PathLike | None = None,
+    dictionary: str | Path | None = None,
     no_dictionary: bool = False,
     format: str | None = None,
     encoding: str | None = None,
     columns: str | None = None,
-    config: PathLike | None = None,
-    add: bool = False,
-    force: bool = False,
-    jobs: int | None = None,
-    memory: str | int = "4G",
-    scheduler: str | None = None,
-    progress: Progress | None = None,
+    config: str | Path | None = None,
+    **running: Unpack[Running],
 ) -> Built:
     """Build a model's bilingual half. The arguments are the options of `xgrasp align`."""
     started = time.perf_counter()
     from xgrasp.build.align import BitextFiles, build_bitext
-    from xgrasp.build.job import BuildOptions
 
     configured = read_config(config)
-    text: dict[str, Any] = dict(configured.get("text", {}))
-    for key, language in (("src_lang", src_lang), ("tgt_lang", tgt_lang)):
-        if isinstance(code := language or text.get(key), str):
-            text[key] = language_code(code)
-    if pretokenized and text.get("tokens") != "verbatim":
-        text["tokens"] = "pretokenized"
     given: Layer = {
-        "text": text,
+        "text": _text_layer(configured, src_lang, tgt_lang, pretokenized),
         "alignment": {
             "symmetrize": symmetrize,
             "builtin_dictionary": False if no_dictionary else None,
@@ -79,40 +81,54 @@ def align(
         },
     }
     files = BitextFiles(_listed(inputs), src, tgt, links, dictionary, format, encoding, columns)
-    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
+    options = _build_options(output, running)
     stage_seconds = build_bitext(files, [configured, given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
 
 def index_corpus(
-    inputs: PathLike | Sequence[PathLike],
-    output: PathLike | None = None,
+    inputs: Inputs,
+    output: str | Path | None = None,
     *,
     annotator: str | None = None,
     vectors: bool | None = None,
     format: str | None = None,
     encoding: str | None = None,
     columns: str | None = None,
-    config: PathLike | None = None,
-    add: bool = False,
-    force: bool = False,
-    jobs: int | None = None,
-    memory: str | int = "4G",
-    scheduler: str | None = None,
-    progress: Progress | None = None,
+    config: str | Path | None = None,
+    **running: Unpack[Running],
 ) -> Built:
     """Build a model's general English corpus. The arguments are the options of `xgrasp index`."""
     started = time.perf_counter()
     from xgrasp.build.index import build_corpus
-    from xgrasp.build.job import BuildOptions
     from xgrasp.readers.documents import CorpusOptions
 
     given: Layer = {"text": {"annotator": annotator}, "association": {"vectors": vectors}}
     reading = CorpusOptions(format=format, encoding=encoding, columns=columns)
-    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
+    options = _build_options(output, running)
     stage_seconds = build_corpus(_listed(inputs), reading, [read_config(config), given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
 
-def _listed(inputs: PathLike | Sequence[PathLike]) -> list[PathLike]:
+def _text_layer(
+    configured: Layer, src_lang: str | None, tgt_lang: str | None, pretokenized: bool
+) -> dict[str, Any]:
+    """Return a config's text settings under the options, with each language as its code."""
+    text = dict(configured.get("text", {}))
+    for key, language in (("src_lang", src_lang), ("tgt_lang", tgt_lang)):
+        if isinstance(name := language or text.get(key), str):
+            text[key] = language_code(name)
+    if pretokenized and text.get("tokens") != "verbatim":
+        text["tokens"] = "pretokenized"
+    return text
+
+
+def _build_options(output: str | Path | None, running: Running) -> "BuildOptions":
+    from xgrasp.build.job import BuildOptions
+
+    given: dict[str, Any] = {name: value for name, value in running.items() if value is not None}
+    return BuildOptions(output, **given)
+
+
+def _listed(inputs: Inputs) -> list[str | Path]:
     return [inputs] if isinstance(inputs, str | Path) else list(inputs)

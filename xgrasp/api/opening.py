@@ -24,17 +24,22 @@ def open_model(
     Queries use the settings that the model was built with, changed by `config`.
     """
     changes = read_config(config)
-    if path is None:
-        path = os.environ.get("XGRASP_MODEL") or _default_folder(progress or Progress())
-    if not str(path):
-        raise ModelError("the name of the model's folder is empty")
-    snapshot = Snapshot(Path(path))
+    folder = chosen_folder(path) or _sample_folder(progress or Progress())
+    snapshot = Snapshot(folder)
     return Model(snapshot, load_settings(*_stored_settings(snapshot.manifest), changes))
 
 
-def _default_folder(progress: Progress) -> Path:
-    if DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER) != Manifest():
-        return DEFAULT_FOLDER
+def chosen_folder(path: str | Path | None) -> Path | None:
+    """Return the folder that `open_model` reads, or None if it is the sample's."""
+    if path == "":
+        raise ModelError("the name of the model's folder is empty")
+    if named := path or os.environ.get("XGRASP_MODEL"):
+        return Path(named)
+    is_built = DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER) != Manifest()
+    return DEFAULT_FOLDER if is_built else None
+
+
+def _sample_folder(progress: Progress) -> Path:
     from xgrasp.api.sample import sample_model
 
     folder = sample_model(progress)

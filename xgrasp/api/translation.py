@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.results import check_range, checked_query
+from xgrasp.results import MAX_EXAMPLES, check_range, checked_query
 
 if TYPE_CHECKING:
     from xgrasp.translate.evaluation import TranslationScores
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from xgrasp.translate.translator import Translator
 
 MAX_TRANSLATIONS = 1000
-MAX_EXAMPLES = 100
 
 
 class TranslationQueries(ModelBase):

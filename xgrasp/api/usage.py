@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.errors import ModelError
-from xgrasp.results import check_choice, check_range, checked_query
+from xgrasp.results import MAX_EXAMPLES, check_choice, check_range, checked_query
 from xgrasp.store.snapshot import Corpus
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_TOP = 100_000
 MAX_LINES = 1000
+MAX_PAGE = 10**9
 SIMILAR_WORDS = 10
 """How many other words `~word` takes."""
 
@@ -44,7 +45,7 @@ class UsageQueries(ModelBase):
         from xgrasp.grasp.results import FULL
 
         check_range("top", top, 1, MAX_TOP)
-        check_range("examples", examples, 0, 100)
+        check_range("examples", examples, 0, MAX_EXAMPLES)
         depth = FULL if examples is None else FULL._replace(examples=examples)
         depth = depth if top is None else depth.listing(top)
         settings = self._with(
@@ -133,7 +134,7 @@ class UsageQueries(ModelBase):
         from xgrasp.grasp.search import extents, place, stretches_of
         from xgrasp.index.words import headwords, query_words
 
-        check_range("page", page, 1, 10**9)
+        check_range("page", page, 1, MAX_PAGE)
         check_range("page_size", page_size, 1, MAX_LINES)
         check_choice("sort", sort, SORTS)
         english, query = self._english(corpus), checked_query(query)
@@ -144,17 +145,18 @@ class UsageQueries(ModelBase):
                 items = narrowed(store, items, checked_query(instance))
             hits = extents(stretches_of(english, items, place(store, items)))
         else:
-            reach = self._with("patterns", proximity=proximity).patterns.proximity
-            hits = extents(
-                match_words(store, headwords(store, query_words(store, query), reach), reach)
-            )
+            reach = self._proximity(proximity)
+            lemmas = headwords(store, query_words(store, query), reach)
+            hits = extents(match_words(store, lemmas, reach))
         return concordance_page(english, query, hits, sort, page, page_size)
 
     def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "list[Item]":
         from xgrasp.grasp.search_syntax import parse
 
-        reach = self._with("patterns", proximity=proximity).patterns.proximity
-        return parse(corpus.tokens, pattern, reach, self._similar_words)
+        return parse(corpus.tokens, pattern, self._proximity(proximity), self._similar_words)
+
+    def _proximity(self, given: int | None) -> int:
+        return self._with("patterns", proximity=given).patterns.proximity
 
     def _similar_words(self, word: str) -> list[str]:
         from xgrasp.pmi.thesaurus import Thesaurus

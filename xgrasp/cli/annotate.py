@@ -4,13 +4,10 @@ from typing import Any
 
 import click
 
-from xgrasp.cli.common import config_option, notice, plain, say
+from xgrasp.cli.common import config_option, encoding_option, notice, plain, say
 
 annotator_option = click.option(
-    "--annotator", metavar="builtin|spacy:MODEL", help="Who tags English.  [default: builtin]"
-)
-encoding_option = click.option(
-    "--encoding", metavar="NAME", help="The file's encoding.  [default: found from its content]"
+    "--annotator", metavar="builtin|spacy:MODEL", help="Who tags English  [default: builtin]"
 )
 
 
@@ -26,7 +23,7 @@ encoding_option = click.option(
 @encoding_option
 @config_option
 def annotate(file: str, **options: Any) -> None:
-    """Tag, lemmatize and chunk English text, and print it as CoNLL-U.
+    """Tag, lemmatize and chunk English text, as CoNLL-U.
 
     FILE is plain text, JSON Lines with `text`, or CoNLL-U whose tokens are kept;
     - is standard input.

@@ -1,11 +1,24 @@
 """`xgrasp hits`, `xgrasp synonym` and `xgrasp similar`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, emit, json_option, notice, plain, say, styled, with_model
+from xgrasp.cli.common import (
+    answer,
+    emit,
+    json_option,
+    notice,
+    notice_once,
+    plain,
+    say,
+    setting_choices,
+    styled,
+    with_model,
+)
 from xgrasp.cli.usage_output import found_in, hint
+from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -13,7 +26,7 @@ if TYPE_CHECKING:
 
 method_option = click.option(
     "--method",
-    type=click.Choice(["best", "score1", "score2", "score3", "score4", "lsa"]),
+    type=setting_choices(AssociationSettings, "method"),
     help="All evidence together, one of the PMI-IR paper's scores, or LSA  [default: best]",
 )
 near_option = click.option("--near", type=int, help="The width of NEAR, in words  [default: 10]")
@@ -29,8 +42,9 @@ exact_option = click.option(
 @json_option
 @with_model
 def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Count the documents that have words or "phrases", joined by AND, OR, NOT and NEAR.
+    """Count the documents that satisfy EXPRESSION.
 
+    It has words or "phrases", joined by AND, OR, NOT and NEAR.
     For example: xgrasp hits '(levied NEAR imposed) AND NOT "income tax"'
     """
 
@@ -66,11 +80,11 @@ def synonym(
     For example: xgrasp synonym levied imposed believed requested correlated.
     - reads a problem and its choices a line, separated by tabs.
     """
-    noted: set[str] = set()
 
     def ask(problem: str, *choices: str) -> "Synonym":
         found = model.synonym(problem, choices, **options)
-        _note_once(found.note, noted)
+        if found.note:
+            notice_once(found.note)
         if found.answer is None:
             notice(f"No evidence favours one choice for {found.problem}; a larger corpus may help.")
         return found
@@ -97,11 +111,11 @@ def synonym(
 @with_model
 def similar(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the words that are most like WORD in meaning. - reads one word a line."""
-    noted: set[str] = set()
 
     def ask(line: str) -> "Similar":
         found = model.similar(line, **options)
-        _note_once(found.note, noted)
+        if found.note:
+            notice_once(found.note)
         if not found.similar:
             notice(
                 f"Nothing is like `{found.query}`, which must be a common noun, verb, adjective "
@@ -110,12 +124,6 @@ def similar(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any
         return found
 
     answer(" ".join(word), ask, _show_similar, as_json, similar=[])
-
-
-def _note_once(note: str | None, noted: set[str]) -> None:
-    if note and note not in noted:
-        noted.add(note)
-        notice(note)
 
 
 def _show_hits(found: "Hits") -> None:
@@ -128,21 +136,29 @@ def _show_synonym(found: "Synonym", explain: bool) -> None:
         say(plain(f"  context word: {found.context_word}"))
     ranked = sorted(found.scores, key=lambda choice: (-found.scores[choice], choice))
     digits = 7 if found.queries else 4
-    rows = [[choice, f"{found.scores[choice]:.{digits}f}"] for choice in ranked]
+    scores = {choice: f"{found.scores[choice]:.{digits}f}" for choice in ranked}
     if explain and found.queries:
-        ratios = [found.queries[choice] for choice in ranked]
-        queries = [[each.denominator, f"{each.denominator_hits:,}"] for each in ratios]
-        queries += [[each.numerator, f"{each.numerator_hits:,}"] for each in ratios]
-        _say_table([["query", "hits"], *queries])
-        say()
-        for row, each in zip(rows, ratios, strict=True):
-            row[0] = f"p({found.problem} | {row[0]})"
-            row.insert(1, f"{each.numerator_hits:,} / {each.denominator_hits:,}")
+        _show_queries(found, scores)
     elif explain and found.evidence:
         columns = [found.evidence[choice] for choice in ranked]
         kinds = [[kind, *(f"{each[kind]:.4f}" for each in columns)] for kind in columns[0]]
-        rows = [["", *ranked], *kinds, ["score", *(score for _, score in rows)]]
-    _say_table(rows)
+        _say_table([["", *ranked], *kinds, ["score", *scores.values()]])
+    else:
+        _say_table(list(scores.items()))
+
+
+def _show_queries(found: "Synonym", scores: dict[str, str]) -> None:
+    """Print the hits of each query, and each choice's ratio, as the PMI-IR paper's table 1 does."""
+    denominators, numerators, ratios = [], [], []
+    for choice, score in scores.items():
+        ratio = found.queries[choice]
+        above, below = f"{ratio.numerator_hits:,}", f"{ratio.denominator_hits:,}"
+        denominators.append((ratio.denominator, below))
+        numerators.append((ratio.numerator, above))
+        ratios.append((f"p({found.problem} | {choice})", f"{above} / {below}", score))
+    _say_table([("query", "hits"), *denominators, *numerators])
+    say()
+    _say_table(ratios)
 
 
 def _show_similar(found: "Similar") -> None:
@@ -152,7 +168,7 @@ def _show_similar(found: "Similar") -> None:
         _say_table([[each.word, f"{each.score:.2f}"] for each in found.similar])
 
 
-def _say_table(rows: list[list[str]]) -> None:
+def _say_table(rows: Sequence[Sequence[str]]) -> None:
     """Print rows with the first column to the left and the others to the right."""
     first_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for first, *cells in rows:

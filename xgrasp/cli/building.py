@@ -4,41 +4,40 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import Command, config_option, emit, json_option, notice
+from xgrasp.cli.common import (
+    all_of,
+    config_option,
+    encoding_option,
+    json_option,
+    notice,
+    say_json,
+    setting_choices,
+)
 from xgrasp.cli.info import bitext_lines, corpus_lines
 from xgrasp.cli.progress import build_progress
+from xgrasp.results import to_dict
 from xgrasp.settings import AlignmentSettings, PhraseSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.building import Built
 
 _LEFT_OUT_SHOWN = 3
-_SHARED_OPTIONS = (
+_shared_options = all_of(
     click.option("--format", help="The inputs' format, where it cannot be told."),
-    click.option("--encoding", help="The inputs' encoding, where it cannot be told."),
+    encoding_option,
     click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
     click.option("--add", is_flag=True, help="Extend what the model has."),
     click.option("--force", is_flag=True, help="Replace what was built from other inputs."),
     config_option,
     click.option("--jobs", type=click.IntRange(1), help="Processes  [default: all cores]"),
-    click.option("--memory", default="4G", show_default=True, help="For all processes together."),
+    click.option("--memory", metavar="SIZE", help="For all processes together  [default: 4G]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     json_option,
 )
-
-
-def _shared_options(command: Command) -> Command:
-    for option in reversed(_SHARED_OPTIONS):
-        command = option(command)
-    return command
-
-
-def _choices(section: type, key: str) -> "click.Choice[str]":
-    return click.Choice(get_args(section.__annotations__[key]))
 
 
 def _number_or_name(text: str) -> str | float:
@@ -60,13 +59,15 @@ def _number_or_name(text: str) -> str | float:
 @click.option("--links", metavar="FILE", help="Use these i-j links in place of running eflomal.")
 @click.option(
     "--symmetrize",
-    type=_choices(AlignmentSettings, "symmetrize"),
+    type=setting_choices(AlignmentSettings, "symmetrize"),
     help="How the two directions' links are combined  [default: grow-diag-final]",
 )
 @click.option("--max-phrase-length", type=int, help="[default: 7]")
 @click.option("--prune", type=_number_or_name, metavar="a+e|a-e|none|N", help="[default: a+e]")
 @click.option("--top", type=int, help="Translations kept for a phrase; 0 keeps all  [default: 30]")
-@click.option("--smoothing", type=_choices(PhraseSettings, "smoothing"), help="[default: none]")
+@click.option(
+    "--smoothing", type=setting_choices(PhraseSettings, "smoothing"), help="[default: none]"
+)
 @click.option("--dictionary", metavar="FILE", help="A glossary that guides the alignment.")
 @click.option("--no-dictionary", is_flag=True, help="Do without CC-CEDICT.")
 @_shared_options
@@ -109,9 +110,7 @@ def index(as_json: bool, **options: Any) -> None:
 
 
 def _report(built: "Built", lines: Iterable[str], as_json: bool) -> None:
-    from xgrasp.results import to_dict
-
     notice("\n".join(["", *lines, f"Built {built.model.path} in {built.seconds:.1f} s."]))
     if as_json:
         times = {"seconds": built.seconds, "stage_seconds": built.stage_seconds}
-        emit(to_dict(built.model.info()) | times, print, as_json)
+        say_json(to_dict(built.model.info()) | times)

@@ -1,5 +1,6 @@
 """`xgrasp check`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,10 +9,22 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from xgrasp.api.writing import text_fault
-from xgrasp.cli.annotate import encoding_option
-from xgrasp.cli.common import emit, json_option, marked, notice, plain, say, styled, with_model
+from xgrasp.cli.common import (
+    emit,
+    encodable,
+    encoding_option,
+    json_option,
+    marked,
+    notice,
+    notice_once,
+    plain,
+    say,
+    say_json,
+    styled,
+    with_model,
+)
 from xgrasp.cli.usage_output import quotation
-from xgrasp.errors import UsageError
+from xgrasp.errors import DataError, UsageError
 
 if TYPE_CHECKING:
     from io import BufferedReader
@@ -30,15 +43,17 @@ _BYTES_AT_ONCE = 1 << 16
 @json_option
 @with_model
 def check(model: "Model", file: str, thorough: bool, encoding: str | None, as_json: bool) -> None:
-    """Suggest better verbs, adjectives and prepositions for English text.
+    """Suggest better verbs, adjectives and prepositions.
 
-    FILE is one text; - reads one text a line from standard input.
+    FILE is one English text; - reads one text a line from standard input.
     """
     report = _Report(file, as_json)
     if file == "-":
         if encoding:
             raise UsageError("standard input is read as UTF-8; --encoding is for a file")
         _check_lines(model, report, thorough)
+    elif " " in file and not os.access(file, os.F_OK):
+        raise DataError(f"{file!r} is not a file; for a sentence, run: echo TEXT | xgrasp check -")
     else:
         report.add(model.check_file(file, thorough=thorough, encoding=encoding))
     report.finish()
@@ -51,13 +66,10 @@ class _Report:
         self._name, self._as_json = name, as_json
         self._line = 1
         self._suggestions = self._failures = 0
-        self._noted: set[str] = set()
 
     def add(self, result: "Check") -> None:
         for note in result.notes:
-            if note not in self._noted:
-                self._noted.add(note)
-                notice(note)
+            notice_once(note)
         emit(result, self._show, self._as_json)
         self._suggestions += len(result.suggestions)
         self._line += 1
@@ -65,8 +77,7 @@ class _Report:
     def refuse(self, text: str, error: str) -> None:
         notice(f"Error: line {self._line}: {error}")
         if self._as_json:
-            valid = text.encode(errors="replace").decode()
-            emit({"text": valid, "suggestions": [], "error": error}, print, as_json=True)
+            say_json({"text": encodable(text), "suggestions": [], "error": error})
         self._failures += 1
         self._line += 1
 

@@ -4,9 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, notice, plain, say, styled, with_model
+from xgrasp.api.display import by_relation
+from xgrasp.cli.common import (
+    answer,
+    json_option,
+    notice,
+    plain,
+    say,
+    setting_choices,
+    styled,
+    with_model,
+)
 from xgrasp.cli.usage_output import (
-    by_relation,
     corpus_option,
     found_in,
     hint,
@@ -15,6 +24,7 @@ from xgrasp.cli.usage_output import (
     relation_option,
     say_list,
 )
+from xgrasp.settings import CollocationSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -28,7 +38,7 @@ if TYPE_CHECKING:
 @click.option("--top", type=int, help="Collocates for each relation  [default: 8, or 20 of one]")
 @click.option(
     "--order",
-    type=click.Choice(["log_dice", "mi", "log_likelihood", "t_score"]),
+    type=setting_choices(CollocationSettings, "order"),
     help="The measure to rank by  [default: log_dice]",
 )
 @click.option("--min-count", type=int, help="Leave out rarer pairs  [default: 2]")
@@ -36,14 +46,16 @@ if TYPE_CHECKING:
 @json_option
 @with_model
 def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:
-    """Show the words that go with WORD: a sketch of all relations, or one in detail.
+    """Show the words that go with WORD.
+
+    Without --relation, this is a sketch of all relations.
 
     \b
     Relations: verb-object, subject-verb, verb-preposition, phrasal-verb,
     adjective-noun, noun-noun, noun-preposition, adjective-preposition,
     adverb-verb, adverb-adjective. - reads one word a line.
     """
-    if options["min_count"] == 1 < model.settings.collocations.min_count:
+    if options["min_count"] == 1 and model.settings.collocations.min_count > 1:
         notice("Pairs seen once are listed only by a model that was built with `min_count = 1`.")
 
     def ask(text: str) -> "Collocations":

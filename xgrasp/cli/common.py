@@ -4,12 +4,13 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
 from xgrasp.errors import QueryError
+from xgrasp.results import to_json
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -23,6 +24,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 config_option = click.option(
     "--config", metavar="NAME|FILE", help="Settings: a TOML file, or a shipped config's name."
 )
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The input's encoding  [default: found from its content]"
+)
 folder_option = click.option(
     "-m",
     "--model",
@@ -30,6 +34,22 @@ folder_option = click.option(
     metavar="DIR",
     help="The model  [default: $XGRASP_MODEL, else ./xgrasp-model, else the sample]",
 )
+
+
+def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Return one decorator that adds several options, in their order."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def setting_choices(section: type, key: str) -> "click.Choice[str]":
+    """Return the values that a setting allows, as the type of its option."""
+    return click.Choice(get_args(section.__annotations__[key]))
 
 
 def with_model(command: Command) -> Command:
@@ -75,25 +95,25 @@ def answer(
         try:
             emit(ask(line), show, as_json)
         except QueryError as error:
-            refusal = {"query": line.encode(errors="replace").decode(), **nothing}
+            refusal = {"query": encodable(line), **nothing}
             if line.strip():
                 failed = True
                 refusal["error"] = str(error)
                 notice(f"Error: line {number}: {error}")
             if as_json:
-                emit(refusal, print, as_json)
+                say_json(refusal)
     if failed:
         raise click.exceptions.Exit(2)
 
 
 def emit(result: Result, show: Callable[[Result], None], as_json: bool) -> None:
     """Print a result as JSON or for people."""
-    from xgrasp.results import to_json
+    (say_json if as_json else show)(result)
 
-    if as_json:
-        click.echo(to_json(result))
-    else:
-        show(result)
+
+def say_json(result: object) -> None:
+    """Print a result as one line of JSON."""
+    say(to_json(result))
 
 
 def say(line: str = "") -> None:
@@ -104,6 +124,22 @@ def say(line: str = "") -> None:
 def notice(message: str) -> None:
     """Tell the user something that is not the result."""
     click.echo(plain(message), err=True)
+
+
+@functools.cache
+def notice_once(message: str) -> None:
+    """Give a notice that would be the same for each of many queries."""
+    notice(message)
+
+
+def assignments(settings: Mapping[str, object]) -> str:
+    """Return settings as `key=value, key=value`."""
+    return plain(", ".join(f"{key}={value}" for key, value in settings.items()))
+
+
+def encodable(line: str) -> str:
+    """Return a line of stdin with `?` for each byte that was not UTF-8."""
+    return line.encode(errors="replace").decode()
 
 
 def plain(text: str) -> str:

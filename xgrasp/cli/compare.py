@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from xgrasp.api.display import by_relation
 from xgrasp.cli.common import answer, emit, json_option, say, styled, with_model
 from xgrasp.cli.usage_output import (
     CORPUS_NAMES,
-    by_relation,
     corpus_option,
     hint,
     pos_option,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @json_option
 @with_model
 def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:
-    """Show the collocates that prefer one word, the other, or both.
+    """Show how two words differ in what goes with them.
 
     For example: xgrasp compare strong powerful. - reads two words a line.
     """

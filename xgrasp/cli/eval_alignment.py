@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import emit, folder_option, json_option, open_model, plain, say
+from xgrasp.cli.common import assignments, emit, folder_option, json_option, open_model, say
 
 if TYPE_CHECKING:
     from xgrasp.build.link_evaluation import AlignmentScore
@@ -39,9 +39,10 @@ def alignment(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Score word links against GOLD, which has a line of links for each sentence pair.
+    """Score word links against GOLD.
 
-    A sure link is written i-j and a possible one ipj or i?j, with the source's token first.
+    GOLD has a line of links for each sentence pair. A sure link is written i-j and a possible one
+    ipj or i?j, with the source's token first.
     """
     from xgrasp.api.alignment_quality import evaluate_links
 
@@ -63,4 +64,4 @@ def _show(score: "AlignmentScore") -> None:
     if score.missing:
         say(f"           {score.missing:,} were left out of the model, and count as unlinked")
     for section, values in score.settings.items():
-        say(plain(f"{section:<11}{', '.join(f'{key}={value}' for key, value in values.items())}"))
+        say(f"{section:<11}{assignments(values)}")

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.annotate import encoding_option
 from xgrasp.cli.association import exact_option, method_option, near_option
-from xgrasp.cli.common import emit, json_option, say, with_model
+from xgrasp.cli.common import assignments, emit, encoding_option, json_option, say, with_model
 from xgrasp.pmi.results import QuestionsScore, RatingsScore
 
 if TYPE_CHECKING:
@@ -23,9 +22,10 @@ if TYPE_CHECKING:
 @json_option
 @with_model
 def synonyms(model: "Model", gold: str, as_json: bool, **options: Any) -> None:
-    """Score a method against GOLD: synonym questions, or two words and a rating a row.
+    """Score a synonym method against GOLD.
 
-    Questions have the columns problem, answer, others (separated by |) and, if wanted, context.
+    GOLD has two words and a rating a row, or questions, in the columns problem, answer, others
+    (separated by |) and, if wanted, context.
     """
     emit(model.evaluate_synonyms(gold, **options), _show, as_json)
 
@@ -39,4 +39,4 @@ def _show(score: QuestionsScore | RatingsScore) -> None:
         say(f"Spearman  {rho} ({score.pairs:,} pairs)")
         say(f"scored    {score.scored:,}")
     say(f"method    {score.method}")
-    say(f"settings  {', '.join(f'{name}={value}' for name, value in score.settings.items())}")
+    say(f"settings  {assignments(score.settings)}")

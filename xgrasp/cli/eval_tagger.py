@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.annotate import annotator_option, encoding_option
-from xgrasp.cli.common import config_option, emit, json_option, plain, say
+from xgrasp.cli.annotate import annotator_option
+from xgrasp.cli.common import config_option, emit, encoding_option, json_option, plain, say
 
 if TYPE_CHECKING:
-    from xgrasp.api.annotation import TaggerScore
+    from xgrasp.api.tagger_quality import TaggerScore
+
+_CONFUSIONS_SHOWN = 5
 
 
 @click.command()
@@ -18,8 +20,11 @@ if TYPE_CHECKING:
 @config_option
 @json_option
 def tagger(gold: str, as_json: bool, **options: Any) -> None:
-    """Score tags and lemmas against GOLD, a CoNLL-U file with Penn tags in XPOS."""
-    from xgrasp.api.annotation import evaluate_tagger
+    """Score tags and lemmas against GOLD.
+
+    GOLD is CoNLL-U, with Penn tags in XPOS.
+    """
+    from xgrasp.api.tagger_quality import evaluate_tagger
 
     emit(evaluate_tagger(gold, **options), _show, as_json)
 
@@ -30,6 +35,7 @@ def _show(score: "TaggerScore") -> None:
     if score.lemma_accuracy is not None:
         say(f"lemmas     {score.lemma_accuracy:.2%} of words, ignoring case")
     if score.confusions:
-        errors = (f"{each.gold} as {each.given} {each.count:,}" for each in score.confusions[:5])
+        commonest = score.confusions[:_CONFUSIONS_SHOWN]
+        errors = (f"{each.gold} as {each.given} {each.count:,}" for each in commonest)
         say(plain(f"errors     {', '.join(errors)}"))
     say(plain(f"annotator  {score.settings['annotator']}"))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.cli.common import emit, json_option, plain, say, with_model
+from xgrasp.cli.common import assignments, emit, json_option, plain, say, with_model
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -30,8 +30,7 @@ def translation(model: "Model", gold: str, misses: bool, as_json: bool) -> None:
         say(f"answered                  {scores.answered:>6.1%}")
         say(f"first right               {scores.first_right:>6.1%}")
         say(f"right in the first three  {scores.first_three_right:>6.1%}")
-        sections = (scores.settings[name].items() for name in ("alignment", "phrases"))
-        settings = [f"{key}={value}" for section in sections for key, value in section]
-        say(plain(" ".join([f"general_corpus={scores.general_corpus}", *settings])))
+        built = scores.settings["alignment"] | scores.settings["phrases"]
+        say(assignments({"general_corpus": scores.general_corpus, **built}))
 
     emit(model.evaluate_translations(gold), show, as_json)

@@ -1,6 +1,6 @@
 """`xgrasp export`."""
 
-from xgrasp.cli.main import LazyGroup
+from xgrasp.cli.groups import LazyGroup
 
 _MODULES = dict.fromkeys(
     ("phrase-table", "reordering", "lexicon", "links", "bitext"), "export_tables"
@@ -9,5 +9,5 @@ _MODULES = dict.fromkeys(
 export = LazyGroup(
     "export",
     modules=_MODULES | {"terms": "export_terms"},
-    help="Write phrase tables, links, tokens or terms for other programs.",
+    help="Write phrase tables, links, tokens or a glossary.",
 )

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from xgrasp.api.exports import DIRECTIONS, FORMATS
-from xgrasp.cli.common import Command, folder_option, open_model
+from xgrasp.cli.common import Command, all_of, folder_option, open_model
 
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="A .gz, .xz or .zst name compresses  [default: stdout]"
@@ -14,7 +14,7 @@ output_option = click.option(
 
 
 def _export_options(default_format: str) -> Callable[[Command], Command]:
-    options = (
+    return all_of(
         folder_option,
         output_option,
         click.option(
@@ -24,13 +24,6 @@ def _export_options(default_format: str) -> Callable[[Command], Command]:
         ),
         click.option("--memory", default="4G", show_default=True, help="The most to use."),
     )
-
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
 
 
 @click.command()
@@ -44,7 +37,7 @@ def phrase_table(folder: str | None, **options: Any) -> None:
 @click.command()
 @_export_options("moses")
 def reordering(folder: str | None, **options: Any) -> None:
-    """Write their wbe-msd-bidirectional-fe reordering model."""
+    """Write the wbe-msd-bidirectional-fe reordering model."""
     open_model(folder).export_reordering(**options)
 
 

@@ -25,7 +25,7 @@ from xgrasp.cli.export_tables import output_option
     help="The fewest segments that have a term with its translation.",
 )
 def terms(folder: str | None, **options: Any) -> None:
-    """Write a bilingual glossary, marking the terms that are translated inconsistently."""
+    """Write a glossary, marking inconsistent translations."""
     glossary = open_model(folder).export_terms(**options)
     if not glossary.terms:
         notice("No terms were found; lower --min-count, or align more text.")

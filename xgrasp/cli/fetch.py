@@ -25,9 +25,9 @@ _ROW = "{:<32} {:<14} {:<12} {:>13} {:>11}"
 def fetch(
     name: str | None, to: str | None, refresh: bool, listing: bool, as_json: bool, **which: Any
 ) -> None:
-    """Download a corpus from OPUS or Tatoeba, and print its file.
+    """Download a public corpus, and print its file.
 
-    Without NAME, list the corpora. For a mirror, set XGRASP_OPUS_URL (the API) and
+    Without NAME, list what OPUS and Tatoeba have. For a mirror, set XGRASP_OPUS_URL (the API) and
     XGRASP_TATOEBA_URL (the folder that has per_language/).
 
     \b

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.cli.common import emit, json_option, notice, plain, say, with_model
+from xgrasp.cli.common import assignments, emit, json_option, notice, plain, say, with_model
 
 if TYPE_CHECKING:
     from xgrasp.api.info import Info
@@ -72,8 +72,7 @@ def _show(info: "Info") -> None:
         say(f"\nNo general corpus: the bitext's {info.tokens:,} English tokens serve as one.")
     say("\nSettings")
     for section, values in info.settings.items():
-        listed = ", ".join(f"{key}={value}" for key, value in values.items())
-        say(plain(f"  {section}: {listed}"))
+        say(f"  {section}: {assignments(values)}")
 
 
 def _show_left_out(pair: "LeftOut") -> None:

@@ -1,16 +1,18 @@
-"""The `xgrasp` command, which imports a subcommand's module only when it is run."""
+"""The `xgrasp` command: its subcommands, and how it ends."""
 
 import gc
+import io
+import os
 import signal
 import sys
-from importlib import import_module
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from xgrasp import __version__
 from xgrasp.cli.common import notice
+from xgrasp.cli.groups import LazyGroup
 from xgrasp.errors import UsageError, XgraspError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -37,26 +39,23 @@ _MODULES = {
 }
 
 
-class LazyGroup(click.Group):
-    """Finds the command `a-b` as `a_b` in its module of `xgrasp.cli`."""
+class _Program(LazyGroup):
+    """Ends as shells expect on Ctrl-C and on a closed pipe, for both of which click gives 1."""
 
-    def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._modules = modules
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._modules)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._modules:
-            return None
-        module = import_module(f"xgrasp.cli.{self._modules[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
-        return command
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            notice("\nAborted!")
+            _exit_by(signal.SIGINT)
+        except BrokenPipeError:
+            # Or Python complains of what it cannot flush as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _exit_by(signal.SIGPIPE)
 
 
 @click.group(
-    cls=LazyGroup, modules=_MODULES, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Program, modules=_MODULES, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(__version__, prog_name="xgrasp")
 @click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback on an error.")
@@ -75,7 +74,8 @@ def main() -> None:
     debug = "--debug" in arguments[:options_end]
     if debug:
         arguments.remove("--debug")
-    signal.signal(signal.SIGTERM, _unwind)
+    signal.signal(signal.SIGTERM, _exit_by)
+    _set_up_stdout()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         cli(arguments, prog_name="xgrasp")
@@ -88,6 +88,16 @@ def main() -> None:
         gc.freeze()  # Or the interpreter searches all modules for cycles as it exits.
 
 
+def _set_up_stdout() -> None:
+    """Give files and pipes UTF-8 in any locale, and a terminal as much as it can show."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if sys.stdout.isatty():
+        sys.stdout.reconfigure(errors="replace")
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
 def _described(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
@@ -96,6 +106,6 @@ def _described(error: Exception) -> str:
     return f"{error!r}; --debug shows where"
 
 
-def _unwind(number: int, frame: FrameType | None) -> None:
-    """Leave through every `finally`, so that children and scratch files go too."""
+def _exit_by(number: int, frame: FrameType | None = None) -> NoReturn:
+    """Exit with a signal's status, through every `finally`, so that children and scratch go too."""
     sys.exit(128 + number)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from xgrasp.api.display import by_relation
 from xgrasp.cli.common import answer, json_option, plain, say, styled, with_model
 from xgrasp.cli.usage_output import (
-    by_relation,
     corpus_option,
     found_in,
     hint,

@@ -33,7 +33,9 @@ class _SearchCommand(click.Command):
 @json_option
 @with_model
 def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Count the phrases that fit PATTERN, such as 'play a adj. role'.
+    """Count the phrases that fit a PATTERN with wildcards.
+
+    For example: xgrasp search 'play a adj. role'
 
     \b
     word     any form of it          "word"  that form only

@@ -45,17 +45,21 @@ def serve(
     folder: str | None,
     config: str | None,
 ) -> None:
-    """Serve the web page and the HTTP API, and print their address.
+    """Serve the web page and the HTTP API.
 
-    The server only reads, and picks up a rebuilt model by itself.
+    Their address is printed when they are ready. The server only reads, and picks up a rebuilt
+    model by itself.
     """
     from xgrasp.web.server import Server
     from xgrasp.web.worker import ModelSource
 
     server = Server(host, port)
     source = ModelSource(open_model(folder, config).path, config)
-    say(server.url)
-    notice(f"Open that address in a browser; {server.url}docs describes the API. Ctrl-C stops.")
-    if not server.is_private:
-        notice("There is no login: whoever can reach this address can read the model's text.")
-    server.run(source, workers, time_limit, hosts)
+
+    def announce() -> None:
+        say(server.url)
+        notice(f"Open that address in a browser; {server.url}docs describes the API. Ctrl-C stops.")
+        if not server.is_private:
+            notice("There is no login: whoever can reach this address can read the model's text.")
+
+    server.run(source, workers, time_limit, hosts, announce)

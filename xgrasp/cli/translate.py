@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from xgrasp.api.display import percent
 from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
 from xgrasp.cli.patterns import show_patterns
 from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, quotation, say_list
@@ -70,18 +71,25 @@ def _show(found: "Translations") -> None:
 
 def _overview(translations: "tuple[Translation, ...]") -> None:
     width = max(_columns(each.text) for each in translations)
-    firsts: dict[int, int] = {}
+    first_of_group: dict[int, int] = {}
     for rank, each in enumerate(translations, 1):
-        labels = ["composed"] if each.composed else [] if each.significant else ["weak"]
-        if each.usage == "unattested":
-            labels.append("unattested")
-        elif (first := firsts.setdefault(each.group, rank)) != rank:
-            labels.append(f"near-synonym of {first}")
+        labels = _doubts(each)
+        if each.usage != "unattested" and first_of_group.setdefault(each.group, rank) != rank:
+            labels.append(f"near-synonym of {first_of_group[each.group]}")
         text = styled(each.text, bold=True, fg="green") + " " * (width - _columns(each.text))
+        count, share = (number(each.count), percent(each.probability)) if each.count else ("", "")
         colour = "red" if each.usage == "unattested" else "yellow"
-        share = f"{each.probability:.0%}" if each.probability >= 0.005 else "<1%"
-        figures = f"{number(each.count):>7} {share:>4}" if each.count else " " * 12
-        say(f"{rank:>2}. {text} {figures}  {styled(', '.join(labels), fg=colour)}".rstrip())
+        remarks = styled(", ".join(labels), fg=colour) if labels else ""
+        say(f"{rank:>2}. {text} {count:>7} {share:>4}  {remarks}".rstrip())
+
+
+def _doubts(translation: "Translation") -> list[str]:
+    applies = {
+        "composed": translation.composed,
+        "weak": not (translation.composed or translation.significant),
+        "unattested": translation.usage == "unattested",
+    }
+    return [doubt for doubt in applies if applies[doubt]]
 
 
 def _details(rank: int, translation: "Translation") -> None:

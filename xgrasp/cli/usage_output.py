@@ -1,16 +1,14 @@
 """What the commands about English usage have in common."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
 from xgrasp.cli.common import marked, notice, plain, say, styled
 
 if TYPE_CHECKING:
-    from xgrasp.grasp.results import Citation, Collocation
-
-Entry = TypeVar("Entry", bound="Collocation")
+    from xgrasp.grasp.results import Citation
 
 CORPUS_NAMES = {"general": "the general corpus", "bitext": "the English side of the bitext"}
 _LAST_LATIN = "\u024f"
@@ -63,18 +61,9 @@ def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
 def quotation(citation: "Citation") -> str:
     """Return a sentence on one line, with its match marked and its document named."""
     sentence = " ".join(marked(citation.text, citation.spans).split())
-    source = f"  ({citation.document})" if citation.document else ""
-    return sentence + (styled(source, dim=True) if source else "")
-
-
-def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Group collocations, in the usual order of the relations."""
-    from xgrasp.store.collocations import RELATIONS
-
-    groups: dict[str, list[Entry]] = {relation: [] for relation in RELATIONS}
-    for collocation in collocations:
-        groups[collocation.relation].append(collocation)
-    return {relation: found for relation, found in groups.items() if found}
+    if not citation.document:
+        return sentence
+    return sentence + styled(f"  ({citation.document})", dim=True)
 
 
 def say_list(label: str, items: Iterable[str]) -> None:

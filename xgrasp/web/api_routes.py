@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Query, Request, Response
 
-from xgrasp.web.commands import COMMANDS, CheckQuery, Command
+from xgrasp.web.commands import COMMANDS, Options, StrictParameters, answer
+from xgrasp.web.parameters import Parameters
 
 
 @dataclass(frozen=True)
@@ -16,15 +18,22 @@ class Error:
     error: str
 
 
+class CheckQuery(StrictParameters):
+    """A text to check."""
+
+    q: str
+    thorough: bool | None = None
+
+
 def add_to(app: FastAPI) -> None:
     """Add a route for each command."""
     errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, "5XX": {"model": Error}}
     for name, command in COMMANDS.items():
         app.add_api_route(
             f"/api/{name}",
-            _route(Annotated[command, Query()]),
+            _route(name, Annotated[command.parameters(), Query()]),
             operation_id=name,
-            summary=command.__doc__,
+            summary=command.summary,
             response_model=command.result,
             responses=errors,
         )
@@ -34,14 +43,14 @@ def add_to(app: FastAPI) -> None:
         methods=["POST"],
         operation_id="check-body",
         summary='POST takes a longer text as the body: plain UTF-8, or JSON as {"q": "..."}.',
-        response_model=CheckQuery.result,
+        response_model=COMMANDS["check"].result,
         responses=errors,
     )
 
 
-def _route(options: Any) -> Callable[[Request, Command], Awaitable[Response]]:
-    async def route(request: Request, command: options) -> Response:
-        return await _answer(request, command)
+def _route(name: str, parameters: Any) -> Callable[[Request, Parameters], Awaitable[Response]]:
+    async def route(request: Request, given: parameters) -> Response:
+        return await _answer(request, name, given.model_dump(exclude_none=True))
 
     return route
 
@@ -49,9 +58,10 @@ def _route(options: Any) -> Callable[[Request, Command], Awaitable[Response]]:
 async def _check_body(
     request: Request, body: Annotated[CheckQuery | str, Body()], thorough: bool = False
 ) -> Response:
-    asked = CheckQuery(q=body, thorough=None) if isinstance(body, str) else body
-    return await _answer(request, CheckQuery(q=asked.q, thorough=asked.thorough or thorough))
+    asked = CheckQuery(q=body) if isinstance(body, str) else body
+    return await _answer(request, "check", {"q": asked.q, "thorough": asked.thorough or thorough})
 
 
-async def _answer(request: Request, command: Command) -> Response:
-    return Response(await request.state.pool.run(command.answer), media_type="application/json")
+async def _answer(request: Request, name: str, options: Options) -> Response:
+    json = await request.state.pool.run(partial(answer, name, options))
+    return Response(json, media_type="application/json")

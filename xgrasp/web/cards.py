@@ -8,9 +8,9 @@ from markupsafe import Markup
 from xgrasp.assist.results import Check
 from xgrasp.grasp.results import Citation, ClassPattern, Comparison, Concordance, Search
 from xgrasp.pmi.results import Synonym
-from xgrasp.translate.results import Translation
+from xgrasp.translate.results import Span, Translation
 from xgrasp.web.lookup import Lookup
-from xgrasp.web.wording import Span, marked_pieces
+from xgrasp.web.wording import marked_pieces
 
 _HEADER = "#separator:tab\n#html:true\n#tags:xgrasp\n"
 

@@ -1,8 +1,11 @@
-"""The commands of the HTTP API: the options that each takes, and the method that answers it."""
+"""The commands of the HTTP API. Each calls a method of `Model`, and takes that method's options."""
 
-from typing import Annotated, Any, ClassVar, Literal
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, create_model
 
 from xgrasp.api.info import Info
 from xgrasp.api.model import Model
@@ -10,206 +13,185 @@ from xgrasp.assist.results import Check
 from xgrasp.grasp.results import Collocations, Comparison, Concordance, Patterns, Search
 from xgrasp.pmi.results import Hits, Similar, Synonym
 from xgrasp.results import to_json
+from xgrasp.settings import CollocationSettings
 from xgrasp.translate.results import Completions, Translations
+from xgrasp.web.address import MOST_EXAMPLES
 from xgrasp.web.parameters import Parameters, listed, question, word_pair
 
-Top = Annotated[int | None, Field(ge=1, le=1000, description="How many results.")]
-Examples = Annotated[int | None, Field(ge=0, le=30, description="Sentences for each result.")]
-Proximity = Annotated[int | None, Field(ge=1, le=20, description="How far apart words may be.")]
-Language = Annotated[str | None, Field(description="The query's language; detected by default.")]
-Pos = Annotated[str | None, Field(description="noun, verb, adjective...; default: the commonest.")]
-Relation = Annotated[str | None, Field(description="Only one relation, such as verb-object.")]
-Near = Annotated[int | None, Field(description="The width of NEAR, in words.")]
-Exact = Annotated[bool | None, Field(description="Match exact forms, not lemmas.")]
-Corpus = Annotated[
-    Literal["general", "bitext"] | None, Field(description="The English text to read.")
-]
+Options = dict[str, Any]
+
+_MOST_RESULTS = 1000
+_KEYWORDS = {"lang": "language"}
+"""The options whose name in Python is not the command line's."""
 
 
-class Command(Parameters):
-    """A call of one of `Model`'s methods. Options that are not given keep the method's defaults."""
+class StrictParameters(Parameters):
+    """A query string in which an unknown option is an error."""
 
     model_config = ConfigDict(extra="forbid")
 
-    called: ClassVar[str]
-    result: ClassVar[type]
 
-    def answer(self, model: Model) -> str:
-        """Return the result as `--json` prints it."""
-        options = self.model_dump(exclude_none=True)
-        if "lang" in options:
-            options["language"] = options.pop("lang")
-        arguments = self._take_arguments(options)
-        return to_json(getattr(model, self.called)(*arguments, **options))
-
-    def _take_arguments(self, options: dict[str, Any]) -> tuple[object, ...]:
-        return (options.pop("q"),) if "q" in options else ()
+def _option(kind: Any, description: str, **limits: Any) -> Any:
+    return Annotated[kind | None, Field(default=None, description=description, **limits)]
 
 
-class TranslateQuery(Command):
-    """Translate a word or phrase, with patterns and examples."""
-
-    called, result = "translate_query", Translations
-
-    q: str = Field(description="In either language; a gap is … or *.", examples=["扮演角色"])
-    top: Top = None
-    proximity: Proximity = None
-    examples: Examples = None
-    context: str | None = Field(None, description="The English sentence that it is wanted for.")
-    lang: Language = None
-    patterns: bool | None = Field(None, description="Add the best translations' patterns.")
+def _words(description: str) -> Any:
+    return Annotated[list[str], Field(default=[], description=description)]
 
 
-class PatternsQuery(Command):
-    """Show how English words are used together."""
-
-    called, result = "patterns", Patterns
-
-    q: str = Field(description="Words in any form and order.", examples=["play role"])
-    top: Top = None
-    proximity: Proximity = None
-    examples: Examples = None
-    context: int | None = Field(None, description="Tokens before and after a match.")
-    lexicalize: bool | None = Field(None, description="Write IN(on) for IN.")
-    noun_classes: bool | None = Field(None, description="List NNS[PERSON] under NNS.")
-    corpus: Corpus = None
+def _query(description: str, example: str) -> Any:
+    return Annotated[str, Field(description=description, examples=[example])]
 
 
-class CollocationsQuery(Command):
-    """Show the words that go with a word."""
-
-    called, result = "collocations", Collocations
-
-    q: str = Field(description="One word.", examples=["role"])
-    pos: Pos = None
-    relation: Relation = None
-    top: Top = None
-    order: Literal["log_dice", "mi", "log_likelihood", "t_score"] | None = Field(
-        None, description="The measure to rank by."
-    )
-    min_count: int | None = Field(None, description="Leave out rarer pairs.")
-    corpus: Corpus = None
-
-
-class SearchQuery(Command):
-    """Count the phrases that fit a pattern."""
-
-    called, result = "search", Search
-
-    q: str = Field(description="A wildcard pattern.", examples=["play a adj. role"])
-    top: Top = None
-    lines: int | None = Field(None, description="How many concordance lines.")
-    proximity: Proximity = None
-    corpus: Corpus = None
-
-
-class ConcordanceQuery(Command):
-    """List a query's hits, a page at a time."""
-
-    called, result = "concordance", Concordance
-
-    q: str = Field(description="Words in any form and order.", examples=["play role"])
-    pattern: bool | None = Field(None, description="Read q as a wildcard pattern.")
-    instance: str | None = Field(None, description="Only this instance of the pattern q.")
-    sort: str | None = Field(None, description="corpus, left, right or learner.")
-    page: int | None = Field(None, description="Counted from 1.")
-    page_size: int | None = Field(None, description="Lines on a page.")
-    proximity: Proximity = None
-    corpus: Corpus = None
-
-
-class CompareQuery(Command):
-    """Show the collocates that prefer one word, the other, or both."""
-
-    called, result = "compare", Comparison
-
-    q: str = Field(description="The first word, or both.", examples=["strong powerful"])
-    second: str | None = Field(None, description="The second word.")
-    pos: Pos = None
-    relation: Relation = None
-    top: Top = None
-    corpus: Corpus = None
-
-    def _take_arguments(self, options: dict[str, Any]) -> tuple[object, ...]:
-        return word_pair(options.pop("q"), options.pop("second", None))
-
-
-class SynonymQuery(Command):
-    """Choose the closest synonym of a word."""
-
-    called, result = "synonym", Synonym
-
-    q: str = Field(description="The word, or it and its choices.", examples=["big large small"])
-    choice: list[str] = Field([], description="One choice; may be repeated.")
-    choices: list[str] = Field([], description="The choices, between tabs, commas or spaces.")
-    method: str | None = Field(None, description="best, lsa, or score1 to score4.")
-    context: str | None = Field(None, description="A sentence that the word stands in.")
-    near: Near = None
-    exact: Exact = None
-    explain: bool = Field(True, exclude=True, description="The evidence is always included.")
-
-    def _take_arguments(self, options: dict[str, Any]) -> tuple[object, ...]:
-        choices = options.pop("choices")
-        choices = listed(choices[0]) if len(choices) == 1 else choices
-        return question(options.pop("q"), options.pop("choice") + choices)
-
-
-class SimilarQuery(Command):
-    """List the words most like a word."""
-
-    called, result = "similar", Similar
-
-    q: str = Field(description="One word.", examples=["important"])
-    pos: Pos = None
-    top: Top = None
-
-
-class HitsQuery(Command):
-    """Count the documents that satisfy an expression."""
-
-    called, result = "hits", Hits
-
-    q: str = Field(description="Words, AND, OR, NOT and NEAR.", examples=["play NEAR role"])
-    near: Near = None
-    exact: Exact = None
-
-
-class CheckQuery(Command):
-    """Find unlikely word pairs and prepositions in English text."""
-
-    called, result = "check", Check
-
-    q: str = Field(description="The text.", examples=["We learn knowledge."])
-    thorough: bool | None = Field(None, description="Find more faults, with more false alarms.")
-
-
-class CompleteQuery(Command):
-    """Complete the beginning of a query."""
-
-    called, result = "complete", Completions
-
-    q: str = Field(description="What has been typed.", examples=["扮演"])
-    top: Top = None
-    lang: Language = None
-
-
-class InfoQuery(Command):
-    """Describe the model."""
-
-    called, result = "info", Info
-
-
-COMMANDS: dict[str, type[Command]] = {
-    "translate-query": TranslateQuery,
-    "patterns": PatternsQuery,
-    "collocations": CollocationsQuery,
-    "search": SearchQuery,
-    "concordance": ConcordanceQuery,
-    "compare": CompareQuery,
-    "synonym": SynonymQuery,
-    "similar": SimilarQuery,
-    "hits": HitsQuery,
-    "check": CheckQuery,
-    "complete": CompleteQuery,
-    "info": InfoQuery,
+_OPTIONS = {
+    "context": _option(str, "The English sentence that the word is meant for."),
+    "corpus": _option(Literal["general", "bitext"], "The English text to read."),
+    "exact": _option(bool, "Match exact forms, not lemmas."),
+    "examples": _option(int, "Sentences for each result.", ge=0, le=MOST_EXAMPLES),
+    "instance": _option(str, "Only this instance of the pattern q."),
+    "lang": _option(str, "The query's language; detected by default."),
+    "lexicalize": _option(bool, "Write IN(on) for IN."),
+    "lines": _option(int, "How many concordance lines."),
+    "method": _option(str, "best, lsa, or score1 to score4."),
+    "min_count": _option(int, "Leave out rarer pairs."),
+    "near": _option(int, "The width of NEAR, in words."),
+    "noun_classes": _option(bool, "List NNS[PERSON] under NNS."),
+    "order": _option(CollocationSettings.__annotations__["order"], "The measure to rank by."),
+    "page": _option(int, "Counted from 1."),
+    "page_size": _option(int, "Lines on a page."),
+    "pattern": _option(bool, "Read q as a wildcard pattern."),
+    "patterns": _option(bool, "Add the best translations' patterns."),
+    "pos": _option(str, "noun, verb, adjective...; default: the commonest."),
+    "proximity": _option(int, "How far apart words may be.", ge=1, le=20),
+    "relation": _option(str, "Only one relation, such as verb-object."),
+    "sort": _option(str, "corpus, left, right or learner."),
+    "thorough": _option(bool, "Find more faults, with more false alarms."),
+    "top": _option(int, "How many results.", ge=1, le=_MOST_RESULTS),
 }
+
+
+def _take_query(options: Options) -> tuple[object, ...]:
+    return (options.pop("q"),) if "q" in options else ()
+
+
+def _take_pair(options: Options) -> tuple[object, ...]:
+    return word_pair(options.pop("q"), options.pop("second", None))
+
+
+def _take_question(options: Options) -> tuple[object, ...]:
+    choices = options.pop("choices")
+    choices = listed(choices[0]) if len(choices) == 1 else choices
+    return question(options.pop("q"), options.pop("choice") + choices)
+
+
+@dataclass(frozen=True)
+class Command:
+    """A method of `Model`, as a route."""
+
+    method: Callable[..., object]
+    result: type
+    summary: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Its arguments, and any option that means something else than in other commands."""
+    take_arguments: Callable[[Options], tuple[object, ...]] = _take_query
+
+    def parameters(self) -> type[Parameters]:
+        """Return the model that checks its query string."""
+        names = {keyword: name for name, keyword in _KEYWORDS.items()}
+        fields = dict(self.fields)
+        for keyword in inspect.getfullargspec(self.method).kwonlyargs:
+            name = names.get(keyword, keyword)
+            fields.setdefault(name, _OPTIONS[name])
+        return create_model(f"{self.result.__name__}Query", __base__=StrictParameters, **fields)
+
+
+COMMANDS = {
+    "translate-query": Command(
+        Model.translate_query,
+        Translations,
+        "Translate a word or phrase, with patterns and examples.",
+        {"q": _query("In either language; a gap is … or *.", "扮演角色")},
+    ),
+    "patterns": Command(
+        Model.patterns,
+        Patterns,
+        "Show how English words are used together.",
+        {
+            "q": _query("Words in any form and order.", "play role"),
+            "context": _option(int, "Tokens before and after a match."),
+        },
+    ),
+    "collocations": Command(
+        Model.collocations,
+        Collocations,
+        "Show the words that go with a word.",
+        {"q": _query("One word.", "role")},
+    ),
+    "search": Command(
+        Model.search,
+        Search,
+        "Count the phrases that fit a pattern.",
+        {"q": _query("A wildcard pattern.", "play a adj. role")},
+    ),
+    "concordance": Command(
+        Model.concordance,
+        Concordance,
+        "List a query's hits, a page at a time.",
+        {"q": _query("Words in any form and order.", "play role")},
+    ),
+    "compare": Command(
+        Model.compare,
+        Comparison,
+        "Show the collocates that prefer one word, the other, or both.",
+        {
+            "q": _query("The first word, or both.", "strong powerful"),
+            "second": _option(str, "The second word."),
+        },
+        _take_pair,
+    ),
+    "synonym": Command(
+        Model.synonym,
+        Synonym,
+        "Choose the closest synonym of a word.",
+        {
+            "q": _query("The word, or it and its choices.", "big large small"),
+            "choice": _words("One choice; may be repeated."),
+            "choices": _words("The choices, between tabs, commas or spaces."),
+            "explain": _option(bool, "The evidence is always included.", exclude=True),
+        },
+        _take_question,
+    ),
+    "similar": Command(
+        Model.similar,
+        Similar,
+        "List the words most like a word.",
+        {"q": _query("One word.", "important")},
+    ),
+    "hits": Command(
+        Model.hits,
+        Hits,
+        "Count the documents that satisfy an expression.",
+        {"q": _query("Words, AND, OR, NOT and NEAR.", "play NEAR role")},
+    ),
+    "check": Command(
+        Model.check,
+        Check,
+        "Find unlikely word pairs and prepositions in English text.",
+        {"q": _query("The text.", "We learn knowledge.")},
+    ),
+    "complete": Command(
+        Model.complete,
+        Completions,
+        "Complete the beginning of a query.",
+        {"q": _query("What has been typed.", "扮演")},
+    ),
+    "info": Command(Model.info, Info, "Describe the model."),
+}
+
+
+def answer(name: str, given: Options, model: Model) -> str:
+    """Return a command's result as `--json` prints it."""
+    command = COMMANDS[name]
+    options = {_KEYWORDS.get(option, option): value for option, value in given.items()}
+    arguments = command.take_arguments(options)
+    return to_json(command.method(model, *arguments, **options))

@@ -43,6 +43,7 @@ def download(view: str, address: Address, model: Model) -> bytes:
 
 
 def warm_up(model: Model) -> None:
-    """Load the engines and templates that a first visitor would otherwise wait for."""
-    for example in examples_for(model, "lookup")[:1]:
-        page("lookup", Address.model_validate(example), Preferences(), model)
+    """Load every view's engines and templates, which its first visitor would otherwise wait for."""
+    for view in VIEWS:
+        for example in examples_for(model, view)[:1]:
+            page(view, Address.model_validate(example), Preferences(), model)

@@ -6,15 +6,17 @@ run too long cannot be stopped.
 
 import asyncio
 import multiprocessing
-import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from queue import Empty, LifoQueue
 from typing import TypeVar, cast
 
 from xgrasp.api.model import Model
+from xgrasp.resources import cores
 from xgrasp.web.errors import UnavailableError
 from xgrasp.web.worker import Job, ModelSource, work
 
@@ -27,7 +29,7 @@ _SPARE_WORKERS = 2
 
 def default_size() -> int:
     """Return a worker for each core, and spare ones for when heavy queries occupy those."""
-    return min(os.cpu_count() or 1, _MOST_CORES) + _SPARE_WORKERS
+    return min(cores(), _MOST_CORES) + _SPARE_WORKERS
 
 
 class _Worker:
@@ -70,6 +72,7 @@ class WorkerPool:
 
     def start(self) -> None:
         """Start the workers, and wait until they are ready."""
+        resource_tracker.ensure_running()  # Or the first worker starts it, which unblocks SIGINT.
         starting = [self._threads.submit(self._add_worker) for _ in range(self._size)]
         for each in starting:
             each.result()
@@ -121,6 +124,8 @@ class WorkerPool:
         threading.Thread(target=self._add_worker, daemon=True).start()
 
     def _add_worker(self) -> None:
+        # A worker inherits this thread's mask, and so leaves Ctrl-C to the server from its start.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         with self._workers_lock:
             if self._closed:
                 return

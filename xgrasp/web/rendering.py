@@ -1,14 +1,14 @@
 """Fills the templates. Everything that is put in is escaped."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
 
 import jinja2
 
-from xgrasp.store.collocations import RELATIONS
+from xgrasp.api.display import by_relation, percent
 from xgrasp.web import address, wording
-from xgrasp.web.languages import LANGUAGES, Preferences, messages
+from xgrasp.web.languages import LANGUAGES, Preferences, messages, translated_reason
 from xgrasp.web.views import VIEWS
 
 
@@ -33,6 +33,7 @@ def _environment(preferences: Preferences) -> jinja2.Environment:
         preferences._asdict(),
         text=text,
         say=partial(_say, text["text"]),
+        translated_reason=partial(translated_reason, language=preferences.ui),
         url=address.url,
         pattern_items=partial(wording.pattern_items, messages=text),
         joined=wording.joined,
@@ -43,7 +44,7 @@ def _environment(preferences: Preferences) -> jinja2.Environment:
         VIEWS=list(VIEWS),
         MOST_EXAMPLES=address.MOST_EXAMPLES,
     )
-    environment.filters.update(number=_number, percent=_percent, by_relation=_by_relation)
+    environment.filters.update(number=_number, percent=percent, by_relation=by_relation)
     return environment
 
 
@@ -57,13 +58,3 @@ def _say(phrases: Mapping[str, str], key: str, count: float | None = None, **val
 
 def _number(count: float) -> str:
     return f"{max(count, 1) if count else 0:,.0f}"
-
-
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def _by_relation(collocations: Iterable[Any]) -> dict[str, list[Any]]:
-    listed = list(collocations)
-    groups = {name: [each for each in listed if each.relation == name] for name in RELATIONS}
-    return {name: group for name, group in groups.items() if group}

@@ -1,7 +1,7 @@
 """Listens on a socket, and serves until it is interrupted."""
 
 import socket
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 import uvicorn
@@ -12,6 +12,17 @@ from xgrasp.web.guard import MAX_ADDRESS_BYTES, is_loopback
 from xgrasp.web.worker import ModelSource
 
 _SECONDS_TO_FINISH = 2
+
+
+class _AnnouncingServer(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._announce = announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if not self.should_exit:
+            self._announce()
 
 
 class Server:
@@ -33,9 +44,17 @@ class Server:
         self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
     def run(
-        self, source: ModelSource, workers: int | None, time_limit: float, hosts: Collection[str]
+        self,
+        source: ModelSource,
+        workers: int | None,
+        time_limit: float,
+        hosts: Collection[str],
+        announce: Callable[[], None],
     ) -> None:
-        """Serve a model; `hosts` are the names to answer for, besides the one listened on."""
+        """Serve a model, calling `announce` once every worker is warm.
+
+        `hosts` are the names to answer for, besides the one listened on.
+        """
         allowed = [self._host, *hosts] if hosts or self.is_private else None
         config = uvicorn.Config(
             create_app(source, workers=workers, time_limit=time_limit, hosts=allowed),
@@ -50,4 +69,4 @@ class Server:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         with self._socket, suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([self._socket])
+            _AnnouncingServer(config, announce).run([self._socket])

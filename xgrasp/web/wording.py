@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from xgrasp.grasp.notation import WRITTEN_TAGS, word_piece
+from xgrasp.translate.results import Span
 
-Span = tuple[int, int]
 Kind = Literal["word", "tag", "gap"]
 
 _ITEM = re.compile(r"(?:\\.|\S)+")

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import signal
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -51,7 +50,6 @@ class NewestModel:
 
 def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
     """Say when ready, then send back each job's result or error until the server is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     newest = NewestModel(source)
     if isinstance(outcome := _outcome(warm_up, newest), RuntimeError):
