@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.cells import Grid
-from alignment.kernels import kernel
+from alignment.kernels import approximate_kernel
 from alignment.ragged import Array
 
 FAR = 4
@@ -53,7 +53,7 @@ def agree(grid: Grid, cells: Array, source: Side, target: Side, use_jumps: bool)
     _agree(cells, source, target, use_jumps, *scratch)
 
 
-@kernel
+@approximate_kernel
 def _agree(
     cells: Array,
     source: Side,
@@ -93,7 +93,7 @@ def _agree(
         cell += height * width
 
 
-@kernel
+@approximate_kernel
 def _follow_diagonal(chances: Array, nulls: Array, start: int, tokens: int, states: int) -> None:
     """Turn each token's chances of coming from each state into posteriors, by position alone."""
     for token in range(tokens):
@@ -106,7 +106,7 @@ def _follow_diagonal(chances: Array, nulls: Array, start: int, tokens: int, stat
             chances[token, state] /= total
 
 
-@kernel
+@approximate_kernel
 def _follow_jumps(
     chances: Array,
     side: Side,
@@ -142,7 +142,7 @@ def _follow_jumps(
         null, side.nulls[start + token] = side.nulls[start + token], max(rest, _ZERO)
 
 
-@kernel
+@approximate_kernel
 def _forward(
     chances: Array, side: Side, start: int, tokens: int, states: int, alphas: Array, linked: Array
 ) -> None:
@@ -165,7 +165,7 @@ def _forward(
             alphas[token + 1, _FIRST + state] += linked[token, _FIRST + state]
 
 
-@kernel
+@approximate_kernel
 def _weigh_jumps(side: Side, start: int, token: int, tokens: int, way: int, weights: Array) -> None:
     """Find the chance of each kind of jump to a token's partner; mirrored if `way` is -1."""
     own = side.classes[start + token] if token < tokens else 0
@@ -179,7 +179,7 @@ def _weigh_jumps(side: Side, start: int, token: int, tokens: int, way: int, weig
         weights[kind] /= total
 
 
-@kernel
+@approximate_kernel
 def _spread(chances: Array, weights: Array, states: int, spread: Array) -> None:
     """Move each state's chance by every jump."""
     for state in range(states + 1):

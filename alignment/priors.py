@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alignment import eflomal
+from alignment import eflomal, pieces
 from alignment.cells import Grid
 from alignment.eflomal_files import Priors
 from alignment.ragged import Array, Ragged
@@ -12,27 +12,28 @@ from alignment.soft_links import SoftLinks, jumps_of
 from alignment.symmetrize import UNLINKED
 from alignment.warm_start import Matrix, matrix
 
-_LEAST_COUNT = 0.05
+_LEAST_COUNT = 0.2
 _FERTILITIES = 8
-_WARM_START_WEIGHT = 3.0
+_WARM_START_WEIGHT = 10.0
 
 
 def align_warm(
     grid: Grid, links: SoftLinks, sampling: eflomal.Sampling, folder: Path
 ) -> tuple[Ragged, Ragged]:
-    """Run eflomal with the words, jumps and fertilities of soft links as its priors."""
-    (source, _), (target, _) = _renumbered(grid.source), _renumbered(grid.target)
+    """Run eflomal on pieces, with the words, jumps and fertilities of soft links as priors."""
+    cut = pieces.cut(grid, links)
+    (source, _), (target, _) = _renumbered(cut.source), _renumbered(cut.target)
     weights = links.weights * _WARM_START_WEIGHT
     shape = source.values.max() + 1, target.values.max() + 1
     pairs = matrix(source.values[links.sources], target.values[links.targets], weights, shape)
     words = _rows(pairs)
-    forward, reverse = links.partners(grid)
+    forward, reverse = links.partners(cut)
     priors = Priors(
         words=words[words[:, -1] > _LEAST_COUNT],
         jumps=(_jump_rows(forward, source), _jump_rows(reverse, target)),
         fertilities=(_fertility_rows(forward, source), _fertility_rows(reverse, target)),
     )
-    return eflomal.align(source, target, priors, sampling, folder)
+    return pieces.join(grid, cut, *eflomal.align(source, target, priors, sampling, folder))
 
 
 def align_cold(

@@ -8,7 +8,8 @@ from alignment.cells import Grid
 from alignment.ragged import Array, Ragged
 from alignment.symmetrize import UNLINKED
 
-_LIKELY = 0.01
+LIKELY = 0.01
+"""The least weight of a link that is more than a possibility."""
 
 
 class SoftLinks(NamedTuple):
@@ -23,7 +24,7 @@ class SoftLinks(NamedTuple):
 
     @classmethod
     def none(cls, grid: Grid) -> Self:
-        """Return what there is before the first round."""
+        """Return what sentences have that no round has read yet."""
         nulls = (np.zeros(len(side.values), np.float32) for side in (grid.source, grid.target))
         return cls(np.arange(0), np.arange(0), np.zeros(0, np.float32), *nulls)
 
@@ -36,7 +37,7 @@ class SoftLinks(NamedTuple):
 
     def partners(self, grid: Grid) -> tuple[Ragged, Ragged]:
         """Return the likeliest partner, if any, of each target token and of each source token."""
-        sources, targets, weights = self._above(_LIKELY)
+        sources, targets, weights = self.above(LIKELY)
         source_places, target_places = _places(grid, sources, targets)
         return (
             _likeliest(grid.target, targets, source_places, weights),
@@ -49,11 +50,12 @@ class SoftLinks(NamedTuple):
         """Return both directions' partners, less those whose posterior is under `confidence`."""
         if not confidence:
             return forward, reverse
-        sources, targets, _ = self._above(confidence**2)
+        sources, targets, _ = self.above(confidence**2)
         source_places, target_places = _places(grid, sources, targets)
         return _among(forward, targets, source_places), _among(reverse, sources, target_places)
 
-    def _above(self, least: float) -> tuple[Array, Array, Array]:
+    def above(self, least: float) -> tuple[Array, Array, Array]:
+        """Return the source tokens, target tokens and weights of the links with that weight."""
         kept = np.flatnonzero(self.weights >= least)
         return self.sources[kept], self.targets[kept], self.weights[kept]
 

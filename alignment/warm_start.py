@@ -138,13 +138,12 @@ def estimate(
     return model
 
 
-def expect(grid: Grid, model: Model, before: SoftLinks | None) -> SoftLinks:
-    """Return the soft links of some sentence pairs, given those that they had the round before.
+def expect(grid: Grid, model: Model, before: SoftLinks, is_first: bool) -> SoftLinks:
+    """Return the soft links of some sentence pairs, given those that the model counted in them.
 
     The first round knows too few words to follow jumps, and weighs links by the geometric mean of
     their posteriors, which is kinder to weak evidence than the product.
     """
-    is_first, before = before is None, before or SoftLinks.none(grid)
     cells = grid.zeros()
     grid.add(cells, model.words, _word_items(grid.source), _word_items(grid.target))
     source_parts, source_echoes = _part_items(grid.source, model.source)

@@ -59,8 +59,10 @@ class Round:
 
     def expect(self, shard: LinkShard, grid: Grid, model: Model) -> SoftLinks:
         """Return a shard's soft links."""
-        before = _load(self.previous / str(shard.start), SoftLinks) if self.previous else None
-        return warm_start.expect(grid, model, before)
+        before = SoftLinks.none(grid)
+        if self.previous and (self.previous / str(shard.start)).is_dir():
+            before = _load(self.previous / str(shard.start), SoftLinks)
+        return warm_start.expect(grid, model, before, is_first=self.previous is None)
 
 
 def count_shard(shard: LinkShard, round: Round) -> Counts:

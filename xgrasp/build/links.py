@@ -29,6 +29,9 @@ TRUSTWORTHY_PAIRS = 1000
 # A round learns more the more text it reads.
 _TOKENS_FOR_HALF_THE_ROUNDS = 500_000
 _ROUNDS_TO_SETTLE = 4
+# The last two rounds read all the text. Each one before reads a smaller sample.
+_SAMPLE_GROWTH = 4.0
+_LEAST_TOKENS_A_SAMPLE = 800_000
 
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
@@ -135,9 +138,18 @@ def _warm_start(
         round.save_model(estimate(*words, seeds, counts, build.memory // _BYTES_A_WORD_PAIR))
         shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
         if number < rounds - 1:
-            counts = build.map(count_shard, [(shard, round) for shard in shards])
+            read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)
+            counts = build.map(count_shard, [(shard, round) for shard in read])
         previous = round.folder
     return round
+
+
+def _sample(shards: list[LinkShard], share: float, jobs: int) -> list[LinkShard]:
+    """Return evenly spread shards, enough to learn the common words and to keep every job busy."""
+    share = max(share, _LEAST_TOKENS_A_SAMPLE / shards[0].source.token_count)
+    count = len(shards) if share >= 1 else max(1, round(share * len(shards) / jobs)) * jobs
+    count = min(count, len(shards))
+    return [shards[number * len(shards) // count] for number in range(count)]
 
 
 def _sampling(pairs: int, settings: AlignmentSettings, threads: int) -> eflomal.Sampling:
