@@ -111,7 +111,7 @@ class Exports(ModelBase):
             yield from batch.to_pylist()
 
     def _bitext_within(self, memory: str | int) -> tuple["Bitext", "Budget"]:
-        from xgrasp.build.job import parse_memory
+        from xgrasp.build.memory import parse_memory
         from xgrasp.export.budget import Budget
 
         bitext = self._snapshot.require_bitext()

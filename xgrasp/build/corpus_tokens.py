@@ -46,15 +46,15 @@ def corpus_token_stage(
         corpus = _Corpus(base)
         with build.scratch() as scratch:
             blocks = _blocks(build, inputs, options, corpus.skipped)
-            work = batches(blocks, scratch, build.memory // build.jobs)
+            work = batches(blocks, scratch, build.memory.total // build.jobs)
             tasks = ((batch, options.columns, settings.text) for batch in work)
             for summary in build.map(write_shard, tasks):
                 summary.input_path.unlink()
                 corpus.add(summary)
             corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
-            if build.memory // build.jobs < _AMPLE_MEMORY_A_JOB:
+            if build.memory.total // build.jobs < _AMPLE_MEMORY_A_JOB:
                 build.workers.release()
-            merge_shards(folder, corpus.shards, *corpus.documents.finish(), build.memory // 4)
+            merge_shards(folder, corpus.shards, *corpus.documents.finish(), build.memory.total // 4)
         store = TokenStore(Folder(folder), "en")
         for message in corpus.notices(store):
             build.progress.notice(message)

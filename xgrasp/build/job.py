@@ -1,8 +1,6 @@
 """What `align` and `index` share: replacing or extending one half of a model."""
 
 import errno
-import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -13,20 +11,18 @@ import msgspec
 
 from alignment.kernels import on_compiling
 from xgrasp.build.inputs import BuildInput
+from xgrasp.build.memory import MemoryBound
 from xgrasp.build.progress import Progress
 from xgrasp.build.publishing import claimed, describe, publish
 from xgrasp.build.stages import Build, versions
 from xgrasp.build.workers import Workers
 from xgrasp.errors import BuildError, UsageError
+from xgrasp.resources import cores
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import DEFAULT_FOLDER, STAGES, Half, Manifest
 
 HalfName = Literal["bitext", "corpus"]
-
-_LEAST_MEMORY = _MEMORY_A_JOB = 512 << 20
-_MEMORY_OF_PARENT = 768 << 20
-_UNITS = {"": 0, "K": 10, "M": 20, "G": 30, "T": 40}
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ class BuildOptions:
     add: bool = False
     force: bool = False
     jobs: int | None = None
-    memory: str | int = "4G"
+    memory: str | int | None = None
     scheduler: str | None = None
     progress: Progress = field(default_factory=Progress)
 
@@ -112,10 +108,10 @@ class Job:
 @contextmanager
 def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
     """Claim the model's folder and start the workers; end them whatever happens."""
-    memory = parse_memory(options.memory)
+    memory = MemoryBound.of(options.memory)
     if options.jobs is not None and options.jobs < 1:
         raise UsageError("--jobs must be at least 1")
-    jobs = min(options.jobs or _cores(), jobs_within(memory))
+    jobs = min(options.jobs or cores(), memory.most_jobs)
     progress = options.progress
     try:
         with (
@@ -131,21 +127,3 @@ def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
             f"the disk is full, with no space left for {options.folder} ({error.strerror}); "
             "free some and run the same command to resume"
         ) from error
-
-
-def parse_memory(size: str | int) -> int:
-    """Return the bytes in a size such as `4G`, `1.5GB` or `800M`."""
-    match = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", str(size).strip().upper())
-    amount = int(float(match[1]) * 2 ** _UNITS[match[2]]) if match else 0
-    if amount < _LEAST_MEMORY:
-        raise UsageError(f"--memory takes a size of at least 512M, such as 4G, not {size}")
-    return amount
-
-
-def jobs_within(memory: int) -> int:
-    """Return how many jobs fit beside the parent process. A single job runs inside it."""
-    return max(1, (memory - _MEMORY_OF_PARENT) // _MEMORY_A_JOB)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

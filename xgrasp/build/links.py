@@ -114,7 +114,7 @@ def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) ->
     heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
     cells = offsets_of(heights * widths + _CELLS_A_TOKEN * (heights + widths))
     most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_A_TOKEN
-    count = math.ceil(cells[-1] / min(most, build.memory / build.jobs / _BYTES_A_CELL))
+    count = math.ceil(cells[-1] / min(most, build.memory.total / build.jobs / _BYTES_A_CELL))
     if warm:
         busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
         count = math.ceil(count / busy_workers) * busy_workers
@@ -135,7 +135,7 @@ def _warm_start(
     previous = None
     for number in range(rounds):
         round = Round(scratch / f"round-{number}", previous)
-        round.save_model(estimate(*words, seeds, counts, build.memory // _BYTES_A_WORD_PAIR))
+        round.save_model(estimate(*words, seeds, counts, build.memory.total // _BYTES_A_WORD_PAIR))
         shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
         if number < rounds - 1:
             read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)

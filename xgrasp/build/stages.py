@@ -16,6 +16,7 @@ import msgspec
 
 import alignment
 import xgrasp
+from xgrasp.build.memory import MemoryBound
 from xgrasp.build.progress import Progress
 from xgrasp.build.workers import Workers
 from xgrasp.errors import ModelError
@@ -24,7 +25,7 @@ from xgrasp.store.manifest import STAGES
 from xgrasp.store.writing import flush_to_disk
 
 SCRATCH = "scratch"
-PROGRAM_BYTES = 300 << 20
+_LEAST_ROOM_A_SHARD = 64 << 20
 
 Facts = dict[str, Any]
 Result = TypeVar("Result")
@@ -33,11 +34,12 @@ Result = TypeVar("Result")
 class Build:
     """Runs stages in a model folder whose lock is held."""
 
-    def __init__(self, model: Path, workers: Workers, memory: int, progress: Progress) -> None:
+    def __init__(
+        self, model: Path, workers: Workers, memory: MemoryBound, progress: Progress
+    ) -> None:
         self.model = model.resolve()
         self.workers = workers
         self.memory = memory
-        """The bytes that all processes together may use."""
         self.progress = progress
         self.seconds: dict[str, float] = {}
         """The time of each stage that ran, without the stages that it called for."""
@@ -49,14 +51,23 @@ class Build:
 
     @property
     def room(self) -> int:
-        """The bytes left for data in all processes together, beside their programs."""
-        processes = 1 if self.jobs == 1 else self.jobs + 1
-        return self.memory - processes * PROGRAM_BYTES
+        """The bytes left for data in all processes together. A cluster's programs are its own."""
+        return self.memory.room(self.jobs if self.workers.is_local else 1)
 
     @property
     def room_a_job(self) -> int:
         """The bytes for one shard's data, while all jobs run."""
-        return self.room // self.jobs
+        return max(self.room // self.jobs, _LEAST_ROOM_A_SHARD)
+
+    def afford(self, data_bytes: int) -> None:
+        """Make sure that `require` would grant that much, or fail before any more work is done."""
+        self.memory.afford(data_bytes, self.progress.notice)
+
+    def require(self, data_bytes: int) -> None:
+        """Make `room` at least that much, with fewer jobs until the stage ends if need be."""
+        self.afford(data_bytes)
+        while self.room < data_bytes:
+            self.workers.resize(self.jobs - 1)
 
     def stage(self, name: str, made_from: Iterable[object], run: Callable[[Path], Facts]) -> Stage:
         """Return a stage, calling `run` only if it was not finished before.
@@ -73,11 +84,13 @@ class Build:
             self.progress.finish(name, 0.0, reused=True)
             return finished
         self.progress.start(name)
+        jobs = self.jobs
         with self.scratch() as folder:
             _seal(folder, run(folder))
             shutil.rmtree(path, ignore_errors=True)
             path.parent.mkdir(exist_ok=True)
             folder.rename(path)
+        self.workers.resize(jobs)
         self.seconds[name] = time.perf_counter() - started - (sum(self.seconds.values()) - nested)
         self.progress.finish(name, self.seconds[name], reused=False)
         return Stage(path)

@@ -41,7 +41,7 @@ class _Runner:
 
     @property
     def memory(self) -> int:
-        return self.build.memory // (_WORKING_SHARE * self.build.jobs)
+        return self.build.memory.total // (_WORKING_SHARE * self.build.jobs)
 
     def map(
         self, function: Callable[..., Result], tasks: list[tuple[Any, ...]]

@@ -34,8 +34,8 @@ _MAX_THREADS = 8
 def vector_stage(build: Build, tokens: Stage) -> Stage:
     """Write a `VectorSpace` for each part of speech of an English store, and one for LSA."""
     store = TokenStore(tokens, "en")
-    sample = min(build.memory // _BYTES_A_SAMPLE, _MAX_SAMPLE, store.token_count)
-    rank = min(build.memory // _BYTES_AN_AXIS, PMI_RANK)
+    sample = min(build.memory.total // _BYTES_A_SAMPLE, _MAX_SAMPLE, store.token_count)
+    rank = min(build.memory.total // _BYTES_AN_AXIS, PMI_RANK)
 
     def run(folder: Path) -> Facts:
         build.workers.release()

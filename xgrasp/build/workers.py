@@ -58,6 +58,12 @@ class Workers:
                 "try a lower --jobs or --memory"
             ) from error
 
+    def resize(self, jobs: int) -> None:
+        """Run that many local processes from the next `map` on."""
+        if jobs != self.jobs:
+            self.release()
+            self.jobs = jobs
+
     def release(self) -> None:
         """End the local processes, freeing their memory. The next `map` starts new ones."""
         if self._pool is not None:
