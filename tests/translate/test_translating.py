@@ -6,6 +6,7 @@ from scipy.stats import hypergeom
 
 from xgrasp.errors import QueryError
 from xgrasp.results import to_dict
+from xgrasp.translate.regional import regional_wordings
 
 PAIRS = [
     ("他/1 扮演/2 了 重要/3 的 角色/4 。", "He/1 played/2 an important/3 role/4 ."),
@@ -157,6 +158,22 @@ def test_an_absent_phrase_is_composed_and_its_parts_are_given(model):
 def test_a_composition_that_english_lacks_is_not_offered(model):
     result = model.translate_query("喜欢隐私")
     assert (texts(result), [part.query for part in result.parts]) == ([], ["喜欢", "隐私"])
+
+
+@pytest.mark.parametrize(
+    ("query", "wordings"),
+    [
+        ("軟體開發", ["软件开发"]),
+        ("软件", ["軟體"]),
+        ("泡面", ["方便面"]),
+        ("泡麵", ["方便面"]),
+        ("下载…软体", ["下载…软件"]),
+        ("茶", []),
+        ("", []),
+    ],
+)
+def test_regional_words_are_exchanged_in_either_script(query, wordings):
+    assert regional_wordings(query) == wordings
 
 
 def test_taiwan_vocabulary_is_a_labelled_second_try(model):

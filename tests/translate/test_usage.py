@@ -8,6 +8,12 @@ PAIRS = [
     *numbered(6, "他们/1 学到/2 技能/3 。", "they/1 acquire/2 skills/3 ."),
     *numbered(6, "我们/1 学到/2 教训/3 。", "we/1 learn/2 lessons/3 ."),
     *numbered(6, "我们/1 浇/2 花/3 。", "we/1 water/2 the flowers/3 ."),
+    *numbered(12, "我们/1 承担/2 责任/3 。", "we/1 bear/2 liability/3 ."),
+    *numbered(6, "他们/1 承担/2 责任/3 。", "they/1 bear/2 responsibility/3 ."),
+    *numbered(6, "你/1 承担/2 责任/3 。", "you/1 assume/2 liability/3 ."),
+    *numbered(9, "我/1 启动/2 电脑/3 。", "I/1 opened/2 the computer/3 ."),
+    *numbered(2, "你/1 启动/2 电脑/3 。", "you/1 turned/2 on the computer/3 ."),
+    *numbered(3, "我/1 启动/2 机器/3 。", "I/1 operated/2 the machine/3 ."),
     *numbered(6, "他/1 开/2 了 。", "he/1 opened/2 ."),
     *numbered(4, "她/1 开/2 了 。", "she/1 drove/2 ."),
 ]
@@ -15,6 +21,10 @@ NATIVE = {
     "Students acquire knowledge at school": 30,
     "Children learn lessons at home": 30,
     "People buy flowers in spring": 3,
+    "We bear responsibility for it": 30,
+    "We assume liability for it": 30,
+    "We operate the computer": 20,
+    "We turn on the computer": 30,
     "She can drive a car": 30,
     "He can open a door": 30,
 }
@@ -49,6 +59,21 @@ def test_translationese_is_flagged_and_replaced(models):
     ]
     assert result.translations[0].patterns.corpus == "general"
     assert texts(models[1].translate_query("學習知識", top=1)) == ["acquire knowledge"]
+
+
+def test_a_pair_is_spared_if_its_verb_goes_with_a_like_noun(models):
+    usages = {
+        each.lemmas: each.usage for each in models[1].translate_query("承担责任").translations
+    }
+    assert usages["bear liability"] == "unknown"
+
+
+def test_the_bitexts_own_phrasal_verb_goes_before_a_composed_rival(models):
+    found = models[1].translate_query("启动电脑").translations
+    assert [(each.text, each.usage) for each in found] == [
+        ("turn on the computer", "attested"),
+        ("open the computer", "unattested"),
+    ]
 
 
 def test_a_phrase_that_the_corpus_merely_lacks_stands_and_falls_back(models):

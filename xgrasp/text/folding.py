@@ -71,5 +71,11 @@ def converter(profile: str) -> Any:
     import opencc
 
     # By full path: a file of the same name in the working directory would win over a bare name.
-    profiles = Path(opencc.__file__).parent / "clib" / "share" / "opencc"
-    return opencc.OpenCC(str(profiles / f"{profile}.json"))
+    return opencc.OpenCC(str(opencc_folder() / "share" / "opencc" / f"{profile}.json"))
+
+
+def opencc_folder() -> Path:
+    """Return the folder of OpenCC's tools and word lists."""
+    import opencc
+
+    return Path(opencc.__file__).parent / "clib"

@@ -1,5 +1,6 @@
 """The translations that are in the running, and the evidence for each."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,20 +12,27 @@ from xgrasp.index.counting import largest, runs
 from xgrasp.index.matcher import any_order
 from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.store.tokens import TokenStore
+from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.citation import Citation
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import Occurrences
 from xgrasp.translate.pooling import pool
 from xgrasp.translate.projection import project
+from xgrasp.translate.roles import ADJECTIVE, DETERMINERS, VERB
 from xgrasp.translate.usage import UNCHECKED, Attestation
 from xgrasp.translate.wording import Uses, Variant, Wordings
 
 # A pool with a smaller share of the largest one's weight is noise.
 _LEAST_SHARE = 0.015
+_UNCOVERED_PROMISE = 0.3
 _EXCLUSIVE_SHARE = 0.2
 _TARGET_SAMPLE = 1000
+_MOST_PLACED_USES = 200
+"""A commoner word is taken to have a sentence for each use."""
 _TARGET_PROXIMITY = 4
 _MOST_COUNTED_WORDS = 4
+_BRITISH = re.compile(r"(?<=...o)u(?=r)|(?<=...[iy])[sz](?=e|ing|ation)")
+"""The letters in which British and American spelling mostly differ."""
 
 
 @dataclass(eq=False)
@@ -62,9 +70,8 @@ class Evidence:
         self.direction, self.found = direction, found
         self.windows = project(direction, found)
         self.pools = pool(direction, found, self.windows)
-        rows, windows = self.pools.rows, self.windows
+        pools, windows, rows = self.pools, self.windows, self.pools.rows
         self.positions = windows.positions[rows]
-        pools = self.pools
         uses = Uses(
             self.positions, windows.roles[rows], pools.kept, ~windows.taken[rows], pools.pools
         )
@@ -80,19 +87,22 @@ class Evidence:
         pools = self.pools
         weights = np.bincount(pools.pools, pools.weights)
         covered = np.bincount(pools.pools, pools.weights * pools.covered)
-        promise = covered + 0.3 * weights
+        promise = covered + _UNCOVERED_PROMISE * weights
         best = largest(promise, most)
         merged: dict[str, Candidate] = {}
         for each in best[promise[best] >= _LEAST_SHARE * promise.max(initial=0)].tolist():
             members = np.flatnonzero(pools.pools == each)
+            if self._lacks_its_noun(members):
+                continue
             variants = self.wordings.variants(members, pools.crossed[members])
             citation = self.direction.citations.cite(variants, self.found.spans_clauses)
             share = covered.item(each) / weights.item(each)
             candidate = Candidate(citation, members, variants, weights.item(each), share)
-            # One text may have been cut or lemmatized in two ways.
+            # One text may have been cut, spelled or lemmatized in two ways.
             first = merged.setdefault(self._identity(citation), candidate)
             if first is not candidate:
                 first.members = np.append(first.members, members)
+                first.variants += variants
                 first.weight += candidate.weight
         self._test(list(merged.values()))
         return list(merged.values())
@@ -102,7 +112,26 @@ class Evidence:
             return "".join(
                 word.lemma[0] + word.lemma[1:].rstrip("了着") for word in citation.content
             )
-        return citation.text.lower().replace("-", " ")
+        if self.direction.english is None:
+            return citation.text.lower().replace("-", " ")
+        words = [word for word in citation.words if word.kept or word.role not in DETERMINERS]
+        first, *others = (_BRITISH.sub("", word.text.lower()) for word in words)
+        if others:
+            first, others[-1] = first.removesuffix("ing"), others[-1].removesuffix("s")
+        return "".join([first, *others]).replace("-", "")
+
+    @cached_property
+    def _is_cut_short(self) -> Array:
+        """Which uses are a verb and only the adjective of its object: "protect environmental"."""
+        kept, roles = self.pools.kept, self.windows.roles[self.pools.rows]
+        rows, last = np.arange(len(kept)), kept.shape[1] - 1 - kept[:, ::-1].argmax(axis=1)
+        following = self.direction.target.chunks.take(self.positions[rows, last] + 1)
+        is_verbal = roles[rows, kept.argmax(axis=1)] == VERB
+        is_modifier = (roles[rows, last] == ADJECTIVE) & (following == CHUNK_IDS["I-NP"])
+        return np.asarray(is_verbal & is_modifier)
+
+    def _lacks_its_noun(self, members: Array) -> bool:
+        return bool(self.direction.english and 2 * self._is_cut_short[members].sum() > len(members))
 
     def _test(self, candidates: list[Candidate]) -> None:
         """Count, and apply Fisher's test as the phrase table's pruning does."""
@@ -111,7 +140,7 @@ class Evidence:
             each.count = round(len(each.members) * self.found.scale)
             row = each.members[0]
             lemmas = self.windows.lemmas[self.pools.rows[row], self.pools.kept[row]].tolist()
-            each.target_count = max(each.count, segments_with(self.direction.target, lemmas))
+            each.target_count = max(each.count, _segments_with(self.direction.target, lemmas))
             # What seldom translates anything else is the whole query's, whatever is unlinked.
             backward = (each.count - 1) / each.target_count
             each.covered = max(each.covered, min(backward / _EXCLUSIVE_SHARE, 1) ** 2)
@@ -122,7 +151,7 @@ class Evidence:
             each.significance, each.significant = score, passes
 
 
-class Sampled:
+class _Sampled:
     """A slot that leads the matcher to an even sample of its tokens."""
 
     count = 0
@@ -137,16 +166,16 @@ class Sampled:
         return self._positions
 
 
-def segments_with(store: TokenStore, lemmas: list[int]) -> int:
+def _segments_with(store: TokenStore, lemmas: list[int]) -> int:
     """Count the sentences that have some lemmas close together; if they are common, estimate."""
     lemmas = sorted(set(lemmas), key=lambda lemma: len(store.postings[lemma]))
     positions = store.postings[lemmas[0]]
-    if len(lemmas) == 1 and len(positions) > _TARGET_SAMPLE:
+    if len(lemmas) == 1 and len(positions) > _MOST_PLACED_USES:
         return min(len(positions), store.sentence_count)
     scale = 1.0
     if len(lemmas) > 1:
         anchor, *others = (lemma_slot(store, [lemma]) for lemma in lemmas[:_MOST_COUNTED_WORDS])
-        sample = Sampled(anchor, positions, _TARGET_SAMPLE)
+        sample = _Sampled(anchor, positions, _TARGET_SAMPLE)
         proximity = _TARGET_PROXIMITY if len(others) == 1 else _TARGET_PROXIMITY - 1
         found = any_order(store, [sample, *others], proximity)
         positions = np.sort(np.concatenate([positions[:0], *(each.starts for each in found)]))

@@ -42,6 +42,7 @@ _WRITTEN_GAP = 14
 # With this many occurrences, a word needs no help from longer words or from its own characters.
 _ENOUGH = 30
 _FEW = 3
+_UNSEEN_COUNT = 0.1
 
 
 def has_chinese(text: str) -> bool:
@@ -49,15 +50,15 @@ def has_chinese(text: str) -> bool:
     return any(unicodedata.name(character, "").startswith("CJK ") for character in text)
 
 
-def folded_pieces(query: str) -> list[str]:
-    """Return the folded text between a query's gaps, without spaces or outer punctuation."""
-    pieces = GAP.split(fold(_IGNORED.sub("", query)))
+def pieces_of(query: str) -> list[str]:
+    """Return the text between a query's gaps, without spaces or outer punctuation."""
+    pieces = GAP.split(_IGNORED.sub("", query))
     return [bare for piece in pieces if (bare := _EDGE_PUNCTUATION.sub("", piece))]
 
 
 def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occurrences:
     """Return the occurrences of a query, whatever its script and spacing."""
-    pieces = folded_pieces(query)
+    pieces = pieces_of(fold(query))
     if len(pieces) > 1 and len(found := _with_written_gaps(direction, index, pieces)):
         return found
     text = "".join(pieces)
@@ -82,13 +83,13 @@ def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occ
 
 def is_word(store: TokenStore, text: str) -> bool:
     """Say whether folded text is one token often enough to be taken as a unit."""
-    return len(store.postings[store.lemmas.find(text) or BOUNDARY]) >= _FEW
+    return store.lemma_count(text) >= _FEW
 
 
 def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iterator[str]:
     """Yield, from left to right and as typed, the longest runs of a query's words that occur."""
     typed = GAP.sub("", _IGNORED.sub("", query))
-    text, whole = fold(typed), "".join(folded_pieces(query))
+    text, whole = fold(typed), "".join(pieces_of(fold(query)))
     words = likeliest_words(direction.source, text)[:_MOST_WORDS_IN_PARTS]
     edges = [0, *accumulate(map(len, words))]
     is_unknown = [word.isalnum() and not direction.source.lemmas.find(word) for word in words]
@@ -116,10 +117,9 @@ def likeliest_words(store: TokenStore, text: str) -> list[str]:
         ways = []
         for start in range(max(stop - _LONGEST_WORD, int(1 < stop == len(text))), stop):
             word = text[start:stop]
-            lemma = store.lemmas.find(word)
-            if lemma or len(word) == 1:
-                count = len(store.postings[lemma]) if lemma else 0
-                ways.append((best[start][0] + math.log(count + 0.1) - log_total, start))
+            count = store.lemma_count(word)
+            if count or len(word) == 1:
+                ways.append((best[start][0] + math.log(count + _UNSEEN_COUNT) - log_total, start))
         score, start = max(ways)
         best.append((score, [*best[start][1], text[start:stop]]))
     return best[-1][1]

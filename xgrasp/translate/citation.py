@@ -9,6 +9,7 @@ from alignment.ragged import Array
 from xgrasp.index.words import shown_form
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import TAGS
+from xgrasp.translate.determiners import Determiners
 from xgrasp.translate.forms import Form, Word, english_forms, untagged_forms, with_an
 from xgrasp.translate.roles import BREAK, DETERMINERS, LIGHT_PREPOSITIONS, PARTICLE, PREPOSITION
 from xgrasp.translate.wording import Token, Variant
@@ -17,6 +18,7 @@ GAP = "…"
 _ATTACHED = re.compile(r"(?<!…) (?=n't\b|'(?:s|re|ve|ll|d|m)\b|[,;:.!?](?: |$))")
 # How much rather a dictionary would print a form that has one of these words or tags.
 _PREFERENCES = {"a": 1.4, "the": 0.45, "NNS": 0.8, "JJR": 0.3, "JJS": 0.3, "RBR": 0.3}
+_LONGEST_ACRONYM = 6
 
 
 class Citation:
@@ -44,10 +46,11 @@ class Citation:
 class Citations:
     """Writes the variants of a store's phrases, and chooses among them."""
 
-    def __init__(self, store: TokenStore, roles: Array) -> None:
+    def __init__(self, store: TokenStore, roles: Array, determiners: Determiners) -> None:
         self.store = store
         self.roles = roles
         self._is_english = store.language == "en"
+        self._determiners = determiners
         self._word = lru_cache(maxsize=1 << 14)(self._look_up)
 
     def written(self, variant: Variant) -> str:
@@ -56,6 +59,22 @@ class Citations:
 
     def cite(self, variants: Sequence[Variant], keep_gaps: bool = False) -> Citation:
         """Vote first on the words and their order, then on articles and endings."""
+        forms = self._usual_forms(variants)
+        words = _best_form(forms) if len(forms) > 1 else forms[0][0]
+        if not self._is_english:
+            # A Chinese coverb, as in 对…感兴趣, cannot do without its object.
+            keep_gaps |= len(words[0].text) == 1 and not any(map(_is_unbroken, forms))
+            return Citation(self._joined(words, keep_gaps), words)
+        texts = _texts(words)
+        uses = sum(form[1] for form in forms if _texts(form[0]) == texts and _is_unbroken(form))
+        words = self._determiners.mended(words, uses)
+        is_name = len(words) > 1 and not any(word.kept and word.text.islower() for word in words)
+        words = with_an(words if is_name else list(map(self._in_usual_case, words)))
+        keep_gaps |= all(word.role < PARTICLE for word in words)
+        return Citation(self._joined(words, keep_gaps), words)
+
+    def _usual_forms(self, variants: Sequence[Variant]) -> list[Form]:
+        """Return the forms that have the commonest words in their commonest order."""
         uses = sum(variant.frequency for variant in variants)
         votes: dict[tuple[str, ...], list[Form]] = defaultdict(list)
         for tokens, crossed, frequency in variants:
@@ -65,18 +84,7 @@ class Citations:
             )
             for form, preference in forms:
                 votes[_skeleton(form)].append((form, frequency * preference))
-        forms = max(votes.values(), key=lambda forms: sum(weight for _, weight in forms))
-        words = _best_form(forms) if len(forms) > 1 else forms[0][0]
-        if self._is_english:
-            is_name = len(words) > 1 and not any(
-                word.kept and word.text.islower() for word in words
-            )
-            words = with_an(words if is_name else list(map(self._in_usual_case, words)))
-            keep_gaps |= all(word.role < PARTICLE for word in words)
-        else:
-            # A Chinese coverb, as in 对…感兴趣, cannot do without its object.
-            keep_gaps |= len(words[0].text) == 1 and not any(map(_is_unbroken, forms))
-        return Citation(self._joined(words, keep_gaps), words)
+        return max(votes.values(), key=lambda forms: sum(weight for _, weight in forms))
 
     def _look_up(self, token: Token) -> Word:
         store, word = self.store, token.word
@@ -88,11 +96,14 @@ class Citations:
         return Word(text, store.lemmas[store.word_lemmas[word]], tag, *token[1:])
 
     def _in_usual_case(self, word: Word) -> Word:
-        """Undo the capital of a common word that is often in titles: "Software"."""
-        if word.text.istitle() and word.text.lower() == word.lemma:
-            commonest = self.store.lemma_words[self.store.lemmas.find(word.lemma) or 0].item(0)
+        """Undo the capitals of a common word that is often in titles: "Software"."""
+        small = word.text.lower()
+        if word.text.isupper() and len(small) > _LONGEST_ACRONYM and self.store.forms.find(small):
+            return word._replace(text=small)
+        if word.text.istitle() and len(spelled := self.store.words_spelled(small)):
+            commonest = spelled.item(self.store.word_counts[spelled].argmax())
             if shown_form(self.store, commonest).islower():
-                return word._replace(text=word.lemma)
+                return word._replace(text=small)
         return word
 
     def _joined(self, words: Iterable[Word], gaps: bool) -> str:
@@ -106,6 +117,10 @@ def _skeleton(words: Sequence[Word]) -> tuple[str, ...]:
     return tuple([word.lemma for word in words if word.kept or word.role not in DETERMINERS])
 
 
+def _texts(words: Sequence[Word]) -> tuple[str, ...]:
+    return tuple([word.text for word in words])
+
+
 def _is_unbroken(form: Form) -> bool:
     return not any(word.after_gap for word in form[0])
 
@@ -116,7 +131,7 @@ def _best_form(forms: Sequence[Form]) -> list[Word]:
     for words, weight in forms:
         for word in words:
             weight *= _PREFERENCES.get(word.text, 1) * _PREFERENCES.get(word.tag, 1)
-        texts = tuple([word.text for word in words])
+        texts = _texts(words)
         totals[texts] += weight
         spelled.setdefault(texts, words)
     return spelled[max(totals, key=totals.__getitem__)]

@@ -15,7 +15,7 @@ from xgrasp.store.snapshot import Corpus
 from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.citation import Citation, Citations
-from xgrasp.translate.direction import Direction, lemma_ids
+from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import BREAK, JOINER, PARTICLE, PREPOSITION
 from xgrasp.translate.usage import Pair
 from xgrasp.translate.wording import Uses, Wordings
@@ -28,6 +28,8 @@ _LEAST_STRENGTH = 2e-4
 _LEAST_SHARE = 0.05
 _PROXIMITY = 4
 _HITS_TO_READ = 100
+_MARGIN = 2
+"""Room beside a pair for a preposition and an article."""
 
 
 class _Choices(NamedTuple):
@@ -67,7 +69,7 @@ def compose(
 
 
 def _choices(direction: Direction, piece: str) -> _Choices:
-    found = direction.lexicon.equivalents(direction.source.lemmas.find(piece) or 0)
+    found = direction.lexicon.equivalents(direction.source.lemma_id(piece))
     strengths = np.sqrt(found.forward * found.backward)
     # One link may be an accident.
     strengths *= found.counts / (found.counts + 1)
@@ -77,7 +79,7 @@ def _choices(direction: Direction, piece: str) -> _Choices:
 
 def _attested(corpus: Corpus, first: _Choices, second: _Choices) -> Iterator[_Combination]:
     table = CollocationTable(corpus.parts["collocations"])
-    firsts, seconds = (lemma_ids(corpus.tokens, side.lemmas) for side in (first, second))
+    firsts, seconds = (corpus.tokens.lemma_ids(side.lemmas) for side in (first, second))
     strengths = np.outer(first.strengths, second.strengths).ravel()
     firsts, seconds = firsts.repeat(len(seconds)), np.tile(seconds, len(firsts))
     rows = np.flatnonzero((strengths >= _LEAST_STRENGTH) & (firsts != seconds))
@@ -93,7 +95,7 @@ def as_written(citations: Citations, pair: Pair) -> Citation | None:
     """Read a pair's article and word order off the sentences that have it."""
     store = citations.store
     slots: list[Slot] = [
-        lemma_slot(store, [store.lemmas.find(lemma) or 0]).tagged(WORD_CLASSES[part])
+        lemma_slot(store, [store.lemma_id(lemma)]).tagged(WORD_CLASSES[part])
         for lemma, part in zip(pair[1:], RELATIONS[pair.relation], strict=True)
     ]
     found = any_order(store, slots, _PROXIMITY)
@@ -101,14 +103,14 @@ def as_written(citations: Citations, pair: Pair) -> Citation | None:
         return None
     hits = np.concatenate([each.starts[:, None] + np.array(each.offsets) for each in found])
     hits = hits[:: -(-len(hits) // _HITS_TO_READ)]
-    positions = hits.min(axis=1)[:, None] + np.arange(-2, _PROXIMITY + 2)
+    firsts, lasts = hits.min(axis=1, keepdims=True), hits.max(axis=1, keepdims=True)
+    positions = firsts + np.arange(-_MARGIN, _PROXIMITY + _MARGIN)
     roles = citations.roles.take(store.words.take(positions, mode="clip"))
     kept = (positions == hits[:, :1]) | (positions == hits[:, 1:])
-    inside = (positions > hits.min(axis=1)[:, None]) & (positions < hits.max(axis=1)[:, None])
+    inside = (positions > firsts) & (positions < lasts)
     particles = inside & (roles == PARTICLE) & (positions == hits[:, :1] + 1)
-    is_related = ~(inside & ((roles == BREAK) | (roles == JOINER) | (roles == PREPOSITION))).any(
-        axis=1
-    )
+    separates = (roles == BREAK) | (roles == JOINER) | (roles == PREPOSITION)
+    is_related = ~(inside & separates).any(axis=1)
     if pair.relation == "verb-object":
         is_related &= store.chunks.take(hits[:, 0] + 1) != CHUNK_IDS["I-NP"]
     rows = np.flatnonzero(is_related)

@@ -16,9 +16,9 @@ from xgrasp.store.collocations import FIRST, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.composition import as_written
-from xgrasp.translate.direction import Direction, lemma_ids
+from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import VERBS
-from xgrasp.translate.usage import Attestation, Pair
+from xgrasp.translate.usage import Attestation, Pair, attest_by_hits
 
 _RIVAL_FACTOR = 7
 # A pair that is never seen needs no rival if this many were expected; one seen once, 4 times this.
@@ -28,6 +28,7 @@ _STOCK = 0.13
 _COLLOCATES = 25
 _LEAST_SIMILARITY = 0.02
 _REPLACEMENTS = 3
+_LEAST_PRECEDENTS, _PRECEDENT_SIMILARITY = 5, 0.07
 # In nats: the cost of being unattested, and of being unproven where the bitext has been caught out.
 _PENALTY, _DOUBT = 4.0, 4.0
 
@@ -39,18 +40,22 @@ def correct(
     general = direction.snapshot.general
     checked = list(candidates)
     suspects = [each for each in checked if _is_suspect(direction, pieces, each)]
+    suspects = [each for each in suspects if not _has_precedent(direction, each, checked)]
     if general is None or not suspects:
         return checked
     best = max(checked, key=lambda each: each.score)
-    if best in suspects and (rivals := _rivals(direction, general, best.attestation)):
+    rivals = _rivals(direction, general, best.attestation) if best in suspects else []
+    if rivals and (heir := _phrasal_heir(general, best, rivals, checked)):
+        heir.score = best.score
+    elif rivals:
         _hand_over(direction, best, rivals, checked)
     for each in suspects:
-        if _is_unattested(each, checked):
+        if (each is best and rivals) or _is_unattested(each, checked):
             each.attestation = each.attestation._replace(usage="unattested")
             each.score -= _PENALTY
     if best.attestation.usage == "unattested":
         for each in checked:
-            each.score -= _DOUBT * (_is_unproven(each))
+            each.score -= _DOUBT * _is_unproven(each)
     return checked
 
 
@@ -64,10 +69,25 @@ def _is_suspect(direction: Direction, pieces: Sequence[str], candidate: Candidat
     own = candidate.attestation
     if not (own.pair and own.is_scarce) or (own.in_general or 0) <= 1:
         return own.is_scarce
-    sources = lemma_ids(direction.source, pieces)
-    first = lemma_ids(direction.target, [own.pair.first]).repeat(len(sources))
+    sources = direction.source.lemma_ids(pieces)
+    first = direction.target.lemma_ids([own.pair.first]).repeat(len(sources))
     is_phrasal = len(candidate.citation.content) > 2
     return not is_phrasal and bool(direction.lexicon.strengths(sources, first).max() >= _STOCK)
+
+
+def _has_precedent(
+    direction: Direction, suspect: Candidate, candidates: Sequence[Candidate]
+) -> bool:
+    """Say whether its first word goes with a like noun: "bear responsibility", so "liability"."""
+    own = suspect.attestation.pair
+    usual = (each.attestation for each in candidates if not each.attestation.is_scarce)
+    pairs = (each.pair for each in usual if (each.in_general or 0) >= _LEAST_PRECEDENTS)
+    return own is not None and any(
+        pair._replace(second=own.second) == own
+        and direction.similarity(pair.second, own.second) >= _PRECEDENT_SIMILARITY
+        for pair in pairs
+        if pair
+    )
 
 
 def _is_unattested(suspect: Candidate, candidates: Sequence[Candidate]) -> bool:
@@ -95,7 +115,7 @@ def _rivals(
         return []
     relation, first, second = suspect.pair
     table, lemmas = CollocationTable(general.parts["collocations"]), general.tokens.lemmas
-    head = lemmas.find(second) or 0
+    head = general.tokens.lemma_id(second)
     collocates, counts = table.collocates(relation, SECOND, head)
     totals = table.totals(relation, FIRST, collocates), table.totals(relation, SECOND, head)
     dice = 2 ** log_dice(counts, *totals)
@@ -111,6 +131,24 @@ def _rivals(
         return []
     total = sum(weight for weight, _ in found)
     return [(weight / total, other) for weight, other in found]
+
+
+def _phrasal_heir(
+    general: Corpus,
+    suspect: Candidate,
+    rivals: Sequence[tuple[float, Attestation]],
+    candidates: Sequence[Candidate],
+) -> Candidate | None:
+    """Return a verb with a preposition, which no table lists, if it outnumbers the rivals."""
+    noun = suspect.citation.heads[-1].lemma
+    least = max(rival.in_general or 0 for _, rival in rivals)
+    for each in sorted(candidates, key=lambda each: -each.score):
+        first, last = each.citation.heads[0], each.citation.heads[-1]
+        if each.attestation.pair is None and first.role in VERBS and last.lemma == noun:
+            attestation = attest_by_hits(each.citation.lemmas, general)
+            if (attestation.in_general or 0) >= least:
+                return each
+    return None
 
 
 def _hand_over(

@@ -1,6 +1,5 @@
 """A bitext as it is seen from the query's language."""
 
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,9 +11,12 @@ from xgrasp.pmi.profiles import Profile
 from xgrasp.pmi.terms import Term
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.snapshot import Bitext, Corpus, Snapshot
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.citation import Citations
+from xgrasp.translate.determiners import Determiners
 from xgrasp.translate.roles import word_roles
+
+_REMEMBERED_PROFILES = 4096
 
 
 class Direction:
@@ -26,7 +28,7 @@ class Direction:
         self.lexicon = Lexicon(self.bitext, source)
         self.source, self.target = source, self.lexicon.other
         self.is_reversed = source is not self.bitext.source
-        self._profile = lru_cache(maxsize=4096)(self._translations)
+        self._profile = lru_cache(_REMEMBERED_PROFILES)(self._translations)
 
     @cached_property
     def source_roles(self) -> Array:
@@ -41,13 +43,19 @@ class Direction:
     @cached_property
     def citations(self) -> Citations:
         """Writes the target's phrases."""
-        return Citations(self.target, self.target_roles)
+        return Citations(self.target, self.target_roles, self._determiners)
 
     @cached_property
     def general_citations(self) -> Citations:
         """Writes the phrases of the English that patterns are read from."""
         store = self.snapshot.require_english().tokens
-        return Citations(store, word_roles(store))
+        return Citations(store, word_roles(store), self._determiners)
+
+    @cached_property
+    def _determiners(self) -> Determiners:
+        """Translators' articles are unreliable, so a general corpus is asked if there is one."""
+        general = self.snapshot.general
+        return Determiners(general.tokens if general else self.target)
 
     @cached_property
     def characters(self) -> CharacterIndex | None:
@@ -79,11 +87,6 @@ class Direction:
         pairs = links.values.take(ranges(starts, counts), axis=0)
         rows = np.arange(len(segments)).repeat(counts)
         return rows, pairs[:, int(self.is_reversed)], pairs[:, int(not self.is_reversed)]
-
-
-def lemma_ids(store: TokenStore, names: Sequence[str]) -> Array:
-    """Return the id of each lemma, or the boundary's if the store lacks it."""
-    return np.array([store.lemmas.find(name) or BOUNDARY for name in names], np.int64)
 
 
 def lemmas_at(store: TokenStore, positions: Array) -> Array:

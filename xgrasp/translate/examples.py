@@ -15,7 +15,7 @@ from xgrasp.translate.results import Example, Span
 _SHORTLIST_AN_EXAMPLE = 4
 _IDEAL_LENGTH = 10
 _LENGTH_COST = 0.01
-_FIDELITY_WEIGHT = 2.0
+_FIDELITY_WEIGHT, _COVERED_WEIGHT, _LINKED_WEIGHT, _KIND_WEIGHT = 2.0, 0.3, 0.6, 0.3
 _MARGIN = 1.0
 """An example that scores this much less than the best one teaches nothing more."""
 # Sentences that share more than this of their words say the same.
@@ -67,10 +67,11 @@ class ExampleBook:
         offsets = bitext.target.sentence_offsets
         lengths = offsets.take(segments + 1) - offsets.take(segments) - 1
         is_linked = (evidence.windows.linked[pools.rows] | ~pools.kept).all(axis=1)
-        qualities = 0.3 * pools.covered + 0.6 * is_linked + 0.3 * pools.weights
+        qualities = _COVERED_WEIGHT * pools.covered + _LINKED_WEIGHT * is_linked
+        qualities += _KIND_WEIGHT * pools.weights
         if bitext.english:
             table = CollocationTable(bitext.english.parts["collocations"])
-            qualities += table.sentence_quality.take(segments) / 255
+            qualities += table.sentence_quality.take(segments) / np.iinfo(np.uint8).max
         return np.asarray(qualities - _LENGTH_COST * abs(lengths - _IDEAL_LENGTH))
 
     def _fidelity(self, segments: Array) -> Array:

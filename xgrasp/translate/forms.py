@@ -28,6 +28,7 @@ _VOWEL_SOUND = re.compile(
 _GAPPED_PREFERENCE = 0.3
 _DETERMINED_PREFERENCE = 0.02
 _PREPOSITION_PREFERENCE = 0.7
+_RELATIVE_PREFERENCE = 0.05
 # A plural or a participle is cited as such only if about nine in ten of enough uses are.
 _INFLECTED_PREFERENCE = 0.13
 _INFLECTED_COUNT = 5
@@ -68,10 +69,15 @@ def english_forms(words: list[Word], crossed: bool, uses: int) -> list[Form]:
         preference *= _GAPPED_PREFERENCE
     if any(word.role == PREPOSITION and not word.kept for word in tidy[1:-1]):
         preference *= _PREPOSITION_PREFERENCE
+    # "challenges facing" is the start of a relative clause.
+    if crossed and tidy[0].role == NOUN and tidy[-1].tag == "VBG":
+        preference *= _RELATIVE_PREFERENCE
     plain = _uninflected(tidy)
     head = tidy[_head_index(tidy)]
     is_alone = sum(word.kept for word in tidy) == 1
     may_be_fixed = head.tag in (("NNS", "VBN") if is_alone else ("VBN", "VBG")) and active is words
+    # "looking for work" is a verb, however seldom it has another form.
+    may_be_fixed &= head.tag != "VBG" or all(word.role != PREPOSITION for word in tidy)
     if plain is not tidy and may_be_fixed and uses >= _INFLECTED_COUNT:
         inflected = preference * _INFLECTED_PREFERENCE
         return [(tidy, inflected), (plain, inflected / 10)]

@@ -57,10 +57,8 @@ def find_frames(
 ) -> tuple[BilingualFrame, ...]:
     """Return the commonest frames of some occurrences, if the languages are Chinese and English."""
     direction = evidence.direction
-    if len(rows) < _LEAST_COUNT or {direction.source.language, direction.target.language} != {
-        "zh",
-        "en",
-    }:
+    languages = {direction.source.language, direction.target.language}
+    if len(rows) < _LEAST_COUNT or languages != {"zh", "en"}:
         return ()
     tokens = evidence.found.tokens[evidence.pools.rows[rows]]
     marked = np.zeros((len(rows), int(np.ptp(tokens, axis=1).max()) + 1), np.bool_)
@@ -104,6 +102,7 @@ class _Frames:
         self.are_telling = (
             has_gap | (self._coverbs > 0) | (self._widths > english.marked.sum(axis=1))
         )
+        # The factor keeps the two sides' symbols from standing in for each other.
         self.keys = 3 * self._chinese_keys() + self._english_keys()
 
     def chinese(self, row: int) -> str:

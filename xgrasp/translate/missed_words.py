@@ -6,7 +6,7 @@ from alignment.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import TokenStore
-from xgrasp.translate.roles import JOINER, PARTICLE, PREPOSITION, VERB, is_content
+from xgrasp.translate.roles import JOINER, NOUN, PARTICLE, PREPOSITION, VERB, is_content
 
 # A word that nothing explains belongs to the translation if it is near in such a share of the rows.
 _ENGLISH_SHARE = 0.2
@@ -15,6 +15,7 @@ _UNTAGGED_SHARE, _LACKING_SHARE = 0.6, 0.08
 _REACH = 3
 _TIMES_CHANCE = 5
 _SENTENCE_WORDS = 7
+_LONG_IDIOM_WORDS = 3
 
 
 def with_missed_words(
@@ -37,10 +38,28 @@ def with_missed_words(
     _keep_both(kept, is_doubled, 2)
     # A whole sentence is quoted, not pieced together.
     if (rows := np.flatnonzero(kept.sum(axis=1) >= _SENTENCE_WORDS)).size:
-        after_first = np.logical_or.accumulate(kept[rows], axis=1)
-        before_last = np.logical_or.accumulate(kept[rows, ::-1], axis=1)[:, ::-1]
-        kept[rows] = after_first & before_last
+        kept[rows] = _from_first_to_last(kept[rows])
     return np.asarray(kept)
+
+
+def with_rest_of_idiom(roles: Array, kept: Array, free: Array) -> Array:
+    """Add the words that a long idiom has too few tokens to be linked to.
+
+    They are the verb of "add fuel to the fire", and the number of "kill two birds with one stone".
+    """
+    rows, first = np.arange(len(kept)), kept.argmax(axis=1)
+    inside = _from_first_to_last(kept)
+    is_long = kept.sum(axis=1, keepdims=True) >= _LONG_IDIOM_WORDS
+    kept = kept | (inside & is_long & free & is_content(roles))
+    verb = np.maximum(first - 1, 0)
+    is_object = (roles[rows, first] == NOUN) & (inside & (roles == PREPOSITION)).any(axis=1)
+    kept[rows, verb] |= is_object & (roles[rows, verb] >= VERB) & free[rows, verb]
+    return np.asarray(kept)
+
+
+def _from_first_to_last(kept: Array) -> Array:
+    after_first = np.logical_or.accumulate(kept, axis=1)
+    return np.asarray(after_first & np.logical_or.accumulate(kept[:, ::-1], axis=1)[:, ::-1])
 
 
 def _keep_both(kept: Array, starts: Array, distance: int) -> None:

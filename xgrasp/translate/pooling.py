@@ -10,7 +10,8 @@ import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.index.counting import largest
-from xgrasp.translate.direction import Direction
+from xgrasp.store.tokens import TokenStore
+from xgrasp.translate.direction import Direction, lemmas_at
 from xgrasp.translate.hashing import row_keys
 from xgrasp.translate.occurrences import REORDERED, Occurrences, content_tokens
 from xgrasp.translate.projection import Windows
@@ -19,10 +20,14 @@ from xgrasp.translate.roles import ADJECTIVE, BREAK, JOINER, NOUN, PARTICIPLE, V
 # What an occurrence counts for, by its kind, and if a word of the query has no translation in it.
 _KIND_WEIGHTS = np.array([1.0, 0.4, 0.7, 0.5])
 _UNCOVERED_WEIGHT = 0.2
+_CHINESE_NEGATIONS = ("不", "没", "没有", "未", "无", "非")
+_ENGLISH_NEGATIONS = ("not", "no", "never", "without", "nor", "neither", "nothing")
 # The evidence, in nats, that a word in the sentence gives to a pool that has it.
 _BEST_GAIN, _LINKED_GAIN, _FREE_GAIN, _TAKEN_GAIN, _ABSENT = 4.6, 2.3, 2.0, -0.5, -1000.0
 _NEW_POOL_WEIGHT = 0.05
 _POOLS_TO_JOIN = 16
+_DISTANCE_COST = 0.01
+"""Of two equal words in a window, the one nearer its middle is taken."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,9 @@ def pool(direction: Direction, found: Occurrences, windows: Windows) -> Pools:
     if not is_genuine.all():
         is_genuine |= _is_same_phrase(direction, found, windows)
     weights = _KIND_WEIGHTS[found.kinds] * (is_genuine & (keys != 0))
+    if direction.characters and direction.english:
+        affirmed = weights * ~_has_absorbed_negation(direction, found, windows)
+        weights = affirmed if affirmed.any() else weights
     rows = np.flatnonzero(weights)
     if len(rows) > 1:
         covered = _covered(direction, found, windows, kept)
@@ -83,6 +91,20 @@ def _covered(direction: Direction, found: Occurrences, windows: Windows, kept: A
     # A word that was found without a link stands for one that has none.
     unlinked = (kept & ~windows.linked).sum(axis=1)
     return np.asarray((needed & ~translated).sum(axis=1) <= unlinked)
+
+
+def _has_absorbed_negation(direction: Direction, found: Occurrences, windows: Windows) -> Array:
+    """Say where a negation has no English word of its own: "dishonest" is 不诚实, and not 诚实."""
+    before = lemmas_at(direction.source, found.tokens.min(axis=1) - 1)
+    is_negated = _is_among(before, direction.source, _CHINESE_NEGATIONS)
+    if is_negated.any():
+        negations = _is_among(windows.lemmas[is_negated], direction.target, _ENGLISH_NEGATIONS)
+        is_negated[is_negated] = ~negations.any(axis=1)
+    return is_negated
+
+
+def _is_among(lemmas: Array, store: TokenStore, names: tuple[str, ...]) -> Array:
+    return np.asarray((lemmas[..., None] == store.lemma_ids(names)).any(axis=-1) & (lemmas > 0))
 
 
 def _is_same_phrase(direction: Direction, found: Occurrences, windows: Windows) -> Array:
@@ -132,7 +154,7 @@ def _evidence(windows: Windows, gains: Array, lemmas: Array) -> tuple[Array, Arr
     is_wanted[lemmas] = True
     cells = np.flatnonzero(is_wanted.take(windows.lemmas, mode="clip") & (windows.roles != BREAK))
     width = gains.shape[1]
-    values = gains.take(cells) - 0.01 * abs(cells % width - width // 2)
+    values = gains.take(cells) - _DISTANCE_COST * abs(cells % width - width // 2)
     order = values.argsort()
     cells = cells[order]
     rows, which = cells // width, lemmas.searchsorted(windows.lemmas.take(cells))

@@ -8,10 +8,8 @@ import numpy as np
 
 from xgrasp.grasp.patterns import find_patterns
 from xgrasp.grasp.results import Depth, Patterns
-from xgrasp.index.equivalents import frequencies
 from xgrasp.settings import Settings
 from xgrasp.translate.candidates import Candidate
-from xgrasp.translate.direction import lemma_ids
 from xgrasp.translate.examples import ExampleBook
 from xgrasp.translate.frames import find_frames
 from xgrasp.translate.lookup import Lookup
@@ -107,7 +105,7 @@ class Presenter:
         for candidate in self._chosen[:_WITH_PATTERNS]:
             lemmas = candidate.citation.lemmas
             query, store = " ".join(lemmas), corpora[0].tokens
-            uses = int(frequencies(store, lemma_ids(store, lemmas)).min())
+            uses = min(map(store.lemma_count, lemmas))
             if found and len(lemmas) == 1 and uses > _MOST_HITS:
                 found.append(Patterns(query, tuple(lemmas), corpora[0].label, uses))
             else:

@@ -9,8 +9,8 @@ import numpy as np
 from alignment.ragged import Array, offsets_of
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import BOUNDARY
-from xgrasp.translate.direction import Direction, lemma_ids, lemmas_at
-from xgrasp.translate.missed_words import with_missed_words
+from xgrasp.translate.direction import Direction, lemmas_at
+from xgrasp.translate.missed_words import with_missed_words, with_rest_of_idiom
 from xgrasp.translate.occurrences import INSIDE, Occurrences, content_tokens
 from xgrasp.translate.roles import (
     ARTICLE,
@@ -27,6 +27,8 @@ _FIRM, _FAINT, _TRACE, _LEAST = 0.09, 0.015, 0.004, 1e-9
 _FIRM_COUNT, _USUAL_SHARE = 5, 0.3
 # A word belongs to a neighbour of the query that is tied to it this many times more strongly.
 _RIVAL_FACTOR = 1.5
+_FUNCTION_WORD_SURENESS = 0.3
+_IDIOM_CHARACTERS = 4
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,17 @@ def project(direction: Direction, found: Occurrences) -> Windows:
         kept |= linked & (roles == JOINER) & (own >= _FAINT)
     lacking = np.asarray(((best_links < 0) & content_tokens(direction, found)).any(axis=1))
     kept = with_missed_words(direction.target, lemmas, roles, kept, ~taken, lacking)
+    if _is_idiom(direction, found):
+        kept = with_rest_of_idiom(roles, kept, ~taken)
     best_columns = np.append(cells % positions.shape[1], -1).take(best_links)
     return Windows(positions, lemmas, roles, linked, taken, best & kept, kept, best_columns)
+
+
+def _is_idiom(direction: Direction, found: Occurrences) -> bool:
+    """Say whether the query is one long Chinese word, to be put into English."""
+    text = "".join(found.pieces)
+    is_long = bool(direction.characters and direction.english) and len(text) >= _IDIOM_CHARACTERS
+    return is_long and 2 * direction.source.lemma_count(text) > found.total
 
 
 def _links_of(direction: Direction, found: Occurrences) -> _Links:
@@ -126,7 +137,8 @@ def _links_of(direction: Direction, found: Occurrences) -> _Links:
 
 def _by_sureness(strengths: Array, roles: Array) -> Array:
     """Return the order of some links, surest last. A content word goes before a function word."""
-    return np.asarray((strengths * np.where(is_content(roles), 1, 0.3)).argsort(kind="stable"))
+    sureness = strengths * np.where(is_content(roles), 1, _FUNCTION_WORD_SURENESS)
+    return np.asarray(sureness.argsort(kind="stable"))
 
 
 def _centres(direction: Direction, found: Occurrences, links: _Links, strengths: Array) -> Array:
@@ -200,7 +212,7 @@ def _add_rest_of_tokens(
         tokens, which = np.unique(lemmas_at(source, found.tokens[rows, edge]), return_inverse=True)
         texts = source.lemmas.take(tokens)
         rests = [max(asked.split(text), key=len) for text in texts]
-        rest_lemmas = lemma_ids(source, rests)
+        rest_lemmas = source.lemma_ids(rests)
         explained = direction.lexicon.strengths(rest_lemmas[which], lemmas[rows, columns]) >= _FIRM
         rival[rows[explained], columns[explained]] = np.inf
         # Of a rest that is never a word by itself, only its place in the token is known.

@@ -9,7 +9,7 @@ import numpy as np
 
 from xgrasp.index.equivalents import frequencies
 from xgrasp.translate.candidates import Candidate
-from xgrasp.translate.direction import Direction, lemma_ids
+from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import NOUN, VERBS
 
 
@@ -59,6 +59,8 @@ WORD_WEIGHTS = PHRASE_WEIGHTS._replace(
 )
 
 _UNSEEN_WEIGHT = 0.4
+_PRIOR_USES = 10
+_CONVINCING_USES = 4
 _WHOLE_SHARE = 0.35
 _FAINTEST_TIE = 0.004
 _FAMILIAR_SHARE = 1e-4
@@ -67,6 +69,9 @@ _MARGIN, _WEAK_MARGIN = 6.5, 3.0
 _ENOUGH_SIGNIFICANT = 3
 _STANDING_FACTOR = 4
 _WARNING_SHARE = 0.2
+# A rare translation is a stray if the best is this many times as common, and English text does not
+# bear it out. It takes less if it is weak, or the general corpus lacks it.
+_STRAY_COUNT, _STRAY_FACTOR, _DOUBTED_STRAY_FACTOR = 3, 15, 3
 
 
 class _WordEvidence(NamedTuple):
@@ -78,11 +83,11 @@ class _WordEvidence(NamedTuple):
 def score(direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]) -> None:
     """Give each candidate its score as a translation of a query's content words."""
     weights = PHRASE_WEIGHTS if len(pieces) > 1 and direction.english else WORD_WEIGHTS
-    for candidate, values in zip(candidates, features(direction, pieces, candidates), strict=True):
+    for candidate, values in zip(candidates, _features(direction, pieces, candidates), strict=True):
         candidate.score = sum(map(mul, weights, values))
 
 
-def features(
+def _features(
     direction: Direction, pieces: Sequence[str], candidates: Sequence[Candidate]
 ) -> list[Features]:
     """Return each candidate's features."""
@@ -94,9 +99,9 @@ def features(
         words = each.citation.heads
         ties, familiarities = zip(*(evidence[word.lemma] for word in words), strict=True)
         in_bitext, in_general = _collocation_counts(direction, each) if is_pair else (0, 0)
-        features = Features(
+        values = Features(
             occurrences=math.log(each.weight + _UNSEEN_WEIGHT),
-            backward=math.log((each.count + 1) / (max(each.target_count, in_bitext) + 10)),
+            backward=math.log((each.count + 1) / (max(each.target_count, in_bitext) + _PRIOR_USES)),
             significant=each.significant,
             covered=each.covered,
             tied=sum(map(max, zip(*ties, strict=True))) / len(ties[0]),
@@ -106,13 +111,13 @@ def features(
                 for other in candidates
             ),
             shorter=min(max(len(pieces) - len(words), 0), 2),
-            longer=max(len(words) - len(pieces), 0) / (1 + each.weight / 4),
+            longer=max(len(words) - len(pieces), 0) / (1 + each.weight / _CONVINCING_USES),
             verb_object=is_pair and words[0].role in VERBS and words[-1].role == NOUN,
             in_bitext=math.log1p(in_bitext),
             in_general=math.log1p(in_general),
             composed=not each.count,
         )
-        described.append(features)
+        described.append(values)
     return described
 
 
@@ -132,12 +137,24 @@ def select(candidates: Sequence[Candidate], top: int) -> list[Candidate]:
             behind <= _MARGIN if each.significant else behind <= _WEAK_MARGIN and not has_enough
         )
         is_fragment = any(_is_fragment(each, other) for other in [*chosen, *errors])
-        if is_close and not is_fragment:
+        if is_close and not is_fragment and not (chosen and _is_stray(each, chosen[0])):
             chosen.append(each)
-    is_common = warning and warning.count > _WARNING_SHARE * ordered[0].count
+    is_common = warning and warning.count > max(1, _WARNING_SHARE * ordered[0].count)
     if warning and (not chosen or (is_common and top > 1)):
         return [*chosen[: top - 1], warning]
     return chosen[:top]
+
+
+def _is_stray(candidate: Candidate, best: Candidate) -> bool:
+    """Say whether a translation is so rare beside the best as to be a slip or a bad link."""
+    if not (best.significant and 0 < candidate.count <= _STRAY_COUNT):
+        return False
+    attestation = candidate.attestation
+    if attestation.in_general is None and attestation.in_bitext > candidate.count:
+        return False
+    is_doubted = attestation.usage == "unknown" or not candidate.significant
+    factor = _DOUBTED_STRAY_FACTOR if is_doubted else _STRAY_FACTOR
+    return attestation.usage != "attested" and best.count >= factor * candidate.count
 
 
 def _is_fragment(part: Candidate, whole: Candidate) -> bool:
@@ -162,8 +179,8 @@ def _word_evidence(
 ) -> dict[str, _WordEvidence]:
     names = list({word.lemma for each in candidates for word in each.citation.heads})
     sources, targets = (
-        lemma_ids(direction.source, pieces or [""]),
-        lemma_ids(direction.target, names),
+        direction.source.lemma_ids(pieces or [""]),
+        direction.target.lemma_ids(names),
     )
     strengths = direction.lexicon.strengths(
         np.tile(sources, len(names)), targets.repeat(len(sources))

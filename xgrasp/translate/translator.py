@@ -9,7 +9,7 @@ from xgrasp.errors import QueryError
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.translate.candidates import Candidate
-from xgrasp.translate.chinese import GAP, folded_pieces, has_chinese, known_parts
+from xgrasp.translate.chinese import GAP, has_chinese, known_parts, pieces_of
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.presenting import Presenter
@@ -107,7 +107,7 @@ def _second_try(lookup: Lookup, request: Request) -> Lookup | None:
         return None
     from xgrasp.translate.regional import regional_wordings
 
-    for wording in regional_wordings("…".join(folded_pieces(lookup.query))):
+    for wording in regional_wordings("…".join(pieces_of(lookup.query))):
         other = _look_up(lookup.direction, wording, request)
         if other.found.total > lookup.found.total and any(
             each.significant or (each.count and not lookup.evidence) for each in other.candidates
@@ -148,7 +148,7 @@ def _notes(result: Translations, sample_size: int) -> Iterator[str]:
         yield "A weak translation is too rare to pass the significance test."
     if any(each.usage == "unattested" for each in translations):
         yield "Avoid an unattested translation: native English has its words, but seldom together."
-    if translations and result.target_language != "en":
+    if translations and "en" not in (result.language, result.target_language):
         yield "Patterns and the usage check are only for translations into English."
-    elif translations and not result.usage_checked:
+    if translations and result.target_language == "en" and not result.usage_checked:
         yield "Usage was not checked: `xgrasp index` adds a corpus of native English."

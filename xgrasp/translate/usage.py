@@ -70,7 +70,8 @@ def attest(citation: Citation, english: Corpus, general: Corpus | None) -> Attes
     observed, second_total, by_chance = _look_up(general, pair)
     expected = occasions = by_chance
     if translated.observed:
-        expected = by_chance * max(translated.observed / translated.by_chance, 1)
+        # One use in the bitext is the translation itself, and shows no tie.
+        expected = by_chance * max((translated.observed - 1) / translated.by_chance, 1)
         # A corpus that lacks the first word altogether still had its occasions to use the pair.
         occasions = second_total * translated.observed / translated.second_total
     is_scarce = max(expected, 0 if observed else occasions) >= _LEAST_EXPECTED and observed <= min(
@@ -80,10 +81,10 @@ def attest(citation: Citation, english: Corpus, general: Corpus | None) -> Attes
     return Attestation(usage, pair, translated.observed, observed, expected, is_scarce)
 
 
-def attest_by_hits(lemmas: Sequence[str], general: Corpus, hits: int | None) -> Attestation:
+def attest_by_hits(lemmas: Sequence[str], general: Corpus, hits: int | None = None) -> Attestation:
     """Judge any other translation, by whether the general corpus has its words together."""
     if hits is None and len(lemmas) == 1:
-        hits = len(general.tokens.postings[general.tokens.lemmas.find(lemmas[0]) or 0])
+        hits = general.tokens.lemma_count(lemmas[0])
     elif hits is None:
         hits = hit_count(match_words(general.tokens, lemmas, _PROXIMITY))
     return Attestation("attested" if hits else "unknown", in_general=hits)
@@ -104,7 +105,7 @@ def _related_pair(citation: Citation) -> Pair | None:
 
 
 def _look_up(corpus: Corpus, pair: Pair) -> _Counts:
-    first, second = (corpus.tokens.lemmas.find(lemma) or 0 for lemma in pair[1:])
+    first, second = (corpus.tokens.lemma_id(lemma) for lemma in pair[1:])
     table, relation = CollocationTable(corpus.parts["collocations"]), pair.relation
     second_total = table.totals(relation, SECOND, second).item()
     by_chance = table.totals(relation, FIRST, first).item() * second_total

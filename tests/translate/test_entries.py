@@ -1,0 +1,71 @@
+"""What is one entry, how it is cited, and what is left out."""
+
+import pytest
+from linked_bitexts import linked_model, numbered, texts
+
+PAIRS = [
+    *numbered(14, "他/1 开/2 会议/3 。", "he/1 attends/2 a conference/3 ."),
+    ("他/1 举行/2 会议/3 。", "They/1 will hold/2 conference/3 ."),
+    *numbered(14, "他/1 需要/2 支持/3 。", "he/1 needs/2 support/3 ."),
+    ("他/1 给予/2 大力/4 支持/3 。", "He/1 gave/2 a strong/4 support/3 ."),
+    ("这/1 是/4 解决/2 问题/3 。", "This/1 is/4 the solution/2 to his problem/3 ."),
+    *numbered(5, "他/1 找/2 工作/3 。", "he/1 is looking/2 for work/3 ."),
+    *numbered(6, "我们/1 面临/2 的 挑战/3 。", "the challenges/3 facing/2 us/1 ."),
+    ("我们/1 面临/2 挑战/3 。", "We/1 face/2 challenges/3 ."),
+    *numbered(3, "他/1 散布/2 谣言/3 。", "he/1 spreads/2 rumors/3 ."),
+    *numbered(2, "她/1 散布/2 谣言/3 。", "she/1 spreads/2 rumours/3 ."),
+    *numbered(3, "我们/1 确保/2 安全/3 。", "we/1 ensure/2 safety/3 ."),
+    *numbered(3, "我们/1 确保/2 安全/3 运行/4 。", "we/1 ensure/2 safe/3 operation/4 ."),
+    *numbered(4, "他/1 很/3 诚实/2 。", "he/1 is very/3 honest/2 ."),
+    *numbered(4, "他/1 不/2 诚实/2 。", "he/1 is dishonest/2 ."),
+    ("她/1 不/3 诚实/2 。", "She/1 is not/3 honest/2 ."),
+    ("他们/1 火上浇油/2 。", "They/1 add fuel/2 to the fire/2 ."),
+    ("我们/1 一石二鸟/2 。", "We/1 kill/2 two birds/2 with one/2 stone/2 ."),
+    *numbered(9, "我/1 加班/2 。", "I/1 work/2 overtime/2 ."),
+    ("你/1 加班/2 。", "You/1 sleep less/2 ."),
+]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return linked_model(tmp_path_factory.mktemp("entries"), *PAIRS)
+
+
+def found_in_bitext(model, query):
+    return [
+        (each.text, each.count) for each in model.translate_query(query).translations if each.count
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "cited"),
+    [
+        ("举行会议", "hold a conference"),
+        ("给予支持", "give support"),
+        ("解决问题", "solution to the problem"),
+        ("找工作", "look for work"),
+        ("面临挑战", "face challenges"),
+        ("火上浇油", "add fuel to the fire"),
+        ("一石二鸟", "kill two birds with one stone"),
+    ],
+)
+def test_the_accidents_of_a_sentence_are_not_cited(model, query, cited):
+    assert texts(model.translate_query(query))[0] == cited
+
+
+def test_british_and_american_spellings_are_one_entry(model):
+    (entry,) = model.translate_query("散布谣言").translations
+    assert (entry.text, entry.count) == ("spread rumors", 5)
+    assert [each.text for each in entry.variants] == ["spreads rumors", "spreads rumours"]
+
+
+def test_a_verb_with_only_its_objects_adjective_is_no_entry(model):
+    assert found_in_bitext(model, "确保安全") == [("ensure safety", 3)]
+
+
+def test_the_translation_of_a_negated_word_is_not_the_words(model):
+    assert found_in_bitext(model, "诚实") == [("honest", 5)]
+
+
+def test_a_stray_link_beside_a_common_translation_is_no_entry(model):
+    assert found_in_bitext(model, "加班") == [("work overtime", 9)]
