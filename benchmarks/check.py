@@ -116,7 +116,7 @@ def edited_texts(model: Path, data: Path, held_out: bool) -> dict[str, list[str]
     for sentence in parse_conllu(read_lines(data / "annotated" / "gum-dev.conllu.xz"), "GUM"):
         genre = (sentence.comment("newdoc id") or f"_{genre}").split("_")[1]
         if genre in EDITED_GENRES.split():
-            gum.append(sentence.located()[0])
+            gum.append(sentence.comment("text"))
     return {"news": news[-NEWS_SENTENCES:] if held_out else news[:NEWS_SENTENCES], "GUM": gum}
 
 

@@ -111,6 +111,11 @@ def test_what_the_corpus_has_or_cannot_judge_passes(model):
     assert [check.suggestions for check in model.check_all(texts)] == [()] * len(texts)
 
 
+def test_a_fault_is_found_in_a_long_sentence(model):
+    text = "We eat medicine, and " + "we talk about the dog and " * 4 + "we sit in the garden."
+    assert mended(model.check(text)) == text.replace("eat", "take")
+
+
 def test_evidence_has_counts_an_example_and_the_shared_translation(model):
     (suggestion,) = model.check("We eat medicine.").suggestions
     found, (best,) = suggestion.evidence.found, suggestion.evidence.replacements

@@ -17,6 +17,8 @@ TERMS = [
     ("信用 卡", "charge plate", 4),
     ("消費者", "consumers", 3),
     ("消費者", "consumer", 5),
+    ("病毒", "coronavirus", 6),
+    ("病毒", "coronaviruses", 4),
     ("稅捐", "tax", 2),
     ("日子", "day", 12),
 ]
@@ -61,6 +63,7 @@ def test_whole_terms_are_listed_without_their_parts_or_verbs(model):
         "主管 機關": ("competent authority", 16, 16),
         "信用 卡": ("credit card", 8, 12),
         "消費者": ("consumer", 8, 8),
+        "病毒": ("coronavirus", 10, 10),
         "日子": ("day", 12, 12),
     }
     assert all(each.source in each.source_example for each in glossary.terms)
@@ -90,6 +93,7 @@ def test_keyness_drops_what_general_english_has_as_often(tmp_path, write):
         "credit card": "信用 卡",
         "charge plate": "信用 卡",
         "consumer": "消費者",
+        "coronavirus": "病毒",
     }
 
 
@@ -134,7 +138,7 @@ def test_tbx_has_each_language_with_its_variants(model, tmp_path):
         ]
         for each in marked.findall("langSet")
     }
-    assert (len(found), terms) == (4, {"zh": ["信用 卡"], "en": ["credit card", "charge plate"]})
+    assert (len(found), terms) == (5, {"zh": ["信用 卡"], "en": ["credit card", "charge plate"]})
 
 
 def test_json_lines_have_one_term_each(model):

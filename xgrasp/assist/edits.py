@@ -12,6 +12,7 @@ from xgrasp.text.tagset import TAG_IDS
 
 MOST_REPLACEMENTS = 3
 
+_ARTICLE_SAMPLE = 2000
 _SAME_FORM = {"VBD": "VBN", "VBN": "VBD"}
 _DEGREES = {"JJR": "more", "JJS": "most"}
 
@@ -34,7 +35,7 @@ def inflected(store: TokenStore, lemma: str, tag: str) -> str | None:
     """Return the corpus's commonest spelling of a lemma with a tag, if it has one."""
     if tag in ("VB", "VBP", "JJ"):
         return lemma
-    words = store.lemma_words[store.lemmas.find(lemma) or 0]
+    words = store.lemma_words[store.lemma_id(lemma)]
     tags = store.word_tags[words]
     spellings = store.spellings.take(store.word_spellings[words[tags == TAG_IDS[tag]]])
     if tag in _SAME_FORM:
@@ -122,6 +123,7 @@ def _in_case_of(model: str, words: str) -> str:
 
 def _article_of(store: TokenStore, words: str) -> str:
     """Ask the corpus, since spelling does not tell "an honest" from "a useful"."""
-    word = spelling_slot(store, words.split()[0])
-    a, an = (len(phrase_starts(store, [spelling_slot(store, each), word])) for each in ("a", "an"))
+    places = phrase_starts(store, [spelling_slot(store, words.split()[0])])
+    before = store.words.take(places[:: len(places) // _ARTICLE_SAMPLE + 1] - 1)
+    a, an = (spelling_slot(store, each).accepts(before).sum() for each in ("a", "an"))
     return "an" if an > a or (an == a and words[0] in "aeiou") else "a"

@@ -68,13 +68,12 @@ class GapCounter:
     def counts(self, gaps: Gaps) -> Array:
         """Return the count of each filler in each of `CONTEXTS`, for each of a passage's gaps."""
         counts = np.zeros((len(gaps.filler), len(CONTEXTS), len(FILLERS)), np.float32)
-        has_verb = is_verbal(gaps.lead_sort) & np.isin(gaps.left_sort, (NOUN, NAME, PRONOUN))
         for row, values in enumerate(zip(*(column.tolist() for column in gaps), strict=True)):
-            for context, fillers in enumerate(self._fillers(Gaps(*values), has_verb[row])):
+            for context, fillers in enumerate(self._fillers(Gaps(*values))):
                 counts[row, context] = np.bincount(fillers, minlength=len(FILLERS))
         return counts
 
-    def _fillers(self, gap: Gaps, has_verb: bool) -> list[Array]:
+    def _fillers(self, gap: Gaps) -> list[Array]:
         """Return the fillers in each context. `gap` has plain numbers for its columns."""
         after, after_stride = self._sample(GapReader.after, int(gap.left))
         before, before_stride = self._sample(GapReader.before, int(gap.head))
@@ -98,7 +97,7 @@ class GapCounter:
             if after_stride <= before_stride
             else before.filler[left_sort & (before.left == gap.left)],
         ]
-        if not has_verb:
+        if not (is_verbal(gap.lead_sort) and gap.left_sort in (NOUN, NAME, PRONOUN)):
             return found
         objects, _ = self._sample(GapReader.after_objects, int(gap.lead))
         like_head, same_lead = _has_like_head(objects, gap), before.lead == gap.lead

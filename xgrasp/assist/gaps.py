@@ -17,9 +17,9 @@ NOTHING, OTHER = 0, len(FILLERS) - 1
 
 _SORTS = ((), NOUNS, NAMES, VERBS, ("VBN",), ADJECTIVES, ("PRP",), ("CD",))
 SORT_COUNT = len(_SORTS)
-_, NOUN, NAME, VERB, PARTICIPLE, ADJECTIVE, PRONOUN, NUMBER = range(SORT_COUNT)
+UNSORTED, NOUN, NAME, VERB, PARTICIPLE, ADJECTIVE, PRONOUN, NUMBER = range(SORT_COUNT)
 _SORT_OF = {tag: sort for sort, tags in enumerate(_SORTS) for tag in tags}
-_TAG_SORTS = np.array([_SORT_OF.get(tag, 0) for tag in TAGS], np.uint8)
+_TAG_SORTS = np.array([_SORT_OF.get(tag, UNSORTED) for tag in TAGS], np.uint8)
 
 _LONGEST_PHRASE = 6
 _BEGINS, _CONTINUES, _PREPOSITION = (CHUNK_IDS[name] for name in ("B-NP", "I-NP", "B-PP"))

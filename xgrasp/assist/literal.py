@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.ragged import Array
-from xgrasp.assist.reference import REMEMBERED_WORDS, Reference
+from xgrasp.assist.reference import Reference
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import Equivalents, frequencies
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.translate.direction import Direction, lemmas_at
 
 _TRANSLATIONS = 40
+_REMEMBERED_TRANSLATIONS = 8192
 
 
 class Sources(NamedTuple):
@@ -33,7 +34,7 @@ class Literalness:
         self.english = english
         self._direction = Direction(snapshot, english.store)
         self._lexicon, self._foreign = self._direction.lexicon, self._direction.target
-        self._translations = lru_cache(REMEMBERED_WORDS // 8)(self._look_up)
+        self._translations = lru_cache(_REMEMBERED_TRANSLATIONS)(self._look_up)
 
     def anywhere(self, word: str, others: Array) -> Array:
         """Return, for each other lemma, the chance that what it translates is put as `word`."""
@@ -68,16 +69,17 @@ class Literalness:
             uses[kept], distinct.searchsorted(lemmas), self._foreign.lemmas.take(distinct)
         )
 
-    def chances(self, word: str, sources: Sources) -> Array:
-        """Return the chance that each source, or one of its characters, is put as `word`."""
-        return np.asarray(self.literal_parts(word, sources.texts)[1][sources.words])
-
     def literal_parts(self, word: str, texts: list[str]) -> tuple[list[str], Array]:
         """Return the part of each foreign word that is likeliest put as `word`, and its chance."""
         known = self._translations(word)[1]
         parts = texts
         if self._foreign.language == "zh":
-            parts = [max(text, *text, key=lambda part: known.get(part, 0.0)) for text in texts]
+            parts = [
+                text
+                if known.keys().isdisjoint(text)
+                else max(text, *text, key=lambda part: known.get(part, 0.0))
+                for text in texts
+            ]
         return parts, np.array([known.get(part, 0.0) for part in parts])
 
     def _shares(self, word: str, others: Array) -> Array:

@@ -20,6 +20,7 @@ from xgrasp.assist.gaps import (
     NUMBER,
     OTHER,
     PARTICIPLE,
+    UNSORTED,
     VERB,
     GapReader,
     Gaps,
@@ -36,19 +37,22 @@ from xgrasp.store.collocations import FIRST
 from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
 
 # Scores are natural logarithms of odds.
-_BAR = 1.45
-_ORNAMENT_COST, _MOST_ORNAMENTS = 0.15, 6
+_BAR = 1.15
+_ORNAMENT_COST, _MOST_ORNAMENTS = 0.3, 6
 _RANK_RANGE = 1.2
 _MISREAD = 0.02
 """The least chance of any filler, since a gap may have been misread."""
 _UNRELATED, _RELATED = 0.1, 0.65
 """How easily any two prepositions are confused, and how much more if they share translations."""
 _NO_BITEXT = 0.25
+_LEAST_ODDS = 1e-9
 _MISSING, _NEEDLESS = 0.4, 0.1
 _FREQUENCY_POWER = 0.5
 _STRAY_SHARE, _USUAL_SHARE = 0.02, 0.4
 _LEAST_COUNT = 5
 _LEAST_LEAD = 2
+_COMMON_COUNT, _LEAD_OVER_COMMON = 100, 6
+"""A wording that is itself common is at fault only if another is far commoner."""
 _MOST_MODIFIERS = 3
 _REMEMBERED_WORDINGS = 4096
 
@@ -79,10 +83,12 @@ class Prepositions:
 
     def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
         """Yield a finding for each gap where another filler is far likelier to be meant."""
-        readers = [counter.reader_of(passage) for counter in self._counters]
-        places = _judged(readers[0], readers[0].after(np.arange(len(passage.words))))
-        places = places[~_is_usual(self._references[0], readers[0].describe(places))]
-        described = [reader.describe(places) for reader in readers]
+        reader = self._counters[0].reader_of(passage)
+        places = self._doubtful_places(reader)
+        if not len(places):
+            return
+        readers = [reader, *(counter.reader_of(passage) for counter in self._counters[1:])]
+        described = [each.describe(places) for each in readers]
         counts = np.sum(list(map(GapCounter.counts, self._counters, described)), axis=0)
         ornaments = style.ornaments[passage.sentence_of(places)].clip(max=_MOST_ORNAMENTS)
         margins = self._scores(described[0], counts) - _BAR - leniency
@@ -93,8 +99,15 @@ class Prepositions:
             ranked = largest(margins[gap], MOST_REPLACEMENTS)
             ranked = ranked[margins[gap, ranked] > margins[gap].max() - _RANK_RANGE]
             place, written = places[gap : gap + 1], described[0].filler.item(gap)
-            if finding := self._finding(passage, readers[0], place, written, ranked.tolist()):
+            if finding := self._finding(passage, reader, place, written, ranked.tolist()):
                 yield finding
+
+    def _doubtful_places(self, reader: GapReader) -> Array:
+        places = reader.after(np.arange(len(reader.words)))
+        if not len(places):
+            return places
+        gaps = reader.describe(places)
+        return places[_can_be_judged(gaps) & ~_is_usual(self._references[0], gaps)]
 
     def _scores(self, gaps: Gaps, counts: Array) -> Array:
         """Return the odds that each filler was meant, against the written one."""
@@ -108,7 +121,7 @@ class Prepositions:
         # Most verbs take objects and prepositions alike.
         odds[_shares(counts[:, _LEFT], gaps.filler) > _STRAY_SHARE, NOTHING] = 0
         odds[gaps.left_sort != VERB, NOTHING] = 0
-        return np.asarray(np.log(odds + 1e-9))
+        return np.asarray(np.log(odds + _LEAST_ODDS))
 
     def _finding(
         self, passage: Passage, reader: GapReader, gap: Array, written: int, ranked: list[int]
@@ -119,7 +132,8 @@ class Prepositions:
         # A verb's direct objects show nothing, unless they include this very one.
         for frame in islice(_frames(passage, reader, gap), 1 if is_deletion else None):
             found, best = (self._usage(frame, filler) for filler in (written, ranked[0]))
-            if best.count >= max(_LEAST_COUNT, _LEAST_LEAD * found.count):
+            lead = _LEAST_LEAD if found.count < _COMMON_COUNT else _LEAD_OVER_COMMON
+            if best.count >= max(_LEAST_COUNT, lead * found.count):
                 usages = [best, *(self._usage(frame, filler) for filler in ranked[1:])]
                 remedies = [
                     Remedy(FILLERS[filler], usage)
@@ -154,7 +168,8 @@ def _is_usual(main: Reference, gaps: Gaps) -> Array:
     """Say which gaps are filled as their left words' mostly are, and need no closer look."""
     is_usual = np.zeros(len(gaps.filler), np.bool_)
     lefts, fillers = gaps.left.clip(min=0), main.lemma_ids(list(FILLERS))[gaps.filler]
-    for sort, relation in _RELATIONS.items():
+    for sort in _RELATIONS.keys() & gaps.left_sort.tolist():
+        relation = _RELATIONS[sort]
         seen, total = (
             main.table.counts(relation, lefts, fillers),
             main.table.totals(relation, FIRST, lefts),
@@ -166,14 +181,13 @@ def _is_usual(main: Reference, gaps: Gaps) -> Array:
     return is_usual
 
 
-def _judged(reader: GapReader, places: Array) -> Array:
+def _can_be_judged(gaps: Gaps) -> Array:
     """Leave out the gaps whose objects say too little, and those that may be no gaps."""
-    gaps = reader.describe(places)
-    is_vague = np.isin(gaps.head_sort, (0, NUMBER)) | (
-        (gaps.head_sort == NAME) & (gaps.left_sort != VERB)
-    )
+    is_vague = (gaps.head_sort == UNSORTED) | (gaps.head_sort == NUMBER)
+    is_vague |= (gaps.head_sort == NAME) & (gaps.left_sort != VERB)
     is_open = (gaps.filler != NOTHING) | (gaps.left_sort == VERB)
-    return places.compress(is_open & ~is_vague & ~np.isin(gaps.filler, (OTHER, _ALSO_CONJUNCTION)))
+    is_known = (gaps.filler != OTHER) & (gaps.filler != _ALSO_CONJUNCTION)
+    return np.asarray(is_open & is_known & ~is_vague)
 
 
 def _frames(passage: Passage, reader: GapReader, gap: Array) -> Iterator[_Frame]:

@@ -7,6 +7,7 @@ import numpy as np
 from alignment.ragged import Array
 from xgrasp.assist.passage import Passage
 from xgrasp.grasp.kinds import with_form, word_kinds
+from xgrasp.index.equivalents import frequencies
 from xgrasp.pmi.spaces import Spaces
 from xgrasp.pmi.terms import Term
 from xgrasp.store.collocations import CollocationTable
@@ -14,8 +15,8 @@ from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.text.tagset import TAGS
 
-REMEMBERED_WORDS = 1 << 16
-
+_REMEMBERED_WORDS = 1 << 16
+_UNSEEN_COUNT = 0.5
 _MOST_LIKENESS = 0.05
 _LIKENESS_POWER = 2
 
@@ -28,12 +29,17 @@ class Reference:
         self.store = corpus.tokens
         self.table = CollocationTable(corpus.parts["collocations"])
         self.word_kinds = word_kinds(self.store)
-        self.lemma_id = lru_cache(REMEMBERED_WORDS)(self._lemma_id)
-        self._kind = lru_cache(REMEMBERED_WORDS)(self._look_up_kind)
+        self.lemma_id = lru_cache(_REMEMBERED_WORDS)(self.store.lemma_id)
+        self._kind = lru_cache(_REMEMBERED_WORDS)(self._look_up_kind)
 
     def lemma_ids(self, lemmas: list[str]) -> Array:
         """Return each lemma's id, which is the boundary's if the corpus lacks it."""
         return np.fromiter(map(self.lemma_id, lemmas), np.int64, len(lemmas))
+
+    def shares(self, lemmas: list[str]) -> Array:
+        """Return each lemma's share of the tokens, which is never quite 0."""
+        counts = frequencies(self.store, self.lemma_ids(lemmas)) + _UNSEEN_COUNT
+        return np.asarray(counts / (self.store.token_count + 1))
 
     def kinds(self, passage: Passage) -> Array:
         """Return the kind at each position, as the rules for relations need it."""
@@ -48,9 +54,6 @@ class Reference:
         own, *profiles = (spaces.pmi(Term((each,), part)) for each in (word, *others))
         cosines = np.array([own.cosine(each) if own and each else 0 for each in profiles])
         return np.asarray(_MOST_LIKENESS * np.maximum(cosines, 0) ** _LIKENESS_POWER)
-
-    def _lemma_id(self, lemma: str) -> int:
-        return self.store.lemmas.find(lemma) or BOUNDARY
 
     def _look_up_kind(self, spelling: str, lemma: str, tag: int) -> int:
         words = self.store.lemma_words[self.lemma_id(lemma)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,7 @@ class Rivals:
             word_totals += each.table.totals(relation, FIRST, ids)
             relation_total += each.table.total(relation)
         by_chance = word_totals * self.total / max(relation_total, 1)
+        self._literal_parts = lru_cache(1)(self._read_literal_parts)
         self.loyalties: Array = self.counts / (self.counts + _TIMES_CHANCE * by_chance)
         """Near 1 for the noun's own words, and near 0 for those that go with any noun."""
 
@@ -73,7 +74,7 @@ class Rivals:
         """Return the chance that each rival is put as `word` when it goes with this noun."""
         if self._literal is None:
             return self.chances_anywhere(word)
-        rivals, chances = self._uses.rivals, self._literal.chances(word, self._sources)
+        rivals, chances = self._uses.rivals, self._source_chances(word)
         sums = np.bincount(rivals[self._sources.uses], chances, len(self.words))
         return np.asarray(sums / (np.bincount(rivals, minlength=len(self.words)) + 1))
 
@@ -82,8 +83,7 @@ class Rivals:
         last, uses = self._references[-1], self._uses
         weights = np.full(len(uses.rivals), _LEAST_WEIGHT)
         if self._literal:
-            sources = self._sources
-            np.add.at(weights, sources.uses, self._literal.chances(word, sources))
+            np.add.at(weights, self._sources.uses, self._source_chances(word))
         own = uses.rivals == rival
         verb, store = self._ids[last][rival], last.store
         after_verb, after_noun = uses.firsts[own] + 1, uses.nouns[own] + 1
@@ -113,12 +113,20 @@ class Rivals:
             return None
         sources = self._sources
         own = self._uses.rivals[sources.uses] == rival
-        parts, chances = self._literal.literal_parts(word, sources.texts)
+        parts, chances = self._literal_parts(word)
         shares = np.bincount(sources.words[own], minlength=len(parts)) / (own.sum() + 1)
         here = zip((chances * shares).tolist(), parts, strict=True)
         anywhere = self._literal.pivots(word, int(self._ids[self._literal.english][rival]))
         chance, text = max([*here, *anywhere], default=(0, None))
         return text if chance >= _LEAST_PIVOT_CHANCE else None
+
+    def _source_chances(self, word: str) -> Array:
+        """Return the chance that each source, or one of its characters, is put as `word`."""
+        return np.asarray(self._literal_parts(word)[1][self._sources.words])
+
+    def _read_literal_parts(self, word: str) -> tuple[list[str], Array]:
+        assert self._literal
+        return self._literal.literal_parts(word, self._sources.texts)
 
     def _commonest(self, reference: Reference) -> list[str]:
         noun = reference.lemma_id(self._noun)

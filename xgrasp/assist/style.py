@@ -7,7 +7,7 @@ import numpy as np
 from alignment.ragged import Array
 from xgrasp.assist.passage import Passage
 from xgrasp.assist.reference import Reference
-from xgrasp.index.equivalents import frequencies
+from xgrasp.store.tokens import BOUNDARY
 from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NAMES, NOUNS, PUNCTUATION, VERBS, tag_mask
 
 _RARE_SHARES = (1e-7, 3e-5)
@@ -26,9 +26,9 @@ class Style(NamedTuple):
 
 def style_of(passage: Passage, reference: Reference) -> Style:
     """Measure a passage's sentences."""
-    store = reference.store
-    shares = frequencies(store, reference.lemma_ids(passage.lemmas)) / max(store.token_count, 1)
-    is_rare = (shares > _RARE_SHARES[0]) & (shares < _RARE_SHARES[1])
+    shares = reference.shares(passage.lemmas)
+    is_known = reference.lemma_ids(passage.lemmas) != BOUNDARY
+    is_rare = is_known & (shares > _RARE_SHARES[0]) & (shares < _RARE_SHARES[1])
     is_ornament = _IS_ORNAMENT[passage.word_tags] | (is_rare & _IS_CONTENT[passage.word_tags])
     is_word = np.arange(len(shares)) > 0
     return Style(passage.sentence_sums(is_word), passage.sentence_sums(is_ornament))

@@ -11,7 +11,7 @@ from xgrasp.assist.term_candidates import Lemmas, Shapes
 from xgrasp.index.counting import tally
 from xgrasp.index.matcher import phrase_starts, words_at
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import TokenStore
 
 _SAMPLE = 40
 _BOUND_SHARE = 0.6
@@ -28,10 +28,11 @@ def starts_of(store: TokenStore, names: Sequence[str]) -> Array:
 
 def _slot(store: TokenStore, name: str) -> Slot:
     """Take a lemma's spellings under any lemma: in a title, "Parks" is not a plural of "park"."""
-    slot = lemma_slot(store, [store.lemmas.find(name) or BOUNDARY])
+    slot = lemma_slot(store, [store.lemma_id(name)])
     if store.language == "en":
         spellings = store.spellings.take(store.word_spellings[slot.words])
-        for spelling in {*spellings, f"{name}s", re.sub("(?<=...[^s])s$", "", name)}:
+        plural = f"{name}es" if name.endswith("s") else f"{name}s"
+        for spelling in {*spellings, plural, re.sub("(?<=...[^s])s$", "", name)}:
             slot |= spelling_slot(store, spelling)
     return slot
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -27,6 +28,9 @@ from xgrasp.store.tokens import TokenStore
 _SMOOTHING = 5e-6
 """Added to a phrase's share of both texts, so that keyness does not favour the rarest."""
 _WORD_COHESION = 0.01
+_COHESION_POWER = 0.25
+_MISSED_PLURAL = re.compile("(?<=us)es?$")
+"""The lemmatizer does not know every "-virus"."""
 _MOST_VARIANTS = 5
 _EXAMPLE_TOKENS = 18
 
@@ -51,6 +55,7 @@ class _Finder:
         seen = set()
         for score, candidate in self._ranked():
             spelled = "".join(self.bitext.source.lemmas[lemma] for lemma in candidate.source)
+            spelled = _MISSED_PLURAL.sub("", spelled)
             if spelled not in seen and (term := self._term(candidate, score)):
                 seen.add(spelled)
                 yield term
@@ -88,7 +93,8 @@ class _Finder:
             if len(lemmas) > 1
         ]
         cohesion = max(shares, default=_WORD_COHESION)
-        return float(math.log2(candidate.shared) ** 2 * candidate.agreement * cohesion**0.25)
+        frequency = math.log2(candidate.shared) ** 2
+        return float(frequency * candidate.agreement * cohesion**_COHESION_POWER)
 
     def _term(self, candidate: Candidate, score: float) -> Term | None:
         source = Uses(self._shapes[0], candidate.source)
@@ -131,8 +137,9 @@ class _Finder:
                 yield Variant(uses.written(shared), len(shared))
 
     def _words(self, lemmas: Lemmas) -> set[str]:
+        """Return a phrase's words without endings, for the lemmatizer misses some: "CoVs"."""
         names = (self.bitext.target.lemmas[lemma] for lemma in lemmas)
-        return {word for name in names for word in name.replace("-", " ").split()}
+        return {word.rstrip("es") for name in names for word in name.replace("-", " ").split()}
 
     def _example(self, segments: Array) -> int:
         """Choose a segment of a readable length, whose sides are as long as each other."""

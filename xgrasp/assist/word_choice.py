@@ -26,12 +26,18 @@ from xgrasp.store.collocations import FIRST, SECOND
 _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective"}
 _REMEMBERED_NOUNS = 4096
 
-# Bars and costs are natural logarithms. A logistic regression gave the weights, which were rounded.
-_BAR = -3.15
-_LENGTHS, _LENGTH_COST = (12, 24), 2.0
+# Bars and costs are natural logarithms. They were fitted to the development sentences and news.
+_BAR = -3.35
+_LENGTHS, _LENGTH_COST = (12, 24), 1.5
 """Over this range of a sentence's tokens, the bar rises by so much for each doubling."""
 _ORNAMENTS, _ORNAMENT_COST = (1, 6), 1.0
 _MISREADING_COST = 2.5
+_OF_COST, _MODIFIER_COST, _INFLECTION_COST, _HAVE_COST = 1.5, 0.7, 1.0, 2.0
+_EVERYDAY_WEIGHT, _EVERYDAY_RANGE = 0.4, (-1.5, 1.0)
+"""For how much commoner each word is in the bitext, whose English is more like a learner's."""
+_FEW_USES, _FEW_USES_COST = 15, 1.5
+_LEAST_SHARED_CHANCE, _UNSHARED_COST = 0.002, 0.5
+"""For a best rival that is rare, or that has a translation in common only beside this noun."""
 _SEEN_WEIGHT, _ABOVE_CHANCE_WEIGHT = 0.9, 0.5
 _TRANSLATED_SHARE = 0.3
 """What a use in the bitext counts for, beside one in the general corpus."""
@@ -40,6 +46,7 @@ _GENERAL_NOUN_USES, _GENERAL_NOUN_WEIGHT = 5000, 1.8
 _RANK_WEIGHTS = 2.5, 1.2, 0.6
 """For a rival's count, and for its two chances of being put as the word."""
 _RANK_RANGE = 5.5
+_RANK_FLOORS = np.array([[1e-9], [1e-4], [1e-3]])
 _MOST_LITERAL_SHARE = 0.05
 _MOST_GAIN_HERE = 40
 """With the last, a generous bound that spares most pairs the search of the bitext."""
@@ -48,6 +55,8 @@ _LEAST_LEAD = 2
 
 _NOT_IN_PLAIN_OBJECT = (kinds.NOMINAL - kinds.AMOUNT) | kinds.form("CC", ",", "PRP", "HYPH")
 _GOES_ON = kinds.form("VB", "VBN", "VBG", "POS", "JJ")
+_MODIFIER = kinds.NOMINAL | kinds.ADJECTIVE
+_MARKED_FORM = kinds.form("VBG", "JJR", "JJS")
 _PARTICIPLE = kinds.form("VBG", "VBN")
 _BEFORE_PARTICIPLE = kinds.ANY_VERB | kinds.form("IN", "")
 
@@ -76,9 +85,10 @@ class WordChoice:
         bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
         word_kinds = self._main.kinds(passage)
         for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks):
-            if relation not in _FAULTS:
+            if relation not in _FAULTS or not len(firsts):
                 continue
-            counts, totals, credit = self._standing(passage, relation, firsts, nouns)
+            lemmas = [list(map(passage.lemma, places.tolist())) for places in (firsts, nouns)]
+            counts, totals, credit = self._standing(relation, lemmas)
             needed = bars[passage.sentence_of(firsts)] + credit
             for pair in (totals * _MOST_LITERAL_SHARE > np.exp(needed)).nonzero()[0].tolist():
                 places = firsts.item(pair), nouns.item(pair)
@@ -86,11 +96,11 @@ class WordChoice:
                 if totals[pair] * _MOST_LITERAL_SHARE > math.exp(bar):
                     yield from self._judge(passage, relation, places, counts.item(pair), bar)
 
-    def _standing(self, passage: Passage, relation: str, firsts: Array, nouns: Array) -> _Standing:
+    def _standing(self, relation: str, lemmas: list[list[str]]) -> _Standing:
         rows = []
         for reference in self._references:
-            ids, table = reference.lemma_ids(passage.lemmas), reference.table
-            words, others = ids[passage.words[firsts]], ids[passage.words[nouns]]
+            table = reference.table
+            words, others = map(reference.lemma_ids, lemmas)
             totals = table.totals(relation, FIRST, words), table.totals(relation, SECOND, others)
             rows.append((table.counts(relation, words, others), *totals))
         counts, word_totals, noun_totals = np.sum(rows, axis=0)
@@ -99,7 +109,13 @@ class WordChoice:
         credit = _SEEN_WEIGHT * np.log1p(own + _TRANSLATED_SHARE * (counts - own))
         credit += _ABOVE_CHANCE_WEIGHT * np.log((own + 1) / (by_chance + 1)).clip(min=0)
         credit += _GENERAL_NOUN_WEIGHT * np.log((noun_totals / _GENERAL_NOUN_USES).clip(min=1))
+        credit -= _EVERYDAY_WEIGHT * sum(map(self._everyday, lemmas))
         return _Standing(counts, noun_totals * (word_totals >= _LEAST_COUNT), credit)
+
+    def _everyday(self, lemmas: list[str]) -> Array:
+        """Return the log of how much commoner each word is in the bitext than elsewhere."""
+        general, translated = (each.shares(lemmas) for each in (self._main, self._references[-1]))
+        return np.asarray(np.log(translated / general).clip(*_EVERYDAY_RANGE))
 
     def _judge(
         self, passage: Passage, relation: str, places: tuple[int, int], count: int, bar: float
@@ -125,7 +141,8 @@ class WordChoice:
 
 def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
     """Return the rivals that may be meant, best first, if the evidence for them passes a bar."""
-    counts = rivals.counts * np.array([rival != word for rival in rivals.words])
+    # "long-term" is no mend for "long", but shares its translations.
+    counts = rivals.counts * np.array([f"-{word}-" not in f"-{each}-" for each in rivals.words])
     least = max(_LEAST_COUNT, _LEAST_LEAD * count)
     if counts.max(initial=0) < least:
         return []
@@ -136,16 +153,21 @@ def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
     if weights @ np.minimum(anywhere * _MOST_GAIN_HERE, 1) < 1:
         return []
     here = rivals.chances_here(word)
-    if weights @ (anywhere + here) < 1:
+    excess = weights @ (anywhere + here)
+    if excess < 1:
         return []
-    merits = np.array(_RANK_WEIGHTS) @ np.log([counts + 1e-9, anywhere + 1e-4, here + 1e-3])
+    merits = np.array(_RANK_WEIGHTS) @ np.log(np.array([counts, anywhere, here]) + _RANK_FLOORS)
     ranked = largest(merits, 2 * MOST_REPLACEMENTS)
     ranked = ranked[(merits[ranked] > merits.max() - _RANK_RANGE) & (counts[ranked] > count)]
-    return ranked.tolist() if len(ranked) and counts[ranked[0]] >= least else []
+    if not len(ranked) or counts[ranked[0]] < least:
+        return []
+    cost = _FEW_USES_COST * (counts[ranked[0]] < _FEW_USES)
+    cost += _UNSHARED_COST * (anywhere[ranked[0]] < _LEAST_SHARED_CHANCE)
+    return ranked.tolist() if math.log(excess) >= cost else []
 
 
 def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
-    """Return how far to raise the bar for a pair that may have been misread."""
+    """Return how far to raise the bar for a pair that may be misread, or owe to its context."""
     before, own, after = word_kinds[first - 1 : first + 2]
     after_noun = word_kinds[noun + 1]
     is_name = passage.token(first).written.istitle() and before
@@ -154,9 +176,17 @@ def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
     is_joined = kinds.HYPHEN.among(before) or kinds.HYPHEN.among(after)
     if is_name or is_amount or is_joined or (is_phrasal and kinds.ANY_VERB.among(own)):
         return math.inf
-    return _MISREADING_COST * bool(
+    between = word_kinds[first + 1 : noun]
+    is_doubtful = (
         noun < first
-        or _NOT_IN_PLAIN_OBJECT.among(word_kinds[first + 1 : noun]).any()
+        or _NOT_IN_PLAIN_OBJECT.among(between).any()
         or _GOES_ON.among(after_noun)
         or (_PARTICIPLE.among(own) and not _BEFORE_PARTICIPLE.among(before))
+    )
+    return float(
+        _MISREADING_COST * is_doubtful
+        + _OF_COST * kinds.OF.among(after_noun)
+        + _MODIFIER_COST * _MODIFIER.among(between).any()
+        + _INFLECTION_COST * _MARKED_FORM.among(own)
+        + _HAVE_COST * (passage.lemma(first) == "have")
     )
