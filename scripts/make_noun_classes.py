@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from wordnet_files import read_synsets
 
 from xgrasp.grasp.noun_classes import TABLE
 from xgrasp.store.strings import pack_strings
@@ -21,23 +22,20 @@ FIRST_NOUN_FILE = 3
 @click.argument("wordnet", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(wordnet: Path) -> None:
     """Read data.noun in the folder WORDNET."""
-    notice: list[str] = []
     common: dict[str, int] = defaultdict(int)
     proper: dict[str, int] = defaultdict(int)
-    for line in (wordnet / "data.noun").read_text(encoding="utf-8").splitlines():
-        fields = line.split()
-        if line.startswith(" "):
-            notice.append(" ".join(fields[1:]))
-            continue
-        for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]:
+    for synset in read_synsets(wordnet, "noun"):
+        for word in synset.words:
             if "_" not in word:
                 table = common if word.islower() else proper
-                table[word.lower()] |= 1 << (int(fields[1]) - FIRST_NOUN_FILE)
+                table[word.lower()] |= 1 << (synset.lexicographer_file - FIRST_NOUN_FILE)
     # Only common nouns are classified, so "stone" is no person for the sake of Oliver Stone.
     classes = proper | common
     nouns = sorted(classes)
     packed = pack_strings(nouns)
     save(TABLE, nouns=packed, classes=np.array([classes[noun] for noun in nouns], np.uint32))
+    lines = (wordnet / "data.noun").read_text(encoding="utf-8").splitlines()
+    notice = [" ".join(line.split()[1:]) for line in lines if line.startswith(" ")]
     (TABLE / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n", encoding="utf-8")
 
 

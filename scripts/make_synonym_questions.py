@@ -6,42 +6,32 @@ python scripts/make_synonym_questions.py /usr/share/wordnet --part test > questi
 
 import random
 import zlib
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import click
+from wordnet_files import read_counts, read_rows, read_synsets
 
 FILES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
-SENSE_TYPES = {"noun": "1", "verb": "2", "adj": "35", "adv": "4"}
-SIMILAR = "&"
+SIMILAR, ANTONYM = "&", "!"
 SHARED_START = 4
-
-
-class Synset(NamedTuple):
-    words: list[str]
-    links: list[tuple[str, str]]
-    """The symbol and the target of each pointer within the part of speech."""
+"""An answer that starts with so many of the problem's letters would give itself away."""
+DISTRACTORS = 3
 
 
 class PartOfSpeech:
     """WordNet's single, lower-case words of one part of speech."""
 
     def __init__(self, wordnet: Path, name: str) -> None:
-        self.synsets = dict(
-            _synset(fields, FILES[name]) for fields in _records(wordnet / f"data.{name}")
-        )
+        self.letter = FILES[name]
+        self.synsets = {synset.offset: synset for synset in read_synsets(wordnet, name)}
         self.senses = {
             fields[0]: fields[-int(fields[2]) :]
-            for fields in _records(wordnet / f"index.{name}")
+            for fields in read_rows(wordnet / f"index.{name}")
             if fields[0].isalpha()
         }
-        self.counts: Counter[str] = Counter()
-        for key, _, count in _records(wordnet / "cntlist.rev"):
-            word, sense = key.split("%")
-            if sense[0] in SENSE_TYPES[name] and word in self.senses:
-                self.counts[word] += int(count)
+        self.counts = {
+            word: count for word, count in read_counts(wordnet, name).items() if word in self.senses
+        }
         self.attested = sorted(self.counts)
 
     def question(self, problem: str, chance: random.Random) -> list[str] | None:
@@ -55,39 +45,31 @@ class PartOfSpeech:
         if not answers:
             return None
         close = self._step(self.senses[problem])
-        antonyms = [target for symbol, target in self.synsets[first].links if symbol == "!"]
+        antonyms = self._step([first], ANTONYM)
         too_close = {*self._words([*self.senses[problem], *close])} - {*self._words(antonyms)}
         # Adjectives around one head are near-synonyms, so they are no fair distractors.
-        heads = [target for symbol, target in self.synsets[first].links if symbol == SIMILAR]
+        heads = self._step([first], SIMILAR)
         too_close.update(self._words(self._step(heads)))
         related = self._words([*antonyms, *self._step(self._step([first]))])
         related = [word for word in related if word not in too_close]
         others = chance.sample(related, min(1, len(related)))
-        while len(others) < 3:
+        while len(others) < DISTRACTORS:
             if (word := chance.choice(self.attested)) not in {*too_close, *others, problem}:
                 others.append(word)
         return [chance.choice(answers), *others]
 
-    def _step(self, offsets: list[str]) -> list[str]:
-        return [target for offset in offsets for _, target in self.synsets[offset].links]
+    def _step(self, offsets: list[str], only: str | None = None) -> list[str]:
+        """Follow all pointers within the part of speech, or those with one symbol."""
+        return [
+            target
+            for offset in offsets
+            for symbol, target, letter in self.synsets[offset].pointers
+            if letter == self.letter and only in (None, symbol)
+        ]
 
     def _words(self, offsets: list[str]) -> list[str]:
         words = {word for offset in offsets for word in self.synsets[offset].words}
         return sorted(word for word in words if word in self.counts)
-
-
-def _records(path: Path) -> Iterator[list[str]]:
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if not line.startswith(" "):
-            yield line.partition("|")[0].split()
-
-
-def _synset(fields: list[str], letter: str) -> tuple[str, Synset]:
-    end = 4 + 2 * int(fields[3], 16)
-    words = [word.partition("(")[0] for word in fields[4:end:2]]
-    pointers = [fields[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)]
-    links = [(symbol, target) for symbol, target, part in pointers if part == letter]
-    return fields[0], Synset(words, links)
 
 
 @click.command()

@@ -20,6 +20,13 @@ Token = tuple[str, str, bool]
 """A form, its tag, and whether a space follows."""
 
 PREFIXES = ("co", "de", "dis", "mis", "out", "over", "pre", "re", "under")
+# The shares of the sentences that are varied in each way.
+JOINED = 0.7
+RECASED = 0.12
+UPPER_CASED = 0.004
+UNSTOPPED = 0.15
+"""Of the sentences under `SHORT` tokens, as headings and captions are."""
+SHORT = 12
 
 
 @dataclass(frozen=True)
@@ -46,13 +53,13 @@ def read_silver(path: Path) -> Iterator[list[Token]]:
 def varied(sentences: Iterable[list[Token]], generator: random.Random) -> Iterator[list[Token]]:
     """Join most hyphenated words, and now and then change the case or drop the full stop."""
     for sentence in sentences:
-        if generator.random() < 0.7:
+        if generator.random() < JOINED:
             sentence = join_compounds(sentence)
         casing = generator.random()
-        if casing < 0.12:
-            change = str.upper if casing < 0.004 else str.lower
+        if casing < RECASED:
+            change = str.upper if casing < UPPER_CASED else str.lower
             sentence = [(change(form), tag, space) for form, tag, space in sentence]
-        if 1 < len(sentence) < 12 and sentence[-1][0] == "." and generator.random() < 0.15:
+        if 1 < len(sentence) < SHORT and sentence[-1][0] == "." and generator.random() < UNSTOPPED:
             sentence = sentence[:-1]
         yield sentence
 

@@ -14,7 +14,10 @@ from xgrasp.text.tagset import TAGS
 KNOWN = 6
 # A word met this often has shown its tags, apart from those of WordNet's that it may yet have.
 FAMILIAR = 30
+# A word met this often has shown them all.
 COMMON = 2000
+# The shares of a word's uses above which a tag is usual for it, and possible.
+USUAL, POSSIBLE = 0.08, 0.001
 
 INFLECTIONS = {
     "noun": {"": ("NN",), "s": ("NNS",)},
@@ -62,8 +65,8 @@ def build_lexicon(examples: Examples) -> Lexicon:
     in_dictionary = np.zeros(len(words), np.int64)
     np.bitwise_or.at(in_dictionary, numbers[len(examples.forms) :], list(allowed.values()))
 
-    usual = _tag_sets(counts > 0.08 * totals[:, None])
-    candidates = _tag_sets(counts > 0.001 * totals[:, None]) | in_dictionary * (totals < COMMON)
+    usual = _tag_sets(counts > USUAL * totals[:, None])
+    candidates = _tag_sets(counts > POSSIBLE * totals[:, None]) | in_dictionary * (totals < COMMON)
     candidates[totals < FAMILIAR] = 0
     traits = np.column_stack([usual, counts.argmax(axis=1), in_dictionary, candidates])
     kept = traits.any(axis=1)
