@@ -1,4 +1,4 @@
-"""Models of hand-tagged English, built by the real `index`."""
+"""Models of English that is given with its tags, built by the real `index`."""
 
 import xgrasp
 

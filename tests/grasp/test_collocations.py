@@ -145,7 +145,8 @@ def test_shards_and_merging_keep_counts_exact(tmp_path, monkeypatch):
         assert table.totals("adjective-noun", side, store.lemmas.find(word)) == sum(
             partners.values()
         )
-    firsts, seconds, _ = table.pairs("adjective-noun")
+    is_listed = np.array(list(expected.values())) > 1
+    firsts, seconds = firsts[is_listed], seconds[is_listed]
     shown = store.word_lemmas[store.words[table.examples("adjective-noun", firsts, seconds)]]
     assert (shown == np.column_stack([firsts, seconds])).all()
 
@@ -188,3 +189,17 @@ def test_compare_needs_both_words_in_one_part_of_speech(model, run):
     missing = run("compare", "strong", "like", "--pos", "adjective", "-m", model.path)
     assert (missing.returncode, missing.stdout) == (0, "")
     assert "No uses as adjective for `like`" in missing.stderr
+
+
+def test_a_phrase_keeps_its_usual_degree_and_capitals(tmp_path):
+    sentences = [
+        *["It/PRP is/VBZ/be far/RB better/JJR/good ./."] * 3,
+        *["very/RB good/JJ"] * 3,
+        "It/PRP is/VBZ/be the/DT very/RB best/JJS/good ./.",
+        *["We/PRP watch/VBP TV/NN ./."] * 3,
+    ]
+    model = tagged_model(tmp_path, sentences)
+    phrases = {each.collocate: each.phrase for each in model.collocations("good").collocations}
+    assert phrases == {"far": "far better", "very": "very good"}
+    (lead,) = model.patterns("tv").collocations
+    assert (lead.phrase, lead.patterns.lemmas) == ("watch TV", ("watch", "tv"))

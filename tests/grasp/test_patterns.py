@@ -49,7 +49,7 @@ def counts(entries):
     return [(entry.pattern, entry.count) for entry in entries]
 
 
-@pytest.mark.parametrize("query", ["play role", "role played", "PLAY, Role"])
+@pytest.mark.parametrize("query", ["play role", "role played", "PLAY, Role", "play sth. role"])
 def test_the_hierarchy_in_any_form_and_order(model, query):
     found = model.patterns(query)
     assert found.hits == 5

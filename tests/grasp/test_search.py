@@ -133,3 +133,16 @@ def test_the_command(model, run):
     refused = run("search", "_ _", "-m", model.path)
     assert refused.returncode == 2
     assert refused.stderr == "Error: a search needs a word, class or tag that is not optional\n"
+
+
+def test_a_word_is_cut_as_the_corpus_mostly_has_it(tmp_path):
+    sentences = [
+        *["do/VBP n't/RB/not go/VB"] * 2,
+        "the/DT don'ts/NNS/don't",
+        "learn/VB C++/NNP",
+        *["C/NN and/CC +/SYM"] * 3,
+    ]
+    model = tagged_model(tmp_path, sentences)
+    assert [model.search(pattern).hits for pattern in ("don't v.", "v. C++")] == [2, 1]
+    assert model.patterns("learn C++").hits == 1
+    assert model.patterns("don't go").between[0].instances[0].wording == "don't go"

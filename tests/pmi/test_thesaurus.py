@@ -3,13 +3,15 @@ import subprocess
 import sys
 from itertools import permutations
 
+import numpy as np
 import pytest
 from tagged_corpus import tagged_model
 
 import xgrasp
 from xgrasp.errors import DataError, QueryError
 from xgrasp.pmi.context import context_fit
-from xgrasp.pmi.contrast import is_negation
+from xgrasp.pmi.contrast import is_negation, without_negations, without_rivals
+from xgrasp.pmi.profiles import Profile
 from xgrasp.pmi.term_reader import TermReader
 from xgrasp.pmi.terms import Term
 
@@ -28,6 +30,10 @@ PAIRS = [
     ("他 推迟 会议", "he delayed the meeting", "0-0 1-1 2-3"),
     ("巨大 房子", "a huge house", "0-1 1-2"),
     ("庞大 军队", "a vast army", "0-1 1-2"),
+    ("他 经营 公司", "he runs the company", "0-0 1-1 2-3"),
+    ("他 经营 商店", "he manages the shop", "0-0 1-1 2-3"),
+    ("他 跑 比赛", "he runs the race", "0-0 1-1 2-3"),
+    ("他 跑 一圈", "he jogs the lap", "0-0 1-1 2-3"),
     ("红 花", "a red flower", "0-1 1-2"),
 ]
 
@@ -135,6 +141,35 @@ def test_pivoting_joins_words_phrases_and_characters(bitext_model):
     evidence = bitext_model.synonym("huge", ["vast", "red"]).evidence
     assert (evidence["vast"]["characters"], evidence["red"]["characters"]) == (0.5, 0)
     assert "delay" in [each.word for each in bitext_model.similar("postponed", top=2).similar]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meant", "other"),
+    [("They run a company.", "manage", "jog"), ("They run a race.", "jog", "manage")],
+)
+def test_translations_in_like_sentences_choose_the_sense(bitext_model, sentence, meant, other):
+    found = bitext_model.synonym("run", [other, meant], context=sentence)
+    assert found.evidence[meant]["sense"] > 0 > found.evidence[other]["sense"]
+    assert found.answer == meant
+
+
+def test_a_rival_takes_its_synonyms_down_with_it():
+    keys = {"slow": [1, 2], "sluggish": [1], "gradual": [2], "fast": [3, 4], "rapid": [3]}
+    contrasts = {"sluggish": 0.3, "gradual": 0, "fast": 0.5, "rapid": 0}
+
+    def translations(term):
+        own = np.array(keys[term.lemmas[0]])
+        return Profile(own, np.ones(len(own)))
+
+    scores = dict.fromkeys(contrasts, 1)
+    marked = without_rivals(Term(("slow",), "adjective"), scores, contrasts, translations)
+    assert marked == {"sluggish": 1, "gradual": 1, "fast": 0.5, "rapid": 0.5}
+
+
+def test_the_weaker_of_a_word_and_its_negation_is_marked_down():
+    scores = {"correct": 4, "incorrect": 3, "willing": 1, "unwilling": 2}
+    expected = {"correct": 4, "incorrect": 0.3, "willing": 0.1, "unwilling": 2}
+    assert without_negations(scores) == pytest.approx(expected)
 
 
 def test_the_sample_answers_and_says_what_it_lacks(sample_model):

@@ -100,6 +100,11 @@ def test_lemmas(tag, pairs):
     assert {form: lemmatize(form, tag) for form in expected} == expected
 
 
+def test_an_unknown_compound_is_inflected_like_its_head():
+    lemmas = [lemmatize(form, "NNS") for form in ("coronaviruses", "megahouses")]
+    assert lemmas == ["coronavirus", "megahouse"]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -11,6 +11,7 @@ from alignment.ragged import Array
 from xgrasp.errors import QueryError
 from xgrasp.grasp import measures
 from xgrasp.grasp.examples import Examples
+from xgrasp.grasp.phrasing import shown_pair
 from xgrasp.grasp.results import Collocation, Collocations
 from xgrasp.index.counting import largest
 from xgrasp.index.words import WORD_CLASSES, lemmas_of, parts_of_speech, query_words
@@ -18,7 +19,7 @@ from xgrasp.results import check_choice
 from xgrasp.settings import CollocationSettings
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 SKETCH_TOP = 8
 RELATION_TOP = 20
@@ -93,7 +94,7 @@ class Partners:
     def describe(self, indices: Array) -> list[Collocation]:
         """Return the collocations at some indices."""
         store, examples = self.corpus.tokens, Examples(self.corpus)
-        word, lemmas = store.lemmas[self.lemma], self.lemmas[indices]
+        lemmas = self.lemmas[indices]
         places = self.table.examples(self.relation, *self._pairs(lemmas))
         rows = zip(
             store.lemmas.take(lemmas),
@@ -105,7 +106,7 @@ class Partners:
         )
         found = []
         for other, count, scores, sentence, (first, second) in rows:
-            phrase = [word, other] if self.side == FIRST else [other, word]
+            phrase = shown_pair(store, (first, second), count)
             if self.relation == "adverb-verb" and second < first:
                 phrase.reverse()  # "Take seriously", as its example has it.
             left, right = sorted((first, second))
@@ -134,7 +135,7 @@ def find_collocations(
     """Return the `top` collocations of a word in one relation, or in each of them."""
     allowed = allowed_parts(pos, relation)
     lemma, parts = read_word(corpus.tokens, query, allowed)
-    if lemma is None:
+    if lemma == BOUNDARY:
         return Collocations(query, None, pos, corpus.label)
     name = corpus.tokens.lemmas[lemma]
     pos = next((part for part, _ in parts.most_common() if part in allowed), pos)
@@ -169,14 +170,14 @@ def allowed_parts(pos: str | None, relation: str | None) -> list[str]:
     return [pos] if pos else list(RELATIONS[relation] if relation else WORD_CLASSES)
 
 
-def read_word(store: TokenStore, query: str, allowed: list[str]) -> tuple[int | None, Counter[str]]:
-    """Return the lemma of a typed word, and how often it has each part of speech."""
+def read_word(store: TokenStore, query: str, allowed: list[str]) -> tuple[int, Counter[str]]:
+    """Return a typed word's lemma, or the boundary's, and how often it has each part of speech."""
     words = query_words(store, query)
     if len(query.split()) > 1:
         raise QueryError(f"`{query}` is more than one word; ask for its patterns instead")
     lemmas = lemmas_of(store, words[0], *allowed) if len(words) == 1 else []
     if not lemmas:
-        return None, Counter()
+        return BOUNDARY, Counter()
     forms = store.lemma_words[lemmas[0]]
     if store.lemmas[lemmas[0]] != words[0].lower():
         # An inflected form tells which part of speech is meant.
@@ -185,9 +186,9 @@ def read_word(store: TokenStore, query: str, allowed: list[str]) -> tuple[int | 
     return lemmas[0], parts_of_speech(store, forms)
 
 
-def frequency_as(store: TokenStore, lemma: int | None, pos: str | None) -> int:
+def frequency_as(store: TokenStore, lemma: int, pos: str | None) -> int:
     """Return how often a lemma has a part of speech."""
-    return parts_of_speech(store, store.lemma_words[lemma])[pos] if lemma and pos else 0
+    return parts_of_speech(store, store.lemma_words[lemma])[pos] if pos else 0
 
 
 def roles(pos: str | None, relations: Iterable[str]) -> list[tuple[str, int]]:

@@ -45,9 +45,7 @@ def compare_words(
     for name in [relation] if relation else RELATIONS:
         found: list[list[Contrast]] = [[], [], []]
         for _, side in roles(pos, [name]):
-            pair = [
-                Partners(corpus, name, side, lemma or 0, settings, not relation) for lemma in lemmas
-            ]
+            pair = [Partners(corpus, name, side, lemma, settings, not relation) for lemma in lemmas]
             for word in (FIRST, SECOND):
                 preferring, both = _divide(pair, word)
                 found[word] += _contrasts(pair, word, pair[word].best(top, preferring))

@@ -7,7 +7,7 @@ from xgrasp.grasp.frames import Frame
 from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.results import Instance
 from xgrasp.index.counting import Groups
-from xgrasp.index.words import shown_form
+from xgrasp.index.words import closed_up, shown_form
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import TAG_IDS, VERBS
 
@@ -86,5 +86,5 @@ class Fillings:
             # The lemmas will do if one hit has them so and another differs at most in its verbs.
             # None has "are make up of", and a lone "play key role" is a slip.
             if agreeing > 1 and plain in wordings:
-                return plain, plain
-        return plain, max(wordings, key=wordings.count)
+                return plain, closed_up(plain)
+        return plain, closed_up(max(wordings, key=wordings.count))

@@ -60,4 +60,5 @@ def class_totals(classes: Array, counts: Array) -> Array:
 
 def class_shares(classes: Array, noun_class: int) -> Array:
     """Return the share of each noun's count that goes to one class."""
-    return _SHARES.take(np.bitwise_count(classes) * (classes >> noun_class & 1))
+    shares: Array = _SHARES.take(np.bitwise_count(classes) * (classes >> noun_class & 1))
+    return shares

@@ -118,8 +118,8 @@ def _leads(
 
     leads = []
     for each in leading_collocations(corpus, name, settings.collocations, top):
-        names = [name, each.collocate]
-        if each.phrase != " ".join(names):
+        names, phrase = [name, each.collocate], each.phrase.lower()
+        if not (phrase.startswith(f"{name} ") or phrase.endswith(f" {each.collocate}")):
             names.reverse()
         placements = match_words(corpus.tokens, names, settings.patterns.proximity)
         if each.relation not in _FREE_ORDER:

@@ -8,7 +8,11 @@ from xgrasp.text.tagset import NAMES, tag_mask
 
 _BEST = 255
 _IDEAL_LENGTHS = (8, 20)
+_SHORTNESS_COST, _LENGTH_COST = 8, 3
+"""For each token under the ideal lengths, and over them."""
 _COMMON_LEMMAS = 3000
+_RARITY_COST = 4
+"""For each doubling of a lemma's rank beyond the common ones."""
 _TAG_COSTS = {
     6: (*NAMES, "CD"),
     4: (",", "HYPH"),
@@ -21,7 +25,7 @@ _CONTINUATION_COST = 10
 _FRAGMENT_COST = 50
 """For each of: no capital at the start, no full stop at the end, no finite verb."""
 
-# A word's cost has these flags above it, so that one sum over a sentence gives all.
+# A word's cost has this flag above it, so that one sum over a sentence gives both.
 _FINITE = 1 << 32
 _COST_MASK = _FINITE - 1
 
@@ -30,7 +34,7 @@ def word_costs(store: TokenStore) -> Array:
     """Return what each word takes from a sentence's quality: rare words and symbols cost most."""
     ranks = np.empty(len(store.lemmas))
     ranks[(-store.postings.lengths).argsort(kind="stable")] = np.arange(len(ranks))
-    rarity = 4 * np.log2(np.maximum(ranks / _COMMON_LEMMAS, 1))
+    rarity = _RARITY_COST * np.log2(np.maximum(ranks / _COMMON_LEMMAS, 1))
     costs: Array = np.ceil(rarity).astype(np.int64)[store.word_lemmas]
     for cost, tags in _TAG_COSTS.items():
         costs += cost * tag_mask(*tags)[store.word_tags]
@@ -49,8 +53,8 @@ def sentence_quality(store: TokenStore, costs: Array, start: int, stop: int) -> 
     )
     lengths = np.diff(offsets) - 1
     shortest, longest = _IDEAL_LENGTHS
-    cost = (sums & _COST_MASK) + 8 * np.maximum(shortest - lengths, 0)
-    cost += 3 * np.maximum(lengths - longest, 0)
+    cost = (sums & _COST_MASK) + _SHORTNESS_COST * np.maximum(shortest - lengths, 0)
+    cost += _LENGTH_COST * np.maximum(lengths - longest, 0)
     cost += _FRAGMENT_COST * (sums < _FINITE)
     openers = store.words[offsets[:-1]]
     cost += _CONTINUATION_COST * tag_mask("CC")[store.word_tags[openers]]

@@ -1,6 +1,6 @@
 """Finds the pairs of tokens that stand in each relation, from tags and base chunks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -22,11 +22,12 @@ from xgrasp.grasp.kinds import (
 from xgrasp.grasp.rules import TOKEN_RULES, UNIT_RULES, Rule
 from xgrasp.index.counting import tally
 from xgrasp.index.matcher import Step, in_order
-from xgrasp.store.collocations import FIRST, SECOND
+from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
 from xgrasp.text.tagset import CHUNK_IDS
 
 MAX_DISTANCE = 127
 """Heads that are further apart, in tokens, are not paired."""
+_DISTANCE_BITS = (2 * MAX_DISTANCE).bit_length()
 
 _POSSESSIVE = form("POS")
 _SEPARATOR = AND | COMMA
@@ -42,18 +43,23 @@ _AUXILIARIES = [
 ]
 
 
-def find_pairs(kinds: Array, chunks: Array) -> Iterator[tuple[str, Array, Array]]:
-    """Yield each relation with the positions of its first and second words.
+def find_pairs(
+    kinds: Array, chunks: Array, relations: Collection[str] = RELATIONS
+) -> Iterator[tuple[str, Array, Array]]:
+    """Yield each of some relations with the positions of its first and second words.
 
     `kinds` and `chunks` describe whole sentences, with a boundary before and after each.
     """
     layers = [(_units(kinds, chunks), UNIT_RULES), (_Layer(kinds, None), TOKEN_RULES)]
     for layer, rules_of in layers:
         for relation, rules in rules_of.items():
+            if relation not in relations:
+                continue
             found = [np.arange(0), *(keys for rule in rules for keys in layer.match(rule))]
             # Two rules may find the same pair.
             keys, _ = tally(np.concatenate(found))
-            yield relation, keys >> 8, (keys >> 8) + (keys & 255) - MAX_DISTANCE
+            firsts, distances = keys >> _DISTANCE_BITS, keys & (1 << _DISTANCE_BITS) - 1
+            yield relation, firsts, firsts + distances - MAX_DISTANCE
 
 
 class _Layer:
@@ -66,15 +72,18 @@ class _Layer:
         self._slots: dict[bytes, _KindSlot] = {}
 
     def match(self, rule: Rule) -> Iterator[Array]:
-        """Yield, for each pair, its first word's position and in the low byte the way to go on."""
+        """Yield keys for pairs: the first word's position, and the distance in the low bits."""
         steps = [Step(self._slot(kind), kind.least, kind.most) for kind in rule]
+        if any(step.least and not step.slot.count for step in steps):
+            return
         sides = [kind.side for kind in rule]
         for offsets, _, starts in in_order(self, steps):
             first, second = (starts + offsets[sides.index(side)] for side in (FIRST, SECOND))
             if self._places is not None:
                 first, second = self._places.take(first), self._places.take(second)
             distances = second - first
-            yield ((first << 8) + distances + MAX_DISTANCE)[abs(distances) <= MAX_DISTANCE]
+            keys = (first << _DISTANCE_BITS) + distances + MAX_DISTANCE
+            yield keys[abs(distances) <= MAX_DISTANCE]
 
     def _slot(self, kind: Kind) -> "_KindSlot":
         key = kind.table.tobytes()

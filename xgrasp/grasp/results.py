@@ -50,7 +50,7 @@ class Instance:
     """With the query's words as lemmas."""
     count: int | float
     wording: str
-    """With them in a form that the corpus has: "made up of" for "make up of"."""
+    """As the corpus might write it: "made up of" for "make up of", "can't" for "can not"."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Distance:
 
 @dataclass(frozen=True)
 class Collocation:
-    """A word that goes with the query. `phrase` has both lemmas, in a natural order."""
+    """A word that goes with the query. `phrase` has both, in a natural order."""
 
     relation: str
     collocate: str

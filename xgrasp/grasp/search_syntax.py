@@ -102,10 +102,10 @@ class _Reader:
             slots = (word_slot(store, each) for each in (word, *self._similar(word)))
             return [Item(reduce(or_, slots))]
         slot_for = spelling_slot if atom["exact"] else word_slot
-        slot = slot_for(store, word)
-        if slot.count:
-            return [Item(slot)]
-        return [Item(slot_for(store, token)) for token in query_tokens(store, word) or [word]]
+        # A backslash marks a token that is meant as it stands, if the corpus has it.
+        is_literal = "\\" in text and slot_for(store, word).count
+        tokens = [word] if is_literal else query_tokens(store, word) or [word]
+        return [Item(slot_for(store, token)) for token in tokens]
 
     def _tagged(self, atom: re.Match[str], whole: str) -> Item:
         store, tag = self._store, atom["tag"]
@@ -113,9 +113,8 @@ class _Reader:
             raise QueryError(f"in `{whole}`: {tag} is not a Penn tag")
         if atom["lemma"]:
             word = _unescaped(atom["lemma"])
-            lemma = store.lemmas.find(word.lower())
             tagged = tag_slot(store, WRITTEN_TAGS[tag])
-            slot = lemma_slot(store, [lemma] if lemma else []) & tagged
+            slot = lemma_slot(store, [store.lemma_id(word.lower())]) & tagged
             return Item(slot if slot.count else spelling_slot(store, word) & tagged, open=True)
         if tag not in NOUNS or atom["noun_class"] not in CLASS_NAMES:
             raise QueryError(f"in `{whole}`: NN and NNS take one of {', '.join(CLASS_NAMES)}")

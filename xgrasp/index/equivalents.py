@@ -6,6 +6,7 @@ import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.store.snapshot import Bitext
+from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore
 
 _LEMMA_BITS = 32
@@ -81,7 +82,7 @@ class Lexicon:
     def link_counts(self, lemmas: Array, others: Array) -> Array:
         """Return how often each lemma is linked to its counterpart in `others`."""
         keys = pair_keys(lemmas, others)
-        if not len(self._keys):
-            return np.zeros_like(keys)
-        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[places] == keys, self._counts[places], 0).astype(np.int64)
+        # Keys are found faster in their order.
+        order, counts = keys.argsort(axis=None), np.empty(keys.size, np.int64)
+        counts[order] = values_of(self._keys, self._counts, keys.take(order))
+        return counts.reshape(keys.shape)

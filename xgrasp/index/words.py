@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from alignment.ragged import Array
-from xgrasp.index.matcher import any_order, words_at
+from xgrasp.index.matcher import any_order, phrase_starts, words_at
 from xgrasp.index.slots import Slot, spelling_slot, word_slot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.query import split_query
@@ -15,13 +15,16 @@ from xgrasp.text.tagset import NAMES, PARTS_OF_SPEECH, TAGS
 
 WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP",)}
 """The tags of each part of speech that takes part in a collocation."""
+PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}
 
 _PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]"
+_PLACEHOLDERS = ("sb", "sth")
+"""A learner's dictionary writes these for "somebody" and "something"."""
+_ATTACHED = re.compile(r"(?<![…~]) (?=n't\b|'(?:s|re|ve|ll|d|m)\b|[,;:.!?](?: |$))")
 _MINOR_SHARE = 0.05
 """A reading that is rarer than this is taken for a tagger's slip."""
 _USUAL_CASE_SHARE = 0.9
 _ENOUGH_FOR_CASE = 100
-_PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}
 
 
 def query_tokens(store: TokenStore, query: str) -> list[str]:
@@ -29,8 +32,8 @@ def query_tokens(store: TokenStore, query: str) -> list[str]:
     tokens: list[str] = []
     for typed in query.split():
         pieces = [typed] if typed.isascii() and typed.isalpha() else split_query(typed)
-        if pieces != [typed] and _frequency(store, typed) > _rarest(store, pieces):
-            pieces = [typed]  # As with "jan.", which looks like the end of a sentence.
+        if pieces != [typed] and _is_one_token(store, typed, pieces):
+            pieces = [typed]
         for piece in filter(None, pieces):
             is_cut = "-" in piece[1:-1] and not _frequency(store, piece)
             tokens += filter(None, re.split("(-)", piece)) if is_cut else [piece]
@@ -38,9 +41,11 @@ def query_tokens(store: TokenStore, query: str) -> list[str]:
 
 
 def query_words(store: TokenStore, query: str) -> list[str]:
-    """Return a query's tokens without its punctuation, unless it has nothing else."""
+    """Return a query's tokens without punctuation and placeholders, unless it has nothing else."""
     tokens = query_tokens(store, query)
-    return [token for token in tokens if token.strip(_PUNCTUATION)] or tokens
+    return [
+        token for token in tokens if token.strip(_PUNCTUATION) not in ("", *_PLACEHOLDERS)
+    ] or tokens
 
 
 def lemmas_of(store: TokenStore, typed: str, *parts: str) -> list[int]:
@@ -56,7 +61,7 @@ def lemmas_of(store: TokenStore, typed: str, *parts: str) -> list[int]:
         counts[int(store.word_lemmas[word])] += int(store.word_counts[word])
     least = max(1, _MINOR_SHARE * counts.total())
     found = [lemma for lemma, count in counts.most_common() if count >= least]
-    if not found and (own := store.lemmas.find(typed.lower())):
+    if not found and (own := store.lemma_id(typed.lower())):
         return [own]
     return found
 
@@ -66,7 +71,7 @@ def parts_of_speech(store: TokenStore, words: Array) -> Counter[str]:
     counts: Counter[str] = Counter()
     tags, frequencies = store.word_tags[words].tolist(), store.word_counts[words].tolist()
     for tag, frequency in zip(tags, frequencies, strict=True):
-        if frequency and (part := _PART_OF_TAG.get(TAGS[tag])):
+        if frequency and (part := PART_OF_TAG.get(TAGS[tag])):
             counts[part] += frequency
     return counts
 
@@ -127,9 +132,21 @@ def shown_form(store: TokenStore, word: int) -> str:
     return form.lower()
 
 
+def closed_up(spaced: str) -> str:
+    """Join clitics and punctuation to the tokens before them: "ca n't ," becomes "can't,"."""
+    return _ATTACHED.sub("", spaced)
+
+
 def _frequency(store: TokenStore, text: str) -> int:
-    return spelling_slot(store, text).count
+    return spelling_slot(store, text).count or store.lemma_count(text.lower())
 
 
-def _rarest(store: TokenStore, texts: Sequence[str]) -> int:
-    return min((_frequency(store, text) for text in texts), default=0)
+def _is_one_token(store: TokenStore, typed: str, pieces: Sequence[str]) -> bool:
+    """Say whether the store mostly has something whole, as it may "jan." or "C++"."""
+    whole = _frequency(store, typed)
+    if not (whole and pieces):
+        return bool(whole)
+    if pieces[-1] == ".":
+        # A word may end a query without ever ending a sentence of the store.
+        return whole > min(_frequency(store, piece) for piece in pieces)
+    return whole > len(phrase_starts(store, [spelling_slot(store, piece) for piece in pieces]))

@@ -27,6 +27,7 @@ _PLACE_WEIGHTS = {-2: 0.3, -1: 0.15, 1: 0.4, 2: 0.25}
 _CLOSE_WEIGHT = 0.45
 _WINDOW_WEIGHT = 0.6
 _TOPIC_WEIGHT = 2.5
+_RESEMBLANCE_WEIGHT = 0.25
 
 
 class _Clue(NamedTuple):
@@ -79,6 +80,21 @@ class Context:
             fit += _TOPIC_WEIGHT * self._spaces.lsa(term).cosine(topic)
         return fit
 
+    def resemblance(self, store: TokenStore, term: Term, starts: Array) -> Array:
+        """Score some occurrences of a term by the words that they share with the sentence.
+
+        Rare words and near ones count most. A sentence without a gap is like none.
+        """
+        around, scores = _around(store, term, starts), np.zeros(len(starts))
+        for at, word in self._words.items() if self._has_gap else ():
+            if lemma := store.lemma_id(self._reader.lemma(word)):
+                surprise = math.log(store.token_count / len(store.postings[lemma]))
+                if at in _PLACE_WEIGHTS:
+                    scores += surprise / abs(at) * (around[at + _WINDOW] == lemma)
+                if self._reader.is_content(word):
+                    scores += surprise / math.sqrt(abs(at)) * (around == lemma).any(axis=0)
+        return _RESEMBLANCE_WEIGHT * scores
+
     @cached_property
     def _content(self) -> list[str]:
         return list(dict.fromkeys(map(self._reader.lemma, self.content_words())))
@@ -121,12 +137,16 @@ class Context:
         return [token.lower() for token in query_tokens(self._reader.corpus.tokens, text)]
 
 
-def _counts(store: TokenStore, term: Term, clues: Sequence[_Clue]) -> Array:
-    """Return a row of how often each clue is met around a term, and one of what chance gives."""
-    starts = occurrences(store, term, _SAMPLE)
+def _around(store: TokenStore, term: Term, starts: Array) -> Array:
+    """Return a row of lemmas for each place in the window; the term takes the middle one."""
     offsets = np.arange(-_WINDOW, _WINDOW + 1)
     positions = starts + (offsets + (offsets > 0) * (len(term.lemmas) - 1))[:, None]
-    around = store.word_lemmas.take(store.words.take(positions, mode="clip"))
+    return store.word_lemmas.take(store.words.take(positions, mode="clip"))
+
+
+def _counts(store: TokenStore, term: Term, clues: Sequence[_Clue]) -> Array:
+    """Return a row of how often each clue is met around a term, and one of what chance gives."""
+    around = _around(store, term, occurrences(store, term, _SAMPLE))
     counts = np.zeros((2, len(clues)))
     for column, clue in enumerate(clues):
         if lemma := store.lemmas.find(clue.lemma):

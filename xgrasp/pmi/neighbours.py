@@ -7,7 +7,7 @@ import numpy as np
 from alignment.ragged import Array
 from xgrasp.index.matcher import words_at
 from xgrasp.pmi.terms import AUXILIARIES
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
 
 PLACES = 4
@@ -24,7 +24,7 @@ class Neighbours:
     def __init__(self, store: TokenStore) -> None:
         self._store = store
         self._passed = ~_IS_CONTENT_TAG.take(store.word_tags)
-        self._passed[0] = False
+        self._passed[BOUNDARY] = False
         for lemma in filter(None, map(store.lemmas.find, AUXILIARIES)):
             self._passed[store.lemma_words[lemma]] = True
 
@@ -39,7 +39,7 @@ class Neighbours:
             for distance in range(2, _REACH + 1):
                 words[rows] = further = words_at(store.words, edges[rows], direction * distance)
                 rows = rows.compress(self._passed.take(further))
-            words[rows] = 0
+            words[rows] = BOUNDARY
             yield store.word_lemmas.take(words)
 
 

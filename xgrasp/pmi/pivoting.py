@@ -15,13 +15,19 @@ from xgrasp.text.tagset import PARTS_OF_SPEECH, tag_mask
 _TRANSLATIONS = 100
 _PHRASE_SAMPLE = 500
 _PIVOTS = 8
+_FORWARD_POWER, _BACKWARD_POWER = 0.4, 0.25
+"""Below 1, so that a word's rarer translations count too."""
 _MIN_SHARE = 0.15
+"""A word is offered only if at least this share of its uses have the wanted part of speech."""
+_SPARE = 3
+"""How many words are gathered for each that is wanted, as some have another part of speech."""
 
 
 class Pivot:
     """Describes English terms by their translations in a bitext."""
 
     def __init__(self, bitext: Bitext, english: TokenStore) -> None:
+        self.english = english
         self._bitext = bitext
         self._outward = Lexicon(bitext, english)
         self._back = Lexicon(bitext, self._outward.other)
@@ -31,7 +37,7 @@ class Pivot:
         """Weigh each translation by how often it is one, and by how seldom it is another's."""
         if len(term.lemmas) > 1:
             return self._phrase_translations(term)
-        lemma = self._outward.side.lemmas.find(term.lemmas[0])
+        lemma = self.english.lemmas.find(term.lemmas[0])
         if not lemma:
             return EMPTY
         found = self._outward.equivalents(lemma, _TRANSLATIONS)
@@ -52,32 +58,43 @@ class Pivot:
             back = self._back.equivalents(int(translations.keys[row]), top)
             weights = _weights(back.backward, back.forward) * translations.weights[row]
             found.append(Profile(back.lemmas, weights))
-        english = self._outward.side
-        lemmas = pooled(found).strongest(3 * top)
+        english = self.english
+        lemmas = pooled(found).strongest(_SPARE * top)
         words = english.lemma_words.take(lemmas)
         tags = tag_mask(*PARTS_OF_SPEECH[part])
         counts = english.word_counts[words.values] * tags[english.word_tags[words.values]]
         uses = np.bincount(words.row_numbers(), counts, len(lemmas))
         return english.lemmas.take(lemmas[uses >= _MIN_SHARE * frequencies(english, lemmas)][:top])
 
-    def _phrase_translations(self, term: Term) -> Profile:
-        """Read the links of a phrase's occurrences, since the lexicon has only words."""
-        english, foreign = self._outward.side, self._outward.other
-        starts = occurrences(english, term, _PHRASE_SAMPLE)
-        if not len(starts):
-            return EMPTY
+    def links(self, term: Term, starts: Array) -> tuple[Array, Array]:
+        """Return, for each link of some occurrences, the occurrence's index and the other end."""
+        english, foreign = self.english, self._outward.other
         segments = english.sentence_of(starts)
         links = self._bitext.links.take(segments)
         rows = links.row_numbers()
         column = int(english is self._bitext.target)
-        offsets = english.sentence_offsets[segments][rows] + links.values[:, column] - starts[rows]
+        offsets = (english.sentence_offsets[segments] - starts)[rows] + links.values[:, column]
         linked = foreign.sentence_offsets[segments][rows] + links.values[:, 1 - column]
-        linked = tally(linked[(offsets >= 0) & (offsets < len(term.lemmas))])[0]
-        lemmas, counts = tally(foreign.word_lemmas[foreign.words[linked]].astype(np.int64))
+        is_own = (offsets >= 0) & (offsets < len(term.lemmas))
+        return rows[is_own], linked[is_own]
+
+    def foreign_lemmas(self, positions: Array) -> Array:
+        """Return the lemma at each position of the other side."""
+        foreign = self._outward.other
+        return foreign.word_lemmas[foreign.words[positions]].astype(np.int64)
+
+    def _phrase_translations(self, term: Term) -> Profile:
+        """Read the links of a phrase's occurrences, since the lexicon has only words."""
+        starts = occurrences(self.english, term, _PHRASE_SAMPLE)
+        if not len(starts):
+            return EMPTY
+        linked, _ = tally(self.links(term, starts)[1])
+        lemmas, counts = tally(self.foreign_lemmas(linked))
+        foreign = self._outward.other
         weights = _weights(counts / len(starts), counts / frequencies(foreign, lemmas))
         return Profile(lemmas, weights * self._outward.other_is_word[lemmas])
 
 
 def _weights(forward: Array, backward: Array) -> Array:
-    weights: Array = forward**0.4 * backward**0.25
+    weights: Array = forward**_FORWARD_POWER * backward**_BACKWARD_POWER
     return weights

@@ -14,6 +14,7 @@ from xgrasp.pmi.neighbours import PLACES, Neighbours, positive_pmi
 from xgrasp.pmi.terms import Term, occurrences
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
+from xgrasp.store.sorted_keys import values_of
 
 _SAMPLE = 1500
 _LEADING_COLLOCATES = 12
@@ -36,11 +37,7 @@ class Profile:
 
     def weights_of(self, keys: Array) -> Array:
         """Return the weight of each key, or 0."""
-        if not len(self.keys):
-            return np.zeros(len(keys))
-        rows = self.keys.searchsorted(keys)
-        is_known = self.keys.take(rows, mode="clip") == keys
-        return np.where(is_known, self.weights.take(rows, mode="clip"), 0)
+        return values_of(self.keys, self.weights, keys)
 
     def strongest(self, top: int) -> Array:
         """Return the keys with the greatest weights."""
@@ -48,9 +45,11 @@ class Profile:
 
     def cosine(self, other: "Profile") -> float:
         """Return the cosine with another profile, or 0 if either is empty."""
-        if not (self and other):
-            return 0.0
-        return float(self.weights @ other.weights_of(self.keys)) / self._length / other._length
+        return self.projection(other) / self._length if self else 0.0
+
+    def projection(self, other: "Profile") -> float:
+        """Return its length along another profile, or 0 if that is empty."""
+        return float(self.weights @ other.weights_of(self.keys)) / other._length if other else 0.0
 
 
 EMPTY = Profile(np.arange(0), np.zeros(0))

@@ -19,7 +19,7 @@ class Spaces:
     """A corpus's vectors, as profiles whose keys are the axes."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._lemmas = corpus.tokens.lemmas
+        self._store = corpus.tokens
         self._space = cache(lambda name: VectorSpace(corpus.parts["vectors"] / name))
 
     def pmi(self, term: Term) -> Profile:
@@ -38,10 +38,11 @@ class Spaces:
         if term.part is None or not len(vector):
             return []
         space = self._space(term.part)
-        return self._lemmas.take(space.lemmas[largest(space.cosines(vector, _NEIGHBOUR_ROWS), top)])
+        rows = largest(space.cosines(vector, _NEIGHBOUR_ROWS), top)
+        return self._store.lemmas.take(space.lemmas[rows])
 
     def _vector(self, space: str, lemma: str) -> Array | None:
-        return self._space(space).vector(self._lemmas.find(lemma) or 0)
+        return self._space(space).vector(self._store.lemma_id(lemma))
 
 
 def _profile(vectors: list[Array | None]) -> Profile:

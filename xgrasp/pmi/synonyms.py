@@ -8,6 +8,7 @@ from xgrasp.pmi import pmi_ir
 from xgrasp.pmi.context import Context
 from xgrasp.pmi.hits import HitCounter
 from xgrasp.pmi.results import Synonym
+from xgrasp.pmi.senses import Sense
 from xgrasp.pmi.spaces import Spaces
 from xgrasp.pmi.term_reader import TermReader
 from xgrasp.pmi.thesaurus import Thesaurus
@@ -15,7 +16,9 @@ from xgrasp.settings import AssociationSettings
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 
-_CONTEXT_POWER = 0.6
+# The powers were fitted to questions made from SemEval-2007, and then rounded down.
+_CONTEXT_POWER = 0.8
+_SENSE_POWER = 1.5
 _DIGITS = 4
 
 
@@ -74,6 +77,7 @@ def _by_all_evidence(
     reader = thesaurus.reader
     terms = reader.question([problem, *choices])
     context = Context(reader, sentence, problem) if sentence else None
+    sense = Sense(thesaurus.pivot, context, terms[problem]) if context and thesaurus.pivot else None
     scores, evidence = {}, {}
     for choice in choices:
         found = thesaurus.evidence(terms[problem], terms[choice])
@@ -81,6 +85,9 @@ def _by_all_evidence(
         if context:
             found["context"] = context.fit(terms[choice])
             score *= math.exp(_CONTEXT_POWER * found["context"])
+        if sense:
+            found["sense"] = sense.fit(thesaurus.translations(terms[choice]))
+            score *= math.exp(_SENSE_POWER * found["sense"])
         scores[choice] = round(score, _DIGITS)
         evidence[choice] = {name: round(value, _DIGITS) for name, value in found.items()}
     return Synonym(problem, _answer(scores), scores, "best", evidence=evidence, note=thesaurus.note)

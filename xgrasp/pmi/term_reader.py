@@ -7,16 +7,17 @@ from functools import cache
 from typing import NamedTuple
 
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
-from xgrasp.index.words import lemmas_of, query_words
+from xgrasp.index.words import PART_OF_TAG, lemmas_of, query_words
 from xgrasp.pmi.terms import AUXILIARIES, Term, possible_lemmas, term_slot
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.text.tagset import PARTS_OF_SPEECH, TAGS
 
-_PART_OF_TAG = {tag: part for part, tags in PARTS_OF_SPEECH.items() for tag in tags}
 _CITATION_WORDS = ("to", "a", "an", "the")
 _USUAL_SHARE = 0.05
 _UNSEEN_SHARE = 0.02
+"""The benefit of the doubt for a reading that is rare, or was never seen."""
 _SLIP_SHARE = 0.005
+"""A part of speech that is rarer than this is taken for a tagger's slip."""
 # For each part of speech: the endings that derive it from an adjective, and what they replaced.
 _DERIVATIONS = {
     "adverb": (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "l"), ("ly", "e")),
@@ -140,7 +141,7 @@ class TermReader:
         return sum(term_slot(store, word).count for store in self.stores)
 
     def _frequency(self, lemma: str) -> int:
-        return sum(len(store.postings[store.lemmas.find(lemma) or 0]) for store in self.stores)
+        return sum(store.lemma_count(lemma) for store in self.stores)
 
     def _readings(self, word: str) -> dict[str, Reading]:
         slots = [spelling_slot(store, word) for store in self.stores]
@@ -158,7 +159,7 @@ def _by_reading(slot: Slot) -> Counter[tuple[str, str]]:
     store = slot.store
     counts: Counter[tuple[str, str]] = Counter()
     for word in slot.words.tolist():
-        if part := _PART_OF_TAG.get(TAGS[store.word_tags[word]]):
+        if (part := PART_OF_TAG.get(TAGS[store.word_tags[word]], "")) in PARTS_OF_SPEECH:
             counts[part, store.lemmas[store.word_lemmas[word]]] += int(store.word_counts[word])
     return +counts
 

@@ -14,6 +14,8 @@ from xgrasp.text.tagset import PARTS_OF_SPEECH
 AUXILIARIES = ("be", "have", "do", "not")
 """Lemmas that are tagged like content words but say nothing of their neighbours."""
 
+_MOST_EXTRA = 10
+"""How many times more tokens are sampled, at most, to find those of a rare part of speech."""
 _INFLECTED_TAGS = ("NNS", "VBZ", "VBD", "VBG", "JJR", "JJS")
 
 
@@ -33,7 +35,7 @@ def possible_lemmas(store: TokenStore, typed: str) -> list[int]:
 
 def occurrences(store: TokenStore, term: Term, most: int) -> Array:
     """Return where a term starts, thinned out evenly to about `most` places."""
-    lemmas = [store.lemmas.find(lemma) or 0 for lemma in term.lemmas]
+    lemmas = list(map(store.lemma_id, term.lemmas))
     if not lemmas or not all(lemmas):
         return np.arange(0)
     if len(lemmas) > 1:
@@ -42,13 +44,13 @@ def occurrences(store: TokenStore, term: Term, most: int) -> Array:
     if term.part is None:
         return _thinned(starts, most)
     slot = term_slot(store, term)
-    starts = _thinned(starts, most * min(len(starts) // max(slot.count, 1), 10))
+    starts = _thinned(starts, most * min(len(starts) // max(slot.count, 1), _MOST_EXTRA))
     return starts.compress(slot.accepts(store.words.take(starts)))
 
 
 def term_slot(store: TokenStore, word: Term) -> Slot:
     """Return the slot for a one-word term's forms that have its part of speech."""
-    slot = lemma_slot(store, [store.lemmas.find(word.lemmas[0]) or 0])
+    slot = lemma_slot(store, [store.lemma_id(word.lemmas[0])])
     return slot.tagged(PARTS_OF_SPEECH[word.part]) if word.part else slot
 
 

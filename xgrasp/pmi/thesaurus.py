@@ -5,7 +5,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from xgrasp.pmi.contrast import Pairings, is_negation, negations
+from xgrasp.pmi.contrast import (
+    NEGATION_CONTRAST,
+    Pairings,
+    is_negation,
+    without_negations,
+    without_rivals,
+)
 from xgrasp.pmi.pivoting import Pivot
 from xgrasp.pmi.profiles import CollocateProfiles, NeighbourProfiles, Profile, pooled
 from xgrasp.pmi.results import SimilarWord
@@ -21,7 +27,6 @@ _RELATIVE_WEIGHT = 0.7
 _PAIRING_SCALE = 500
 _PAIRING_POWER = 0.3
 _MONOLINGUAL_PAIRING_POWER = 0.7
-_NEGATION_CONTRAST = 0.9
 _MIN_CANDIDATES = 25
 _MIN_SIMILAR = 0.05
 _DOUBTFUL_SHARE = 3e-7
@@ -47,7 +52,7 @@ class Thesaurus:
         self._pairings = cache(lambda word: [Pairings(store, word) for store in stores])
         self._collocates = CollocateProfiles(main)
         self._spaces = Spaces(main) if "vectors" in main.parts else None
-        self._pivot: Pivot | None = None
+        self.pivot: Pivot | None = None
         # The weights were fitted to WordNet's synonyms and SimLex-999, and then rounded.
         self._kinds = {"collocates": _Kind(cache(self._collocates.profile), 1)}
         for corpus in snapshot.corpora:
@@ -63,7 +68,7 @@ class Thesaurus:
         """What to tell the user if the model has no vectors."""
         if self._spaces:
             return None
-        used = "translations, collocates" if self._pivot else "collocates"
+        used = "translations, collocates" if self.pivot else "collocates"
         return (
             f"The model has no word vectors, so only {used} and neighbouring words were compared; "
             "`xgrasp index` builds vectors."
@@ -79,6 +84,10 @@ class Thesaurus:
     def evidence(self, problem: Term, choice: Term) -> dict[str, float]:
         """Return a cosine for each kind of evidence that knows `problem`, and the contrast."""
         return self._evidence(problem, choice, self._kinds)
+
+    def translations(self, term: Term) -> Profile:
+        """Return a term's weighted translations. The model must have a `pivot`."""
+        return self._kinds["translations"].profile(term)
 
     def score(self, evidence: dict[str, float]) -> float:
         """Return the weighted mean of some evidence, less the share that its contrast takes."""
@@ -97,18 +106,18 @@ class Thesaurus:
         candidates, names = self._candidates(term, part, max(_MIN_CANDIDATES, top + top // 4))
         kinds = {name: self._kinds[name] for name in names}
         # Two rare words with one neighbour in common would otherwise look alike.
-        is_translated = "translations" in kinds and kinds["translations"].profile(term)
+        is_translated = self.pivot and self.translations(term)
         trust = 1.0 if is_translated else self._trust(term)
-        scores = {}
+        scores, contrasts = {}, {}
         for lemma in sorted(candidates - {*AUXILIARIES}):
             if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
                 other = Term((lemma,), part)
-                score = self.score(self._evidence(term, other, kinds))
-                scores[lemma] = score * trust * self._trust(other)
-        # Where "unwillingly" is close, "willingly" is an opposite.
-        for lemma, score in scores.items():
-            if any(scores.get(negated, 0) > score for negated in negations(lemma)):
-                scores[lemma] *= 1 - _NEGATION_CONTRAST
+                evidence = self._evidence(term, other, kinds)
+                scores[lemma] = self.score(evidence) * trust * self._trust(other)
+                contrasts[lemma] = evidence[CONTRAST]
+        if is_translated:
+            scores = without_rivals(term, scores, contrasts, self.translations)
+        scores = without_negations(scores)
         best = sorted(scores, key=lambda lemma: -scores[lemma])[:top]
         found = [SimilarWord(lemma, round(scores[lemma], 4), part) for lemma in best]
         return [each for each in found if each.score >= _MIN_SIMILAR]
@@ -127,7 +136,7 @@ class Thesaurus:
             borrowed = pivot.translations(relative)
             return pooled([own, Profile(borrowed.keys, borrowed.weights * _RELATIVE_WEIGHT)])
 
-        self._pivot = pivot
+        self.pivot = pivot
         self._kinds["translations"] = _Kind(translations, 11, 0.5)
         if pivot.is_chinese:
             characters = cache(lambda term: pivot.characters(translations(term)))
@@ -139,9 +148,9 @@ class Thesaurus:
             names = ["vectors"]
         else:
             found = self._collocates.sharing(self._kinds["collocates"].profile(term), count)
-            names = ["neighbours"] if self._pivot else ["neighbours", "collocates"]
-        if self._pivot:
-            found += self._pivot.sharing(self._kinds["translations"].profile(term), part, count)
+            names = ["neighbours"] if self.pivot else ["neighbours", "collocates"]
+        if self.pivot:
+            found += self.pivot.sharing(self.translations(term), part, count)
             names += [name for name in ("translations", "characters") if name in self._kinds]
         return set(found), names
 
@@ -164,12 +173,12 @@ class Thesaurus:
 
     def _contrast(self, first: str, second: str) -> float:
         if is_negation(first, second):
-            return _NEGATION_CONTRAST
+            return NEGATION_CONTRAST
         if first == second:
             return 0.0
         strengths = [pairings.strength(second) for pairings in self._pairings(first)]
         # Translations tell opposites apart; without them, pairings are the only sign.
-        power = _PAIRING_POWER if self._pivot else _MONOLINGUAL_PAIRING_POWER
+        power = _PAIRING_POWER if self.pivot else _MONOLINGUAL_PAIRING_POWER
         return 1 - math.pow(1 + _PAIRING_SCALE * sum(strengths), -power)
 
 

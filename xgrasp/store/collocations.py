@@ -7,6 +7,7 @@ import numpy as np
 
 from alignment.ragged import Array
 from xgrasp.store.folder import Folder
+from xgrasp.store.sorted_keys import is_among, values_of
 
 RELATIONS = {
     "verb-object": ("verb", "noun"),
@@ -79,8 +80,8 @@ class CollocationTable:
     def counts(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return how often each pair was seen. One of the two sides may be a single lemma."""
         keys = np.atleast_1d(pair_keys(relation, firsts, seconds))
-        counts = _look_up(self._keys, self.folder["counts"], keys)
-        counts[_rows_of(self.folder["single_keys"], keys) >= 0] = 1
+        counts = values_of(self._keys, self.folder["counts"], keys).astype(np.int64)
+        counts[is_among(self.folder["single_keys"], keys)] = 1
         return counts
 
     def collocates(self, relation: str, side: int, lemma: int) -> Collocates:
@@ -93,12 +94,6 @@ class CollocationTable:
             rows = (lemmas_in(self._keys[start:stop], SECOND) == lemma).nonzero()[0] + start
         counts = self.folder["counts"][rows].astype(np.int64)
         return Collocates(lemmas_in(self._keys[rows], 1 - side), counts)
-
-    def pairs(self, relation: str) -> tuple[Array, Array, Array]:
-        """Return the first lemmas, the second lemmas and the counts of the listed pairs."""
-        rows = slice(*self._keys.searchsorted(key_range(relation)))
-        keys = self._keys[rows]
-        return lemmas_in(keys, FIRST), lemmas_in(keys, SECOND), self.folder["counts"][rows]
 
     def totals(self, relation: str, side: int, lemmas: Array | int) -> Array:
         """Return how often each lemma stands on `side` of a relation, with any partner."""
@@ -120,7 +115,7 @@ class CollocationTable:
 
     def _margin(self, name: str, relation: str, side: int, lemmas: Array | int) -> Array:
         keys = np.atleast_1d(margin_keys(relation, side, lemmas))
-        return _look_up(self.folder["margin_keys"], self.folder[name], keys)
+        return values_of(self.folder["margin_keys"], self.folder[name], keys).astype(np.int64)
 
     @cached_property
     def _keys(self) -> Array:
@@ -130,18 +125,3 @@ class CollocationTable:
 def margin_keys(relation: str, side: int, lemmas: Array | int) -> Array:
     """Return the keys under which the totals of lemmas on one side of a relation are stored."""
     return pair_keys(relation, side, lemmas)
-
-
-def _rows_of(stored: Array, keys: Array) -> Array:
-    """Return each key's row, or -1."""
-    if not len(stored):
-        return np.full(len(keys), -1)
-    rows = stored.searchsorted(keys)
-    return np.where(stored.take(rows, mode="clip") == keys, rows, -1)
-
-
-def _look_up(stored: Array, values: Array, keys: Array) -> Array:
-    rows = _rows_of(stored, keys)
-    found = np.zeros(len(keys), np.int64)
-    found[rows >= 0] = values[rows[rows >= 0]]
-    return found

@@ -53,6 +53,9 @@ _LISTED = frozenset(_ANY_TAG).union(*_BY_TAG.values())
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
 _LOST_AN_E = re.compile(r"(?:[^aeiou][aiou][bdkmrt]|[^s]s|[^z]z|[cuv]|[^n]g|[^aeiouwrl]l|in)$")
 _HISSES = ("ss", "x", "z", "ch", "sh")
+_OWN_LEMMA_RATIO = 8
+_HEAD = 5
+"""The fewest letters of a known word that is taken for the end of a compound."""
 
 
 @cache
@@ -95,13 +98,18 @@ def _uninflected(word: str, tag: str) -> str:
     if lemmas := [*stems, *dictionary.irregular.get(word, ())]:
         best = max(lemmas, key=lambda lemma: counts.get(lemma, 0))
         # "Species" is no plural of "specie", though "years" is listed beside "year".
-        is_own_lemma = ending == "s" and counts.get(word, 0) > 8 * (counts.get(best, 0) + 1)
+        is_own_lemma = ending == "s" and counts.get(word, 0) > _OWN_LEMMA_RATIO * (
+            counts.get(best, 0) + 1
+        )
         return word if is_own_lemma else best
     if word in counts:
         return word
     prefix, hyphen, last_part = word.rpartition("-")
     if hyphen and last_part:
         return prefix + hyphen + _uninflected(last_part, tag)
+    # "Coronaviruses" goes like "viruses", and not like "houses".
+    if word.endswith("uses") and any(word[n:-2] in counts for n in range(len(word) - _HEAD - 1)):
+        return word[:-2]
     return next(_stems(word, ending), word)
 
 
