@@ -6,9 +6,12 @@ import pytest
 
 from alignment.ragged import Ragged
 from xgrasp.build import postings
-from xgrasp.build.token_store import Shard, merge_shards, save_shard
+from xgrasp.build.memory import MemoryBound
+from xgrasp.build.progress import Progress
+from xgrasp.build.stages import Build
+from xgrasp.build.token_store import Shard, save_shard, write_token_store
+from xgrasp.build.workers import Workers
 from xgrasp.store.folder import Folder
-from xgrasp.store.strings import pack_strings
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import position_type, save
 from xgrasp.text.tokens import Tokens
@@ -32,14 +35,17 @@ def saved(folder, sentences):
     return folder
 
 
-def merged(folder, shards, count):
-    merge_shards(folder, shards, np.array([0, count]), pack_strings(["all"]), memory=40)
+def merged(folder, shards):
+    write_token_store(
+        Build(folder.parent, Workers(1), MemoryBound(1 << 30), Progress()), folder, shards
+    )
     return TokenStore(Folder(folder), "en")
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_merged_store_holds_the_kept_sentences(tmp_path, seed, monkeypatch):
-    monkeypatch.setattr("xgrasp.build.vocabularies._WORDS_AT_ONCE", 5)
+    monkeypatch.setattr("xgrasp.build.vocabularies._WORDS_AT_ONCE", 16)
+    monkeypatch.setattr("xgrasp.build.token_store._POSTINGS_SHARE", 1 << 24)
     monkeypatch.setattr("xgrasp.build.token_store._SENTENCES_AT_ONCE", 3)
     monkeypatch.setattr(postings, "_SYMBOLS_AT_ONCE", 7)
     rng, shards, expected = random.Random(seed), [], []
@@ -52,7 +58,7 @@ def test_a_merged_store_holds_the_kept_sentences(tmp_path, seed, monkeypatch):
         rows = np.array(kept, np.int64) if number % 2 else None
         shards.append(Shard(saved(tmp_path / str(number), sentences), rows))
         expected += [[(f, lemma.lower(), t) for f, lemma, t in sentences[row]] for row in kept]
-    store = merged(tmp_path / "store", shards, len(expected))
+    store = merged(tmp_path / "store", shards)
 
     forms = store.forms.take(store.word_forms)
     words = list(zip(forms, store.lemmas.take(store.word_lemmas), store.word_tags, strict=True))

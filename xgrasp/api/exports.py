@@ -2,6 +2,7 @@
 
 `output` is a file's name, a binary stream, or None for stdout. A name that ends in .gz, .xz or
 .zst is compressed, and one with .tsv, .jsonl or .parquet chooses the format if `format` does not.
+`memory` is a size such as "1G" that the export stays within; 4G if None, or more if that is needed.
 """
 
 from collections.abc import Iterable, Iterator
@@ -31,7 +32,7 @@ class Exports(ModelBase):
         *,
         format: str | None = None,
         skip_phrases: bool = False,
-        memory: str | int = "4G",
+        memory: str | int | None = None,
     ) -> None:
         """Write the phrase pairs that survived pruning; by default as Moses does."""
         from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
@@ -48,7 +49,7 @@ class Exports(ModelBase):
         )
 
     def export_reordering(
-        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
     ) -> None:
         """Write the wbe-msd-bidirectional-fe reordering model of the phrase table's pairs."""
         from xgrasp.export.phrase_table import RowFormatter, table_lines, table_records
@@ -64,7 +65,7 @@ class Exports(ModelBase):
         *,
         format: str | None = None,
         direction: str = "f2e",
-        memory: str | int = "4G",
+        memory: str | int | None = None,
     ) -> None:
         """Write the word translation probabilities; for Moses, `lex.f2e` or `lex.e2f`."""
         from xgrasp.export.lexicon import lexicon_lines, lexicon_records
@@ -80,7 +81,7 @@ class Exports(ModelBase):
         )
 
     def export_links(
-        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
     ) -> None:
         """Write one line of `i-j` links for each input pair, blank if it was left out."""
         from xgrasp.export.pairs import link_records
@@ -90,7 +91,7 @@ class Exports(ModelBase):
         _write(output, format, lines, link_records(bitext, budget), line_formats=("moses", "tsv"))
 
     def export_bitext(
-        self, output: "Output" = None, *, format: str | None = None, memory: str | int = "4G"
+        self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
     ) -> None:
         """Write the tokens that the links index, source TAB target; for Moses, escaped."""
         from xgrasp.export.pairs import bitext_lines, bitext_records
@@ -110,12 +111,13 @@ class Exports(ModelBase):
         for batch in tokenized(lines, language, self.settings.text, escape):
             yield from batch.to_pylist()
 
-    def _bitext_within(self, memory: str | int) -> tuple["Bitext", "Budget"]:
-        from xgrasp.build.memory import parse_memory
-        from xgrasp.export.budget import Budget
+    def _bitext_within(self, memory: str | int | None) -> tuple["Bitext", "Budget"]:
+        from xgrasp.build.memory import MemoryBound
+        from xgrasp.export.budget import Budget, least_memory
 
-        bitext = self._snapshot.require_bitext()
-        return bitext, Budget.within(parse_memory(memory), bitext)
+        bitext, bound = self._snapshot.require_bitext(), MemoryBound.of(memory)
+        total = bound.total if bound.is_given else max(bound.total, 2 * least_memory(bitext))
+        return bitext, Budget.within(total, bitext)
 
 
 def _write(

@@ -14,7 +14,7 @@ from xgrasp.build.bitext_inputs import BitextInputs
 from xgrasp.build.given_links import LinkLines
 from xgrasp.build.pair_shards import CutPairs, cut_pairs
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.token_store import Shard, merge_shards
+from xgrasp.build.token_store import Shard, write_token_store
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import Pair, Untranslated
 from xgrasp.settings import TextSettings
@@ -54,7 +54,7 @@ def bitext_token_stage(
             pieces = _cut(build, inputs, settings, scratch)
             if base is not None:
                 _put_first(pieces, base, with_links=inputs.links is not None)
-            facts = _merge(folder, pieces, base, deduplicate=settings.tokens != "verbatim")
+            facts = _merge(build, folder, pieces, base, deduplicate=settings.tokens != "verbatim")
         return facts | {"given_links": inputs.links is not None}
 
     extended = [base.parts["tokens"], base.parts["links"]] if base else []
@@ -146,7 +146,9 @@ def _put_first(pieces: _Pieces, base: Bitext, with_links: bool) -> None:
     pieces.left_out[:0] = read_left_out(tokens)
 
 
-def _merge(folder: Path, pieces: _Pieces, base: Bitext | None, deduplicate: bool) -> Facts:
+def _merge(
+    build: Build, folder: Path, pieces: _Pieces, base: Bitext | None, deduplicate: bool
+) -> Facts:
     """Store each distinct piece once, as a segment, and record each pair's segments."""
     batches = pieces.batches
     fingerprints = np.concatenate([batch.fingerprints for batch in batches])
@@ -168,7 +170,8 @@ def _merge(folder: Path, pieces: _Pieces, base: Bitext | None, deduplicate: bool
             Shard(path / side, batch.pieces[rows])
             for path, batch, rows in zip(pieces.folders, batches, stored, strict=True)
         ]
-        merge_shards(folder / side, shards, np.arange(count + 1), pack_strings([]))
+        write_token_store(build, folder / side, shards)
+        save(folder / side, document_offsets=np.arange(count + 1), document_names=pack_strings([]))
     if batches[-1].links is not None:
         with RaggedWriter(folder, "links", np.uint16, (2,)) as writer:
             for batch, rows in zip(batches, stored, strict=True):

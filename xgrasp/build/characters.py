@@ -13,19 +13,24 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import save
 from xgrasp.text.characters import code_points
 
+_MEMORY_A_LEMMA_BYTE = 48
+
 
 def character_stage(build: Build, tokens: Stage, settings: Settings) -> Stage:
     """Index the Chinese side, or the source if both are Chinese."""
     side = "source" if settings.text.src_lang == "zh" else "target"
 
     def run(folder: Path) -> Facts:
-        write_characters(folder, TokenStore(tokens / side, "zh"))
+        store = TokenStore(tokens / side, "zh")
+        build.require(_MEMORY_A_LEMMA_BYTE * len(store.lemmas.rows.values))
+        _write_characters(folder, store)
+        tokens.release()
         return {"side": side}
 
     return build.stage("characters", [tokens, side], run)
 
 
-def write_characters(folder: Path, tokens: TokenStore) -> None:
+def _write_characters(folder: Path, tokens: TokenStore) -> None:
     """Write what `CharacterIndex` reads."""
     lemmas = tokens.lemmas.tolist()
     lengths = np.fromiter(map(len, lemmas), np.int64, len(lemmas))

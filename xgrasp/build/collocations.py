@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain, pairwise
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
+from alignment.blocks import runs
 from alignment.ragged import Array
+from xgrasp.build.sorted_runs import SortedRuns
 from xgrasp.build.stages import Build, Facts
+from xgrasp.build.vocabularies import BYTES_A_WORD
 from xgrasp.grasp.kinds import word_kinds
 from xgrasp.grasp.noun_classes import wordnet_nouns
 from xgrasp.grasp.quality import sentence_quality, word_costs
@@ -23,24 +26,28 @@ from xgrasp.store.collocations import (
     FIRST,
     RELATIONS,
     SECOND,
-    key_range,
     lemmas_in,
     margin_keys,
     pair_keys,
 )
-from xgrasp.store.folder import Folder, Stage, release_pages
+from xgrasp.store.folder import Folder, Stage
+from xgrasp.store.paging import mapped_runs
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import ArrayWriter, position_type, save
 from xgrasp.text.tagset import tag_mask
 
 _SHARD_TOKENS = 4_000_000
+_ROOM_A_TOKEN = 128
+_LEAST_BYTES_A_SHARD = 96 << 20
+_MAPPED_BYTES_A_WORD = 40
 _BLOCK_TOKENS = 500_000
-_MERGED_AT_ONCE = 1_000_000
+_MERGED_AT_ONCE = 500_000
 _TAGS = {**WORD_CLASSES, "particle": ("RP", "RB")}
 
 # An example is one integer, so that the best is the greatest: quality, position, distance.
-_QUALITY_SHIFT = 48
-_POSITION_MASK = (1 << _QUALITY_SHIFT) - 1
+_QUALITY_SHIFT, _POSITION_SHIFT = 48, 8
+# The closer two words are, the surer and the plainer is their relation.
+_COST_A_TOKEN_APART = 4
 
 
 class _Pairs(NamedTuple):
@@ -55,42 +62,60 @@ def collocation_stage(build: Build, tokens: Stage, side: str, settings: Settings
     least_listed = min(2, settings.collocations.min_count)
 
     def run(folder: Path) -> Facts:
+        _make_room(build, len(store.word_tags))
+        save(folder, lemma_classes=_lemma_classes(store))
         with build.scratch() as scratch:
-            save(scratch / "words", kinds=word_kinds(store), costs=word_costs(store))
-            tasks = [
-                (store, scratch / "words", start, stop, scratch / str(start))
-                for start, stop in _runs(store, 0, store.sentence_count, _SHARD_TOKENS)
-            ]
-            shards = [Folder(path) for path in build.map(_count_shard, tasks)]
-            with ArrayWriter(folder, "sentence_quality", np.uint8) as quality:
-                for shard in shards:
-                    quality.append(shard["quality"])
-            save(folder, lemma_classes=_lemma_classes(store))
-            return {"collocations": _write_table(folder, store, shards, least_listed)}
+            found = _count(build, store, folder, scratch)
+            listed = _write_table(folder, store, found, least_listed)
+        tokens.release()
+        return {"collocations": listed}
 
     return build.stage("collocations", [tokens, side, least_listed], run)
 
 
-def _runs(store: TokenStore, start: int, stop: int, tokens: int) -> list[tuple[int, int]]:
-    """Cut a run of sentences into runs of about so many tokens."""
-    offsets = store.sentence_offsets
-    cuts = offsets.searchsorted(np.arange(offsets[start], offsets[stop], tokens))
-    return list(pairwise(sorted({*cuts.tolist(), stop})))
+def _make_room(build: Build, words: int) -> None:
+    """Run fewer jobs if need be, as each of them maps the tables of all the distinct words."""
+    build.require(BYTES_A_WORD * words)
+    needed = _MAPPED_BYTES_A_WORD * words + _LEAST_BYTES_A_SHARD
+    while build.workers.is_local and build.jobs > 1 and build.room_a_job < needed:
+        build.workers.resize(build.jobs - 1)
 
 
-def _count_shard(store: TokenStore, tables: Path, start: int, stop: int, folder: Path) -> Path:
+def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict[str, SortedRuns]:
+    """Write the sentences' quality, and return each relation's pairs in each shard."""
+    save(scratch, kinds=word_kinds(store), costs=word_costs(store))
+    store.folder.release()
+    size = min(build.room_a_job // _ROOM_A_TOKEN, _SHARD_TOKENS)
+    tasks = [(store, scratch, shard) for shard in mapped_runs(store.sentence_offsets, size)]
+    found = {
+        relation: SortedRuns(scratch / relation, counts=np.uint32, examples=np.int64)
+        for relation in RELATIONS
+    }
+    with ArrayWriter(folder, "sentence_quality", np.uint8) as qualities:
+        for quality, shard_pairs in build.map(_count_shard, tasks):
+            qualities.append(quality)
+            for relation, pairs in shard_pairs.items():
+                found[relation].add(*pairs)
+    return found
+
+
+def _count_shard(
+    store: TokenStore, tables: Path, sentences: range
+) -> tuple[Array, dict[str, _Pairs]]:
     words = Folder(tables)
     qualities = []
     found: dict[str, list[_Pairs]] = {relation: [] for relation in RELATIONS}
-    for first, last in _runs(store, start, stop, _BLOCK_TOKENS):
-        qualities.append(sentence_quality(store, words["costs"], first, last))
-        offsets = store.sentence_offsets[first : last + 1]
+    for run in runs(store.sentence_offsets[sentences.start : sentences.stop + 1], _BLOCK_TOKENS):
+        block = sentences[run.start : run.stop]
+        qualities.append(sentence_quality(store, words["costs"], block.start, block.stop))
+        offsets = store.sentence_offsets[block.start : block.stop + 1]
         for relation, pairs in _pairs_in(store, words["kinds"], offsets, qualities[-1]):
             found[relation].append(pairs)
-    pooled = _joined([_pooled(parts) for parts in found.values()])
-    save(folder, quality=np.concatenate(qualities), **pooled._asdict())
-    release_pages(store.words, store.chunks)
-    return folder
+    store.folder.release()
+    return np.concatenate(qualities), {
+        relation: _pooled(*map(np.concatenate, zip(*parts, strict=True)))
+        for relation, parts in found.items()
+    }
 
 
 def _pairs_in(
@@ -104,20 +129,15 @@ def _pairs_in(
     for relation, firsts, seconds in find_pairs(kinds.take(words), store.chunks[block]):
         lemmas = (store.word_lemmas.take(words.take(side)) for side in (firsts, seconds))
         distances = seconds - firsts
-        # The closer the two words are, the surer and the plainer is their relation.
-        merit = np.maximum(quality_before.take(firsts - 1) - 4 * abs(distances), 0)
-        examples = merit << _QUALITY_SHIFT | (firsts + block.start) << 8 | distances + MAX_DISTANCE
+        merit = quality_before.take(firsts - 1) - _COST_A_TOKEN_APART * abs(distances)
+        examples = np.maximum(merit, 0) << _QUALITY_SHIFT
+        examples |= (firsts + block.start) << _POSITION_SHIFT | (distances + MAX_DISTANCE)
         counts = np.ones(len(firsts), np.uint32)
         yield relation, _Pairs(pair_keys(relation, *lemmas), counts, examples)
 
 
-def _joined(parts: list[_Pairs]) -> _Pairs:
-    return _Pairs(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _pooled(parts: list[_Pairs]) -> _Pairs:
+def _pooled(keys: Array, counts: Array, examples: Array) -> _Pairs:
     """Return each distinct key, ascending, with its whole count and its best example."""
-    keys, counts, examples = _joined(parts)
     groups = group(keys)
     return _Pairs(
         keys.take(groups.members),
@@ -126,25 +146,9 @@ def _pooled(parts: list[_Pairs]) -> _Pairs:
     )
 
 
-def _merged(shards: list[Folder], relation: str) -> Iterator[_Pairs]:
-    """Yield a relation's pairs in order, a range of keys at a time."""
-    low, high = key_range(relation)
-    stride = 1000
-    samples = [np.arange(0)]
-    for shard in shards:
-        start, stop = shard["keys"].searchsorted([low, high])
-        samples.append(shard["keys"][start:stop:stride])
-    cuts = np.sort(np.concatenate(samples))[:: max(1, _MERGED_AT_ONCE // stride)]
-    for bounds in pairwise([*cuts.tolist(), high]):
-        parts = []
-        for shard in shards:
-            rows = slice(*shard["keys"].searchsorted(bounds))
-            parts.append(_Pairs(*(shard[name][rows] for name in _Pairs._fields)))
-        yield _pooled(parts)
-        release_pages(*chain.from_iterable(parts))
-
-
-def _write_table(folder: Path, store: TokenStore, shards: list[Folder], least_listed: int) -> int:
+def _write_table(
+    folder: Path, store: TokenStore, found: dict[str, SortedRuns], least_listed: int
+) -> int:
     """Write what `CollocationTable` reads, and return the number of listed pairs."""
     types = {
         "keys": np.int64,
@@ -165,7 +169,7 @@ def _write_table(folder: Path, store: TokenStore, shards: list[Folder], least_li
         }
         for relation, parts_of_speech in RELATIONS.items():
             totals = np.zeros((2, len(store.lemmas)), np.uint32)
-            for pairs in _merged(shards, relation):
+            for pairs in starmap(_pooled, found[relation].merged(_MERGED_AT_ONCE)):
                 _write_pairs(files, pairs, least_listed)
                 for side in (FIRST, SECOND):
                     np.add.at(totals[side], lemmas_in(pairs.keys, side), pairs.counts)
@@ -183,8 +187,8 @@ def _write_pairs(files: dict[str, ArrayWriter], pairs: _Pairs, least_listed: int
     keys, counts, examples = (column.compress(listed) for column in pairs)
     files["keys"].append(keys)
     files["counts"].append(counts)
-    files["examples"].append((examples & _POSITION_MASK) >> 8)
-    files["example_distances"].append((examples & 255) - MAX_DISTANCE)
+    files["examples"].append(examples % (1 << _QUALITY_SHIFT) >> _POSITION_SHIFT)
+    files["example_distances"].append(examples % (1 << _POSITION_SHIFT) - MAX_DISTANCE)
     files["single_keys"].append(pairs.keys.compress(~listed))
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from xgrasp.readers.documents import ANNOTATED_FORMATS, Block
 
-_MOST_BYTES = 4 << 20
-# Parsing a vertical file costs mostly for each distinct line, so larger shards cost less.
+_MOST_BYTES = 5 << 20
+# Parsing annotated text costs mostly for each distinct line, so larger shards cost less.
 _MOST_VERTICAL_BYTES = 64 << 20
-_MEMORY_A_BYTE, _MEMORY_A_VERTICAL_BYTE = 384, 32
+_MEMORY_A_RAW_BYTE, _MEMORY_AN_ANNOTATED_BYTE = 32, 4
+_MARGIN = 5
+"""Short sentences of rare words take up to so many times the usual memory."""
 
 
 @dataclass(frozen=True)
@@ -28,26 +30,34 @@ class Batch:
         self.blocks.append(block._replace(data=b""))
         self.sizes.append(len(block.data))
 
+    @property
+    def memory(self) -> int:
+        """The bytes that annotating it is likely to take."""
+        return sum(self.sizes) * _memory_a_byte(self.blocks[0])
+
     def __iter__(self) -> Iterator[Block]:
         with self.path.open("rb") as file:
             for block, size in zip(self.blocks, self.sizes, strict=True):
                 yield block._replace(data=file.read(size))
 
 
-def batches(blocks: Iterable[Block], scratch: Path, memory_a_job: int) -> Iterator[Batch]:
-    """Yield batches whose files are in `scratch`."""
-    vertical_bytes = min(_MOST_VERTICAL_BYTES, memory_a_job // _MEMORY_A_VERTICAL_BYTE)
-    other_bytes = min(_MOST_BYTES, memory_a_job // _MEMORY_A_BYTE)
+def batches(blocks: Iterable[Block], scratch: Path, room: int) -> Iterator[Batch]:
+    """Yield batches whose files are in `scratch`, each of which fits in `room` or is one block."""
     batch, size, count = Batch(scratch / "0.input"), 0, 1
     for block in blocks:
-        is_full = size >= (vertical_bytes if block.layout else other_bytes)
-        if batch.blocks and (is_full or _way(block) != _way(batch.blocks[0])):
+        most = _MOST_VERTICAL_BYTES if block.format in ANNOTATED_FORMATS else _MOST_BYTES
+        most = min(most, room // (_MARGIN * _memory_a_byte(block)))
+        if batch.blocks and (size + len(block.data) > most or _way(block) != _way(batch.blocks[0])):
             yield batch
             batch, size, count = Batch(scratch / f"{count}.input"), 0, count + 1
         batch.append(block)
         size += len(block.data)
     if batch.blocks:
         yield batch
+
+
+def _memory_a_byte(block: Block) -> int:
+    return _MEMORY_AN_ANNOTATED_BYTE if block.format in ANNOTATED_FORMATS else _MEMORY_A_RAW_BYTE
 
 
 def _way(block: Block) -> object:

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 
-import numpy as np
-
-from alignment.ragged import Array, offsets_of
+from alignment.ragged import Array, Ragged, offsets_of
 from xgrasp.build.corpus_batches import Batch
 from xgrasp.build.corpus_documents import DocumentStart
 from xgrasp.build.tagged_tokens import completed, tagged_tokens
@@ -48,8 +47,6 @@ class ShardSummary:
 
     path: Path
     input_path: Path
-    kept: Array | None
-    """The sentences that have tokens; all if None."""
     sentence_count: int
     documents: list[DocumentStart]
     skipped: Skipped
@@ -67,13 +64,12 @@ def write_shard(batch: Batch, columns: str | None, settings: TextSettings) -> Sh
         tokens = completed(tokens)
     else:
         tokens, documents = _annotate(batch, columns, settings, skipped)
-    save_shard(folder, tokens)
     has_tokens = tokens.sentences.lengths > 0
+    save_shard(folder, tokens if has_tokens.all() else _only(tokens, has_tokens))
     numbers = offsets_of(has_tokens)
     return ShardSummary(
         folder,
         batch.path,
-        None if has_tokens.all() else np.flatnonzero(has_tokens),
         int(numbers[-1]),
         [start._replace(sentence=int(numbers[start.sentence])) for start in documents],
         skipped,
@@ -81,6 +77,12 @@ def write_shard(batch: Batch, columns: str | None, settings: TextSettings) -> Sh
         sum(batch.sizes),
         foreign_share(tokens.texts),
     )
+
+
+def _only(tokens: Tokens, has_tokens: Array) -> Tokens:
+    """Leave out the sentences that have no tokens."""
+    sentences = Ragged(tokens.sentences.values, offsets_of(tokens.sentences.lengths[has_tokens]))
+    return replace(tokens, texts=list(compress(tokens.texts, has_tokens)), sentences=sentences)
 
 
 def _annotate(

@@ -1,17 +1,18 @@
 """The stage that turns a user's English files into the general corpus's token store."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
-from xgrasp.build.corpus_batches import batches
-from xgrasp.build.corpus_documents import DocumentList
+from xgrasp.build.corpus_batches import Batch, batches
+from xgrasp.build.corpus_documents import writing_documents
 from xgrasp.build.corpus_shards import ShardSummary, Skipped, write_shard
 from xgrasp.build.inputs import BuildInput
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.token_store import Shard, merge_shards
+from xgrasp.build.token_store import Shard, write_token_store
 from xgrasp.errors import DataError
-from xgrasp.readers.archives import ZIP_SIGNATURES
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.documents import Block, CorpusOptions, read_blocks
 from xgrasp.readers.opening import input_files
 from xgrasp.readers.records import NotACorpusError
@@ -21,8 +22,10 @@ from xgrasp.store.left_out import LeftOut
 from xgrasp.store.tokens import TokenStore
 
 _BYTES_TO_JUDGE_EARLY = 20 << 20
+# Shares of the text that do not look like English.
+_FOREIGN_NOTICED, _FOREIGN_REFUSED, _FOREIGN_REFUSED_EARLY = 0.1, 0.5, 0.8
 # With this much, idle workers can wait for the next stage while the shards are merged.
-_AMPLE_MEMORY_A_JOB = 3 << 29
+_AMPLE_ROOM_A_JOB = 1 << 30
 _FEW_DOCUMENTS, _MANY_SENTENCES = 10, 1000
 _REASONS = {
     "not_text": "not a corpus in a known format",
@@ -43,18 +46,15 @@ def corpus_token_stage(
     """Read and annotate the inputs, and store them after the sentences of `base`."""
 
     def run(folder: Path) -> Facts:
-        corpus = _Corpus(base)
+        corpus = _Corpus()
         with build.scratch() as scratch:
             blocks = _blocks(build, inputs, options, corpus.skipped)
-            work = batches(blocks, scratch, build.memory.total // build.jobs)
-            tasks = ((batch, options.columns, settings.text) for batch in work)
-            for summary in build.map(write_shard, tasks):
-                summary.input_path.unlink()
-                corpus.add(summary)
+            work = batches(blocks, scratch, build.room_a_job)
+            shards = _gather(folder, base, _annotated(build, work, options, settings), corpus)
             corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
-            if build.memory.total // build.jobs < _AMPLE_MEMORY_A_JOB:
+            if build.room_a_job < _AMPLE_ROOM_A_JOB:
                 build.workers.release()
-            merge_shards(folder, corpus.shards, *corpus.documents.finish(), build.memory.total // 4)
+            write_token_store(build, folder, shards)
         store = TokenStore(Folder(folder), "en")
         for message in corpus.notices(store):
             build.progress.notice(message)
@@ -71,29 +71,22 @@ def corpus_token_stage(
 
 
 class _Corpus:
-    """The shards so far, and what is wrong with them."""
+    """What is wrong with the shards so far."""
 
-    def __init__(self, base: Stage | None) -> None:
-        self.shards: list[Shard] = []
-        self.documents = DocumentList()
+    def __init__(self) -> None:
         self.skipped = Skipped()
         self._sentences = self._starts = self._bytes = 0
         self._foreign = Counter[str]()
-        if base is not None:
-            self.shards.append(Shard(base.path))
-            self.documents.add_stored(base["document_offsets"], base.ragged("document_names"))
 
     def add(self, shard: ShardSummary) -> None:
         """Take a shard, stopping early if a long input is plainly not English."""
-        self.shards.append(Shard(shard.path, shard.kept))
-        self.documents.add(shard.documents, shard.sentence_count)
         self.skipped.extend(shard.skipped)
         self._sentences += shard.sentence_count
         self._starts += len(shard.documents)
         self._bytes += shard.input_bytes
         self._foreign[shard.file] += round(shard.input_bytes * shard.foreign_share)
         if self._bytes > _BYTES_TO_JUDGE_EARLY:
-            self._refuse_if_foreign(0.8)
+            self._refuse_if_foreign(_FOREIGN_REFUSED_EARLY)
 
     def check(self, name: str) -> None:
         """Refuse input that is empty, mostly unreadable, or mostly not English."""
@@ -104,12 +97,12 @@ class _Corpus:
             raise DataError(
                 "; left out ".join([f"{name} is empty: it has no text", *self._left_out()])
             )
-        self._refuse_if_foreign(0.5)
+        self._refuse_if_foreign(_FOREIGN_REFUSED)
 
     def notices(self, store: TokenStore) -> Iterator[str]:
         """Yield what the user should know of the finished corpus."""
         yield from (f"Left out {part}." for part in self._left_out())
-        if (share := self._foreign.total() / self._bytes) > 0.1:
+        if (share := self._foreign.total() / self._bytes) > _FOREIGN_NOTICED:
             yield f"About {share:.0%} of the text does not look like English."
         if store.document_count < _FEW_DOCUMENTS and store.sentence_count > _MANY_SENTENCES:
             yield (
@@ -134,6 +127,38 @@ class _Corpus:
             )
 
 
+def _annotated(
+    build: Build, work: Iterable[Batch], options: CorpusOptions, settings: Settings
+) -> Iterator[ShardSummary]:
+    """Annotate batches side by side, but alone one whose long record needs more than its share."""
+    for fits, alike in groupby(work, lambda batch: batch.memory <= build.room_a_job):
+        tasks = ((batch, options.columns, settings.text) for batch in alike)
+        if fits:
+            yield from build.map(write_shard, tasks)
+            continue
+        build.workers.release()
+        for task in tasks:
+            build.afford(task[0].memory)
+            yield from build.map(write_shard, [task])
+
+
+def _gather(
+    folder: Path, base: Stage | None, summaries: Iterable[ShardSummary], corpus: _Corpus
+) -> list[Shard]:
+    """Write the documents as shards come in, and return all the shards."""
+    shards = []
+    with writing_documents(folder) as documents:
+        if base is not None:
+            shards.append(Shard(base.path))
+            documents.add_stored(TokenStore(base, "en"))
+        for summary in summaries:
+            summary.input_path.unlink()
+            shards.append(Shard(summary.path))
+            documents.add(summary.documents, summary.sentence_count)
+            corpus.add(summary)
+    return shards
+
+
 def _blocks(
     build: Build, inputs: Sequence[BuildInput], options: CorpusOptions, skipped: Skipped
 ) -> Iterator[Block]:
@@ -148,6 +173,6 @@ def _blocks(
                     raise
                 skipped.add(LeftOut(file.name, 0, "not_text"))
                 continue
-            if not file.head.startswith(ZIP_SIGNATURES) and file.encoding not in announced:
+            if not file.head.startswith(WORKBOOK_SIGNATURES) and file.encoding not in announced:
                 announced.add(file.encoding)
                 file.announce_encoding(build.progress.notice)

@@ -4,16 +4,21 @@ from pathlib import Path
 
 import numpy as np
 
+from alignment.phrases import link_positions
 from alignment.ragged import Array
+from xgrasp.build.sorted_runs import SortedRuns
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.word_pairs import added, is_word
+from xgrasp.build.word_pairs import is_word
+from xgrasp.index.counting import group, tally
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.store.folder import Folder, Stage
+from xgrasp.store.paging import mapped_runs
 from xgrasp.store.tokens import TokenStore
-from xgrasp.store.writing import save
+from xgrasp.store.writing import ArrayWriter, save
 
 _SIDES = ("source", "target")
-_SEGMENTS_AT_ONCE = 100_000
+_LINKS_AT_ONCE = 1_000_000
+_MERGED_AT_ONCE = 500_000
 # One link between two words that are both commoner than this is noise, and is not stored.
 _COMMON = 200
 
@@ -22,34 +27,49 @@ def equivalents_stage(build: Build, tokens: Stage, links: Stage) -> Stage:
     """Write what `xgrasp.index.equivalents` reads."""
 
     def run(folder: Path) -> Facts:
-        source, target = (TokenStore(tokens / side, "") for side in _SIDES)
-        firsts = range(0, source.sentence_count, _SEGMENTS_AT_ONCE)
-        keys, counts = np.arange(0), np.arange(0)
-        for more in build.map(_count_links, [(source, target, links, at) for at in firsts]):
-            keys, counts = added(keys, counts, *more)
-        sources, targets = split_keys(keys)
-        rarer = np.minimum(source.postings.lengths[sources], target.postings.lengths[targets])
-        kept = (counts > 1) | (rarer <= _COMMON)
-        sources, targets, counts = sources[kept], targets[kept], counts[kept]
-        _write_side(folder / "source", source, pair_keys(sources, targets), counts)
-        _write_side(folder / "target", target, pair_keys(targets, sources), counts)
-        return {"pairs": len(counts)}
+        stores = [TokenStore(tokens / side, "") for side in _SIDES]
+        blocks = mapped_runs(links["links.offsets"], _LINKS_AT_ONCE)
+        with build.scratch() as scratch:
+            counts = [SortedRuns(scratch / side, count=np.uint32) for side in _SIDES]
+            for found in build.map(_count_links, [(stores, links, block) for block in blocks]):
+                for side_counts, (keys, more) in zip(counts, found, strict=True):
+                    side_counts.add(keys, more)
+            _write_side(folder / "source", counts[0], *stores)
+            pairs = _write_side(folder / "target", counts[1], *reversed(stores))
+        tokens.release()
+        return {"pairs": pairs}
 
     return build.stage("equivalents", [tokens, links], run)
 
 
 def _count_links(
-    source: TokenStore, target: TokenStore, stage: Folder, first: int
-) -> tuple[Array, Array]:
-    links = stage.ragged("links").slice(first, first + _SEGMENTS_AT_ONCE)
+    stores: list[TokenStore], stage: Folder, segments: range
+) -> list[tuple[Array, Array]]:
+    """Return keys and their counts twice: in the order of the sources, and of the targets."""
+    links = stage.ragged("links").slice(segments.start, segments.stop)
     lemmas = []
-    for column, side in enumerate((source, target)):
-        starts = np.repeat(side.sentence_offsets[first : first + len(links)], links.lengths)
-        lemmas.append(side.word_lemmas[side.words[starts + links.values[:, column]]])
-    return np.unique(pair_keys(*lemmas), return_counts=True)
+    for column, store in enumerate(stores):
+        offsets = store.sentence_offsets[segments.start : segments.stop + 1]
+        lemmas.append(store.word_lemmas[store.words[link_positions(links, offsets, column)]])
+        store.folder.release()
+    stage.release()
+    return [tally(pair_keys(*lemmas)), tally(pair_keys(*reversed(lemmas)))]
 
 
-def _write_side(folder: Path, tokens: TokenStore, keys: Array, counts: Array) -> None:
-    order = np.argsort(keys)
-    counts = counts[order].astype(np.uint32)
-    save(folder, keys=keys[order], counts=counts, is_word=is_word(tokens.lemmas))
+def _write_side(folder: Path, counts: SortedRuns, own: TokenStore, other: TokenStore) -> int:
+    """Write what each of one side's lemmas is linked to, and return the number of pairs."""
+    save(folder, is_word=is_word(own.lemmas))
+    own_is_rare, other_is_rare = (store.postings.lengths <= _COMMON for store in (own, other))
+    with (
+        ArrayWriter(folder, "keys", np.int64) as key_file,
+        ArrayWriter(folder, "counts", np.uint32) as count_file,
+    ):
+        for all_keys, all_counts in counts.merged(_MERGED_AT_ONCE):
+            groups = group(all_keys)
+            keys = all_keys.take(groups.members)
+            totals = np.add.reduceat(all_counts.take(groups.order), groups.offsets)
+            lemmas, others = split_keys(keys)
+            kept = (totals > 1) | own_is_rare[lemmas] | other_is_rare[others]
+            key_file.append(keys[kept])
+            count_file.append(totals[kept])
+        return key_file.rows

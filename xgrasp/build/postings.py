@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import DTypeLike
 
+from alignment.blocks import runs
 from alignment.kernels import kernel
 from alignment.ragged import Array, offsets_of
 from xgrasp.store.folder import release_pages
 from xgrasp.store.writing import ArrayWriter, position_type, save
 
-DEFAULT_MEMORY = 512 << 20
-
-_SYMBOLS_AT_ONCE = 1 << 23
+_SYMBOLS_AT_ONCE = 1 << 21
 
 
 def write_postings(
-    folder: Path, symbols: Array, keys: Array, key_counts: Array, memory: int = DEFAULT_MEMORY
+    folder: Path, symbols: Array, keys: Array, key_counts: Array, memory: int
 ) -> None:
     """Write, as `postings`, the ascending positions of each key, leaving out boundaries.
 
@@ -26,27 +26,32 @@ def write_postings(
     offsets = offsets_of(key_counts)
     dtype = np.dtype(position_type(len(symbols)))
     with ArrayWriter(folder, "postings", dtype) as writer:
-        for first, stop in _runs(offsets, memory // dtype.itemsize):
-            wanted = np.where((keys >= first) & (keys < stop), keys - first, -1).astype(np.int32)
-            wanted[0] = -1
-            cursors = offsets[first:stop] - offsets[first]
-            positions = np.empty(offsets[stop] - offsets[first], dtype)
-            for start in range(0, len(symbols), _SYMBOLS_AT_ONCE):
-                block = symbols[start : start + _SYMBOLS_AT_ONCE]
-                _scatter(block, start, wanted, cursors, positions)
-                release_pages(block)
-            writer.append(positions)
-            del positions
+        for run in runs(offsets, memory // dtype.itemsize):
+            is_wanted = (keys >= run.start) & (keys < run.stop)
+            is_wanted[0] = False
+            if len(run) == 1:
+                # One key may have more positions than fit, but they come in order.
+                for start, block in _blocks(symbols):
+                    writer.append(start + np.flatnonzero(is_wanted.take(block)))
+            else:
+                wanted = np.where(is_wanted, keys - run.start, -1).astype(np.int32)
+                run_offsets = offsets[run.start : run.stop + 1] - offsets[run.start]
+                writer.append(_positions(symbols, wanted, run_offsets, dtype))
     save(folder, **{"postings.offsets": offsets})
 
 
-def _runs(offsets: Array, most: int) -> Iterator[tuple[int, int]]:
-    """Yield ranges of keys with at most `most` positions, or else with one key."""
-    first = 0
-    while first < len(offsets) - 1:
-        stop = max(first + 1, int(np.searchsorted(offsets, offsets[first] + most, "right")) - 1)
-        yield first, stop
-        first = stop
+def _positions(symbols: Array, keys: Array, offsets: Array, dtype: DTypeLike) -> Array:
+    """Return the positions of the keys that are not -1, using up `offsets` as cursors."""
+    positions = np.empty(offsets[-1], dtype)
+    for start, block in _blocks(symbols):
+        _scatter(block, start, keys, offsets, positions)
+    return positions
+
+
+def _blocks(symbols: Array) -> Iterator[tuple[int, Array]]:
+    for start in range(0, len(symbols), _SYMBOLS_AT_ONCE):
+        yield start, symbols[start : start + _SYMBOLS_AT_ONCE]
+        release_pages(symbols)
 
 
 @kernel

@@ -21,38 +21,48 @@ def principal_axes(matrix: sparse.csr_array, rank: int, threads: Executor) -> tu
     axes = np.random.default_rng(0).standard_normal((matrix.shape[1], rank), np.float32)
     squares = np.zeros(rank)
     for _ in range(_ITERATIONS):
-        product = _by_columns(lambda block: matrix.T @ (matrix @ block), axes, len(axes), threads)
-        del axes
-        axes, squares = _orthonormal(product)
+        _by_columns(lambda block: matrix.T @ (matrix @ block), axes, axes, threads)
+        axes, squares = _orthonormal(axes, threads)
     return axes, np.sqrt(squares).astype(np.float32)
 
 
 def project(matrix: sparse.csr_array, axes: Array, threads: Executor) -> Array:
     """Return `matrix @ axes`."""
-    return _by_columns(lambda block: matrix @ block, axes, matrix.shape[0], threads)
+    product = np.empty((matrix.shape[0], axes.shape[1]), np.float32)
+    _by_columns(lambda block: matrix @ block, axes, product, threads)
+    return product
 
 
 def _by_columns(
-    multiply: Callable[[Array], Array], dense: Array, rows: int, threads: Executor
-) -> Array:
-    """Multiply a few columns at a time, which stay in the cache and run without the GIL."""
-    product = np.empty((rows, dense.shape[1]), np.float32)
+    multiply: Callable[[Array], Array], dense: Array, product: Array, threads: Executor
+) -> None:
+    """Multiply a few columns at a time, which stay in the cache and run without the GIL.
+
+    `product` may be `dense` itself.
+    """
 
     def fill(first: int) -> None:
         columns = slice(first, first + _COLUMNS_AT_ONCE)
         product[:, columns] = multiply(np.ascontiguousarray(dense[:, columns]))
 
     list(threads.map(fill, range(0, dense.shape[1], _COLUMNS_AT_ONCE)))
-    return product
 
 
-def _orthonormal(columns: Array) -> tuple[Array, Array]:
-    """Return the left singular vectors and singular values of a tall matrix, largest first."""
-    gram = np.zeros((columns.shape[1],) * 2)
-    for first in range(0, len(columns), _ROWS_AT_ONCE):
-        block = columns[first : first + _ROWS_AT_ONCE].astype(np.float64)
-        gram += block.T @ block
-    squares, rotation = np.linalg.eigh(gram)
+def _orthonormal(columns: Array, threads: Executor) -> tuple[Array, Array]:
+    """Overwrite a tall matrix with its left singular vectors; return those, and their values."""
+    blocks = np.split(columns, range(_ROWS_AT_ONCE, len(columns), _ROWS_AT_ONCE))
+    squares, rotation = np.linalg.eigh(np.asarray(sum(threads.map(_gram, blocks))))
     kept = np.flatnonzero(squares > _NEGLIGIBLE * squares.max(initial=0))[::-1]
     values = np.sqrt(squares[kept])
-    return columns @ (rotation[:, kept] / values).astype(np.float32), values
+    rotation = (rotation[:, kept] / values).astype(np.float32)
+
+    def rotate(block: Array) -> None:
+        block[:, : len(kept)] = block @ rotation
+
+    list(threads.map(rotate, blocks))
+    return columns[:, : len(kept)], values
+
+
+def _gram(block: Array) -> Array:
+    precise = block.astype(np.float64)
+    return np.asarray(precise.T @ precise)

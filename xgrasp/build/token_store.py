@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from alignment.ragged import Array, Ragged, offsets_of, ranges
-from xgrasp.build.postings import DEFAULT_MEMORY, write_postings
+from xgrasp.build.postings import write_postings
+from xgrasp.build.stages import Build
 from xgrasp.build.vocabularies import merge_words
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.strings import pack_strings
-from xgrasp.store.tokens import BOUNDARY
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 from xgrasp.text.tokens import Tokens
 
-_SENTENCES_AT_ONCE = 100_000
+_SENTENCES_AT_ONCE = 20_000
+_POSTINGS_SHARE = 3
 
 
 @dataclass(frozen=True)
@@ -73,37 +75,24 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
     )
 
 
-def merge_shards(
-    folder: Path,
-    shards: Sequence[Shard],
-    document_offsets: Array,
-    document_names: Ragged,
-    memory: int = DEFAULT_MEMORY,
-) -> None:
-    """Write the token store that has the shards' sentences, in order.
-
-    `memory` is the bytes that postings may take up, beside the vocabularies.
-    """
+def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> None:
+    """Write the store that has the shards' sentences in order, all but its documents."""
     # Copying, hashing and sorting all release the GIL.
-    with ThreadPoolExecutor(1) as helper:
+    with ThreadPoolExecutor(1) as helper, build.scratch() as scratch:
         copied = helper.submit(_copy_sentences, folder, shards)
-        word_table, new_words = merge_words(folder, [shard.path for shard in shards])
-        word_counts = _renumber(folder, shards, new_words, len(word_table["word_tags"]))
+        with ArrayWriter(scratch, "numbers", np.int32) as numbers:
+            places = merge_words(build, folder, [each.path for each in shards], numbers)
+        word_counts = _renumber(folder, shards, Folder(scratch)["numbers"], places)
         copied.result()
-    lemmas = word_table["word_lemmas"]
+    store = TokenStore(Folder(folder), "")
+    lemmas = store.word_lemmas
     lemma_words = Ragged(
         np.lexsort((-word_counts, lemmas)).astype(np.int32), offsets_of(np.bincount(lemmas))
     )
-    save(
-        folder,
-        **word_table,
-        word_counts=word_counts,
-        lemma_words=lemma_words,
-        document_offsets=document_offsets,
-        document_names=document_names,
-    )
+    save(folder, word_counts=word_counts, lemma_words=lemma_words)
     lemma_counts = np.bincount(lemmas, word_counts).astype(np.int64)
-    write_postings(folder, Folder(folder)["words"], lemmas, lemma_counts, memory)
+    del places, word_counts, lemma_words
+    write_postings(folder, store.words, lemmas, lemma_counts, build.room // _POSTINGS_SHARE)
 
 
 def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
@@ -124,24 +113,22 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
                 chunks.append(arrays["chunks"][positions])
                 starts.append(arrays["starts"][positions])
                 texts.append(_rows(arrays.ragged("texts"), rows))
-                release_pages(arrays["chunks"], arrays["starts"], arrays["texts"])
 
 
-def _renumber(
-    folder: Path, shards: Sequence[Shard], new_words: list[Array], word_count: int
-) -> Array:
-    """Write the word at each position, and return each word's count."""
-    counts = np.zeros(word_count, np.int64)
+def _renumber(folder: Path, shards: Sequence[Shard], numbers: Array, places: Array) -> Array:
+    """Write the word at each position, and return each word's count; see `merge_words`."""
+    counts, first = np.zeros(len(places), np.int64), 0
     with ArrayWriter(folder, "words", np.int32) as words:
         words.append(np.array([BOUNDARY]))
-        for shard, numbers in zip(shards, new_words, strict=True):
-            arrays, shard_counts = Folder(shard.path), np.zeros(len(numbers), np.int64)
+        for shard in shards:
+            arrays = Folder(shard.path)
+            own = places.take(numbers[first : first + len(arrays["word_tags"])])
+            first += len(own)
+            release_pages(numbers)
             for _, _, positions in _runs(arrays, shard.kept):
-                block = arrays["words"][positions].astype(np.intp)
-                shard_counts += np.bincount(block, minlength=len(numbers))
-                words.append(numbers.take(block))
-                release_pages(arrays["words"])
-            np.add.at(counts, numbers, shard_counts)
+                block = own.take(arrays["words"][positions])
+                np.add.at(counts, block, 1)
+                words.append(block)
     counts[BOUNDARY] = 0
     return counts
 
@@ -155,6 +142,7 @@ def _runs(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, sl
         rows = np.arange(first, stop) if kept is None else kept[first:stop]
         lengths = offsets[rows + 1] - offsets[rows]
         yield rows, lengths, _cover(offsets[rows], lengths)
+        arrays.release()
 
 
 def _cover(starts: Array, lengths: Array) -> slice | Array:

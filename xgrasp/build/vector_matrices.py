@@ -15,6 +15,7 @@ from alignment.ragged import Array, offsets_of, ranges
 from xgrasp.index.counting import largest, runs, tally
 from xgrasp.pmi.neighbours import PLACES, Neighbours, positive_pmi
 from xgrasp.store.folder import release_pages
+from xgrasp.store.paging import Pager
 from xgrasp.store.tokens import TokenStore
 
 MAX_ROWS = 61_000
@@ -29,6 +30,7 @@ _OCCURRENCES_A_WORD = 10_000
 _BLOCK_TOKENS = 1 << 19
 _MAX_CHUNKS = 250_000
 _CHUNK_TOKENS_A_SAMPLE = 2
+_PAGER = Pager(16 << 20)
 
 
 def neighbour_matrix(
@@ -62,18 +64,11 @@ def document_matrix(
     store: TokenStore, word_columns: Array, width: int, sample: int, threads: Executor
 ) -> sparse.csr_array:
     """Return the TF-IDF of words in each document's chunks, or in an even sample of those."""
-    edges = store.sentence_offsets[store.document_offsets]
-    too_long = np.flatnonzero(np.diff(edges) > CHUNK_TOKENS)
-    cuts = [np.arange(edges[at], edges[at + 1], CHUNK_TOKENS) for at in too_long]
-    edges = tally(np.concatenate([edges, *cuts]))[0]
-    tokens_allowed = _CHUNK_TOKENS_A_SAMPLE * max(sample, 1)
-    stride = math.ceil(max(len(edges) / _MAX_CHUNKS, store.token_count / tokens_allowed))
-    starts, lengths = edges[:-1:stride], np.diff(edges)[::stride]
+    starts, lengths = _chunks(store, _CHUNK_TOKENS_A_SAMPLE * max(sample, 1))
 
     def count(chunks: range) -> sparse.csr_array:
         rows = slice(chunks.start, chunks.stop)
-        columns = word_columns.take(store.words.take(ranges(starts[rows], lengths[rows])))
-        release_pages(store.words)
+        columns = word_columns.take(_PAGER.take(store.words, ranges(starts[rows], lengths[rows])))
         keys = np.repeat(np.arange(len(chunks), dtype=np.uint32) << _BITS, lengths[rows])
         keys, counts = tally((keys | columns.astype(np.uint32)).compress(columns >= 0))
         return _matrix(keys >> _BITS, keys & _COLUMN_MASK, 1 + np.log(counts), (len(chunks), width))
@@ -85,6 +80,22 @@ def document_matrix(
     holders = np.bincount(matrix.indices, minlength=width)
     matrix.data *= np.log((len(starts) + 1) / holders.clip(1), dtype=np.float32)[matrix.indices]
     return matrix
+
+
+def _chunks(store: TokenStore, most_tokens: int) -> tuple[Array, Array]:
+    """Return the first position and the length of each chunk in an even sample of them."""
+    documents = np.arange(0, store.document_count, math.ceil(store.document_count / _MAX_CHUNKS))
+    firsts, ends = (
+        _PAGER.take(store.sentence_offsets, _PAGER.take(store.document_offsets, edges))
+        for edges in (documents, documents + 1)
+    )
+    counts = (ends - firsts + CHUNK_TOKENS - 1) // CHUNK_TOKENS
+    starts = np.repeat(firsts, counts) + CHUNK_TOKENS * ranges(np.zeros_like(counts), counts)
+    lengths = np.minimum(np.repeat(ends, counts) - starts, CHUNK_TOKENS)
+    # Lengths count boundaries too.
+    tokens = store.token_count * int(lengths.sum()) / (len(store.words) - 1)
+    stride = math.ceil(max(len(starts) / _MAX_CHUNKS, tokens / most_tokens))
+    return starts[::stride].copy(), lengths[::stride].copy()
 
 
 def _neighbour_keys(

@@ -28,14 +28,20 @@ class Budget:
     @classmethod
     def within(cls, memory: int, bitext: Bitext) -> Self:
         """Give up to half of the room to rows, and the rest to mapped pages."""
-        sides = bitext.source, bitext.target
-        fixed = _PROGRAM_BYTES + _BYTES_A_FORM * sum(len(side.forms) for side in sides)
-        room = memory - fixed
-        if room < _LEAST_ROOM:
-            needed = math.ceil((fixed + _LEAST_ROOM) / 2**20)
+        least = least_memory(bitext)
+        if memory < least:
+            needed = math.ceil(least / 2**20)
             raise BuildError(f"this model's vocabularies need --memory {needed}M to be exported")
+        room = memory - least + _LEAST_ROOM
         rows = min(room // 2 // _BYTES_A_ROW, _MOST_ROWS)
         room -= rows * _BYTES_A_ROW
         mapped = [bitext.links.values, bitext.links.offsets]
-        mapped += [array for side in sides for array in (side.words, side.sentence_offsets)]
+        for side in (bitext.source, bitext.target):
+            mapped += [side.words, side.sentence_offsets]
         return cls(rows, Pager(room if sum(array.nbytes for array in mapped) > room else None))
+
+
+def least_memory(bitext: Bitext) -> int:
+    """Return the bytes without which a bitext cannot be exported."""
+    forms = len(bitext.source.forms) + len(bitext.target.forms)
+    return _PROGRAM_BYTES + _BYTES_A_FORM * forms + _LEAST_ROOM
