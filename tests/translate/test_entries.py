@@ -9,7 +9,8 @@ PAIRS = [
     *numbered(14, "他/1 需要/2 支持/3 。", "he/1 needs/2 support/3 ."),
     ("他/1 给予/2 大力/4 支持/3 。", "He/1 gave/2 a strong/4 support/3 ."),
     ("这/1 是/4 解决/2 问题/3 。", "This/1 is/4 the solution/2 to his problem/3 ."),
-    *numbered(5, "他/1 找/2 工作/3 。", "he/1 is looking/2 for work/3 ."),
+    *numbered(12, "他/1 找/2 工作/3 。", "he/1 is looking/2 for work/3 ."),
+    ("他/1 找/2 工作/3 。", "He/1 looks/2 for work/3 ."),
     *numbered(6, "我们/1 面临/2 的 挑战/3 。", "the challenges/3 facing/2 us/1 ."),
     ("我们/1 面临/2 挑战/3 。", "We/1 face/2 challenges/3 ."),
     *numbered(3, "他/1 散布/2 谣言/3 。", "he/1 spreads/2 rumors/3 ."),
@@ -21,6 +22,8 @@ PAIRS = [
     ("她/1 不/3 诚实/2 。", "She/1 is not/3 honest/2 ."),
     ("他们/1 火上浇油/2 。", "They/1 add fuel/2 to the fire/2 ."),
     ("我们/1 一石二鸟/2 。", "We/1 kill/2 two birds/2 with one/2 stone/2 ."),
+    *numbered(6, "虽然/1 冷/2 ， 但是 晴/3", "although/1 it is cold/2 , it is sunny/3"),
+    *numbered(3, "虽然/1 冷/2 ， 但是/4 晴/3", "although/1 it is cold/2 , but/4 it is sunny/3"),
     *numbered(9, "我/1 加班/2 。", "I/1 work/2 overtime/2 ."),
     ("你/1 加班/2 。", "You/1 sleep less/2 ."),
 ]
@@ -65,6 +68,10 @@ def test_a_verb_with_only_its_objects_adjective_is_no_entry(model):
 
 def test_the_translation_of_a_negated_word_is_not_the_words(model):
     assert found_in_bitext(model, "诚实") == [("honest", 5)]
+
+
+def test_a_pair_of_conjunctions_is_one_in_english_if_mostly_so(model):
+    assert found_in_bitext(model, "虽然…但是") == [("although", 6)]
 
 
 def test_a_stray_link_beside_a_common_translation_is_no_entry(model):

@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -29,8 +28,6 @@ _SMOOTHING = 5e-6
 """Added to a phrase's share of both texts, so that keyness does not favour the rarest."""
 _WORD_COHESION = 0.01
 _COHESION_POWER = 0.25
-_MISSED_PLURAL = re.compile("(?<=us)es?$")
-"""The lemmatizer does not know every "-virus"."""
 _MOST_VARIANTS = 5
 _EXAMPLE_TOKENS = 18
 
@@ -55,7 +52,6 @@ class _Finder:
         seen = set()
         for score, candidate in self._ranked():
             spelled = "".join(self.bitext.source.lemmas[lemma] for lemma in candidate.source)
-            spelled = _MISSED_PLURAL.sub("", spelled)
             if spelled not in seen and (term := self._term(candidate, score)):
                 seen.add(spelled)
                 yield term

@@ -52,6 +52,7 @@ _MOST_GAIN_HERE = 40
 """With the last, a generous bound that spares most pairs the search of the bitext."""
 _LEAST_COUNT = 4
 _LEAST_LEAD = 2
+_LEAST_TIE, _UNTIED_LEAD = 0.02, 8
 
 _NOT_IN_PLAIN_OBJECT = (kinds.NOMINAL - kinds.AMOUNT) | kinds.form("CC", ",", "PRP", "HYPH")
 _GOES_ON = kinds.form("VB", "VBN", "VBG", "POS", "JJ")
@@ -84,8 +85,8 @@ class WordChoice:
         bars = _BAR + leniency + _LENGTH_COST * np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
         bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
         word_kinds = self._main.kinds(passage)
-        for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks):
-            if relation not in _FAULTS or not len(firsts):
+        for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks, _FAULTS):
+            if not len(firsts):
                 continue
             lemmas = [list(map(passage.lemma, places.tolist())) for places in (firsts, nouns)]
             counts, totals, credit = self._standing(relation, lemmas)
@@ -161,8 +162,13 @@ def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
     ranked = ranked[(merits[ranked] > merits.max() - _RANK_RANGE) & (counts[ranked] > count)]
     if not len(ranked) or counts[ranked[0]] < least:
         return []
-    cost = _FEW_USES_COST * (counts[ranked[0]] < _FEW_USES)
-    cost += _UNSHARED_COST * (anywhere[ranked[0]] < _LEAST_SHARED_CHANCE)
+    best = ranked[0]
+    # "have tea" is no reason to doubt "like tea", which is well known and means something else.
+    is_tied = anywhere[best] + here[best] >= _LEAST_TIE
+    if count >= _FEW_USES and not is_tied and counts[best] < _UNTIED_LEAD * count:
+        return []
+    cost = _FEW_USES_COST * (counts[best] < _FEW_USES)
+    cost += _UNSHARED_COST * (anywhere[best] < _LEAST_SHARED_CHANCE)
     return ranked.tolist() if math.log(excess) >= cost else []
 
 

@@ -18,7 +18,7 @@ from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import Occurrences
 from xgrasp.translate.pooling import pool
 from xgrasp.translate.projection import project
-from xgrasp.translate.roles import ADJECTIVE, DETERMINERS, VERB
+from xgrasp.translate.roles import ADJECTIVE, DETERMINERS, PARTICLE, VERB
 from xgrasp.translate.usage import UNCHECKED, Attestation
 from xgrasp.translate.wording import Uses, Variant, Wordings
 
@@ -104,8 +104,11 @@ class Evidence:
                 first.members = np.append(first.members, members)
                 first.variants += variants
                 first.weight += candidate.weight
-        self._test(list(merged.values()))
-        return list(merged.values())
+        candidates = list(merged.values())
+        self._test(candidates)
+        if self.found.spans_clauses and self.direction.english:
+            return _with_one_conjunction(candidates)
+        return candidates
 
     def _identity(self, citation: Citation) -> str:
         if self.direction.target.language == "zh":
@@ -149,6 +152,19 @@ class Evidence:
         passed = is_significant(scores, threshold(bitext.settings.phrases.prune, len(bitext)))
         for each, score, passes in zip(candidates, scores.tolist(), passed.tolist(), strict=True):
             each.significance, each.significant = score, passes
+
+
+def _with_one_conjunction(candidates: list[Candidate]) -> list[Candidate]:
+    """Where a conjunction mostly translates a pair alone, "although … but" is translationese."""
+    singles = [each for each in candidates if len(each.content) == 1]
+    doubled = []
+    for each in candidates:
+        if len(each.content) == 2 and each.citation.content[0].role < PARTICLE:
+            for half in singles:
+                if half.content < each.content and half.count > each.count:
+                    half.covered = 1.0
+                    doubled.append(each)
+    return [each for each in candidates if each not in doubled]
 
 
 class _Sampled:

@@ -1,12 +1,11 @@
 """Chooses the form in which a dictionary would give a translation: "keep one's promise"."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from alignment.ragged import Array
-from xgrasp.index.words import shown_form
+from xgrasp.index.words import closed_up, shown_form
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import TAGS
 from xgrasp.translate.determiners import Determiners
@@ -15,7 +14,6 @@ from xgrasp.translate.roles import BREAK, DETERMINERS, LIGHT_PREPOSITIONS, PARTI
 from xgrasp.translate.wording import Token, Variant
 
 GAP = "…"
-_ATTACHED = re.compile(r"(?<!…) (?=n't\b|'(?:s|re|ve|ll|d|m)\b|[,;:.!?](?: |$))")
 # How much rather a dictionary would print a form that has one of these words or tags.
 _PREFERENCES = {"a": 1.4, "the": 0.45, "NNS": 0.8, "JJR": 0.3, "JJS": 0.3, "RBR": 0.3}
 _LONGEST_ACRONYM = 6
@@ -110,7 +108,7 @@ class Citations:
         texts = [f"{GAP} {word.text}" if gaps and word.after_gap else word.text for word in words]
         if self.store.language == "zh":
             return "".join(texts).replace(f"{GAP} ", GAP)
-        return _ATTACHED.sub("", " ".join(texts))
+        return closed_up(" ".join(texts))
 
 
 def _skeleton(words: Sequence[Word]) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ _RELATIVE_PREFERENCE = 0.05
 # A plural or a participle is cited as such only if about nine in ten of enough uses are.
 _INFLECTED_PREFERENCE = 0.13
 _INFLECTED_COUNT = 5
+# It takes nearly all uses to tell "icing on the cake" from "looking for work".
+_PROGRESSIVE_PREFERENCE = 0.03
 
 
 class Word(NamedTuple):
@@ -76,10 +78,11 @@ def english_forms(words: list[Word], crossed: bool, uses: int) -> list[Form]:
     head = tidy[_head_index(tidy)]
     is_alone = sum(word.kept for word in tidy) == 1
     may_be_fixed = head.tag in (("NNS", "VBN") if is_alone else ("VBN", "VBG")) and active is words
-    # "looking for work" is a verb, however seldom it has another form.
-    may_be_fixed &= head.tag != "VBG" or all(word.role != PREPOSITION for word in tidy)
     if plain is not tidy and may_be_fixed and uses >= _INFLECTED_COUNT:
-        inflected = preference * _INFLECTED_PREFERENCE
+        is_progressive = head.tag == "VBG" and any(word.role == PREPOSITION for word in tidy)
+        inflected = preference * (
+            _PROGRESSIVE_PREFERENCE if is_progressive else _INFLECTED_PREFERENCE
+        )
         return [(tidy, inflected), (plain, inflected / 10)]
     return [(plain, preference)]
 
@@ -123,6 +126,8 @@ def _tidied(words: list[Word]) -> list[Word]:
             has_gap = word.after_gap
         elif (general := _generalized(word, last, has_gap, is_clause)) is not None:
             tidy.append(general)
+    if tidy[-1].text == "n't":
+        tidy[-1] = tidy[-1]._replace(text="not")
     if tidy[-1].role in DETERMINERS and not tidy[-1].kept:
         is_idiom = tidy[-1].text == "a" and len(words) == 2
         return tidy[::-1] if is_idiom else tidy[-2::-1]
