@@ -14,9 +14,14 @@ from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
 BANDS = ("common", "middle", "rare")
 CHECKED_WORDS = 100
 
+_CHECK_TARGET = 20
+"""Milliseconds for `CHECKED_WORDS`, at 5,000 words a second."""
 _BAND_EDGES = (0, 0.55, 0.8, 1)
 """Powers of the number of words: of 60,000, the first 400 are common and the last 53,000 rare."""
 _LEAST_COUNT = 3
+_COMMONEST = 10
+_CONTEXT_CHARACTERS = 300
+_CHOICES = 4
 _IS_CONTENT_TAG = tag_mask(*NOUNS, *VERBS, *ADJECTIVES, *ADVERBS)
 
 
@@ -25,6 +30,11 @@ class Query(NamedTuple):
 
     words: list[str]
     options: dict[str, str] | None = None
+
+    @property
+    def line(self) -> str:
+        """The arguments as stdin and HTTP take them."""
+        return "\t".join(self.words)
 
 
 class Band:
@@ -38,10 +48,16 @@ class Band:
         ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_COUNT)]
         start, stop = list(pairwise(int(len(ranked) ** edge) for edge in _BAND_EDGES))[band]
         self._lemmas = ranked[start - 1 : stop]
+        commonest = store.lemmas.take(np.argsort(store.postings.lengths)[-_COMMONEST:])
+        self._commonest = [lemma for lemma in commonest if lemma.isalpha()]
 
     def word(self) -> str:
         """Return a lemma."""
         return self.phrase(1)[0]
+
+    def commonest(self, count: int) -> list[str]:
+        """Return some of the whole text's commonest words, whatever the band."""
+        return self._random.sample(self._commonest, count)
 
     def phrase(self, *offsets: int) -> list[str]:
         """Return the lemmas at some places around an occurrence of a word, whose own place is 1."""
@@ -52,10 +68,12 @@ class Band:
         return self.phrase(1, self._random.randint(2, 4))
 
     def question(self, method: str, with_context: bool = False) -> Query:
-        """Return a word with four choices, and a sentence that has it."""
+        """Return a word with its choices, and a sentence that has it."""
         words, sentence = self._in_use(1)
-        context = {"context": self._store.texts[sentence][:300]} if with_context else {}
-        return Query([*words, *(self.word() for _ in range(4))], {"method": method, **context})
+        options = {"method": method}
+        if with_context:
+            options["context"] = self._store.texts[sentence][:_CONTEXT_CHARACTERS]
+        return Query([*words, *(self.word() for _ in range(_CHOICES))], options)
 
     def text(self) -> str:
         """Return `CHECKED_WORDS` words of the sentences that have some words of the band."""
@@ -109,8 +127,10 @@ FEATURES = (
     Feature("translate-query word", lambda band: Query([band.word()]), 10, 50, "source"),
     Feature("translate-query phrase", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "source"),
     Feature("translate-query back", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "target"),
+    Feature("translate-query commonest", lambda band: Query(band.commonest(1)), 200, text="source"),
     Feature("complete", lambda band: Query([band.word()[:2]]), text="source"),
     Feature("patterns", lambda band: _spaced(band.pair()), 10, 300),
+    Feature("patterns commonest", lambda band: _spaced(band.commonest(2)), 300),
     Feature("patterns of three", lambda band: _spaced(band.phrase(1, 2, 4)), 10, 300),
     Feature("patterns of one", lambda band: Query([band.word()])),
     Feature("concordance", lambda band: _spaced(band.pair())),
@@ -128,5 +148,5 @@ FEATURES = (
     Feature("synonym best", lambda band: band.question("best"), 20),
     Feature("synonym best, context", lambda band: band.question("best", with_context=True)),
     Feature("similar", lambda band: Query([band.word()]), 20),
-    Feature(f"check {CHECKED_WORDS} words", lambda band: Query([band.text()]), CHECKED_WORDS / 5),
+    Feature(f"check {CHECKED_WORDS} words", lambda band: Query([band.text()]), _CHECK_TARGET),
 )

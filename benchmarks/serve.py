@@ -28,7 +28,7 @@ from measuring import XGRASP
 
 DATA = Path(__file__).with_name("data")
 HEAVY_QUERY = "/api/patterns?" + urlencode({"q": "of the", "proximity": 8})
-WARM_UP_QUERIES = 500
+FIRST_QUERIES = 500
 
 
 class Timing(NamedTuple):
@@ -144,7 +144,7 @@ def cpu_seconds(server: psutil.Process) -> float:
 @click.option("--rate", default=200, show_default=True, help="Queries a second.")
 @click.option("--seconds", default=15, show_default=True, help="The length of a paced run.")
 def main(model: str, clients: int, rate: int, seconds: int) -> None:
-    """Print throughput and latency: paced, unpaced, and at half the pace beside a heavy query."""
+    """Print throughput and latency: at once, paced, unpaced, and beside a heavy query."""
     queries = mixed_queries()
 
     def report(title: str, count: int, pace: float | None) -> None:
@@ -160,8 +160,10 @@ def main(model: str, clients: int, rate: int, seconds: int) -> None:
             f"{len(set(addresses)):,} of {count:,} distinct"
         )
 
+    launched = time.perf_counter()
     with serving(model) as (server, host):
-        report("warming up", WARM_UP_QUERIES, None)
+        click.echo(f"ready after {time.perf_counter() - launched:.1f} s")
+        report("the first queries, paced", FIRST_QUERIES, rate)
         report("paced", rate * seconds, rate)
         report("unpaced", rate * seconds // 2, None)
         with heavy_queries(host):
