@@ -1,9 +1,8 @@
 """How well the annotator agrees with a gold file."""
 
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
-
-import msgspec
 
 from xgrasp.api.annotation import annotate_again, input_blocks, text_settings
 from xgrasp.errors import DataError
@@ -16,7 +15,8 @@ TagPairs = Counter[tuple[str, str]]
 _CONFUSIONS = 10
 
 
-class Confusion(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class Confusion:
     """How often one tag was given in place of another."""
 
     gold: str
@@ -24,7 +24,8 @@ class Confusion(msgspec.Struct, frozen=True):
     count: int
 
 
-class TaggerScore(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class TaggerScore:
     """The shares of tags and lemmas that agree with a gold file, on its own tokens."""
 
     sentences: int

@@ -95,8 +95,11 @@ def _doubts(translation: "Translation") -> list[str]:
 def _details(rank: int, translation: "Translation") -> None:
     if translation.usage == "unattested" and rank > 1:
         return
+    has_variants = len(translation.variants) > 1
+    if not (has_variants or translation.examples or translation.patterns):
+        return
     _heading(f"{rank}. {translation.text}")
-    if len(translation.variants) > 1:
+    if has_variants:
         say_list(_INDENT, [f"{each.text} ({number(each.count)})" for each in translation.variants])
     for example in translation.examples:
         _example(example)
