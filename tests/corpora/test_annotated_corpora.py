@@ -64,9 +64,35 @@ def test_conllu_with_only_universal_tags(write):
     assert indexed(write("a.conllu", *lines)).tags(0) == "PRP$ NNS VBD VBN JJR ,"
 
 
-def test_a_broken_conllu_line_is_named(write):
+@pytest.mark.parametrize("line", ["just words", "3", "x\ttea", "<s>", "3" + "\t_" * 10])
+def test_a_broken_conllu_line_is_named(write, line):
     with pytest.raises(DataError, match=r"a\.conllu, line 5: CoNLL-U has ten columns"):
-        indexed(write("a.conllu", *CONLLU[:4], "just words", *CONLLU[4:]))
+        indexed(write("a.conllu", *CONLLU[:4], line, *CONLLU[4:]))
+
+
+def test_conllu_without_blank_lines_keeps_its_sentences_and_documents(write):
+    corpus = indexed(write("a.conllu", *filter(None, CONLLU)))
+    assert corpus.arrays == indexed(write("a.conllu", *CONLLU)).arrays
+
+
+@pytest.mark.parametrize(
+    ("comment", "text"),
+    [
+        ("# text = Café  in New York's", "Café  in New York's"),
+        ("# text = Other words", "Café in New York 's"),
+        ("# text_en = Caféin New York's", "Café in New York 's"),
+    ],
+)
+def test_conllu_s_text_is_shown_only_if_it_has_the_tokens(write, comment, text):
+    written = ["Café", "in", "New York", "'s"]
+    rows = [f"{number}\t{form}" for number, form in enumerate(written, 1)]
+    corpus = indexed(write("a.conllu", "1\tThe\t_\tDET", "", comment, *rows))
+    assert (corpus.texts[1], corpus.written(1)) == (text, written)
+
+
+def test_conllu_with_only_comments_is_empty(write):
+    with pytest.raises(DataError, match="is empty"):
+        indexed(write("a.conllu", "# newdoc", "# text = Tea."))
 
 
 @pytest.mark.parametrize(

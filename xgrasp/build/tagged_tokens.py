@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from alignment.ragged import Ragged, offsets_of
+from alignment.ragged import Ragged
+from xgrasp.build.conllu_blocks import conllu_block
 from xgrasp.build.corpus_documents import DocumentStart
 from xgrasp.errors import DataError
+from xgrasp.readers.bnc import bnc_block
 from xgrasp.readers.documents import Block
-from xgrasp.readers.tagged import Word, bnc_sentences, conllu_sentences
+from xgrasp.readers.tagged import TaggedBlock, Word
 from xgrasp.text.english.annotating import complete, reading_of
 from xgrasp.text.english.chunker import find_chunks
 from xgrasp.text.english.lemmatizer import lemmatize
@@ -22,31 +24,38 @@ def tagged_tokens(blocks: Iterable[Block]) -> tuple[Tokens, list[DocumentStart]]
     """Parse blocks of CoNLL-U or BNC XML."""
     numbers: dict[Word, int] = {}
     texts: list[str] = []
-    tokens, starts, lengths, documents = [], [], [], []
+    sentences, starts, documents = [], [], []
     for block in blocks:
+        tagged = _parse(block)
         if block.starts_file:
             documents.append(DocumentStart(len(texts), block.file))
-        for sentence in (bnc_sentences if block.format == "bnc" else conllu_sentences)(block):
-            if len(sentence.text) > MAX_SENTENCE_CHARACTERS:
-                raise DataError(
-                    f"{block.file}: the sentence that starts {sentence.text[:40]!r} is longer "
-                    f"than the limit of {MAX_SENTENCE_CHARACTERS:,} characters"
-                )
-            if sentence.new_document is not None:
-                documents.append(DocumentStart(len(texts), block.file, sentence.new_document))
-            texts.append(sentence.text)
-            tokens += [numbers.setdefault(word, len(numbers)) for word in sentence.words]
-            starts += sentence.starts
-            lengths.append(len(sentence.words))
+        for sentence, name in tagged.documents:
+            documents.append(DocumentStart(len(texts) + sentence, block.file, name))
+        texts += tagged.texts
+        renumbered = [numbers.setdefault(word, len(numbers)) for word in tagged.words]
+        tokens = np.array(renumbered, np.int32)[tagged.sentences.values]
+        sentences.append(Ragged(tokens, tagged.sentences.offsets))
+        starts.append(tagged.starts.astype(np.uint16))
     return Tokens(
         texts,
-        Ragged(np.array(tokens, np.int32), offsets_of(lengths)),
-        np.array(starts, np.uint16),
-        np.zeros(len(starts), np.uint8),
+        Ragged.concatenate(sentences),
+        np.concatenate(starts),
+        np.zeros(sum(map(len, starts)), np.uint8),
         [form for form, _, _ in numbers],
         [lemma for _, lemma, _ in numbers],
         np.array([TAG_IDS[tag] for _, _, tag in numbers], np.uint8),
     ), documents
+
+
+def _parse(block: Block) -> TaggedBlock:
+    tagged = bnc_block(block) if block.format == "bnc" else conllu_block(block)
+    longest = max(tagged.texts, key=len, default="")
+    if len(longest) > MAX_SENTENCE_CHARACTERS:
+        raise DataError(
+            f"{block.file}: the sentence that starts {longest[:40]!r} is longer "
+            f"than the limit of {MAX_SENTENCE_CHARACTERS:,} characters"
+        )
+    return tagged
 
 
 def completed(tokens: Tokens) -> Tokens:

@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-import pyarrow as pa
-
-from alignment.kernels import kernel
-from alignment.ragged import Array, Ragged
+from alignment.ragged import Array
+from xgrasp.build.line_columns import cut_columns, number_lines
 from xgrasp.readers.documents import Block
 from xgrasp.readers.tagsets import penn_tag
 from xgrasp.readers.vertical import (
@@ -18,12 +15,10 @@ from xgrasp.readers.vertical import (
     document_name,
     unescaped,
 )
-from xgrasp.store.arrow import as_arrow
 
 # What a line is or does, as bits.
 TOKEN, BREAK, DOCUMENT, JOINS_PREVIOUS, JOINS_NEXT, FULL_STOP = (1 << bit for bit in range(6))
 
-_TAB, _NEWLINE, _SPACE, _OPEN, _CLOSE = b"\t\n <>"
 _ELEMENT = re.compile(r"<(/?)([\w:.-]*)")
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’…]+|''|['’](?:s|d|m|ll|re|ve)?|n['’]t", re.IGNORECASE)
 _OPENING = ("(", "[", "{", "“", "‘", "``", "$", "£")
@@ -43,57 +38,14 @@ class Entries:
 
 def read_lines(blocks: Iterable[Block], layout: Layout) -> tuple[list[Array], Entries]:
     """Return the entry of each line of each block, and the entries."""
-    roles = [layout.word, layout.tag, layout.lemma, layout.chunk]
-    wanted = np.array([column in roles for column in range(max(at or 0 for at in roles) + 1)])
-    encoded = pa.chunked_array(
-        [_shortened(block, ord(layout.separator), wanted) for block in blocks]
-    ).dictionary_encode()
-    entries = _interpret(encoded.chunks[-1].dictionary.to_pylist(), layout)
-    return [np.from_dlpack(chunk.indices) for chunk in encoded.chunks], entries
-
-
-def _shortened(block: Block, separator: int, wanted: Array) -> pa.Array:
-    block.text()  # Names the line of a byte that is not UTF-8.
-    data = np.frombuffer(block.data + b"\n", np.uint8)
-    line_ends = np.flatnonzero(data == _NEWLINE)
-    kept = Ragged(np.empty(len(data), np.uint8), np.zeros(len(line_ends) + 1, np.int64))
-    _keep_columns(data, line_ends, separator, wanted, kept.values, kept.offsets)
-    return as_arrow(kept)
-
-
-@kernel
-def _keep_columns(
-    data: Array, line_ends: Array, separator: int, wanted: Array, kept: Array, ends: Array
-) -> None:
-    """Copy each line's wanted columns. Copy markup with a line end, but `<s id="1">` as `<s`."""
-    size = 0
-    for line in range(len(line_ends)):
-        first, stop = line_ends[line - 1] + 1 if line else 0, line_ends[line]
-        while first < stop and data[first] == _SPACE:
-            first += 1
-        while first < stop and data[stop - 1] <= _SPACE:
-            stop -= 1
-        is_markup = first < stop and data[first] == _OPEN and data[stop - 1] == _CLOSE
-        for position in range(first, stop if is_markup else first):
-            is_markup &= data[position] != _TAB
-        if is_markup and data[first + 2] == _SPACE:
-            stop = first + 2
-        column, is_kept = 0, is_markup or wanted[0]
-        # Unsigned indices spare the compiled loop its checks for negative ones.
-        for position in range(first, stop):
-            byte = data[np.uint64(position)]
-            kept[np.uint64(size)] = byte
-            is_separator = byte == separator and not is_markup
-            if is_separator:
-                column += 1
-                if column == len(wanted):
-                    break
-                is_kept = wanted[column]
-            size += is_kept or is_separator
-        if is_markup:
-            kept[size] = _NEWLINE
-            size += 1
-        ends[line + 1] = size
+    columns = {layout.word, layout.tag, layout.lemma, layout.chunk}
+    wanted = [column for column in columns if column is not None]
+    lines = []
+    for block in blocks:
+        block.text()  # Names the line of a byte that is not UTF-8.
+        lines.append(cut_columns(block, layout.separator, wanted, max(wanted) + 1))
+    numbers, distinct = number_lines(lines)
+    return numbers, _interpret(distinct, layout)
 
 
 def _interpret(lines: list[str], layout: Layout) -> Entries:

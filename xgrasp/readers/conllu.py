@@ -45,62 +45,30 @@ class Sentence:
         """The rows that are words."""
         return [row for row in self.rows if row.is_word]
 
-    @property
-    def new_document(self) -> str | None:
-        """The name, which may be empty, of the document that starts here; else None."""
-        for comment in self.comments:
-            if found := _NEW_DOCUMENT.fullmatch(comment):
-                return (found[1] or "").strip()
-        return None
-
     def comment(self, key: str) -> str | None:
         """Return the value of the comment `# key = value`."""
-        for comment in self.comments:
-            name, equals, value = comment[1:].partition("=")
-            if equals and name.strip() == key:
-                return value.strip()
-        return None
-
-    def located(self) -> tuple[str, list[int]]:
-        """Return the sentence's text and each word's offset in it.
-
-        The text is `# text` if that has just these tokens, and otherwise follows `SpaceAfter`.
-        """
-        tokens = list(self._written_tokens())
-        text = self.comment("text") or ""
-        if "".join(text.split()) != "".join("".join(token.form for token, _ in tokens).split()):
-            text = ""
-        if not text or any(" " in token.form for token, _ in tokens):
-            spaced = (token.form + " " * ("SpaceAfter=No" not in token.misc) for token, _ in tokens)
-            text = "".join(spaced).rstrip()
-        starts, end = [], 0
-        for token, words in tokens:
-            start = max(text.find(token.form, end), end)
-            end = min(start + len(token.form), len(text))
-            for word in words:
-                starts.append(min(start, end))
-                start += len(word.form)
-        return text, starts
+        values = (comment_value(comment, key) for comment in self.comments)
+        return next((value for value in values if value is not None), None)
 
     def __str__(self) -> str:
         return "".join(f"{line}\n" for line in [*self.comments, *map("\t".join, self.rows), ""])
 
-    def _written_tokens(self) -> Iterator[tuple[Row, list[Row]]]:
-        """Yield each token as it was written, with the words that it stands for."""
-        multiword: Row | None = None
-        parts: list[Row] = []
-        for row in self.rows:
-            if "-" in row.id and not parts:
-                multiword = row
-            elif row.is_word and multiword is None:
-                yield row, [row]
-            elif row.is_word and multiword is not None:
-                parts.append(row)
-                if int(row.id) >= int(multiword.id.partition("-")[2]):
-                    yield multiword, parts
-                    multiword, parts = None, []
-        if multiword is not None and parts:
-            yield multiword, parts
+
+def comment_value(comment: str, key: str) -> str | None:
+    """Return the value if a comment is `# key = value`."""
+    name, equals, value = comment[1:].partition("=")
+    return value.strip() if equals and name.strip() == key else None
+
+
+def new_document(comment: str) -> str | None:
+    """Return the name, which may be empty, if a comment starts a document."""
+    found = _NEW_DOCUMENT.fullmatch(comment)
+    return (found[1] or "").strip() if found else None
+
+
+def ends_sentence(line: str) -> bool:
+    """Say whether a stripped line ends the sentence above it, even if its blank line was lost."""
+    return not line or line.startswith("# sent_id")
 
 
 def looks_like_conllu(head: str) -> bool:
@@ -115,18 +83,19 @@ def parse_conllu(lines: Iterable[str], name: str, first_line: int = 1) -> Iterat
         line = raw.strip()
         # Word 1 also starts a sentence, so that a lost blank line joins nothing.
         starts_anew = line.startswith(("1\t", "1-")) and any(row.is_word for row in sentence.rows)
-        if sentence.rows and (not line or starts_anew or line.startswith("# sent_id")):
+        if sentence.rows and (starts_anew or ends_sentence(line)):
             yield sentence
             sentence = Sentence()
         if line.startswith("#"):
             sentence.comments.append(line)
         elif line:
-            sentence.rows.append(_row(line, name, number))
+            sentence.rows.append(parse_row(line, name, number))
     if sentence.rows:
         yield sentence
 
 
-def _row(line: str, name: str, number: int) -> Row:
+def parse_row(line: str, name: str, number: int) -> Row:
+    """Return the columns of the line `number` of the file `name`."""
     columns = line.split("\t")
     if not 2 <= len(columns) <= len(Row._fields) or not _ID.fullmatch(columns[0]):
         raise DataError(
