@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zipfile
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -35,17 +36,27 @@ def write_bitexts(pairs: Pairs, folder: Path) -> list[Path]:
         f'<trans-unit id="{number}"><source>{zh}</source><target>{en}</target></trans-unit>\n'
         for number, (zh, en) in enumerate(escaped)
     )
+    xliff_2 = "".join(
+        f"<unit><segment><source>{zh}</source><target>{en}</target></segment></unit>\n"
+        for zh, en in escaped
+    )
     languages = 'source-language="zh" target-language="en"'
     texts = {
-        **dict.fromkeys(("pairs.tsv", "pairs.tsv.gz", "pairs.tsv.xz"), tabbed),
+        **dict.fromkeys((f"pairs.tsv{packing}" for packing in ("", ".gz", ".xz", ".zst")), tabbed),
         "pairs.txt": "".join(f"{zh} ||| {en}\n" for zh, en in pairs),
         "pairs.jsonl": "\n".join(records),
         "pairs.json": f"[{','.join(records)}]",
         "pairs.tmx": f"<tmx><body>{tmx}</body></tmx>",
         "pairs.xlf": f'<xliff version="1.2"><file {languages}><body>{xliff}</body></file></xliff>',
+        "pairs.2.xlf": f'<xliff version="2.0" trgLang="en"><file>{xliff_2}</file></xliff>',
         "pairs.po": "".join(f"msgid {_quoted(en)}\nmsgstr {_quoted(zh)}\n\n" for zh, en in pairs),
     }
-    return [*_write_texts(texts, folder), *_write_tables(pairs, folder / "pairs")]
+    return [
+        *_write_texts(texts, folder),
+        *(_write_encoded(tabbed, encoding, folder) for encoding in ("gb18030", "utf-16")),
+        _write_twins(pairs, folder / "pairs.zip"),
+        *_write_tables(pairs, folder / "pairs"),
+    ]
 
 
 def write_corpora(store: TokenStore, count: int, folder: Path) -> list[Path]:
@@ -113,6 +124,20 @@ def _write_texts(texts: dict[str, str], folder: Path) -> list[Path]:
         with xopen(folder / name, "wb", compresslevel=1, threads=0) as file:
             file.write(text.encode())
     return [folder / name for name in texts]
+
+
+def _write_encoded(text: str, encoding: str, folder: Path) -> Path:
+    path = folder / f"pairs.{encoding}.tsv"
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def _write_twins(pairs: Pairs, path: Path) -> Path:
+    """Zip a file for each language, as OPUS does."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for side, language in enumerate(("zh", "en")):
+            archive.writestr(f"pairs.{language}", "".join(f"{pair[side]}\n" for pair in pairs))
+    return path
 
 
 def _write_tables(rows: Sequence[Sequence[str]], stem: Path) -> list[Path]:

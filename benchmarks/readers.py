@@ -3,6 +3,7 @@
 python benchmarks/readers.py BITEXT [PAIRS]
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -29,7 +30,7 @@ def bare_loop(path: Path) -> Iterator[object]:
 
 def read(path: Path) -> Iterator[object]:
     """Read a file as a build does."""
-    yield from read_pairs(path, path.name, ReadOptions(), print)
+    yield from read_pairs(path, path.name, ReadOptions(), lambda _: None)
 
 
 def screen(pairs: Pairs) -> Iterator[object]:
@@ -40,9 +41,15 @@ def screen(pairs: Pairs) -> Iterator[object]:
         yield reason_to_skip(source, target, settings) or split_pair(source, target, settings)
 
 
+def _cpu_clock() -> float:
+    """Count the process that parses a workbook too."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def cpu_seconds(work: Iterable[object]) -> float:
     """Return the CPU time that it takes to exhaust an iterator."""
-    return seconds(time.process_time, lambda: deque(work, maxlen=0))
+    return seconds(_cpu_clock, lambda: deque(work, maxlen=0))
 
 
 def main(bitext: Path, count: int) -> None:
@@ -56,7 +63,7 @@ def main(bitext: Path, count: int) -> None:
     times["screening"] = cpu_seconds(screen(pairs))
     for name, taken in times.items():
         ratio = taken / times["bare loop"]
-        print(f"{name:14} {taken * 1e6 / len(pairs):5.1f} s a million pairs {ratio:6.1f} x")
+        print(f"{name:18} {taken * 1e6 / len(pairs):5.1f} s a million pairs {ratio:6.1f} x")
 
 
 if __name__ == "__main__":

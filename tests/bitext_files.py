@@ -48,3 +48,33 @@ def unit(**segments):
     """Return a TMX unit, as in unit(en="tea", zh_TW="茶")."""
     variants = (f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in segments.items())
     return f"<tu>{''.join(variants)}</tu>\n"
+
+
+def ods(*rows):
+    """Return an OpenDocument spreadsheet of one sheet."""
+    spaces = "".join(
+        f' xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f"<office:document-content{spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="Pairs">{"".join(rows)}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped(
+        {"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content}
+    )
+
+
+def ods_row(*cells, repeats=1, gap=0):
+    """Return a row whose cells come after `gap` empty ones."""
+    margin = f'<table:table-cell table:number-columns-repeated="{gap}"/>' if gap else ""
+    filled = "".join(
+        f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+        if cell
+        else "<table:table-cell/>"
+        for cell in cells
+    )
+    start = f'<table:table-row table:number-rows-repeated="{repeats}">'
+    return f"{start}{margin}{filled}</table:table-row>"

@@ -5,6 +5,7 @@ import textwrap
 import zipfile
 
 import pytest
+from bitext_files import zipped
 from corpus_building import indexed
 
 from xgrasp.errors import DataError, UsageError
@@ -125,6 +126,11 @@ def test_a_table_gives_its_column_of_text(write, name, lines, columns):
     assert indexed(write(name, *lines), columns=columns).texts == [TEA, ROLE]
 
 
+def test_a_column_of_very_short_sentences_is_english(write):
+    path = write("a.tsv", "嗨。\tHi.\tCC-BY 2.0", "跑！\tRun!\tCC-BY 2.0")
+    assert indexed(path).texts == ["Hi.", "Run!"]
+
+
 def test_a_folder_s_junk_is_counted(write, tmp_path):
     write("texts/b/role.txt", ROLE)
     write("texts/a.txt", TEA)
@@ -135,9 +141,12 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     with zipfile.ZipFile(tmp_path / "texts/more.zip", "w") as archive:
         archive.writestr("c.jsonl", record(id="c", text=TEA))
         archive.writestr("d.pdf", "%PDF-1.4 nor this")
+    (tmp_path / "texts/a.docx").write_bytes(zipped({"word/document.xml": "<document/>"}))
+    book = {"mimetype": "application/epub+zip", "META-INF/container.xml": "", "a.css": "p {}"}
+    (tmp_path / "texts/a.epub").write_bytes(zipped(book))
     corpus = indexed(tmp_path / "texts")
     assert corpus.documents == [("texts/a.txt", [TEA]), ("texts/b/role.txt", [ROLE]), ("c", [TEA])]
-    assert corpus.stage.facts["skipped"] == {"not_text": 3}
+    assert corpus.stage.facts["skipped"] == {"not_text": 5}
 
 
 @pytest.mark.parametrize(
@@ -145,7 +154,7 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     [
         (b"", "is empty"),
         (b" \n\n", "is empty"),
-        (b"%PDF-1.4 text", "give its --encoding"),
+        (b"%PDF-1.4 text", "PDF document; save it as text"),
         (b"<?xml version='1.0'?><a>Tea.</a>", "XML or HTML"),
         ("他在电影中扮演重要角色。\n".encode() * 20, "not English"),
         ("Das ist nicht der Tee, den ich für sie gekauft habe.\n".encode(), "not English"),

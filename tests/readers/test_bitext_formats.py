@@ -16,6 +16,7 @@ DOCUMENTS = {
     "unknown keys": [{"front": zh, "back": en, "seen": 3} for zh, en in PAIRS],
     "arrays": PAIRS,
     "splits": {"version": 1, "train": RECORDS[:3], "test": RECORDS[3:]},
+    "wrapped": {"data": {"name": "tea", "train": RECORDS[:3], "test": RECORDS[3:]}},
     "columns": {"en": ENGLISH, "zh": CHINESE},
     "pandas": {"zh": dict(enumerate(CHINESE)), "en": dict(enumerate(ENGLISH))},
     "mapping": dict(PAIRS),
@@ -48,6 +49,7 @@ def test_a_broken_json_line_is_left_out_in_step(write):
     [
         (json.dumps(RECORDS)[:-9], "not valid JSON after record 3"),
         (json.dumps({"zh": CHINESE, "en": ENGLISH[1:]}), "zh has 4, en has 3"),
+        ('```json\n[{"zh": "茶"}]', "record 0: lexical error: invalid char in json text.$"),
         ('[{"de": "Tee", "fr": "thé"}]', "de, fr.*--src-lang"),
     ],
 )
@@ -211,6 +213,13 @@ def test_twins_in_an_archive(tmp_path, names):
         read(path, src_lang="de")
 
 
+def test_twins_are_told_apart_by_what_follows_the_language(tmp_path):
+    for number, (zh, en) in enumerate(PAIRS):
+        save(tmp_path, f"zh_CN_{number}.txt", zh)
+        save(tmp_path, f"en_{number}.txt", en)
+    assert read(tmp_path) == PAIRS
+
+
 def test_a_folder_of_several_formats_and_languages(tmp_path):
     save(tmp_path, "a.zh-en.tsv", TSV)
     save(tmp_path, "b/memory.tmx", tmx(unit(en="tea", zh="茶")))
@@ -226,7 +235,7 @@ def test_a_folder_of_several_formats_and_languages(tmp_path):
     [
         ("alma.zh-en.jsonl", 300, "Dominic Raab：政府"),
         ("catalyst-utf16.en-zhCN.tmx", 496, "抱歉"),
-        ("django.zh_Hant.po", 348, "南非語"),
+        ("django.zh_Hant.po", 340, "南非語"),
         ("fast-align.zh-en.txt", 100, "科学家 一直"),
         ("ntrex.big5.tsv", 299, "威爾斯"),
         ("ntrex300.gb18030.tsv", 300, "威尔士"),

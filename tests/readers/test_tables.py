@@ -18,6 +18,25 @@ LAYOUTS = {
     "header": [["Chinese (Traditional)", "English"], *ROWS],
     "Chinese header": [["英文翻譯", "中文原文"], *([en, zh] for zh, en in PAIRS)],
     "roles": [["SOURCETEXT", "TARGETTEXT"], *([en, zh] for zh, en in PAIRS)],
+    "regions": [["Chinese (PRC)", "English (United States)"], *ROWS],
+    "Chinese regions": [["中文（中国）", "英语（美国）"], *ROWS],
+    "cards": [["Front", "Back"], *ROWS],
+    "memoQ terms": [
+        ["Chinese_PRC", "Term_Info", "English", "Term_Info"],
+        *([zh, "CasePermissive;HalfPrefix", en, "CasePermissive;HalfPrefix"] for zh, en in PAIRS),
+    ],
+    "Wordfast": [
+        [
+            "%20200101~101010",
+            "%User ID",
+            "%TU=00000004",
+            "%EN-US",
+            "%Wordfast TM",
+            "%ZH-TW",
+            "%---",
+        ],
+        *(["20200101~101010", "AB", "0", "EN-US", en, "ZH-TW", zh] for zh, en in PAIRS),
+    ],
     "generic header": [["Column 1", "Column 2"], *ROWS],
     "title": [["My sentences"], ["Exported:", "1 May"], [], ["zh_TW", "en_US"], *ROWS],
     "pandas": [["", "0", "1"], *([str(n), *row] for n, row in enumerate(ROWS))],
@@ -84,6 +103,11 @@ def test_every_line_gives_a_pair_with_its_number(write):
 )
 def test_a_first_pair_that_looks_like_a_header_is_a_pair(tmp_path, first):
     assert read(save(tmp_path, "a.tsv", "\t".join(first) + "\n" + TSV)) == [first, *PAIRS]
+
+
+def test_joined_files_lose_no_pair_to_their_second_header(write):
+    path = write("a.tsv", "\ufeffzh\ten", "茶\ttea", "\ufeffzh\ten", "书\tbook")
+    assert read(path)[::2] == [("茶", "tea"), ("书", "book")]
 
 
 def test_stray_quotation_marks_stay_text_and_swallow_nothing(write):

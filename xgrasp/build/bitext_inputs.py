@@ -1,10 +1,10 @@
 """The files that a bitext is built from, and how they are read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xgrasp.build.inputs import BuildInput
-from xgrasp.readers.opening import single_file
+from xgrasp.readers.opening import Notice, single_file
 from xgrasp.readers.pairs import Pair, ReadOptions, read_pairs, read_twin_files
 
 Source = tuple[BuildInput] | tuple[BuildInput, BuildInput]
@@ -18,7 +18,7 @@ class BitextInputs:
     sources: list[Source]
     links: BuildInput | None
     options: ReadOptions
-    notice: Callable[[str], None]
+    notice: Notice
 
     @property
     def name(self) -> str:

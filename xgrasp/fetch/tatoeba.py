@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
-from xgrasp.readers.language_codes import language_code, three_letter_code
+from xgrasp.readers.language_codes import three_letter_code
 from xgrasp.readers.opening import single_file
 
 NAME = "Tatoeba"
@@ -18,7 +18,6 @@ LICENCE = (
     "tatoeba.org shows each one's under its number."
 )
 
-_OWN_CODES = {"zh": "cmn", "fa": "pes", "lv": "lvs"}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"0": "", "N": "", "n": " ", "r": " ", "t": " "}
 
@@ -30,7 +29,7 @@ def address() -> str:
 
 def write_corpus(client: Client, languages: tuple[str, ...], path: Path) -> None:
     """Write one language's sentences, or two languages' pairs with their attribution."""
-    codes = [_OWN_CODES.get(language_code(tag)) or three_letter_code(tag) for tag in languages]
+    codes = list(map(three_letter_code, languages))
     with tempfile.TemporaryDirectory(prefix="xgrasp-") as scratch:
         exports = _Exports(client, Path(scratch))
         lines: Iterator[str]

@@ -4,6 +4,8 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
@@ -25,11 +27,20 @@ _SIGNATURES: dict[Compression, tuple[bytes, ...]] = {
     "zst": (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"),
 }
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+WORKBOOK_SIGNATURES = (*ZIP_SIGNATURES, b"\xd0\xcf\x11\xe0")
+"""Office documents of other kinds start so too."""
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, EOFError, OSError, ValueError)
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_DOCUMENT_PARTS = (
+    "xl/workbook.xml",
+    "xl/workbook.bin",
+    "word/document.xml",
+    "ppt/presentation.xml",
+    "content.xml",  # OpenDocument
+    "META-INF/container.xml",  # EPUB
+)
 
 
-def compression_of(stream: IO[bytes]) -> Compression | None:
+def _compression_of(stream: IO[bytes]) -> Compression | None:
     """Say how a stream is compressed, whatever its file is called."""
     start = stream.read(6)
     stream.seek(0)
@@ -44,7 +55,7 @@ class Unpacked(io.RawIOBase):
         self._name = name
         self._size = 0
         with self._reporting_damage():
-            if compression := compression_of(packed):
+            if compression := _compression_of(packed):
                 from xopen import xopen
 
                 # With no threads, xopen starts no program that could outlive us.
@@ -57,7 +68,7 @@ class Unpacked(io.RawIOBase):
         with self._reporting_damage():
             block = self._content.read(len(buffer))
         self._size += len(block)
-        check_expansion(self._name, self._packed.tell(), self._size)
+        _check_expansion(self._name, self._packed.tell(), self._size)
         buffer[: len(block)] = block
         return len(block)
 
@@ -73,40 +84,47 @@ class Unpacked(io.RawIOBase):
             raise _damaged(self._name, error) from error
 
 
-def open_zip(source: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
-    """Open a zip archive whose members, all together, keep within the limit."""
+@dataclass(frozen=True, eq=False)
+class Zip:
+    """A zip archive whose members, all together, keep within the limit."""
+
+    path: Path
+    name: str
+
+    @property
+    def is_document(self) -> bool:
+        """Whether it is really a spreadsheet, an e-book or the like."""
+        return not set(_opened(self).namelist()).isdisjoint(_DOCUMENT_PARTS)
+
+    def members(self) -> list[zipfile.ZipInfo]:
+        """Return its files in order of name, without hidden ones."""
+        return [
+            member
+            for member in sorted(_opened(self).infolist(), key=lambda member: member.filename)
+            if not (member.is_dir() or any(map(is_hidden, PurePosixPath(member.filename).parts)))
+        ]
+
+    def open(self, member: zipfile.ZipInfo) -> IO[bytes]:
+        """Open one of its files."""
+        try:
+            return _opened(self).open(member)
+        except _ZIP_ERRORS as error:
+            raise _damaged(f"{self.name}/{member.filename}", error) from error
+
+
+# Opening takes time for each member, and a folder may have more archives than can be open at once.
+@lru_cache(maxsize=2)
+def _opened(archive: Zip) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(source)
+        opened = zipfile.ZipFile(archive.path)
     except _ZIP_ERRORS as error:
-        raise _damaged(name, error) from error
-    if any(member.flag_bits & 1 for member in archive.infolist()):
-        raise DataError(f"{name} has a password; unpack it first")
-    packed_size = source.stat().st_size if isinstance(source, Path) else len(source.getbuffer())
+        raise _damaged(archive.name, error) from error
+    if any(member.flag_bits & 1 for member in opened.infolist()):
+        raise DataError(f"{archive.name} has a password; unpack it first")
     # zipfile never reads past a member's declared size, so that size can be trusted.
-    check_expansion(name, packed_size, sum(member.file_size for member in archive.infolist()))
-    return archive
-
-
-def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
-    """Open one of an archive's files."""
-    try:
-        return archive.open(member)
-    except _ZIP_ERRORS as error:
-        raise _damaged(name, error) from error
-
-
-def is_workbook(archive: zipfile.ZipFile) -> bool:
-    """Say whether a zip archive is really a spreadsheet."""
-    return not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
-
-
-def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Return an archive's files in order of name, without hidden ones."""
-    return [
-        member
-        for member in sorted(archive.infolist(), key=lambda member: member.filename)
-        if not (member.is_dir() or any(map(is_hidden, PurePosixPath(member.filename).parts)))
-    ]
+    size = sum(member.file_size for member in opened.infolist())
+    _check_expansion(archive.name, archive.path.stat().st_size, size)
+    return opened
 
 
 def is_hidden(name: str) -> bool:
@@ -114,7 +132,7 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def check_expansion(name: str, packed_size: int, unpacked_size: int) -> None:
+def _check_expansion(name: str, packed_size: int, unpacked_size: int) -> None:
     """Refuse an archive that grows more than text does."""
     if unpacked_size > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed_size:
         raise DataError(

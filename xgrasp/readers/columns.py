@@ -18,13 +18,15 @@ from xgrasp.readers.bitext import (
 from xgrasp.readers.headers import MAX_COLUMNS, SOURCE, TARGET, find_header, meaning_of
 from xgrasp.readers.opening import Notice
 from xgrasp.readers.orientation import has_both_languages, target_comes_first
-from xgrasp.readers.scripts import LETTER, english_share, share_written_in
+from xgrasp.readers.scripts import LEAST_ENGLISH_SHARE, LETTER, english_share, share_written_in
 
 Columns = dict[int, list[str]]
 """Samples of some columns, by their number from 0."""
 
 _SAMPLE_ROWS = 2000
 _SAMPLE_CHARACTERS = 1 << 20
+_LEAST_AGREEMENT, _LEAST_LEAD = 0.5, 0.25
+"""How well two columns' lengths must correlate, and how much better than any other two."""
 _METADATA = re.compile(r"CC-BY .*Attribution.*|https?://\S+|[!-~]*[\d_][!-~]*|\d[-\d:./ TZ+]+")
 
 
@@ -86,7 +88,12 @@ def _choose(
     if options.columns is not None:
         source, target = (_find(name, column, labels, width) for column in options.named_columns)
         return source, target
-    meanings = [meaning_of(label, options.languages) for label in labels[:MAX_COLUMNS]]
+    columns = _sample_columns(rows, range(min(width, MAX_COLUMNS)))
+    # In a Wordfast memory, the column headed EN-US has that tag, and the next one has the text.
+    meanings = [
+        None if _repeats(label, columns.get(place, [])) else meaning_of(label, options.languages)
+        for place, label in enumerate(labels[:MAX_COLUMNS])
+    ]
     if options.src_lang != options.tgt_lang and set(options.languages) <= set(meanings):
         source, target = map(meanings.index, options.languages)
         if sum(map(meanings.count, options.languages)) > 2:
@@ -101,7 +108,6 @@ def _choose(
     if options.tokens == "verbatim":
         return _orient(name, _sample_columns(rows, (0, 1)), options, notice)
     _check_labels(name, meanings, options)
-    columns = _sample_columns(rows, range(min(width, MAX_COLUMNS)))
     return _orient(name, _two_likeliest(name, columns, options), options, notice)
 
 
@@ -114,6 +120,11 @@ def _find(name: str, column: str, labels: list[str], width: int) -> int:
             return place
     known = f" ({', '.join(labels[:MAX_COLUMNS])})" if labels else ""
     raise NoSuchColumnError(f"--columns: {name} has no column {column}, only 1 to {width}{known}")
+
+
+def _repeats(label: str, cells: list[str]) -> bool:
+    """Say whether a column has nothing but its own label."""
+    return set(cells) - {""} == {label.lstrip("%")}
 
 
 def _check_labels(name: str, meanings: list[str | None], options: ReadOptions) -> None:
@@ -148,7 +159,7 @@ def _two_likeliest(name: str, columns: Columns, options: ReadOptions) -> Columns
     )
     if not ranked:
         raise wrong_languages(name, options, "no two of its columns are")
-    if len(ranked) > 1 and ranked[0][0] < max(0.5, ranked[1][0] + 0.25):
+    if len(ranked) > 1 and ranked[0][0] < max(_LEAST_AGREEMENT, ranked[1][0] + _LEAST_LEAD):
         places = ", ".join(str(place + 1) for place in sorted({*sources, *targets}))
         source, target = sorted(ranked[0][1:], key=lambda place: place not in sources)
         raise DataError(
@@ -173,7 +184,7 @@ def _columns_in(columns: Columns, language: str, other: str) -> list[int]:
     places = [
         place for place, cells in columns.items() if share_written_in(cells, language, other) >= 0.5
     ]
-    english = [place for place in places if english_share(columns[place]) > 0.04]
+    english = [place for place in places if english_share(columns[place]) > LEAST_ENGLISH_SHARE]
     if language == "en":
         return english or places
     return [place for place in places if place not in english] or places

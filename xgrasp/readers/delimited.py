@@ -16,6 +16,7 @@ _DELIMITERS = {"tsv": ("\t",), "bars": (BARS,), "csv": ("\t", ";", ",", "|")}
 _UNAMBIGUOUS = ("\t", BARS)
 """Delimiters that text seldom has in it."""
 _SAMPLE_LINES = 500
+_LEAST_SHARE_ALIKE = 0.75
 _MAX_LINES_IN_ROW = 100
 _NUMBERS = re.compile(r"(?: *[-+]?\d[-+.\de]*+){2,}+ *")
 
@@ -94,13 +95,14 @@ def find_dialect(file: InputFile, format: str | None) -> Dialect:
     plausible = [
         delimiter
         for delimiter, (share, _) in shapes.items()
-        if share > (0 if hinted == "csv" or delimiter in _UNAMBIGUOUS else 0.75)
+        if share > (0 if hinted == "csv" or delimiter in _UNAMBIGUOUS else _LEAST_SHARE_ALIKE)
     ]
     best = max((shapes[delimiter][0] for delimiter in plausible), default=0)
-    delimiter = next(
-        (delimiter for delimiter in plausible if shapes[delimiter][0] >= _needed(delimiter) * best),
-        "\t" if format in (None, "tsv") else delimiters[-1],
-    )
+    regular = [each for each in plausible if shapes[each][0] >= _needed(each) * best]
+    # A column of lists, as in `noun;formal`, can be as regular, but its header is no list.
+    in_first_line = [each for each in regular if each in _UNAMBIGUOUS or each in lines[0]]
+    fallback = "\t" if format in (None, "tsv") else delimiters[-1]
+    delimiter = next(iter(in_first_line or regular), fallback)
     dialect = Dialect(delimiter, shapes[delimiter][1])
     return replace(dialect, quoted=delimiter != "\t" or _is_quoted_tsv(lines))
 

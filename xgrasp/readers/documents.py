@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.archives import ZIP_SIGNATURES
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.conllu import looks_like_conllu
-from xgrasp.readers.json_records import has_json_lines
+from xgrasp.readers.json_parsing import has_json_lines
 from xgrasp.readers.opening import InputFile
+from xgrasp.readers.other_kinds import require_text
 from xgrasp.readers.records import NotACorpusError, json_as_lines
 from xgrasp.readers.text_column import has_columns, table_as_lines
 from xgrasp.readers.vertical import Layout, find_layout, looks_like_vertical, names_roles
@@ -42,7 +43,6 @@ _ENDS = {
 }
 _CHARACTERS_TO_GUESS = 1 << 15
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
-_OTHER_PROGRAMS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", b"PAR1")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
 
@@ -106,18 +106,19 @@ def read_blocks(file: InputFile, options: CorpusOptions) -> Iterator[Block]:
 
 
 def _refuse_binary(file: InputFile) -> None:
-    try:
-        start = file.preview[:8192]
-    except DataError as error:
-        raise NotACorpusError(str(error)) from error
-    if file.head.startswith(_OTHER_PROGRAMS) or len(_BINARY.findall(start)) > 2 + len(start) // 20:
+    require_text(file)
+    start = file.preview[:8192]
+    if (
+        file.head.startswith(WORKBOOK_SIGNATURES)
+        or len(_BINARY.findall(start)) > 2 + len(start) // 20
+    ):
         raise NotACorpusError(
             f"{file.name} is not plain text; save it as text, or give its --encoding"
         )
 
 
 def _guess_format(file: InputFile, options: CorpusOptions) -> str:
-    if file.head.startswith(ZIP_SIGNATURES):
+    if file.head.startswith(WORKBOOK_SIGNATURES):
         return "table"
     _refuse_binary(file)
     head = re.sub("\r\n?", "\n", file.preview.lstrip()[:_CHARACTERS_TO_GUESS])

@@ -3,7 +3,7 @@
 import re
 
 from xgrasp.errors import UsageError
-from xgrasp.readers.archives import ZIP_SIGNATURES
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.opening import InputFile
 
 SUFFIXES = {
@@ -22,7 +22,6 @@ DELIMITED = ("tsv", "csv", "bars")
 FORMAT_OF_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 
 _ALIASES = {"|||": "bars", "fast-align": "bars", "tatoeba": "tsv"}
-_OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _XML_ROOT = re.compile(r"<(?:\w+:)?(tmx|xliff)[\s>]")
 _JSON_START = re.compile(r'\{\s*+"|\[\s*+[\[{]|\["[^\t\n]*\]\s*$', re.MULTILINE)
 _PO_ENTRY = re.compile(r'^msgstr(?:\[0\])? +"', re.MULTILINE)
@@ -35,7 +34,7 @@ def format_of(file: InputFile, given: str | None = None) -> str | None:
         if name not in FORMATS:
             raise UsageError(f"--format {given} is not one of {', '.join(FORMATS)}")
         return name
-    if file.head.startswith((*ZIP_SIGNATURES, _OLD_OFFICE_SIGNATURE)):
+    if file.head.startswith(WORKBOOK_SIGNATURES):
         return "xlsx"
     start, hinted = file.preview.lstrip(), FORMAT_OF_SUFFIX.get(file.suffix)
     if start.startswith("<") and (root := _XML_ROOT.search(start)):

@@ -17,13 +17,15 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _NOUNS = re.compile(
     r"(?i:string|text|sentence)s?\b|句子|文本|内容|內容|例句|术语|術語|词语|詞語|标题|標題"
 )
+_WITH_REGION = re.compile(r"(\w+) ?\([^()]+\)")
 _SENTENCE_MARKS = re.compile(r"[?!。,'\"]|\.$")
 _ROLES = {
     SOURCE: "source src original input msgid 原文 源文 源语言 源語言 来源语 來源語",
     TARGET: "target tgt trg translation translated output reference msgstr "
     "译文 譯文 翻译 翻譯 目标语言 目標語言 目标语 目標語",
     OTHER: "text texts sentence sentences sent segment string content term word phrase column col "
-    "field lang language unnamed simplified traditional hans hant us gb tw hk sg br "
+    "field lang language unnamed front back meaning definition hanzi pinyin "
+    "simplified traditional hans hant us gb tw hk sg br prc china taiwan united states kingdom "
     "简体 簡體 繁体 繁體 a b 1 2",
 }
 _MEANINGS = {word: role for role, words in _ROLES.items() for word in words.split()}
@@ -33,7 +35,10 @@ def meaning_of(label: str, languages: Sequence[str]) -> str | None:
     """Return the language that a label names, else SOURCE, TARGET or OTHER; None if no label."""
     if not 1 < len(label) <= _MAX_LABEL_CHARACTERS or _SENTENCE_MARKS.search(label):
         return None
-    label = _NOUNS.sub(" text ", unicodedata.normalize("NFKC", label))
+    label = unicodedata.normalize("NFKC", label)
+    if (regional := _WITH_REGION.fullmatch(label)) and is_known_language(regional[1]):
+        label = regional[1]
+    label = _NOUNS.sub(" text ", label)
     label = re.sub("原文|译文|譯文|翻译|翻譯", r" \g<0> ", label)
     words = [word.lower() for word in _WORDS.findall(label)]
     # "id" is Indonesian only where Indonesian is asked for.
@@ -56,7 +61,11 @@ def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[s
 
     `names` are the labels that the user expects. Only a title may stand above a header.
     """
-    top = [cells[:MAX_COLUMNS] for _, cells in rows[:_ROWS_TO_SEARCH]]
+    # Files that were joined have their header again, perhaps after a byte order mark.
+    top = [
+        [cell.removeprefix("\ufeff") for cell in cells[:MAX_COLUMNS]]
+        for _, cells in rows[:_ROWS_TO_SEARCH]
+    ]
     full_rows = 0
     for place, cells in enumerate(top):
         filled = [cell.strip() for cell in cells if cell.strip()]

@@ -1,7 +1,7 @@
 """JSON and JSON Lines as a table whose columns are the records' keys."""
 
-import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -10,6 +10,7 @@ import ijson
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import ReadOptions, Row, Table
 from xgrasp.readers.headers import meaning_of
+from xgrasp.readers.json_parsing import JSON_ERRORS, cause_of, has_json_lines, parse_line, streamed
 from xgrasp.readers.opening import InputFile
 
 MAX_JSON_DEPTH = 64
@@ -17,10 +18,11 @@ MAX_JSON_DEPTH = 64
 Record = tuple[int, Any]
 """A value and its line; in a JSON document, its place among the records."""
 
-_LINES_TO_TELL = 10
-_PIECE_CHARACTERS = 4096
 _SAMPLE_RECORDS = 100
 _MAX_KEYS = 1000
+_KEYS_OF_A_MAPPING = 100
+"""An object with more keys is a collection of records, and not one record or some columns."""
+_EVENTS_TO_TELL = 20_000
 _OPENING = ("start_map", "start_array")
 _CLOSING = ("end_map", "end_array")
 _PLACES: dict[tuple[str, ...], str] = {
@@ -30,8 +32,6 @@ _PLACES: dict[tuple[str, ...], str] = {
 }
 """What an object or array is, by the containers around it."""
 _UNREADABLE = object()
-# Python writes NaN for a missing value, and people type tabs within strings.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def json_table(file: InputFile, options: ReadOptions) -> Table:
@@ -66,32 +66,6 @@ def _fields(value: Any, prefix: str = "", depth: int = 4) -> dict[str, str]:
     return fields
 
 
-def has_json_lines(file: InputFile) -> bool:
-    """Say whether a file has a record on each line, and is not one JSON document."""
-    first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
-    if not others:
-        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
-    whole = [line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in (first, *others)]
-    return whole[0] or sum(whole) > 1
-
-
-def json_stream(file: InputFile) -> Any:
-    """Return a file for ijson, in small pieces, as it parses each whole before it yields."""
-    return ijson.from_iter(
-        block[start : start + _PIECE_CHARACTERS].encode(errors="replace")
-        for block in file.text_blocks()
-        for start in range(0, len(block), _PIECE_CHARACTERS)
-    )
-
-
-def parse_line(line: str) -> Any:
-    """Return the value on a line. One that is not JSON raises `ValueError`."""
-    try:
-        return _DECODER.decode(line)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
-
-
 def _parse(line: str) -> Any:
     try:
         return parse_line(line)
@@ -104,34 +78,54 @@ def _line_records(file: InputFile) -> Iterator[Record]:
 
 
 def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]:
-    """Stream the records in a document's arrays. A document with none is taken whole."""
     count = 0
     try:
-        for count, record in enumerate(ijson.items(_events(file), "record"), 1):
+        for count, record in enumerate(_streamed_records(file, options), 1):
             yield count, record
-        if not count:
-            documents = ijson.items(_events(file), "document")
-            records = (_records_in(file.name, document, options) for document in documents)
-            yield from enumerate(chain.from_iterable(records), 1)
-    except (ijson.JSONError, UnicodeError) as error:
-        cause = str(error).split("\n")[0]
-        raise DataError(f"{file.name} is not valid JSON after record {count}: {cause}") from error
+    except JSON_ERRORS as error:
+        raise DataError(
+            f"{file.name} is not valid JSON after record {count}: {cause_of(error)}"
+        ) from error
 
 
-def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
-    """Yield ijson's events, each marked as a whole "document", a "record" or a "part" of one."""
+def _streamed_records(file: InputFile, options: ReadOptions) -> Iterator[Any]:
+    """Stream a long object's members, or else the records in arrays, or else whole documents."""
+    events = partial(_events, file.name)
+    if _is_long_mapping(streamed(file, events)):
+        for key, value in streamed(file, lambda stream: ijson.kvitems(events(stream), "member")):
+            yield from _records_of_member(key, value)
+        return
+    records = streamed(file, lambda stream: ijson.items(events(stream), "record"))
+    if first := list(islice(records, 1)):
+        yield from chain(first, records)
+        return
+    for document in streamed(file, lambda stream: ijson.items(events(stream), "document")):
+        yield from _records_in(file.name, document, options)
+
+
+def _is_long_mapping(events: Iterator[tuple[str, str, Any]]) -> bool:
+    keys = 0
+    for place, _, _ in islice(events, 1, _EVENTS_TO_TELL):
+        keys += place == "member"
+        if place in ("document", "record"):
+            break
+    return keys > _KEYS_OF_A_MAPPING
+
+
+def _events(name: str, stream: Any) -> Iterator[tuple[str, str, Any]]:
+    """Yield ijson's events, marked as a "document", its "member", a "record" or a "part"."""
     around: list[str] = []
-    for event, value in ijson.basic_parse(json_stream(file), multiple_values=True):
+    for event, value in ijson.basic_parse(stream, multiple_values=True):
         if event in _CLOSING:
             around.pop()
         if event in _OPENING or event in _CLOSING:
             yield _PLACES.get(tuple(around), "part"), event, value
         else:
-            yield "part", event, value
+            yield "member" if event == "map_key" and len(around) == 1 else "part", event, value
         if event in _OPENING:
             around.append(event)
             if len(around) > MAX_JSON_DEPTH:
-                raise DataError(f"{file.name} is nested past the limit of {MAX_JSON_DEPTH} levels")
+                raise DataError(f"{name} is nested past the limit of {MAX_JSON_DEPTH} levels")
 
 
 def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]:
@@ -158,7 +152,27 @@ def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]
         yield document
     else:
         for key, value in document.items():
-            yield value if isinstance(value, dict | list) else [key, value]
+            yield from _records_of_member(key, value)
+
+
+def _records_of_member(key: str, value: Any) -> Iterator[Any]:
+    """Yield a member's arrays of records, or else the record or translation that it is."""
+    if _is_array_of_records(value):
+        yield from value
+    elif isinstance(value, dict) and _is_wrapper(value):
+        yield from chain.from_iterable(filter(_is_array_of_records, value.values()))
+    else:
+        yield value if isinstance(value, dict | list) else [key, value]
+
+
+def _is_array_of_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict | list)
+
+
+def _is_wrapper(value: dict[str, Any]) -> bool:
+    """Say whether an object has arrays of records, and not the two texts of a record itself."""
+    texts = sum(isinstance(member, str | dict) for member in value.values())
+    return texts < 2 and any(map(_is_array_of_records, value.values()))
 
 
 def _share_keys(first: dict[str, Any], *others: dict[str, Any]) -> bool:

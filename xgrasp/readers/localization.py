@@ -15,6 +15,7 @@ from xgrasp.readers.bitext import (
 from xgrasp.readers.columns import take_sample
 from xgrasp.readers.language_codes import is_known_language, language_code
 from xgrasp.readers.orientation import target_comes_first
+from xgrasp.readers.screening import is_name_or_number
 
 
 def translated_pairs(
@@ -28,8 +29,12 @@ def translated_pairs(
     language = language_code(target_tag)
     if is_known_language(language) and language not in options.languages:
         raise wrong_languages(name, options, f"it is translated into {target_tag}")
-    entries, ahead = tee(entries)
-    sample = take_sample(entry for entry in ahead if entry[1][1].strip())
+    # Sampling may read far ahead, so entries with no translation give up their text.
+    entries, ahead = tee(
+        (line, cells if _is_translated(cells[0], cells[1], options) else [])
+        for line, cells in entries
+    )
+    sample = take_sample(entry for entry in ahead if entry[1])
     del ahead  # It would keep every later entry in memory.
     if not sample:
         raise NoBitextError(f"{name} has no translated entries")
@@ -41,7 +46,18 @@ def translated_pairs(
         name, sources, targets, replace(options, tokens="raw"), lambda _: None
     )
     for line, cells in entries:
-        if cells[1].strip():
+        if cells:
             yield Pair(cells[swap], cells[not swap], name, line)
         else:
             yield Untranslated("", "", name, line)
+
+
+def _is_translated(original: str, translation: str, options: ReadOptions) -> bool:
+    """Tools leave an entry that awaits translation blank, or fill it with the original."""
+    if (
+        translation == original
+        and options.tokens == "raw"
+        and not is_name_or_number(original.strip())
+    ):
+        return False
+    return bool(translation.strip())

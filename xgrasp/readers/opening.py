@@ -158,7 +158,7 @@ def input_files(
 ) -> Iterator[InputFile]:
     """Yield a file, or each file of a folder or zip archive in order of name.
 
-    A spreadsheet is one file, although it is a zip archive.
+    A spreadsheet or other document is one file, although it is a zip archive.
     """
     name = name or printable(path)
     if not path.is_dir():
@@ -231,16 +231,13 @@ def _file_or_members(path: Path, name: str, encoding: str | None) -> Iterator[In
         if stream.read(4) not in archives.ZIP_SIGNATURES:
             yield _checked(file, path.stat().st_size)
             return
-    # One open archive serves all its members, as opening it takes time for each of them.
-    archive = archives.open_zip(path, name)
-    if archives.is_workbook(archive):
-        archive.close()
+    archive = archives.Zip(path, name)
+    if archive.is_document:
         yield file
         return
-    for member in archives.members(archive):
-        member_name = f"{name}/{member.filename}"
-        opener = partial(archives.open_member, archive, member, member_name)
-        yield _checked(InputFile(member_name, opener, encoding), member.compress_size)
+    for member in archive.members():
+        inner = InputFile(f"{name}/{member.filename}", partial(archive.open, member), encoding)
+        yield _checked(inner, member.compress_size)
 
 
 def _checked(file: InputFile, packed_size: int) -> InputFile:

@@ -3,7 +3,7 @@
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import ReadOptions, wrong_languages
 from xgrasp.readers.opening import Notice
-from xgrasp.readers.scripts import english_share, letter_of, share_written_in
+from xgrasp.readers.scripts import LEAST_ENGLISH_SHARE, english_share, letter_of, share_written_in
 
 _MIN_SHARE_IN_LANGUAGE = 0.1
 
@@ -51,7 +51,8 @@ def _is_reversed(first: list[str], second: list[str], options: ReadOptions) -> b
     if letter_of(options.src_lang) is not letter_of(options.tgt_lang):
         return _fit(second, first, options) > 2 * _fit(first, second, options)
     english, other = (first, second) if options.src_lang == "en" else (second, first)
-    return "en" in options.languages and english_share(other) > 0.04 + 2 * english_share(english)
+    needed = LEAST_ENGLISH_SHARE + 2 * english_share(english)
+    return "en" in options.languages and english_share(other) > needed
 
 
 def _fit(sources: list[str], targets: list[str], options: ReadOptions) -> float:

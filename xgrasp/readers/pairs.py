@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from xgrasp.errors import DataError
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions, Table
 from xgrasp.readers.columns import pairs_of_table
 from xgrasp.readers.delimited import delimited_rows, find_dialect, is_phrase_table, without_overflow
 from xgrasp.readers.formats import FORMAT_OF_SUFFIX, format_of
 from xgrasp.readers.opening import InputFile, Notice, input_files, single_file
+from xgrasp.readers.other_kinds import require_text
 from xgrasp.readers.twins import find_twins, pairs_of_twins
 
 __all__ = ["Pair", "ReadOptions", "read_pairs", "read_twin_files"]
@@ -47,17 +49,25 @@ def _parts_of_folder(
     twins = find_twins(files, options)
     targets = set(twins.values())
     for file in files:
-        if file in twins:
-            yield pairs_of_twins(file, twins[file], options, notice)
-        elif file not in targets and not file.plain_name.stem.lower().startswith(_NOTES):
-            yield _pairs_of_member(file, options, notice)
-        file.forget_head()
+        is_note = file.plain_name.stem.lower().startswith(_NOTES)
+        if file in twins or not (file in targets or is_note):
+            yield _pairs_of_member(file, twins.get(file), options, notice)
+        for finished in (file, twins.get(file, file)):
+            finished.forget_head()
 
 
-def _pairs_of_member(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
-    if not (options.format or file.suffix in (*FORMAT_OF_SUFFIX, ".txt", ".xml")):
-        raise NoBitextError(f"{file.name} has neither a bitext's suffix nor a twin")
-    yield from _pairs_of_file(file, options, notice)
+def _pairs_of_member(
+    file: InputFile, twin: InputFile | None, options: ReadOptions, notice: Notice
+) -> Iterator[Pair]:
+    if twin is not None:
+        yield from pairs_of_twins(file, twin, options, notice)
+    elif options.format or file.suffix in (*FORMAT_OF_SUFFIX, ".txt", ".xml"):
+        yield from _pairs_of_file(file, options, notice)
+    else:
+        raise NoBitextError(
+            f"{file.name} has neither a bitext's suffix nor a twin named for the other language "
+            "(give it by itself, or with --src and --tgt)"
+        )
 
 
 def _pairs_of_parts(
@@ -83,6 +93,8 @@ def _pairs_of_parts(
 
 
 def _pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    if not file.head.startswith(WORKBOOK_SIGNATURES):
+        require_text(file)
     format = format_of(file, options.format)
     if format != "xlsx":
         file.announce_encoding(notice)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.json_records import json_stream, parse_line
+from xgrasp.readers.json_parsing import JSON_ERRORS, cause_of, parse_line, streamed
 from xgrasp.readers.opening import InputFile
 
 MAX_PATH_CHARACTERS = 2000
@@ -26,19 +27,13 @@ def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
     """Yield a line of JSON for each record of a JSON document, which is never held whole."""
     try:
         path = _path_of_records(file, record_keys(columns)[0])
-        events = _events(file)
-        parent, _, last = path.rpartition(".")
-        if last in ("", "item"):
-            records = ijson.items(events, path)
-        else:
-            members = ijson.kvitems(events, parent)
-            records = ({"id": key} | each for key, each in members if isinstance(each, dict))
-        for number, record in enumerate(records, 1):
+        for number, record in enumerate(streamed(file, partial(_records, file.name, path)), 1):
             text, name = _text_and_name(record, columns)
             yield record_line(text, name or f"{file.name}, record {number}")
-    except (ijson.JSONError, UnicodeError) as error:
-        cause = str(error).partition("\n")[0]
-        raise DataError(f"{file.name} is not JSON ({cause}); --format sets another") from error
+    except JSON_ERRORS as error:
+        raise DataError(
+            f"{file.name} is not JSON ({cause_of(error)}); --format sets another"
+        ) from error
 
 
 def parse_record(line: str, columns: str | None) -> tuple[str | None, str | None]:
@@ -68,18 +63,28 @@ def record_keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return (text,) if text else _TEXT_KEYS, (name,) if name else _NAME_KEYS
 
 
-def _events(file: InputFile) -> Iterator[tuple[str, str, Any]]:
-    for event in ijson.parse(json_stream(file), multiple_values=True):
+def _records(name: str, path: str, stream: Any) -> Iterator[Any]:
+    """Yield the items at a path, or the members beside it, with their keys as names."""
+    parent, _, last = path.rpartition(".")
+    if last in ("", "item"):
+        yield from ijson.items(_events(name, stream), path)
+    else:
+        members = ijson.kvitems(_events(name, stream), parent)
+        yield from ({"id": key} | value for key, value in members if isinstance(value, dict))
+
+
+def _events(name: str, stream: Any) -> Iterator[tuple[str, str, Any]]:
+    for event in ijson.parse(stream, multiple_values=True):
         if len(event[0]) > MAX_PATH_CHARACTERS:
             raise DataError(
-                f"{file.name} is nested past the limit of {MAX_PATH_CHARACTERS:,} characters a path"
+                f"{name} is nested past the limit of {MAX_PATH_CHARACTERS:,} characters a path"
             )
         yield event
 
 
 def _path_of_records(file: InputFile, text_keys: tuple[str, ...]) -> str:
     """Return ijson's path to the outermost objects that have a text."""
-    events = islice(_events(file), _EVENTS_TO_FIND_RECORDS)
+    events = islice(streamed(file, partial(_events, file.name)), _EVENTS_TO_FIND_RECORDS)
     found = [
         (text_keys.index(key.lower()), len(path), str(path))
         for path, event, key in events

@@ -13,13 +13,12 @@ from xgrasp.readers.opening import InputFile
 Element = Any
 
 MAX_TAGS_BETWEEN_ELEMENTS = 1_000_000
+MAX_CHARACTERS_BETWEEN_ELEMENTS = 1 << 28
 """All that comes between two of the elements asked for is held in memory."""
 
 # Translation tools write control characters and HTML's entities, though XML allows neither.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(#\d{1,2};|#x0{0,3}1?[\da-fA-F];|\w{2,8};)")
-_INLINE_MARK = "\ufffc"
-_GAP_IN_WORDS = re.compile(f"(?<=[A-Za-z0-9.,;:!?]){_INLINE_MARK}++(?=[A-Za-z0-9])")
 
 
 def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
@@ -37,19 +36,20 @@ def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
         remove_pis=True,
         huge_tree=True,  # An sdlxliff file has the whole original document in one text node.
     )
-    tags = 0
+    tags = characters = 0
     try:
         for block in _well_formed_blocks(file):
             parser.feed(block.encode(errors="replace"))
-            tags += block.count("<")
+            tags, characters = tags + block.count("<"), characters + len(block)
             for _, element in parser.read_events():
-                tags = 0
+                tags = characters = 0
                 yield element
                 _discard(element)
-            if tags > MAX_TAGS_BETWEEN_ELEMENTS:
+            if tags > MAX_TAGS_BETWEEN_ELEMENTS or characters > MAX_CHARACTERS_BETWEEN_ELEMENTS:
                 raise DataError(
-                    f"{file.name} passes the limit of {MAX_TAGS_BETWEEN_ELEMENTS:,} tags "
-                    f"without a complete <{local_names[0]}>"
+                    f"{file.name} passes the limit of {MAX_TAGS_BETWEEN_ELEMENTS:,} tags or "
+                    f"{MAX_CHARACTERS_BETWEEN_ELEMENTS:,} characters without a complete "
+                    f"<{local_names[0]}>"
                 )
         parser.close()
     except etree.XMLSyntaxError as error:
@@ -57,19 +57,9 @@ def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
         raise DataError(f"{file.name} is damaged XML, or past a limit: {cause}") from error
 
 
-def text_of(element: Element, paired_codes: tuple[str, ...], lone_codes: tuple[str, ...]) -> str:
-    """Return an element's text without the inline codes of the document that it is from.
-
-    A lone code, such as a line break, keeps the words on its two sides apart.
-    """
-    if not len(element):
-        return element.text or ""
-    for code in element.iter(*(f"{{*}}{name}" for name in lone_codes)):
-        code.tail = _INLINE_MARK + (code.tail or "")
-    etree.strip_elements(
-        element, *(f"{{*}}{name}" for name in paired_codes + lone_codes), with_tail=False
-    )
-    return _GAP_IN_WORDS.sub(" ", "".join(element.itertext())).replace(_INLINE_MARK, "")
+def children(element: Element) -> dict[str, Element]:
+    """Return an element's first child of each name, in any namespace; faster than `find`."""
+    return {child.tag.rpartition("}")[2]: child for child in reversed(element)}
 
 
 def _well_formed_blocks(file: InputFile) -> Iterator[str]:

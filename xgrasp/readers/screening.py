@@ -36,8 +36,8 @@ def reason_to_skip(source: str, target: str, settings: TextSettings) -> str | No
     if settings.tokens != "raw":
         return None
     src_lang, tgt_lang = settings.src_lang, settings.tgt_lang
-    if source.casefold() == target.casefold():
-        return None if _is_name_or_number(source) else "untranslated"
+    if _is_same(source, target):
+        return None if is_name_or_number(source) else "untranslated"
     if not (_may_be_in(source, src_lang, tgt_lang) and _may_be_in(target, tgt_lang, src_lang)):
         return "wrong_language"
     if bool(_WORD.search(source)) != bool(_WORD.search(target)):
@@ -53,17 +53,24 @@ def _unescape(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if known else entity[0]
 
 
+def _is_same(source: str, target: str) -> bool:
+    # Folding Chinese is slow, and the first letters nearly always decide.
+    same_start = source[0].casefold()[0] == target[0].casefold()[0]
+    return same_start and source.casefold() == target.casefold()
+
+
 def _may_be_in(text: str, language: str, other_language: str) -> bool:
     own, other = letter_of(language), letter_of(other_language)
     if not own.search(text):
-        return _is_name_or_number(text)
+        return is_name_or_number(text)
     if own is LATIN and other is not LATIN and other is not LETTER and not text.isascii():
         # English may quote a few characters, as in "茶 means tea".
-        return 2 * len(other.findall(text)) <= len(own.findall(text))
+        quoted = len(other.findall(text))
+        return not quoted or 2 * quoted <= len(own.findall(text))
     return language != "zh" or not is_japanese(text)
 
 
-def _is_name_or_number(text: str) -> bool:
+def is_name_or_number(text: str) -> bool:
     """Say whether a text could stand in any language, as "iPhone 15" or "3.5%" can."""
     words = _WORD.findall(text)
     if not any(map(LETTER.search, words)):

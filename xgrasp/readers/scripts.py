@@ -25,6 +25,9 @@ LETTER = re.compile(r"[^\W\d_]")
 LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]")
 KANA = re.compile(f"[{_KANA}]")
 
+LEAST_ENGLISH_SHARE = 0.04
+"""The `english_share` above which a text is taken for English."""
+
 # Words such as "a", "in" and "was" are left out, as other languages have them too.
 _ENGLISH_WORD = re.compile(
     r"\b(?:the|and|you|your|that|this|with|it|are|be|not|from|have|she|they|what|which|would|shall)\b"

@@ -26,6 +26,7 @@ _SENTENCE_START = re.compile(r"[\"“‘]?([^\W\d_])|\(?\d{1,2}[.)]")
 _LAST_WORD = re.compile(
     rf"(?:(?<![\w.])(?!(?i:{_ABBREVIATIONS})$)[^\W\d_]{{3,}}|\)|[a-z] \d+(?:-\d+)?)$"
 )
+_LAST_WORD_CHARACTERS = 12
 _BRACKETS = (("(", ")"), ("（", "）"), ("「", "」"), ("“", "”"))
 
 
@@ -87,7 +88,8 @@ def _starts_sentence(text: str, offset: int) -> bool:
 
 
 def _ends_word(text: str, offset: int) -> bool:
-    return text[offset] != "." or bool(_LAST_WORD.search(text, max(0, offset - 12), offset))
+    start = max(0, offset - _LAST_WORD_CHARACTERS)
+    return text[offset] != "." or bool(_LAST_WORD.search(text, start, offset))
 
 
 def _agree(sources: list[int], targets: list[int]) -> bool:

@@ -91,14 +91,15 @@ def _looked_up(tag: str, tagset: str) -> str:
     if tagset == "claws5":
         # Of two tags joined by a hyphen, the first is the likelier.
         return table.get(tag.partition("-")[0], "")
-    if (
-        tagset == "claws7"
-        and tag[:1].isalpha()
-        and tag[:2].isupper()
-        and tag not in ("ADJ", "ADP", "ADV")
-    ):
+    if tagset == "claws7" and _may_be_refined(tag):
         return next((table[tag[:end]] for end in range(4, 0, -1) if tag[:end] in table), "")
     return table.get(tag, "")
+
+
+def _may_be_refined(tag: str) -> bool:
+    """Tell a CLAWS7 tag from a Universal one, and from words such as "CC-BY 2.0"."""
+    is_code = tag[:1].isalpha() and tag[:2].isupper() and " " not in tag.strip()
+    return is_code and tag not in ("ADJ", "ADP", "ADV")
 
 
 def _inflected(base: str, form: str, lemma: str, features: str) -> str:

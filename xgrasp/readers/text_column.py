@@ -13,6 +13,8 @@ from xgrasp.readers.scripts import english_share
 _SAMPLED_ROWS = 100
 _HEADER_ROWS = 5
 _WORDS_A_TEXT = 3
+_LEAST_ENGLISH_SHARE = 0.03
+_SENTENCE = re.compile(r"[A-Z][ -~’]*[.!?]")
 _CELLS = re.compile(r"[^\t]+\t.*\S \S")
 
 
@@ -58,18 +60,27 @@ def _position(labels: list[str], keys: Sequence[str]) -> int | None:
 
 def _column_of_prose(rows: list[list[str]], file: str) -> int:
     """Return the only column that has English sentences."""
-    found = []
-    for index in range(max(map(len, rows), default=0)):
-        cells = [_cell(row, index) for row in rows]
-        words = sum(len(cell.split()) for cell in cells)
-        if words >= _WORDS_A_TEXT * len(cells) and english_share(cells) > 0.03:
-            found.append(index)
+    width = max(map(len, rows), default=0)
+    columns = [[_cell(row, index) for row in rows] for index in range(width)]
+    found = [index for index, cells in enumerate(columns) if _is_prose(cells)] or [
+        index for index, cells in enumerate(columns) if _has_short_sentences(cells)
+    ]
     if len(found) != 1:
         raise NotACorpusError(
             f"{file} is a table with {len(found)} columns of English text; choose one by name or "
             "number with --columns, or read whole lines with --format text"
         )
     return found[0]
+
+
+def _is_prose(cells: list[str]) -> bool:
+    words = sum(len(cell.split()) for cell in cells)
+    return words >= _WORDS_A_TEXT * len(cells) and english_share(cells) > _LEAST_ENGLISH_SHARE
+
+
+def _has_short_sentences(cells: list[str]) -> bool:
+    """Recognise the start of a list that is sorted by length, as Tatoeba's are."""
+    return 2 * sum(bool(_SENTENCE.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _cell(cells: list[str], index: int) -> str:

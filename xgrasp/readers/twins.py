@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, islice, repeat
+from itertools import count, dropwhile, islice, repeat
 from pathlib import PurePath
 
 from xgrasp.errors import DataError
@@ -12,8 +12,10 @@ from xgrasp.readers.formats import FORMAT_OF_SUFFIX
 from xgrasp.readers.language_codes import is_known_language, language_code
 from xgrasp.readers.opening import InputFile, Notice
 from xgrasp.readers.orientation import target_comes_first
+from xgrasp.readers.other_kinds import require_text
 
 _NAME_PARTS = re.compile(r"([./\\])")
+_SUBTAG = re.compile("[a-z]{2}|han[st]|latn|cyrl|ch[st]|simplified|traditional", re.IGNORECASE)
 
 
 def pairs_of_twins(
@@ -21,6 +23,7 @@ def pairs_of_twins(
 ) -> Iterator[Pair]:
     """Yield line `i` of one file with line `i` of the other."""
     for file in (source, target):
+        require_text(file)
         file.announce_encoding(notice)
     name = f"{source.name} with {target.name}"
     if not _common_length(source, target):
@@ -56,8 +59,9 @@ def _names_without(file: InputFile, language: str) -> Iterator[PurePath]:
             continue
         for start, word in enumerate(words):
             if language_code(word) == language:
-                stem = "_".join(words[:start])
-                yield PurePath("".join([*parts[:place], f"{stem}*", *parts[place + 1 :]]))
+                rest = dropwhile(_SUBTAG.fullmatch, words[start + 1 :])
+                stem = "_".join([*words[:start], "*", *rest])
+                yield PurePath("".join([*parts[:place], stem, *parts[place + 1 :]]))
                 break
 
 

@@ -130,9 +130,8 @@ def _separator(lines: list[str]) -> str | None:
         if len(columns) < 2 or 10 * sum(" " in cell for cell in columns[0]) > len(columns[0]):
             continue
         # Short sentences are parted by spaces too, but seldom all into as many words.
-        is_regular = len(rows) > 2 and 10 * sum(len(row) != len(columns) for row in rows) < len(
-            rows
-        )
+        irregular = sum(len(row) != len(columns) for row in rows)
+        is_regular = len(rows) > 2 and 10 * irregular < len(rows)
         tag = _tag_column(columns) if separator == "\t" or is_regular else None
         if tag is not None and (separator == "\t" or len(set(columns[tag])) > 2):
             return separator

@@ -1,74 +1,64 @@
 """Excel and OpenDocument workbooks."""
 
-import io
-import re
-import zipfile
+import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from tempfile import TemporaryFile
+from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+import msgspec
 
 from xgrasp.errors import DataError
-from xgrasp.readers import archives
-from xgrasp.readers.bitext import Row, Table
+from xgrasp.readers import sheet_dumping
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
+from xgrasp.readers.bitext import Table
+from xgrasp.readers.formats import SUFFIXES
 from xgrasp.readers.opening import InputFile
+from xgrasp.readers.other_kinds import OtherKindError
 
 MAX_SHEET_CELLS = 25_000_000
-"""calamine holds the whole rectangle around a sheet's filled cells, at 32 bytes a cell."""
-
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,200}+(?<!/)>""")
-_BLOCK_BYTES = 1 << 20
-_OVERLAP_BYTES = 256
+FREE_MEMORY_BYTES = 1 << 30
+"""What any workbook may take: enough for the largest sheet, at 32 bytes a cell."""
+MEMORY_A_BYTE = 10
+"""What its text may take beyond that, for each byte of the file."""
 
 
 def sheets(file: InputFile) -> Iterator[Table]:
-    """Yield each visible sheet that has anything in it."""
-    with file.binary() as stream:
-        content = io.BytesIO(stream.read())
-    if file.head.startswith(archives.ZIP_SIGNATURES):
-        _check_size(archives.open_zip(content, file.name), file.name)
-    content.seek(0)
-    try:
-        workbook = CalamineWorkbook.from_filelike(content)
-        visible = [
-            s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
-        ]
-        for title in visible:
-            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
-            if sheet.start is not None:
-                name = file.name if len(visible) == 1 else f"{file.name} (sheet {title})"
-                yield Table(name, _rows(sheet, first_column=sheet.start[1]))
-    except CalamineError as error:
-        raise DataError(f"{file.name} is not a readable workbook: {error}") from error
+    """Yield each visible sheet that has anything in it. Its rows last until the next sheet."""
+    if not file.head.startswith(WORKBOOK_SIGNATURES):
+        raise OtherKindError(f"{file.name} is not a workbook; leave out --format")
+    with TemporaryFile() as dump:
+        _write_rows(file, dump)
+        dump.seek(0)
+        for title, rows in groupby(map(msgspec.json.decode, dump), itemgetter(0)):
+            name = f"{file.name} (sheet {title})" if title else file.name
+            yield Table(name, enumerate(map(itemgetter(1), rows), 1))
 
 
-def _rows(sheet: CalamineSheet, first_column: int) -> Iterator[Row]:
-    """Yield rows numbered, and with columns counted, as the spreadsheet shows them."""
-    margin = [""] * first_column
-    for number, values in enumerate(sheet.iter_rows(), 1):
-        yield number, margin + [_text(value) for value in values]
-
-
-def _text(value: object) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    for member in archives.members(archive):
-        if "sheet" not in member.filename.lower():
-            continue
-        rows, columns, tail = 0, 0, b""
-        with archives.Unpacked(archives.open_member(archive, member, name), name) as stream:
-            while block := stream.read(_BLOCK_BYTES):
-                if cells := _FILLED_CELL.findall(tail + block):
-                    rows = max(rows, *(int(row) for _, row in cells))
-                    columns = max(columns, *map(_column_number, {column for column, _ in cells}))
-                tail = block[-_OVERLAP_BYTES:]
-        if rows * columns > MAX_SHEET_CELLS:
-            raise DataError(
-                f"{name} has a sheet of {rows:,} rows and {columns:,} columns, past the limit of "
-                f"{MAX_SHEET_CELLS:,} cells; delete stray cells, or save it as CSV"
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+def _write_rows(file: InputFile, dump: IO[bytes]) -> None:
+    with TemporaryFile() as copy, file.binary() as content:
+        shutil.copyfileobj(content, copy)
+        memory = FREE_MEMORY_BYTES + MEMORY_A_BYTE * copy.tell()
+        copy.seek(0)
+        # -P keeps the modules beside the program from hiding the standard library's.
+        command = [sys.executable, "-P", sheet_dumping.__file__, str(memory), str(MAX_SHEET_CELLS)]
+        done = subprocess.run(command, stdin=copy, stdout=dump, stderr=subprocess.PIPE, check=False)
+    if done.returncode == sheet_dumping.TOO_LARGE or done.returncode < 0:
+        raise DataError(
+            f"{file.name} has a sheet past the limit of {MAX_SHEET_CELLS:,} cells or "
+            f"{memory >> 20:,} MiB of memory; delete any stray cell far from the others, "
+            "or save it as CSV"
+        )
+    if done.returncode and file.suffix in SUFFIXES["xlsx"]:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise DataError(
+            f"{file.name} is not a readable workbook ({cause}); save it again, with no password"
+        )
+    if done.returncode:
+        raise OtherKindError(
+            f"{file.name} is neither text nor a workbook; save a document as text or its table "
+            "as a spreadsheet, and unpack an archive that is within another"
+        )

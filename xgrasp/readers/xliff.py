@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from xgrasp.readers.bitext import Pair, ReadOptions, Row
+from xgrasp.readers.inline_codes import PHRASE_CODES, text_of
 from xgrasp.readers.localization import translated_pairs
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.safe_xml import Element, elements, text_of
+from xgrasp.readers.safe_xml import Element, children, elements
+
+_PHRASE_NAMESPACE = "http://www.memsource.com/mxlf/2.0"
 
 
 def xliff_parts(file: InputFile, options: ReadOptions) -> Iterator[Iterator[Pair]]:
@@ -18,36 +21,34 @@ def xliff_parts(file: InputFile, options: ReadOptions) -> Iterator[Iterator[Pair
 
 
 def _target_language(unit: Element) -> str:
-    tags = (
-        parent.get("target-language") or parent.get("trgLang") for parent in unit.iterancestors()
-    )
-    return next(filter(None, tags), "")
+    while (unit := unit.getparent()) is not None:
+        if tag := unit.get("target-language") or unit.get("trgLang"):
+            return str(tag)
+    return ""
 
 
 def _entries(unit: Element) -> Iterator[Row]:
     if unit.get("translate") == "no":
         return
-    for holder in unit.findall("{*}segment") or [unit]:
-        source, target = holder.find("{*}source"), holder.find("{*}target")
+    codes = PHRASE_CODES if _PHRASE_NAMESPACE in unit.nsmap.values() else None
+    parts = children(unit)
+    holders = unit.iterchildren("{*}segment") if "segment" in parts else [unit]
+    for holder in holders:
+        sides = parts if holder is unit else children(holder)
+        source, target = sides.get("source"), sides.get("target")
         if target is not None and target.get("state") == "needs-translation":
             target = None
-        sources, targets = _segments(holder.find("{*}seg-source")), _segments(target)
-        if sources and targets:
+        if (sources := _segments(sides.get("seg-source"))) and (targets := _segments(target)):
             for number, segment in sources.items():
-                yield segment.sourceline, [_text(segment), _text(targets.get(number))]
+                yield (
+                    segment.sourceline,
+                    [text_of(segment, codes), text_of(targets.get(number), codes)],
+                )
         elif source is not None:
-            yield holder.sourceline, [_text(source), _text(target)]
+            yield holder.sourceline, [text_of(source, codes), text_of(target, codes)]
 
 
 def _segments(side: Element | None) -> dict[str, Element]:
     """Return the sentences that XLIFF 1 marks within a paragraph, by their ids."""
     marks = () if side is None else side.iter("{*}mrk")
     return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
-
-
-def _text(side: Element | None) -> str:
-    if side is None:
-        return ""
-    for mark in side.findall(".//{*}mrk[@mtype='x-sdl-deleted']"):
-        mark.clear(keep_tail=True)
-    return text_of(side, ("bpt", "ept"), ("ph", "it", "x", "cp"))
