@@ -66,8 +66,6 @@ def with_model(command: Command) -> Command:
 
 def open_model(folder: str | None, config: str | None = None) -> "Model":
     """Open the model that a query command reads, saying so if it is the sample."""
-    # Queries multiply only small matrices, for which BLAS's threads cost more than they save.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from xgrasp.api.opening import open_model as open_folder
     from xgrasp.cli.progress import NoticesOnly
 

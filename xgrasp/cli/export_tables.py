@@ -22,7 +22,7 @@ def _export_options(default_format: str) -> Callable[[Command], Command]:
             type=click.Choice(FORMATS),
             help=f"[default: the one in the file's name, else {default_format}]",
         ),
-        click.option("--memory", default="4G", show_default=True, help="The most to use."),
+        click.option("--memory", metavar="SIZE", help="The most to use  [default: 4G]"),
     )
 
 

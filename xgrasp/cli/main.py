@@ -76,6 +76,8 @@ def main() -> None:
         arguments.remove("--debug")
     signal.signal(signal.SIGTERM, _exit_by)
     _set_up_stdout()
+    # BLAS's threads only spin: queries multiply small matrices, and builds have their own jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         cli(arguments, prog_name="xgrasp")
