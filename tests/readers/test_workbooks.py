@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 from bitext_files import PAIRS, ods, ods_row, read, save
+from corpus_building import indexed
 
 from xgrasp.errors import DataError
 from xgrasp.readers.pairs import ReadOptions, read_pairs
@@ -18,6 +19,11 @@ def test_xls_gives_its_visible_cells_by_their_own_rows_and_columns():
         ("我喝茶。", "I drink the tea.", "a", 3),
         ("二〇二〇", "2020", "a", 4),
     ]
+
+
+def test_xls_may_be_a_corpus(tmp_path):
+    corpus = indexed(save(tmp_path, "a.xls", XLS.read_bytes()), columns="en")
+    assert corpus.texts == ["I drink the tea.", "2020"]
 
 
 def test_ods_with_the_empty_rows_that_libreoffice_adds(tmp_path):
