@@ -8,6 +8,7 @@ belongs to it. Phrases with and without gaps are thus handled alike.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from alignment.ragged import Array, Ragged, offsets_of
 
@@ -72,14 +73,14 @@ def link_positions(links: Ragged, offsets: Array, column: int) -> Array:
     return np.asarray(np.repeat(offsets[:-1], links.lengths) + links.values[:, column])
 
 
-def reach_of(links: Ragged, offsets: Array, column: int) -> Array:
+def reach_of(links: Ragged, offsets: Array, column: int, dtype: DTypeLike) -> Array:
     """Return, for the positions from `offsets[0]` to `offsets[-1]`, the span that each links to.
 
-    A span is a uint16 (start, stop) within the other sentence; without links it is (65535, 0).
+    A span is a (start, stop) within the other sentence; without links, the type's greatest and 0.
     """
     places = link_positions(links, offsets - offsets[0], column)
-    others = links.values[:, 1 - column].copy()
-    starts = np.full(offsets[-1] - offsets[0], np.iinfo(np.uint16).max, np.uint16)
+    others = links.values[:, 1 - column].astype(dtype)
+    starts = np.full(offsets[-1] - offsets[0], np.iinfo(others.dtype).max, dtype)
     stops = np.zeros_like(starts)
     np.minimum.at(starts, places, others)
     np.maximum.at(stops, places, others + 1)

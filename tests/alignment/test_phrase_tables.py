@@ -8,7 +8,7 @@ from phrase_definitions import build, lines_of, random_bitext, rows_of
 from scipy.stats import hypergeom
 
 from alignment.score import probabilities
-from xgrasp.build import tables
+from xgrasp.build import table_parts, tables
 from xgrasp.build.workers import Workers
 
 # They sort on both sides of "|||" and of the space, and Moses takes NULL for its null word.
@@ -190,7 +190,8 @@ def test_smoothing_a_corpus_too_small_for_its_formula(tmp_path):
 def test_the_tables_do_not_depend_on_jobs_or_memory(tmp_path, monkeypatch, threads, phrases):
     bitext = random_bitext(3, 200, "aaaabcdefgh")
     whole = build(tmp_path / "whole", bitext, skip_phrases=True, **phrases)
-    monkeypatch.setattr(tables, "_WORKING_SHARE", 10_000)
+    monkeypatch.setattr(table_parts, "_LEAST_BYTES_A_PART", 1)
+    monkeypatch.setattr(tables, "_PARTS_A_JOB", 8)
     monkeypatch.setattr(Workers, "is_local", threads)
     divided = build(tmp_path / "divided", bitext, skip_phrases=True, jobs=2, **phrases)
     stages = [model._snapshot.bitext.parts["tables"] for model in (whole, divided)]

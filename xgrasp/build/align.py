@@ -14,7 +14,7 @@ from xgrasp.build.inputs import check_inputs, take_input
 from xgrasp.build.job import BuildOptions, Job, building
 from xgrasp.build.links import link_stage, stored_glossary
 from xgrasp.build.stages import Build
-from xgrasp.build.tables import table_stage
+from xgrasp.build.tables import least_room, table_stage
 from xgrasp.errors import UsageError
 from xgrasp.readers.glossary import Entry, read_glossary
 from xgrasp.readers.pairs import ReadOptions
@@ -119,6 +119,7 @@ def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext
 def _parts(
     build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]
 ) -> dict[str, Stage]:
+    build.afford(least_room(tokens, settings))
     given = tokens.facts["given_links"]
     links = tokens if given else link_stage(build, tokens, settings, glossary)
     parts = {"tokens": tokens, "links": links}

@@ -16,25 +16,38 @@ from alignment.phrases import Phrases
 from alignment.ragged import Array, Ragged, offsets_of
 from alignment.score import MOST_COUNTED, Smoothing, counts_of_counts, probabilities
 from alignment.significance import is_significant, significance
-from xgrasp.build.table_plan import Part, TableWork
+from alignment.signposts import sentences_at
+from xgrasp.build.table_parts import Part
+from xgrasp.build.table_plan import TableWork
 from xgrasp.build.table_text import Reader
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.writing import save
 
+_BYTES_A_WANTED_TARGET, _BYTES_A_TARGET_POSITION = 130, 32
 
-def count_sources(work: TableWork, number: int, part: Part) -> Array:
-    """Write a part's candidates and all its targets; return how many pairs have each count."""
+
+def count_sources(work: TableWork, number: int, part: Part) -> tuple[Array, Array]:
+    """Write a part's candidates and all its targets.
+
+    Return how many pairs have each count, and how many candidates each task of the next pass gets.
+    """
     reader, postings = work.text.reader(work.kind), work.text.folder("source").ragged("postings")
     candidates, targets, tally = [], [], np.zeros(MOST_COUNTED + 1, np.int64)
-    for firsts, seconds in part:
+    for firsts, seconds in part.batches:
         sources = reader.sources(postings.slice(firsts.start, firsts.stop).values, seconds)
         counted = count_pairs(reader.text, reader.grammar, reader.lexicon, sources, work.screen)
         candidates.append({name: work.narrowed(rows) for name, rows in counted.candidates.items()})
         targets.append(_target_rows(work, counted))
         tally += counts_of_counts(counted.counts)
     release_pages(postings.values)
-    _save_part(work, reader, number, candidates, np.concatenate(targets))
-    return tally
+    return tally, _save_part(work, reader, number, candidates, np.concatenate(targets))
+
+
+def target_task_sizes(work: TableWork, wanted: Array) -> list[int]:
+    """Return the bytes of each task of the second pass, given its number of candidates."""
+    offsets = work.text.targets(work.kind)["postings.offsets"]
+    positions = np.array([offsets[run.stop] - offsets[run.start] for run in work.target_runs])
+    return list(wanted * _BYTES_A_WANTED_TARGET + positions * _BYTES_A_TARGET_POSITION)
 
 
 def count_targets(work: TableWork, run: int) -> None:
@@ -51,10 +64,12 @@ def count_targets(work: TableWork, run: int) -> None:
 
     distinct = wanted.take(index.firsts)
     postings = work.text.targets(work.kind).ragged("postings").slice(firsts.start, firsts.stop)
-    numbers = work.text.folder("target")["sentences"][postings.values]
+    offsets = work.text.bitext.target.sentence_offsets
+    signposts = work.text.folder("target")["signposts"]
+    numbers = sentences_at(offsets, signposts, postings.values.astype(np.int64))
+    release_pages(postings.values)
     sentences = sentences_by_key(postings.row_numbers().astype(np.int32), len(firsts), numbers)
     groups = group_by(grammar.targets[distinct.starts] - firsts.start, len(firsts))
-    offsets = work.text.bitext.target.sentence_offsets
     totals[2, :-1] = count_containing(grammar, offsets, distinct, groups, sentences)
     answers = work.narrowed(totals.T).take(index.ids, axis=0)
     save(work.scratch / f"totals-{run}", totals=Ragged(answers, offsets_of([*map(len, shares)])))
@@ -97,13 +112,14 @@ def _target_rows(work: TableWork, counted: Counted) -> Array:
 
 def _save_part(
     work: TableWork, reader: Reader, part: int, batches: list[Columns], targets: Array
-) -> None:
+) -> Array:
     """Write targets in one row for each task of the second pass, and the candidates' way back."""
     found = {name: np.concatenate([batch.pop(name) for batch in batches]) for name in [*batches[0]]}
     masks = found["target_masks"].astype(targets.dtype)
     wanted, routes = _routed(work, reader, np.stack([found["target_starts"], masks], axis=1))
     save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes), **found)
     save(work.scratch / f"targets-{part}", wanted=wanted, targets=_routed(work, reader, targets)[0])
+    return wanted.lengths
 
 
 def _routed(work: TableWork, reader: Reader, rows: Array) -> tuple[Ragged, Array]:

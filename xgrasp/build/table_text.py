@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from alignment.blocks import runs
 from alignment.extract import Grammar, Sources, source_phrases
 from alignment.lexicon import NULL, Lexicon, word_pair_keys
 from alignment.phrases import AlignedText, Side, reach_of
 from alignment.ragged import Array
+from alignment.signposts import sentences_at, signposts_of
 from alignment.skip import contiguous_shapes, skip_shapes
 from xgrasp.build.postings import write_postings
 from xgrasp.build.word_pairs import is_word
@@ -23,8 +25,10 @@ from xgrasp.store.writing import ArrayWriter, save
 from xgrasp.text import tagset
 
 _SIDES = ("source", "target")
-_SEGMENTS_AT_ONCE = 100_000
-_POSITIONS_AT_ONCE = 1 << 22
+_POSITIONS_AT_ONCE = 1 << 20
+_BYTES_A_SYMBOL = _BYTES_A_LINK = 4
+_LEXICON_BYTES_A_LINK = 4
+_BYTES_A_SEGMENT = 28
 _CONTENT_TAGS = tagset.tag_mask(
     *tagset.NOUNS, *tagset.NAMES, *tagset.VERBS, *tagset.ADJECTIVES, *tagset.ADVERBS,
     "RP", "CD", "FW",
@@ -38,15 +42,14 @@ class Reader:
     text: AlignedText
     grammar: Grammar
     lexicon: Lexicon
-    sentences: Array
-    """The sentence of each source position."""
+    signposts: Array
+    """Of the source."""
 
     def sources(self, positions: Array, seconds: range) -> Sources:
         """Return the source phrases at some positions, if their second symbol is in range."""
         starts = positions.astype(np.int64)
-        return source_phrases(
-            self.text.source, self.grammar, starts, self.sentences[starts], seconds
-        )
+        sentences = sentences_at(self.text.source.offsets, self.signposts, starts)
+        return source_phrases(self.text.source, self.grammar, starts, sentences, seconds)
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,22 @@ class TableText:
     @property
     def blocks(self) -> list[range]:
         """The segments, a moderate number at a time."""
-        segments = range(len(self.bitext))
-        return [segments[at : at + _SEGMENTS_AT_ONCE] for at in segments[::_SEGMENTS_AT_ONCE]]
+        return runs(self.bitext.source.sentence_offsets, _POSITIONS_AT_ONCE)
+
+    @property
+    def size(self) -> int:
+        """The most bytes that a pass maps."""
+        source, target = (len(store.words) for store in self.stores)
+        symbols = source + (2 if self.bitext.settings.phrases.skip_phrases else 1) * target
+        reach = 2 * self.reach_type.itemsize * (source + target)
+        links = (_BYTES_A_LINK + _LEXICON_BYTES_A_LINK) * len(self.bitext.links.values)
+        return _BYTES_A_SYMBOL * symbols + reach + links + _BYTES_A_SEGMENT * len(self.bitext)
+
+    @cached_property
+    def reach_type(self) -> np.dtype[Any]:
+        """The least type that has room for the length of every sentence."""
+        longest = max(np.diff(store.sentence_offsets).max() for store in self.stores)
+        return np.min_scalar_type(longest)
 
     def folder(self, name: str) -> Folder:
         """Return what `write_arrays` wrote, once all of it has been written."""
@@ -84,9 +101,8 @@ class TableText:
 
     def release(self) -> None:
         """Stop what was read so far from counting as this process's memory."""
-        names = product((*_SIDES, "content"), ("symbols", "reach", "sentences", "postings"))
-        mapped = filter(self._arrays.__contains__, map("/".join, names))
-        release_pages(self.bitext.links.values, *(self._arrays[name] for name in mapped))
+        for folder in (self._arrays, *self.bitext.parts.values()):
+            folder.release()
 
     def targets(self, kind: Kind) -> Folder:
         """Map the symbols that one kind of target phrase is made of, and their postings."""
@@ -112,7 +128,7 @@ class TableText:
         """Map all that the first pass reads, once the lexicon is written."""
         lexicon = Lexicon(*(self._lexicon_arrays[name] for name in Lexicon._fields))
         return Reader(
-            self.aligned(), self.grammar(kind), lexicon, self.folder("source")["sentences"]
+            self.aligned(), self.grammar(kind), lexicon, self.folder("source")["signposts"]
         )
 
     @cached_property
@@ -132,7 +148,8 @@ def write_arrays(text: TableText, name: str, memory: int) -> None:
     column = _SIDES.index(name)
     vocabulary, word_symbols = table_tokens(text.stores[column], text.bitext.settings)
     _write_symbols(text.path / name, text.stores[column], word_symbols, memory)
-    save(text.path / name, is_word=is_word(vocabulary))
+    signposts = signposts_of(text.stores[column].sentence_offsets)
+    save(text.path / name, is_word=is_word(vocabulary), signposts=signposts)
     _write_reach(text, column)
 
 
@@ -162,15 +179,9 @@ def _write_symbols(folder: Path, store: TokenStore, word_symbols: Array, memory:
 
 def _write_reach(text: TableText, column: int) -> None:
     folder, links = text.path / _SIDES[column], text.bitext.links
-    with (
-        ArrayWriter(folder, "reach", np.uint16, (2,)) as reach,
-        ArrayWriter(folder, "sentences", np.int32) as sentences,
-    ):
-        # The boundary before the first sentence.
-        reach.append(np.zeros((1, 2)))
-        sentences.append(np.zeros(1))
+    with ArrayWriter(folder, "reach", text.reach_type, (2,)) as reach:
+        reach.append(np.zeros((1, 2)))  # The boundary before the first sentence.
         for block in text.blocks:
             offsets = text.stores[column].sentence_offsets[block.start : block.stop + 1]
-            reach.append(reach_of(links.slice(block.start, block.stop), offsets, column))
-            numbers = np.arange(block.start, block.stop, dtype=np.int32)
-            sentences.append(np.repeat(numbers, np.diff(offsets)))
+            block_links = links.slice(block.start, block.stop)
+            reach.append(reach_of(block_links, offsets, column, text.reach_type))
