@@ -9,13 +9,15 @@ from typing import Any, Literal
 
 from alignment.aer import Annotation, accuracy, parse_links
 from xgrasp.errors import DataError, UsageError
+from xgrasp.export.budget import Budget
 from xgrasp.export.pairs import bitext_records, link_records
 from xgrasp.readers.opening import read_lines
+from xgrasp.store.paging import Pager
 from xgrasp.store.snapshot import Bitext
 
 End = Literal["first", "last"]
 
-_ROWS_AT_ONCE = 400_000
+_BUDGET = Budget(rows=50_000, pager=Pager(None))
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ def _ends(items: Iterator[Any], size: int) -> tuple[dict[str, list[Any]], int]:
 
 
 def _model_pairs(bitext: Bitext) -> Iterator[tuple[str, str, str]]:
-    batches = bitext_records(bitext, _ROWS_AT_ONCE), link_records(bitext, _ROWS_AT_ONCE)
+    batches = bitext_records(bitext, _BUDGET), link_records(bitext, _BUDGET)
     for texts, links in zip(*batches, strict=True):
         columns = (column.to_pylist() for column in (*texts.columns, *links.columns))
         yield from zip(*columns, strict=True)
