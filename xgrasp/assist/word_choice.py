@@ -27,9 +27,10 @@ _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective
 _REMEMBERED_NOUNS = 4096
 
 # Bars and costs are natural logarithms. They were fitted to the development sentences and news.
-_BAR = -3.35
-_LENGTHS, _LENGTH_COST = (12, 24), 1.5
-"""Over this range of a sentence's tokens, the bar rises by so much for each doubling."""
+_BAR = -3.15
+_LENGTHS, _LENGTH_COST = (12, 24), 1.3
+"""Over this range of a sentence's tokens, the bar rises by so much, and the weights of context
+and of thin evidence grow from nothing: in a short sentence, little else can explain a pair."""
 _ORNAMENTS, _ORNAMENT_COST = (1, 6), 1.0
 _MISREADING_COST = 2.5
 _OF_COST, _MODIFIER_COST, _INFLECTION_COST, _HAVE_COST = 1.5, 0.7, 1.0, 2.0
@@ -72,6 +73,14 @@ class _Standing(NamedTuple):
     """How much evidence against a pair it takes to outweigh that."""
 
 
+class _Bar(NamedTuple):
+    """What the evidence against a pair must pass."""
+
+    height: float
+    caution: float
+    """From 0 in a short sentence to 1 in a long one."""
+
+
 class WordChoice:
     """Judges verb-object and adjective-noun pairs."""
 
@@ -82,7 +91,8 @@ class WordChoice:
 
     def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
         """Yield a finding for each pair whose score passes its sentence's bar."""
-        bars = _BAR + leniency + _LENGTH_COST * np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
+        cautions = np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
+        bars = _BAR + leniency + _LENGTH_COST * cautions
         bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
         word_kinds = self._main.kinds(passage)
         for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks, _FAULTS):
@@ -90,11 +100,16 @@ class WordChoice:
                 continue
             lemmas = [list(map(passage.lemma, places.tolist())) for places in (firsts, nouns)]
             counts, totals, credit = self._standing(relation, lemmas)
-            needed = bars[passage.sentence_of(firsts)] + credit
+            sentences = passage.sentence_of(firsts)
+            needed, caution = bars[sentences] + credit, cautions[sentences]
+            if caution.any():
+                needed -= caution * _EVERYDAY_WEIGHT * sum(map(self._everyday, lemmas))
             for pair in (totals * _MOST_LITERAL_SHARE > np.exp(needed)).nonzero()[0].tolist():
                 places = firsts.item(pair), nouns.item(pair)
-                bar = needed[pair] + _doubt(passage, word_kinds, *places)
-                if totals[pair] * _MOST_LITERAL_SHARE > math.exp(bar):
+                height = needed[pair] + _doubt(passage, word_kinds, *places)
+                height += caution[pair] * _context_cost(passage, word_kinds, *places)
+                if totals[pair] * _MOST_LITERAL_SHARE > math.exp(height):
+                    bar = _Bar(height, caution[pair])
                     yield from self._judge(passage, relation, places, counts.item(pair), bar)
 
     def _standing(self, relation: str, lemmas: list[list[str]]) -> _Standing:
@@ -110,7 +125,6 @@ class WordChoice:
         credit = _SEEN_WEIGHT * np.log1p(own + _TRANSLATED_SHARE * (counts - own))
         credit += _ABOVE_CHANCE_WEIGHT * np.log((own + 1) / (by_chance + 1)).clip(min=0)
         credit += _GENERAL_NOUN_WEIGHT * np.log((noun_totals / _GENERAL_NOUN_USES).clip(min=1))
-        credit -= _EVERYDAY_WEIGHT * sum(map(self._everyday, lemmas))
         return _Standing(counts, noun_totals * (word_totals >= _LEAST_COUNT), credit)
 
     def _everyday(self, lemmas: list[str]) -> Array:
@@ -119,7 +133,7 @@ class WordChoice:
         return np.asarray(np.log(translated / general).clip(*_EVERYDAY_RANGE))
 
     def _judge(
-        self, passage: Passage, relation: str, places: tuple[int, int], count: int, bar: float
+        self, passage: Passage, relation: str, places: tuple[int, int], count: int, bar: _Bar
     ) -> Iterator[Finding]:
         word, noun = map(passage.lemma, places)
         rivals = self._rivals(relation, noun)
@@ -140,7 +154,7 @@ class WordChoice:
         return remedies
 
 
-def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
+def _better(rivals: Rivals, word: str, count: int, bar: _Bar) -> list[int]:
     """Return the rivals that may be meant, best first, if the evidence for them passes a bar."""
     # "long-term" is no mend for "long", but shares its translations.
     counts = rivals.counts * np.array([f"-{word}-" not in f"-{each}-" for each in rivals.words])
@@ -149,7 +163,7 @@ def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
         return []
     # A noun that keeps to a few words leaves less freedom.
     narrowness = np.sort(counts)[-MOST_REPLACEMENTS:].sum() / rivals.total
-    weights = counts * rivals.loyalties * narrowness / math.exp(bar)
+    weights = counts * rivals.loyalties * narrowness / math.exp(bar.height)
     anywhere = rivals.chances_anywhere(word)
     if weights @ np.minimum(anywhere * _MOST_GAIN_HERE, 1) < 1:
         return []
@@ -169,11 +183,11 @@ def _better(rivals: Rivals, word: str, count: int, bar: float) -> list[int]:
         return []
     cost = _FEW_USES_COST * (counts[best] < _FEW_USES)
     cost += _UNSHARED_COST * (anywhere[best] < _LEAST_SHARED_CHANCE)
-    return ranked.tolist() if math.log(excess) >= cost else []
+    return ranked.tolist() if math.log(excess) >= bar.caution * cost else []
 
 
 def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
-    """Return how far to raise the bar for a pair that may be misread, or owe to its context."""
+    """Return how far to raise the bar for a pair that may have been misread."""
     before, own, after = word_kinds[first - 1 : first + 2]
     after_noun = word_kinds[noun + 1]
     is_name = passage.token(first).written.istitle() and before
@@ -182,17 +196,19 @@ def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
     is_joined = kinds.HYPHEN.among(before) or kinds.HYPHEN.among(after)
     if is_name or is_amount or is_joined or (is_phrasal and kinds.ANY_VERB.among(own)):
         return math.inf
-    between = word_kinds[first + 1 : noun]
-    is_doubtful = (
+    return _MISREADING_COST * bool(
         noun < first
-        or _NOT_IN_PLAIN_OBJECT.among(between).any()
+        or _NOT_IN_PLAIN_OBJECT.among(word_kinds[first + 1 : noun]).any()
         or _GOES_ON.among(after_noun)
         or (_PARTICIPLE.among(own) and not _BEFORE_PARTICIPLE.among(before))
     )
+
+
+def _context_cost(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
+    """Return how far to raise the bar for a pair that the words around it may call for."""
     return float(
-        _MISREADING_COST * is_doubtful
-        + _OF_COST * kinds.OF.among(after_noun)
-        + _MODIFIER_COST * _MODIFIER.among(between).any()
-        + _INFLECTION_COST * _MARKED_FORM.among(own)
+        _OF_COST * kinds.OF.among(word_kinds[noun + 1])
+        + _MODIFIER_COST * _MODIFIER.among(word_kinds[first + 1 : noun]).any()
+        + _INFLECTION_COST * _MARKED_FORM.among(word_kinds[first])
         + _HAVE_COST * (passage.lemma(first) == "have")
     )
