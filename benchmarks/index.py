@@ -69,7 +69,7 @@ def word_count(store: TokenStore) -> int:
     """Count runs of characters between spaces, as `wc -w` does."""
     text, step = store.texts.rows.values, 1 << 24
     blocks = (text[start : start + step] for start in range(0, len(text), step))
-    return store.sentence_count + sum(int(np.count_nonzero(block == 32)) for block in blocks)
+    return store.sentence_count + sum(int(np.count_nonzero(block == ord(" "))) for block in blocks)
 
 
 def report(label: str, cost: Measurement, words: int, model: Path) -> None:

@@ -8,7 +8,7 @@ def tiny_blocks(monkeypatch):
     def shrink():
         monkeypatch.setattr("xgrasp.readers.documents.BLOCK_BYTES", 1200)
         monkeypatch.setattr("xgrasp.build.corpus_batches._MOST_BYTES", 2500)
-        monkeypatch.setattr("xgrasp.build.corpus_batches._MOST_VERTICAL_BYTES", 2500)
+        monkeypatch.setattr("xgrasp.build.corpus_batches._MOST_ANNOTATED_BYTES", 2500)
         monkeypatch.setattr("xgrasp.build.vocabularies._WORDS_AT_ONCE", 10)
 
     return shrink

@@ -91,6 +91,15 @@ def test_long_documents_are_cut(model, threads, monkeypatch):
     assert matrix.shape[0] == sum(math.ceil(length / 20) for length in lengths)
 
 
+def test_too_many_documents_are_sampled_evenly(model, threads, monkeypatch):
+    store = store_of(model)
+    arguments = store, noun_rows(store)[0], 26, 10**6, threads
+    every = vector_matrices.document_matrix(*arguments).toarray() > 0
+    monkeypatch.setattr(vector_matrices, "_MAX_CHUNKS", 3)
+    sampled = vector_matrices.document_matrix(*arguments).toarray() > 0
+    assert sampled.tolist() == every[::3].tolist()
+
+
 def test_lsa_at_full_rank_is_the_cosine_of_tf_idf(model):
     documents = [Counter(chain(*ROWS[at : at + 10])) for at in range(0, 80, 10)]
 

@@ -8,7 +8,7 @@ from xgrasp.readers.documents import ANNOTATED_FORMATS, Block
 
 _MOST_BYTES = 5 << 20
 # Parsing annotated text costs mostly for each distinct line, so larger shards cost less.
-_MOST_VERTICAL_BYTES = 64 << 20
+_MOST_ANNOTATED_BYTES = 64 << 20
 _MEMORY_A_RAW_BYTE, _MEMORY_AN_ANNOTATED_BYTE = 32, 4
 _MARGIN = 5
 """Short sentences of rare words take up to so many times the usual memory."""
@@ -45,7 +45,7 @@ def batches(blocks: Iterable[Block], scratch: Path, room: int) -> Iterator[Batch
     """Yield batches whose files are in `scratch`, each of which fits in `room` or is one block."""
     batch, size, count = Batch(scratch / "0.input"), 0, 1
     for block in blocks:
-        most = _MOST_VERTICAL_BYTES if block.format in ANNOTATED_FORMATS else _MOST_BYTES
+        most = _MOST_ANNOTATED_BYTES if block.format in ANNOTATED_FORMATS else _MOST_BYTES
         most = min(most, room // (_MARGIN * _memory_a_byte(block)))
         if batch.blocks and (size + len(block.data) > most or _way(block) != _way(batch.blocks[0])):
             yield batch

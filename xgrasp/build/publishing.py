@@ -16,6 +16,8 @@ from xgrasp.store.writing import replacing
 
 LOCK = ".xgrasp.lock"
 
+_NAMES_SHOWN = 3
+
 
 @contextmanager
 def claimed(model: Path, force: bool, progress: Progress) -> Iterator[Manifest]:
@@ -46,7 +48,8 @@ def publish(model: Path, manifest: Manifest) -> None:
 def describe(half: Half) -> str:
     """Name the inputs of a half in a few words."""
     names = [file.name for file in half.inputs]
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    shown, others = names[:_NAMES_SHOWN], names[_NAMES_SHOWN:]
+    return ", ".join(shown) + (f" and {len(others)} more" if others else "")
 
 
 def _refuse_other_folders(model: Path) -> None:

@@ -20,6 +20,7 @@ from xgrasp.text.tokens import Tokens
 
 _SENTENCES_AT_ONCE = 20_000
 _POSTINGS_SHARE = 3
+"""Postings take one part in so many of the room; the rest is for the word table."""
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from xgrasp.store.folder import Folder
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.writing import ArrayWriter, save
 
-BYTES_A_WORD = 110
-"""The most that a stage holds for each distinct word of a store, its mapped tables included."""
+BYTES_A_WORD = 200
+"""The most that a stage holds for each distinct word, with mapped tables and unreturned heap."""
 
-_BYTES_A_GROUPED_WORD = 400
+_BYTES_A_GROUPED_WORD = 600
 _WORDS_AT_ONCE = 4_000_000
 _SLICES_A_GROUP = 8
 _GROWTH = 0.7
@@ -46,7 +46,7 @@ class _Numbering:
         new = np.flatnonzero(numbers < 0)
         numbers[new] = len(self.values) + np.arange(len(new))
         self.values = pa.chunked_array([*self.values.chunks, distinct.take(new)])
-        return numbers.take(encoded.indices.to_numpy())
+        return np.asarray(numbers.take(encoded.indices.to_numpy()))
 
     def pop_values(self) -> pa.Array:
         """Return the values, and keep no copy of them."""

@@ -26,7 +26,9 @@ def formatted(numbers: Array, pattern: str) -> pa.Array:
     """Format numbers as printf does, each distinct one once."""
     encoded = pa.array(np.ascontiguousarray(numbers)).dictionary_encode()
     distinct = tuple(encoded.dictionary.to_numpy().tolist())
-    text = pa.array([f"{pattern} " * len(distinct) % distinct], TEXT)
+    # One call formats them all, with no Python string for each.
+    template = f"{pattern} " * len(distinct)
+    text = pa.array([template % distinct], TEXT)
     return pc.split_pattern(text, " ").flatten().take(encoded.indices)
 
 
