@@ -24,8 +24,13 @@ from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.writing import RaggedWriter, save
 
-_CHARACTERS_A_BATCH = 1_500_000
-_PAIRS_A_BATCH = 50_000
+# Much of a batch's work is done once for each distinct word, so batches grow with the text read.
+_LEAST_CHARACTERS, _MOST_CHARACTERS = 750_000, 5_000_000
+_SHARE_OF_TEXT_READ = 8
+_CHARACTERS_A_PAIR = 20
+"""What a pair is counted as beside its text."""
+_BYTES_A_CHARACTER = 120
+_BYTES_A_PIECE = 120
 _REMEDIES = {
     "empty": "a side is empty, so check the columns and the separator (--columns, --format)",
     "wrong_language": "they are not in the languages given by --src-lang and --tgt-lang",
@@ -66,7 +71,7 @@ def _cut(build: Build, inputs: BitextInputs, settings: TextSettings, scratch: Pa
     waiting: deque[list[Pair]] = deque()
 
     def tasks() -> Iterator[tuple[Any, ...]]:
-        for batch, link_lines in _batches(inputs):
+        for batch, link_lines in _batches(inputs, build.room_a_job // _BYTES_A_CHARACTER):
             waiting.append(batch)
             pieces.folders.append(scratch / str(len(pieces.folders)))
             sources, targets, _, _ = map(list, zip(*batch, strict=True))
@@ -90,11 +95,11 @@ def _cut(build: Build, inputs: BitextInputs, settings: TextSettings, scratch: Pa
     return pieces
 
 
-def _batches(inputs: BitextInputs) -> Iterator[tuple[list[Pair], LinkLines | None]]:
+def _batches(inputs: BitextInputs, most: int) -> Iterator[tuple[list[Pair], LinkLines | None]]:
     pairs = inputs.pairs()
     link_lines = inputs.link_lines()
     done = 0
-    while batch := _next_batch(pairs):
+    for batch in _growing(pairs, min(most, _MOST_CHARACTERS)):
         lines = None
         if inputs.links is not None:
             lines = LinkLines(inputs.links.name, done + 1, list(islice(link_lines, len(batch))))
@@ -108,14 +113,17 @@ def _batches(inputs: BitextInputs) -> Iterator[tuple[list[Pair], LinkLines | Non
         raise _unequal(inputs.links.name, done + len(extra), done)
 
 
-def _next_batch(pairs: Iterator[Pair]) -> list[Pair]:
-    batch, characters = [], 0
-    for pair in islice(pairs, _PAIRS_A_BATCH):
+def _growing(pairs: Iterator[Pair], most: int) -> Iterator[list[Pair]]:
+    batch, read, full_at = [], 0, _LEAST_CHARACTERS
+    for pair in pairs:
         batch.append(pair)
-        characters += len(pair.source) + len(pair.target)
-        if characters >= _CHARACTERS_A_BATCH:
-            break
-    return batch
+        read += len(pair.source) + len(pair.target) + _CHARACTERS_A_PAIR
+        if read >= full_at:
+            yield batch
+            batch = []
+            full_at = read + max(min(read // _SHARE_OF_TEXT_READ, most), _LEAST_CHARACTERS)
+    if batch:
+        yield batch
 
 
 def _unequal(file: str, lines: int, pairs: int) -> DataError:
@@ -151,6 +159,7 @@ def _merge(
 ) -> Facts:
     """Store each distinct piece once, as a segment, and record each pair's segments."""
     batches = pieces.batches
+    build.require(_BYTES_A_PIECE * sum(len(batch.pieces) for batch in batches))
     fingerprints = np.concatenate([batch.fingerprints for batch in batches])
     originals = _first_occurrences(fingerprints) if deduplicate else np.arange(len(fingerprints))
     is_original = originals == np.arange(len(originals))

@@ -35,7 +35,9 @@ class LinkShard:
 
     def _lemmas(self, store: TokenStore) -> Ragged:
         words = store.sentences(self.start, self.stop)
-        return Ragged(store.word_lemmas[words.values], words.offsets)
+        lemmas = store.word_lemmas[words.values]
+        store.folder.release()
+        return Ragged(lemmas, words.offsets)
 
 
 @dataclass(frozen=True)

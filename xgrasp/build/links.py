@@ -15,6 +15,7 @@ from alignment.warm_start import Counts, Matrix, Seeds, Words, estimate
 from xgrasp.build.link_seeds import find_seeds
 from xgrasp.build.link_shards import LinkShard, Round, count_shard, link_shard
 from xgrasp.build.link_words import LinkWords
+from xgrasp.build.memory import hand_back
 from xgrasp.build.stages import Build, Facts
 from xgrasp.errors import BuildError
 from xgrasp.readers.glossary import Entry
@@ -36,10 +37,14 @@ _LEAST_TOKENS_A_SAMPLE = 800_000
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
 _CELLS_A_TOKEN = 16
-_BYTES_A_CELL = 32
 _WARM_SHARD_CELLS = 32_000_000
 _CELLS_WORTH_A_WORKER = 4_000_000
-_BYTES_A_WORD_PAIR = 256
+
+# A job's room is for its shard and for the table of word pairs, half each.
+_BYTES_A_CELL, _BYTES_A_WORD_PAIR = 16, 128
+_MOST_JOBS_A_TABLE = 8
+"""Past this, the table is not made smaller, as it is worth more than larger shards."""
+_BYTES_A_LEMMA = 250
 
 
 def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]) -> Stage:
@@ -88,9 +93,11 @@ def _link(
     rounds = settings.alignment.warm_start_rounds
     if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
         rounds = max(_ROUNDS_TO_SETTLE, rounds // 2)
+    build.require(_BYTES_A_LEMMA * sum(len(store.lemmas) for store in stores))
     shards = _shards(build, *stores, warm=rounds > 0)
     source, target = map(LinkWords, stores)
     seeds = find_seeds(source, target, glossary, settings)
+    hand_back()
     start: Round | Matrix = seeds.words
     if rounds:
         start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
@@ -114,7 +121,7 @@ def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) ->
     heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
     cells = offsets_of(heights * widths + _CELLS_A_TOKEN * (heights + widths))
     most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_A_TOKEN
-    count = math.ceil(cells[-1] / min(most, build.memory.total / build.jobs / _BYTES_A_CELL))
+    count = math.ceil(cells[-1] / min(most, build.room_a_job / _BYTES_A_CELL))
     if warm:
         busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
         count = math.ceil(count / busy_workers) * busy_workers
@@ -133,9 +140,10 @@ def _warm_start(
     """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
     counts: Iterable[Counts] = []
     previous = None
+    most_pairs = build.room // min(build.jobs, _MOST_JOBS_A_TABLE) // _BYTES_A_WORD_PAIR
     for number in range(rounds):
         round = Round(scratch / f"round-{number}", previous)
-        round.save_model(estimate(*words, seeds, counts, build.memory.total // _BYTES_A_WORD_PAIR))
+        round.save_model(estimate(*words, seeds, counts, most_pairs))
         shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
         if number < rounds - 1:
             read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)

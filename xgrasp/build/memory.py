@@ -1,19 +1,21 @@
 """The bound that `--memory` sets on all of a build's processes together."""
 
+import ctypes
 import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import pyarrow as pa
+
 from xgrasp.errors import BuildError, UsageError
 
-PROGRAM_BYTES = 300 << 20
-"""What a process takes before it has any data."""
+PROGRAM_BYTES = 360 << 20
+"""What a process takes with its libraries and kernels loaded, and no data."""
 
 _DEFAULT = 4 << 30
 _LEAST = 512 << 20
-_LEAST_ROOM_A_JOB = _LEAST - PROGRAM_BYTES
-_ROOM_OF_PARENT = 468 << 20
+_LEAST_OF_PARENT = 768 << 20
 _UNITS = {"": 0, "K": 10, "M": 20, "G": 30, "T": 40}
 _ADVICE_STEP = 256 << 20
 
@@ -33,8 +35,7 @@ class MemoryBound:
     @property
     def most_jobs(self) -> int:
         """How many jobs fit beside the parent process. A single job runs inside it."""
-        spare = self.total - PROGRAM_BYTES - _ROOM_OF_PARENT
-        return max(1, spare // (PROGRAM_BYTES + _LEAST_ROOM_A_JOB))
+        return max(1, (self.total - _LEAST_OF_PARENT) // _LEAST)
 
     def room(self, jobs: int) -> int:
         """Return the bytes left for data, beside the programs of that many jobs."""
@@ -53,6 +54,13 @@ class MemoryBound:
             )
         notice(f"This text needs more memory than the default, so up to {size} will be used.")
         self.total = needed
+
+
+def hand_back() -> None:
+    """Return to the system the freed memory that this process's allocators hold on to."""
+    pa.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it, or needs it.
+        trim(0)
 
 
 def parse_memory(size: str | int) -> int:

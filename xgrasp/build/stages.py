@@ -16,7 +16,7 @@ import msgspec
 
 import alignment
 import xgrasp
-from xgrasp.build.memory import MemoryBound
+from xgrasp.build.memory import MemoryBound, hand_back
 from xgrasp.build.progress import Progress
 from xgrasp.build.workers import Workers
 from xgrasp.errors import ModelError
@@ -84,6 +84,7 @@ class Build:
             self.progress.finish(name, 0.0, reused=True)
             return finished
         self.progress.start(name)
+        hand_back()
         jobs = self.jobs
         with self.scratch() as folder:
             _seal(folder, run(folder))

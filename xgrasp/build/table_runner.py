@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock, Semaphore
 from typing import Any, TypeVar
 
+from xgrasp.build.memory import hand_back
 from xgrasp.build.stages import Build
 
 Result = TypeVar("Result")
@@ -19,8 +20,9 @@ class TableRunner:
 
     def __init__(self, build: Build, text_bytes: int) -> None:
         self.jobs = build.jobs
+        self.text_bytes = text_bytes
+        """How much of the text the tasks map."""
         self._build = build
-        self._text_bytes = text_bytes
         # Idle workers are slow to start again, so they stay if there is plenty of room.
         self._keeps_workers = text_bytes < build.room // 16
         if not self._keeps_workers:
@@ -32,7 +34,7 @@ class TableRunner:
     def share(self) -> int:
         """The bytes that a task may take while every job runs."""
         room = self._build.room if self._keeps_workers else self._build.memory.room(1)
-        return max(int((room - self._text_bytes) * _WORKING_SHARE) // self.jobs, 1)
+        return max(int((room - self.text_bytes) * _WORKING_SHARE) // self.jobs, 1)
 
     def map(
         self,
@@ -48,7 +50,8 @@ class TableRunner:
         if max(sizes, default=0) > self.share * self.jobs:
             self._build.workers.release()
             self._keeps_workers = False
-            self._build.afford(self._text_bytes + max(sizes))
+            self._build.afford(self.text_bytes + max(sizes))
+        hand_back()
         results = self._threads.map(self._run, [function] * len(tasks), tasks, sizes)
         for done, result in enumerate(results, 1):
             self._build.progress.advance(done, len(tasks))

@@ -80,11 +80,10 @@ class TableText:
         """The segments, a moderate number at a time."""
         return runs(self.bitext.source.sentence_offsets, _POSITIONS_AT_ONCE)
 
-    @property
-    def size(self) -> int:
-        """The most bytes that a pass maps."""
+    def size(self, kind: Kind) -> int:
+        """Return the most bytes that are mapped while one kind of table is made."""
         source, target = (len(store.words) for store in self.stores)
-        symbols = source + (2 if self.bitext.settings.phrases.skip_phrases else 1) * target
+        symbols = source + (2 if kind == "skip" else 1) * target
         reach = 2 * self.reach_type.itemsize * (source + target)
         links = (_BYTES_A_LINK + _LEXICON_BYTES_A_LINK) * len(self.bitext.links.values)
         return _BYTES_A_SYMBOL * symbols + reach + links + _BYTES_A_SEGMENT * len(self.bitext)

@@ -22,7 +22,7 @@ from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 
 _PARTS_A_JOB = 16
-_LEAST_BYTES_A_TOKEN = 20
+_LEAST_BYTES_A_TOKEN = 19
 """Of either side: the mapped text, and the work on the commonest phrase."""
 
 
@@ -39,7 +39,7 @@ def table_stage(build: Build, tokens: Stage, links: Stage, settings: Settings) -
         bitext = Bitext({"tokens": tokens, "links": links}, settings)
         with build.scratch() as scratch:
             text = TableText(bitext, scratch / "text", folder / "lexicon")
-            with closing(TableRunner(build, text.size)) as runner:
+            with closing(TableRunner(build, text.size("contiguous"))) as runner:
                 return _write_tables(runner, text, scratch, folder)
 
     return build.stage("tables", [tokens, links, settings.text, settings.phrases], run)
@@ -69,6 +69,7 @@ def _write_table(
     runner: TableRunner, text: TableText, kind: Kind, scratch: Path, folder: Path
 ) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
+    runner.text_bytes = text.size(kind)
     work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_A_JOB * runner.jobs)
     tasks = [(work, number, part) for number, part in enumerate(parts)]
     counted = runner.map(count_sources, tasks, [part.size for part in parts])

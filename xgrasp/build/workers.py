@@ -8,9 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
+from xgrasp.build.memory import hand_back
 from xgrasp.errors import BuildError, UsageError
 
 Result = TypeVar("Result")
@@ -39,6 +41,7 @@ class Workers:
         self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
     ) -> Iterator[Result]:
         """Yield `function(*task)` for each task in order, reading only a few tasks ahead."""
+        hand_back()
         remaining = iter(tasks)
         first = list(islice(remaining, 2))
         if self._cluster is None and (self.jobs == 1 or len(first) < 2):
@@ -91,7 +94,18 @@ class Workers:
                 self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
             )
         with _ctrl_c_deferred():
-            return cast("Future[Result]", self._pool.submit(function, *task))
+            return cast("Future[Result]", self._pool.submit(_run, function, task))
+
+
+def _run(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
+    _turn_to(function)
+    return function(*task)
+
+
+@lru_cache(maxsize=1)
+def _turn_to(function: Callable[..., Any]) -> None:
+    """Clear up after one kind of task, when another kind comes."""
+    hand_back()
 
 
 def _connect(scheduler: str) -> Any:

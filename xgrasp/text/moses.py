@@ -53,6 +53,8 @@ class MosesCutter:
         looks_plain = pc.match_substring_regex(pieces, _PLAIN)
         is_plain = pc.and_not(looks_plain, pc.is_in(pieces, self._not_plain))
         plain = cut_final_marks(pieces.filter(is_plain), _MARKS)
+        if len(plain.counts) == len(pieces):
+            return plain
         others = self._cut_by_moses(pieces.filter(pc.invert(is_plain)).to_pylist())
         return plain.merged(others, is_plain.to_numpy(zero_copy_only=False))
 
