@@ -212,3 +212,5 @@ def test_bad_destinations_and_formats(model, tmp_path):
         model.export_links(tmp_path / "missing" / "links")
     with pytest.raises(UsageError, match="not one of moses, tsv"):
         model.export_links(format="xml")
+    with pytest.raises(UsageError, match=r"cannot be written as \.xlsx"):
+        model.export_phrase_table(tmp_path / "table.xlsx")

@@ -41,7 +41,6 @@ _ROOM_A_TOKEN = 128
 _LEAST_BYTES_A_SHARD = 96 << 20
 _MAPPED_BYTES_A_WORD = 40
 _BLOCK_TOKENS = 500_000
-_MERGED_AT_ONCE = 500_000
 _TAGS = {**WORD_CLASSES, "particle": ("RP", "RB")}
 
 # An example is one integer, so that the best is the greatest: quality, position, distance.
@@ -169,7 +168,7 @@ def _write_table(
         }
         for relation, parts_of_speech in RELATIONS.items():
             totals = np.zeros((2, len(store.lemmas)), np.uint32)
-            for pairs in starmap(_pooled, found[relation].merged(_MERGED_AT_ONCE)):
+            for pairs in starmap(_pooled, found[relation].merged()):
                 _write_pairs(files, pairs, least_listed)
                 for side in (FIRST, SECOND):
                     np.add.at(totals[side], lemmas_in(pairs.keys, side), pairs.counts)

@@ -8,9 +8,9 @@ from alignment.phrases import link_positions
 from alignment.ragged import Array
 from xgrasp.build.sorted_runs import SortedRuns
 from xgrasp.build.stages import Build, Facts
-from xgrasp.build.word_pairs import is_word
-from xgrasp.index.counting import group, tally
+from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import pair_keys, split_keys
+from xgrasp.store.arrow import is_word
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.paging import mapped_runs
 from xgrasp.store.tokens import TokenStore
@@ -18,7 +18,6 @@ from xgrasp.store.writing import ArrayWriter, save
 
 _SIDES = ("source", "target")
 _LINKS_AT_ONCE = 1_000_000
-_MERGED_AT_ONCE = 500_000
 # One link between two words that are both commoner than this is noise, and is not stored.
 _COMMON = 200
 
@@ -64,10 +63,7 @@ def _write_side(folder: Path, counts: SortedRuns, own: TokenStore, other: TokenS
         ArrayWriter(folder, "keys", np.int64) as key_file,
         ArrayWriter(folder, "counts", np.uint32) as count_file,
     ):
-        for all_keys, all_counts in counts.merged(_MERGED_AT_ONCE):
-            groups = group(all_keys)
-            keys = all_keys.take(groups.members)
-            totals = np.add.reduceat(all_counts.take(groups.order), groups.offsets)
+        for keys, totals in counts.totals():
             lemmas, others = split_keys(keys)
             kept = (totals > 1) | own_is_rare[lemmas] | other_is_rare[others]
             key_file.append(keys[kept])

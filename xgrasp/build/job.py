@@ -3,7 +3,7 @@
 import errno
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +11,7 @@ import msgspec
 
 from alignment.kernels import on_compiling
 from xgrasp.build.inputs import BuildInput
-from xgrasp.build.memory import MemoryBound
+from xgrasp.build.memory import PROGRAM_BYTES, MemoryBound
 from xgrasp.build.progress import Progress
 from xgrasp.build.publishing import claimed, describe, publish
 from xgrasp.build.stages import Build, versions
@@ -108,7 +108,7 @@ class Job:
 @contextmanager
 def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
     """Claim the model's folder and start the workers; end them whatever happens."""
-    memory = MemoryBound.of(options.memory)
+    memory = replace(MemoryBound.of(options.memory), program=PROGRAM_BYTES[half])
     if options.jobs is not None and options.jobs < 1:
         raise UsageError("--jobs must be at least 1")
     jobs = min(options.jobs or cores(), memory.most_jobs)

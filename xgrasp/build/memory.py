@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from xgrasp.errors import BuildError, UsageError
 
-PROGRAM_BYTES = 360 << 20
-"""What a process takes with its libraries and kernels loaded, and no data."""
+PROGRAM_BYTES = {"bitext": 380 << 20, "corpus": 300 << 20}
+"""What a process that builds each half takes, with its libraries and kernels but no data."""
 
 _DEFAULT = 4 << 30
 _LEAST = 512 << 20
@@ -26,6 +26,7 @@ class MemoryBound:
 
     total: int
     is_given: bool = True
+    program: int = max(PROGRAM_BYTES.values())
 
     @classmethod
     def of(cls, size: str | int | None) -> "MemoryBound":
@@ -39,13 +40,13 @@ class MemoryBound:
 
     def room(self, jobs: int) -> int:
         """Return the bytes left for data, beside the programs of that many jobs."""
-        return self.total - PROGRAM_BYTES * (1 if jobs == 1 else jobs + 1)
+        return self.total - self.program * (1 if jobs == 1 else jobs + 1)
 
     def afford(self, data_bytes: int, notice: Callable[[str], None]) -> None:
         """Make sure that one process can hold that much data."""
         if data_bytes <= self.room(1):
             return
-        needed = math.ceil((data_bytes + PROGRAM_BYTES) / _ADVICE_STEP) * _ADVICE_STEP
+        needed = math.ceil((data_bytes + self.program) / _ADVICE_STEP) * _ADVICE_STEP
         size = f"{needed / 2**30:g}G"
         if self.is_given:
             raise BuildError(

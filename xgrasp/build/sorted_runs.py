@@ -8,8 +8,10 @@ from typing import BinaryIO
 import numpy as np
 
 from alignment.ragged import Array
+from xgrasp.index.counting import group
 
 _ROWS_A_SAMPLE = 256
+_ROWS_AT_ONCE = 500_000
 
 
 @dataclass
@@ -46,14 +48,20 @@ class SortedRuns:
         self._runs.append(_Run(self._rows, len(keys), keys[::_ROWS_A_SAMPLE].copy()))
         self._rows += len(keys)
 
-    def merged(self, size: int) -> Iterator[list[Array]]:
-        """Yield the columns of about `size` rows, unsorted, for each range of keys in turn."""
+    def merged(self) -> Iterator[list[Array]]:
+        """Yield the columns of some rows, unsorted, for each range of keys in turn."""
         if not self._rows:
             return
-        step = max(size // _ROWS_A_SAMPLE, 1)
+        step = max(_ROWS_AT_ONCE // _ROWS_A_SAMPLE, 1)
         bounds = np.sort(np.concatenate([run.sampled_keys for run in self._runs]))[step::step]
         with self._path.open("rb") as file:
             for bound in [*bounds.tolist(), np.iinfo(np.int64).max]:
                 parts = [run.read_below(bound, file, self._row_type) for run in self._runs]
                 names = self._row_type.names or ()
                 yield [np.concatenate([part[name] for part in parts]) for name in names]
+
+    def totals(self) -> Iterator[tuple[Array, Array]]:
+        """Yield the distinct keys in order, some at a time, with the sums of their one column."""
+        for keys, counts in self.merged():
+            order, offsets, _ = group(keys)
+            yield keys.take(order.take(offsets)), np.add.reduceat(counts.take(order), offsets)

@@ -15,7 +15,7 @@ from alignment.ragged import Array
 from alignment.signposts import sentences_at, signposts_of
 from alignment.skip import contiguous_shapes, skip_shapes
 from xgrasp.build.postings import write_postings
-from xgrasp.build.word_pairs import is_word
+from xgrasp.store.arrow import is_word
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.phrases import Kind, table_tokens
 from xgrasp.store.snapshot import Bitext

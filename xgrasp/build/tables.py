@@ -9,12 +9,12 @@ import numpy as np
 
 from alignment.lexicon import make_lexicon
 from alignment.score import Smoothing
+from xgrasp.build.sorted_runs import SortedRuns
 from xgrasp.build.stages import Build, Facts
 from xgrasp.build.table_passes import count_sources, count_targets, keep_rows, target_task_sizes
 from xgrasp.build.table_plan import plan
 from xgrasp.build.table_runner import TableRunner
 from xgrasp.build.table_text import TableText, count_word_pairs, write_arrays
-from xgrasp.build.word_pairs import added
 from xgrasp.settings import Settings
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.phrases import COLUMNS, Kind
@@ -49,18 +49,19 @@ def _write_tables(runner: TableRunner, text: TableText, scratch: Path, folder: P
     skips = text.bitext.settings.phrases.skip_phrases
     names = ("source", "target", "content") if skips else ("source", "target")
     list(runner.map(write_arrays, [(text, name, runner.share) for name in names]))
-    _write_lexicon(runner, text)
+    _write_lexicon(runner, text, scratch)
     pairs = _write_table(runner, text, "contiguous", scratch, folder)
     skip_pairs = _write_table(runner, text, "skip", scratch, folder) if skips else (0, 0)
     facts = "phrase_pairs_extracted", "phrase_pairs", "skip_pairs_extracted", "skip_pairs"
     return dict(zip(facts, (*pairs, *skip_pairs), strict=True))
 
 
-def _write_lexicon(runner: TableRunner, text: TableText) -> None:
-    keys, counts = np.arange(0), np.arange(0)
+def _write_lexicon(runner: TableRunner, text: TableText, scratch: Path) -> None:
+    found = SortedRuns(scratch / "word-pairs", count=np.int64)
     for more in runner.map(count_word_pairs, [(text, block) for block in text.blocks]):
-        keys, counts = added(keys, counts, *more)
+        found.add(*more)
     text.release()
+    keys, counts = map(np.concatenate, zip(*found.totals(), strict=True))
     lexicon = make_lexicon(keys, counts, len(text.vocabularies[0]), text.null_aliases)
     save(text.lexicon, **lexicon._asdict())
 

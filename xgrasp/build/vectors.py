@@ -10,8 +10,8 @@ from xgrasp.build.stages import Build, Facts
 from xgrasp.build.svd import principal_axes, project
 from xgrasp.build.vector_matrices import MAX_ROWS, document_matrix, neighbour_matrix
 from xgrasp.build.vocabularies import BYTES_A_WORD
-from xgrasp.build.word_pairs import is_word
 from xgrasp.index.counting import largest
+from xgrasp.store.arrow import is_word
 from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.vectors import LSA, save_space

@@ -18,6 +18,8 @@ Output = str | Path | BinaryIO | None
 
 # Higher levels take many times as long as the export itself.
 _LEVELS = {".gz": 2, ".xz": 1, ".zst": 3, ".bz2": 9}
+# No program could open plain text under these names.
+_NOT_PLAIN_TEXT = ("doc", "docx", "ods", "parquet", "tbx", "tmx", "xlf", "xliff", "xls", "xlsx")
 
 
 def choose_format(format: str | None, output: Output, formats: Sequence[str]) -> str:
@@ -25,6 +27,10 @@ def choose_format(format: str | None, output: Output, formats: Sequence[str]) ->
     if format is None:
         name = Path(output if isinstance(output, str | Path) else "")
         named = (name.with_suffix("") if name.suffix in _LEVELS else name).suffix[1:]
+        if named not in formats and named in _NOT_PLAIN_TEXT:
+            raise UsageError(
+                f"this cannot be written as .{named}; its formats are {', '.join(formats)}"
+            )
         return named if named in formats else formats[0]
     if format not in formats:
         raise UsageError(f"the format {format} is not one of {', '.join(formats)}")

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from alignment.ragged import Ragged
+from alignment.ragged import Array, Ragged
+from xgrasp.store.strings import Strings
 
 
 def as_arrow(strings: Ragged) -> pa.Array:
@@ -17,3 +19,9 @@ def as_ragged(strings: pa.Array) -> Ragged:
     _, offsets, values = strings.buffers()
     offsets = np.frombuffer(offsets, np.int64, len(strings) + 1)
     return Ragged(np.frombuffer(values, np.uint8, offsets[-1]), offsets)
+
+
+def is_word(strings: Strings) -> Array:
+    """Say which strings have a letter or a digit, not counting the entities of escaped text."""
+    bare = pc.replace_substring_regex(as_arrow(strings.rows), r"&(amp|lt|gt|apos|quot|#\d+);", "")
+    return np.array(pc.match_substring_regex(bare, r"[\pL\pN]").to_numpy(zero_copy_only=False))
