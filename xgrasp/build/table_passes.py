@@ -17,6 +17,7 @@ from alignment.ragged import Array, Ragged, offsets_of
 from alignment.score import MOST_COUNTED, Smoothing, counts_of_counts, probabilities
 from alignment.significance import is_significant, significance
 from alignment.signposts import sentences_at
+from xgrasp.build.post import Post
 from xgrasp.build.table_parts import Part
 from xgrasp.build.table_plan import TableWork
 from xgrasp.build.table_text import Reader
@@ -53,11 +54,11 @@ def target_task_sizes(work: TableWork, wanted: Array) -> list[int]:
 def count_targets(work: TableWork, run: int) -> None:
     """Write c(t), the number of partners and the number of sentences of each wanted target."""
     grammar, firsts = work.text.grammar(work.kind), work.target_runs[run]
-    shares = list(_shares(work, "wanted", run))
+    shares = list(_shares(work, work.wanted, run))
     wanted = _phrases(np.concatenate(shares))
     index = PhraseIndex(grammar.targets, wanted)
     totals = np.zeros((3, len(index) + 1), np.int64)  # The last column takes the unwanted, -1.
-    for rows in _shares(work, "targets", run):
+    for rows in _shares(work, work.targets, run):
         ids = index.find(_phrases(rows))
         np.add.at(totals[0], ids, rows[:, 2].astype(np.int64))
         np.add.at(totals[1], ids, 1)
@@ -72,7 +73,7 @@ def count_targets(work: TableWork, run: int) -> None:
     groups = group_by(grammar.targets[distinct.starts] - firsts.start, len(firsts))
     totals[2, :-1] = count_containing(grammar, offsets, distinct, groups, sentences)
     answers = work.narrowed(totals.T).take(index.ids, axis=0)
-    save(work.scratch / f"totals-{run}", totals=Ragged(answers, offsets_of([*map(len, shares)])))
+    work.totals.send(run, Ragged(answers, offsets_of([*map(len, shares)])))
 
 
 def keep_rows(work: TableWork, part: int, smoothing: Smoothing) -> None:
@@ -118,7 +119,8 @@ def _save_part(
     masks = found["target_masks"].astype(targets.dtype)
     wanted, routes = _routed(work, reader, np.stack([found["target_starts"], masks], axis=1))
     save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes), **found)
-    save(work.scratch / f"targets-{part}", wanted=wanted, targets=_routed(work, reader, targets)[0])
+    work.wanted.send(part, wanted)
+    work.targets.send(part, _routed(work, reader, targets)[0])
     return wanted.lengths
 
 
@@ -130,8 +132,8 @@ def _routed(work: TableWork, reader: Reader, rows: Array) -> tuple[Ragged, Array
     return Ragged(rows.take(routes.values, axis=0), routes.offsets), routes.values
 
 
-def _shares(work: TableWork, name: str, run: int) -> Iterator[Array]:
-    return (work.share(f"targets-{part}", name, run) for part in range(work.part_count))
+def _shares(work: TableWork, post: Post, run: int) -> Iterator[Array]:
+    return (post.receive(part, run) for part in range(work.part_count))
 
 
 def _phrases(rows: Array) -> Phrases:
@@ -140,7 +142,7 @@ def _phrases(rows: Array) -> Phrases:
 
 def _target_totals(work: TableWork, part: int, routes: Array) -> Array:
     runs = range(len(work.target_runs))
-    routed = np.concatenate([work.share(f"totals-{run}", "totals", part) for run in runs])
+    routed = np.concatenate([work.totals.receive(run, part) for run in runs])
     totals = np.empty_like(routed)
     totals[routes] = routed
     return totals

@@ -8,8 +8,9 @@ import numpy as np
 
 from alignment.blocks import runs
 from alignment.candidates import Screen
-from alignment.ragged import Array, Ragged
+from alignment.ragged import Array
 from alignment.significance import is_significant, significance, threshold
+from xgrasp.build.post import Post
 from xgrasp.build.table_parts import Part, divide
 from xgrasp.build.table_text import TableText
 from xgrasp.settings import PhraseSettings
@@ -53,18 +54,29 @@ class TableWork:
             return Screen(least_source_sentences=least)
         return Screen(self.settings.top, least, least)
 
-    def narrowed(self, values: Array) -> Array:
-        """Return int64 positions and counts in the type in which they are stored."""
-        stored = position_type(max(len(store.words) for store in self.text.stores))
-        return values.astype(stored, order="C") if values.dtype == np.int64 else values
+    @cached_property
+    def position_type(self) -> type[np.integer]:
+        """The type in which positions and counts are stored."""
+        return position_type(max(len(store.words) for store in self.text.stores))
 
-    def share(self, folder: str, name: str, row: int) -> Array:
-        """Read the row of one task's `Ragged` that is meant for a task of the next pass."""
-        values, offsets = (
-            np.load(self.scratch / folder / f"{name}{suffix}.npy", mmap_mode="r")
-            for suffix in ("", ".offsets")
-        )
-        return np.array(Ragged(values, offsets)[row])
+    def narrowed(self, values: Array) -> Array:
+        """Return int64 positions and counts as `position_type`."""
+        return values.astype(self.position_type) if values.dtype == np.int64 else values
+
+    @property
+    def targets(self) -> Post:
+        """The start, mask and count of every pair's target, from the first pass to the second."""
+        return Post(self.scratch / "targets", self.position_type, 3)
+
+    @property
+    def wanted(self) -> Post:
+        """The start and mask of every candidate's target, from the first pass to the second."""
+        return Post(self.scratch / "wanted", self.position_type, 2)
+
+    @property
+    def totals(self) -> Post:
+        """Each wanted target's count, partners and sentences, from the second pass to the third."""
+        return Post(self.scratch / "totals", self.position_type, 3)
 
 
 def plan(

@@ -21,7 +21,7 @@ from xgrasp.store.phrases import COLUMNS, Kind
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 
-_PARTS_A_JOB = 16
+_PARTS_A_JOB = 6
 _LEAST_BYTES_A_TOKEN = 19
 """Of either side: the mapped text, and the work on the commonest phrase."""
 
@@ -79,8 +79,7 @@ def _write_table(
     sizes = target_task_sizes(work, wanted)
     list(runner.map(count_targets, [(work, run) for run in range(len(sizes))], sizes))
     text.release()
-    for part in range(len(parts)):
-        shutil.rmtree(work.scratch / f"targets-{part}")
+    shutil.rmtree(work.targets.folder)
     smoothing = Smoothing(work.settings.smoothing, tally)
     done = runner.map(keep_rows, [(work, part, smoothing) for part in range(len(parts))])
     kept = _move_rows((work.scratch / f"rows-{part}" for part, _ in enumerate(done)), folder / kind)
