@@ -59,6 +59,14 @@ def test_a_sentence_of_thousands_of_tokens(tmp_path):
     assert (len(counts), counts["w0"], counts["w2 w0"]) == (21, 1000, 999)
 
 
+@pytest.mark.parametrize("length", [253, 254, 255, 256])
+def test_sentences_around_the_length_that_fits_a_byte(tmp_path, length):
+    words = [f"w{index}" for index in range(length)]
+    bitext = [(words, words, {(0, length - 1), (length - 1, 0), (9, 9)})]
+    table = lines_of(build(tmp_path, bitext, max_phrase_length=2).export_phrase_table)
+    assert table == defined.moses_table(bitext, 2)
+
+
 def test_weights_are_rounded_as_printf_does(tmp_path):
     # 1/1280 is just above a half in its eighth decimal, and 1/256 exactly a half.
     bitext = [

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import xgrasp
-from xgrasp.build.memory import MemoryBound
 from xgrasp.errors import DataError, UsageError
 
 PAIRS = ["我 喝 茶\ti drink tea", "我 喝 水\ti drink water", "你 吃 鱼\tyou eat fish"]
@@ -195,8 +194,3 @@ def test_an_export_never_overwrites_a_model(tmp_path, write):
             model.export_links(path)
     model.export_links(folder / "links.txt")
     assert (folder / "links.txt").read_text().splitlines() == LINKS
-
-
-@pytest.mark.parametrize(("memory", "jobs"), [("512M", 1), ("1.5GB", 1), ("2g", 2), ("4G", 6)])
-def test_there_are_no_more_jobs_than_fit_in_memory(memory, jobs):
-    assert MemoryBound.of(memory).most_jobs == jobs

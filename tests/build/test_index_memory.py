@@ -1,29 +1,15 @@
 import json
-import sys
-from contextlib import suppress
 from itertools import product
 from string import ascii_lowercase
 
 import numpy as np
-import psutil
 import pytest
 from corpus_building import indexed
+from peak_memory import peak_of
 
 import xgrasp
 from xgrasp.build import corpus_batches, vocabularies
 from xgrasp.errors import BuildError
-
-
-def peak_of(*arguments):
-    """Run a command whose memory allows it one process, and return its largest resident size."""
-    peak = 0
-    with psutil.Popen([sys.executable, "-m", "xgrasp", *map(str, arguments)]) as process:
-        while process.returncode is None:
-            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
-                peak = max(peak, process.memory_info().rss)
-                process.wait(0.01)
-    assert process.returncode == 0
-    return peak
 
 
 def test_a_million_distinct_words_are_indexed_within_the_least_memory(tmp_path):
