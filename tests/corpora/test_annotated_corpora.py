@@ -64,10 +64,16 @@ def test_conllu_with_only_universal_tags(write):
     assert indexed(write("a.conllu", *lines)).tags(0) == "PRP$ NNS VBD VBN JJR ,"
 
 
-@pytest.mark.parametrize("line", ["just words", "3", "x\ttea", "<s>", "3" + "\t_" * 10])
+@pytest.mark.parametrize("line", ["just words", "3", "x\ttea", "\ttea\t_", "<s>", "3" + "\t_" * 10])
 def test_a_broken_conllu_line_is_named(write, line):
     with pytest.raises(DataError, match=r"a\.conllu, line 5: CoNLL-U has ten columns"):
         indexed(write("a.conllu", *CONLLU[:4], line, *CONLLU[4:]))
+
+
+@pytest.mark.parametrize("indent", ["\t", " \t ", "\u3000"])
+def test_indented_conllu_loses_no_word(write, indent):
+    corpus = indexed(write("a.conllu", *(indent + line for line in CONLLU)))
+    assert corpus.arrays == indexed(write("a.conllu", *CONLLU)).arrays
 
 
 def test_conllu_without_blank_lines_keeps_its_sentences_and_documents(write):

@@ -107,6 +107,17 @@ def test_json_documents(write, document, indent):
     assert corpus.documents == [("a", [TEA]), ("b", [ROLE])]
 
 
+@pytest.mark.parametrize(
+    "documents", [{"documents": [{"id": "a", "text": TEA}]}, {"a": {"text": TEA}}]
+)
+def test_only_records_count_towards_the_limit_of_a_json_value(write, monkeypatch, documents):
+    monkeypatch.setattr("xgrasp.readers.json_parsing.MAX_VALUE_BYTES", 50_000)
+    notes = {"annotations": [{"label": ROLE}] * 3000}
+    assert indexed(write("a.json", json.dumps(documents | notes))).documents == [("a", [TEA])]
+    with pytest.raises(DataError, match="record past the limit"):
+        indexed(write("b.json", json.dumps([{"text": TEA} | notes])))
+
+
 def test_other_keys_are_asked_for_and_taken(write):
     path = write("a.jsonl", record(story=TEA, key="a"), record(story=ROLE, key="b"))
     with pytest.raises(DataError, match=r"--columns.*a\.jsonl, line 1"):

@@ -21,6 +21,17 @@ DOCUMENTS = {
     "pandas": {"zh": dict(enumerate(CHINESE)), "en": dict(enumerate(ENGLISH))},
     "mapping": dict(PAIRS),
     "by id": {f"s{record['id']}": record for record in RECORDS},
+    "by id, with links": {
+        number: {"translation": {"zh": zh, "en": en}, "links": [[0, 0], [1, 1]]}
+        for number, (zh, en) in enumerate(PAIRS)
+    },
+    "by id, with terms": {
+        number: {"pair": [zh, en], "terms": [["茶", "tea"]]}
+        for number, (zh, en) in enumerate(PAIRS)
+    },
+    "wrapped, with links": {"data": {"links": [[0, 0]], "train": RECORDS}},
+    "columns and a note": {"zh": CHINESE, "en": ENGLISH, "definition": "A sample."},
+    "many columns": {"zh": CHINESE, **{f"x{n}": [n] * 4 for n in range(150)}, "en": ENGLISH},
 }
 
 
@@ -201,6 +212,9 @@ def test_twin_files_of_unequal_length(write):
         ("TED2020.en-zh_cn.zh_cn", "TED2020.en-zh_cn.en"),
         ("Tatoeba.cmn-en.cmn", "Tatoeba.cmn-en.en"),
         ("train_zh.txt", "train_en.txt"),
+        ("ui.zh-Hant-TW.txt", "ui.en-US.txt"),
+        ("train_zh_seg.txt", "train_en_tok.txt"),
+        ("zh_2020.txt", "en.txt"),
         ("chinese/1.txt", "english/1.txt"),
     ],
 )
@@ -213,10 +227,55 @@ def test_twins_in_an_archive(tmp_path, names):
         read(path, src_lang="de")
 
 
-def test_twins_are_told_apart_by_what_follows_the_language(tmp_path):
-    for number, (zh, en) in enumerate(PAIRS):
-        save(tmp_path, f"zh_CN_{number}.txt", zh)
-        save(tmp_path, f"en_{number}.txt", en)
+@pytest.mark.parametrize("shards", ["0 1 2 3", "aa ab au br"])
+@pytest.mark.parametrize("names", ["zh_{} en_{}", "zh_CN_{}.txt en_{}.txt", "zh_cn_{} en_us_{}"])
+def test_twins_are_told_apart_by_what_follows_the_language(tmp_path, names, shards):
+    for shard, pair in zip(shards.split(), PAIRS, strict=True):
+        for name, text in zip(names.split(), pair, strict=True):
+            save(tmp_path, name.format(shard), text)
+    notices = []
+    assert (read(tmp_path, notices), notices) == (PAIRS, [])
+
+
+@pytest.mark.parametrize(
+    ("names", "twins", "notice"),
+    [
+        ("zh_aa zh_ab en_aa en_ac", ["zh_aa en_aa"], "Passed over 2"),
+        ("zh_1 zh_2 en_1 en_3", ["zh_1 en_1"], "Passed over 2"),
+        ("a.zh_CN a.zh_TW a.en", ["a.zh_TW a.en"], "Passed over 1"),
+        ("a.zh a.cmn a.en a.eng", ["a.zh a.eng"], "Passed over 2"),
+        ("zh_seg en_tok", ["zh_seg en_tok"], "though their names differ"),
+        ("zh_1_x zh_2_x en_1_y en_2_y", ["zh_1_x en_1_y", "zh_2_x en_2_y"], "(2 in all)"),
+    ],
+)
+def test_no_twin_is_lost_or_guessed_in_silence(tmp_path, names, twins, notice):
+    for name in names.split():
+        save(tmp_path, name, f"{name} tea" if "en" in name else f"{name} 茶")
+    notices = []
+    assert [f"{zh[:-2]} {en[:-4]}" for zh, en in read(tmp_path, notices)] == twins
+    assert notice in notices[0]
+
+
+def test_twins_with_a_numbered_region(tmp_path):
+    save(tmp_path, "ui.es-419.txt", "Abrir")
+    save(tmp_path, "ui.en-US.txt", "Open")
+    notices = []
+    assert (read(tmp_path, notices, src_lang="es"), notices) == ([("Abrir", "Open")], [])
+
+
+@pytest.mark.parametrize("name", ["b.tsv", "b.txt", "b.zh"])
+def test_text_in_no_known_encoding_stops_a_folder(tmp_path, name):
+    save(tmp_path, "a.tsv", TSV)
+    save(tmp_path, "b.en", "tea")
+    save(tmp_path, name, bytes(range(256)))
+    with pytest.raises(DataError, match=f"{name} does not look like text"):
+        read(tmp_path)
+
+
+def test_localised_pictures_do_not_stop_a_folder(tmp_path):
+    save(tmp_path, "a.tsv", TSV)
+    for name in ("zh/logo.png", "en/logo.png"):
+        save(tmp_path, name, bytes(range(256)))
     assert read(tmp_path) == PAIRS
 
 

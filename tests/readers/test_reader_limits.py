@@ -75,7 +75,8 @@ CASES = {
     "XML depth": (lambda: tmx(unit(zh="茶", en="<hi>" * 100_000)), "past a limit"),
     "XML breadth": (lambda: tmx("<a/>" * 5_000_000), "limit of 1,000,000 tags"),
     "JSON depth": (lambda: "[" * 1_000_000, "nested past the limit"),
-    "JSON value": (lambda: '{"zh": "' + "a" * (70 << 20), "JSON value past the limit"),
+    "JSON string": (lambda: '{"zh": "' + "a" * (70 << 20), "past the limit of 64 MiB"),
+    "JSON record": (lambda: "[[" + f'"{"a" * 1020}", ' * 70_000, "past the limit of 64 MiB"),
     "PO entry": (
         lambda: 'msgid "a"\nmsgstr ""\n' + f'"{"a" * 999}"\n' * 17_000,
         "an entry is longer",
@@ -133,12 +134,20 @@ LONG_INPUTS = {
     "array": lambda count: json.dumps([PAIR] * count),
     "mapping": lambda count: json.dumps({f"{PAIR[0]}{n}": PAIR[1] for n in range(count)}),
     "by id": lambda count: json.dumps({n: {"zh": PAIR[0], "en": PAIR[1]} for n in range(count)}),
+    "by id, with many links": lambda count: json.dumps(
+        {n: {"zh": PAIR[0], "en": PAIR[1], "links": [[0, 0]] * 60} for n in range(count)}
+    ),
+    "columns": lambda count: json.dumps({"zh": [PAIR[0]] * count, "en": [PAIR[1]] * count}),
+    "pandas": lambda count: json.dumps(
+        {"zh": dict.fromkeys(range(count), PAIR[0]), "en": dict.fromkeys(range(count), PAIR[1])}
+    ),
+    "beside notes": lambda count: json.dumps({"data": [PAIR] * count, "notes": [PAIR[1]] * count}),
     "PO with no blank line": lambda count: f'msgid "{PAIR[1]}"\nmsgstr "{PAIR[0]}"\n' * count,
 }
 
 
 @pytest.mark.parametrize("shape", LONG_INPUTS)
-def test_what_can_stream_is_not_held_to_the_limit_of_one_value(write, monkeypatch, shape):
+def test_a_long_file_is_not_held_to_the_limit_of_one_value(write, monkeypatch, shape):
     monkeypatch.setattr("xgrasp.readers.json_parsing.MAX_VALUE_BYTES", 600_000)
     monkeypatch.setattr("xgrasp.readers.po.MAX_ENTRY_CHARACTERS", 600_000)
     pairs = read(write("a", LONG_INPUTS[shape](1000)))

@@ -11,6 +11,9 @@ from xgrasp.readers.pairs import ReadOptions, read_pairs
 from xgrasp.readers.rows import read_rows
 
 ROWS = [list(pair) for pair in PAIRS]
+WITH_PINYIN = [
+    [sound, *row] for sound, row in zip(["wǒ", "tā zài", "xiè", "tā"], ROWS, strict=True)
+]
 CREDIT = "CC-BY 2.0 (France) Attribution: tatoeba.org #{} (someone)"
 LAYOUTS = {
     "plain": ROWS,
@@ -20,6 +23,16 @@ LAYOUTS = {
     "roles": [["SOURCETEXT", "TARGETTEXT"], *([en, zh] for zh, en in PAIRS)],
     "regions": [["Chinese (PRC)", "English (United States)"], *ROWS],
     "Chinese regions": [["中文（中国）", "英语（美国）"], *ROWS],
+    "abbreviations": [["英文（缩写）", "英文", "中文"], *([en[:2], en, zh] for zh, en in PAIRS)],
+    "a remark and a region": [
+        ["English (short)", "English (US)", "Chinese"],
+        *([en[:2], en, zh] for zh, en in PAIRS),
+    ],
+    "definitions": [["English definition", "en", "zh"], *([en[3:], en, zh] for zh, en in PAIRS)],
+    "pinyin": [["Chinese (Pinyin)", "Chinese", "English"], *WITH_PINYIN],
+    "pinyin by code": [["zh_pinyin", "zh", "en"], *WITH_PINYIN],
+    "pinyin is the only Chinese label": [["zh_pinyin", "Hanzi", "en"], *WITH_PINYIN],
+    "pinyin of the source": [["source_pinyin", "source", "target"], *WITH_PINYIN],
     "cards": [["Front", "Back"], *ROWS],
     "memoQ terms": [
         ["Chinese_PRC", "Term_Info", "English", "Term_Info"],
@@ -133,6 +146,20 @@ def test_a_csv_typed_without_quotes_is_never_cut_short(write):
     pairs = read(path)
     assert pairs[:2] == [("茶", "tea"), ("好", '"good')]
     assert [target for _, target in pairs[2:]] == ["", "", ""]
+
+
+@pytest.mark.parametrize("rule", ["|---|---|", "| :-- | --: |", "|-|-|", "--- | ---", ":-:|:-:"])
+def test_a_markdown_table_s_rule_is_no_pair(write, rule):
+    edge = "|" * rule.startswith("|")
+    header, *rows = (f"{edge}{zh}|{en}{edge}" for zh, en in [("zh", "en"), *PAIRS])
+    assert read(write("a.md", header, rule, *rows)) == PAIRS
+    assert read(write("a.csv", "zh|en", "茶|tea", "--|--")) == [("茶", "tea"), ("--", "--")]
+
+
+def test_a_label_with_a_remark_is_named_if_another_column_might_be_meant(write):
+    notices = []
+    assert read(write("a.csv", "中文,英文（缩写）,全称", "茶,T,tea"), notices) == [("茶", "T")]
+    assert notices == ["Reading 中文 and 英文（缩写） of a.csv; see --columns."]
 
 
 def test_bars_with_and_without_spaces(write):

@@ -36,6 +36,35 @@ def test_omegat_s_codes_are_dropped_only_from_its_own_files(write):
     assert read(write("b.tmx", own)) == [("绿茶", "green tea")]
 
 
+def test_half_of_an_omegat_pair_is_text(write):
+    memory = tmx(unit(zh=escape("用</h1>"), en=escape("<f0>Use</f0> the <h1> element")))
+    own = memory.replace("<header/>", '<header srclang="en"\n creationtool="OmegaT"/>')
+    assert read(write("a.tmx", own)) == [("用</h1>", "Use the <h1> element")]
+
+
+def test_one_unit_from_omegat_does_not_make_a_memory_its_own(write):
+    pair = "<h1>茶</h1>", "<h1>Tea</h1>"
+    plain = unit(zh=escape(pair[0]), en=escape(pair[1]))
+    merged = unit(zh="书", en="book").replace("<tu>", '<tu creationtool="OmegaT">') + plain
+    assert read(write("a.tmx", tmx(merged))) == [("书", "book"), pair]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("fr", "café |ouvert |à |midi"),
+        ("fr", "cafe\u0301 |ouvert"),
+        ("ru", "Да. |Чай"),
+        ("hi", "मेरी |चाय"),
+        ("ja", "コーヒー|を|PC|で"),
+    ],
+)
+def test_a_lone_code_parts_words_in_every_script_that_has_spaces(write, language, text):
+    segment = text.replace(" ", "").replace("|", "<ph/>")
+    path = write("a.tmx", tmx(unit(en="tea", **{language: segment})))
+    assert read(path, src_lang=language) == [(text.replace("|", ""), "tea")]
+
+
 def test_phrase_s_codes_are_dropped_only_from_its_own_files(write):
     pair = "{1>绿<1}{2}茶", "{b>green<b}{2}tea"
     units = [tuple(map(escape, pair))]

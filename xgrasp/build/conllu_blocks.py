@@ -21,6 +21,7 @@ from xgrasp.readers.tagsets import KNOWN_SHARE, find_tagset, penn_tag
 
 _ID, _FORM, _XPOS, _FEATS, _MISC = map(Row._fields.index, ("id", "form", "xpos", "feats", "misc"))
 _SAMPLED_SENTENCES = 100
+_INDENT = re.compile(r"\n[^\S\n]+")
 _HEEDED_COMMENT = re.compile(r"#\s*(?:text|newdoc)")
 
 
@@ -38,7 +39,8 @@ class _Outline(NamedTuple):
 
 def conllu_block(block: Block) -> TaggedBlock:
     """Parse a block of whole sentences, with XPOS if it is of a known tagset, and else UPOS."""
-    block.text()  # Names the line of a byte that is not UTF-8.
+    # After a tab, a line's first column would be empty, as a blank line's is.
+    block = block._replace(data=_INDENT.sub("\n", f"\n{block.text()}")[1:].encode())
     outline = _outline(block)
     entries, words = _annotation(block, outline)
     forms = [form for form, _, _ in words]

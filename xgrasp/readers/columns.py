@@ -15,7 +15,14 @@ from xgrasp.readers.bitext import (
     Table,
     wrong_languages,
 )
-from xgrasp.readers.headers import MAX_COLUMNS, SOURCE, TARGET, find_header, meaning_of
+from xgrasp.readers.headers import (
+    MAX_COLUMNS,
+    SOURCE,
+    TARGET,
+    find_header,
+    indirectness,
+    meaning_of,
+)
 from xgrasp.readers.opening import Notice
 from xgrasp.readers.orientation import has_both_languages, target_comes_first
 from xgrasp.readers.scripts import LEAST_ENGLISH_SHARE, LETTER, english_share, share_written_in
@@ -95,12 +102,14 @@ def _choose(
         for place, label in enumerate(labels[:MAX_COLUMNS])
     ]
     if options.src_lang != options.tgt_lang and set(options.languages) <= set(meanings):
-        source, target = map(meanings.index, options.languages)
-        if sum(map(meanings.count, options.languages)) > 2:
+        source, target = (_labelled(each, labels, meanings) for each in options.languages)
+        is_indirect = width > 2 and (indirectness(labels[source]) or indirectness(labels[target]))
+        if is_indirect or sum(map(meanings.count, options.languages)) > 2:
             notice(f"Reading {labels[source]} and {labels[target]} of {name}; see --columns.")
         return source, target
     if SOURCE in meanings and TARGET in meanings:
-        sides = _sample_columns(rows, [meanings.index(SOURCE), meanings.index(TARGET)])
+        places = [_labelled(role, labels, meanings) for role in (SOURCE, TARGET)]
+        sides = _sample_columns(rows, places)
         first, second = sides.values()
         # A column called "source" may only say where the text is from.
         if width == 2 or (_is_text(first) and has_both_languages(first, second, options)):
@@ -109,6 +118,12 @@ def _choose(
         return _orient(name, _sample_columns(rows, (0, 1)), options, notice)
     _check_labels(name, meanings, options)
     return _orient(name, _two_likeliest(name, columns, options), options, notice)
+
+
+def _labelled(meaning: str, labels: list[str], meanings: list[str | None]) -> int:
+    """Return the first of the columns whose label has a meaning most plainly."""
+    places = [place for place, own in enumerate(meanings) if own == meaning]
+    return min(places, key=lambda place: indirectness(labels[place]))
 
 
 def _find(name: str, column: str, labels: list[str], width: int) -> int:

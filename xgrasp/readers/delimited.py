@@ -19,6 +19,7 @@ _SAMPLE_LINES = 500
 _LEAST_SHARE_ALIKE = 0.75
 _MAX_LINES_IN_ROW = 100
 _NUMBERS = re.compile(r"(?: *[-+]?\d[-+.\de]*+){2,}+ *")
+_MARKDOWN_RULE = re.compile(r"(?=\||.*(?:---|:))\|?(?: *:?-++:? *+\|)++(?: *:?-++:?)? *")
 
 Line = tuple[int, str]
 
@@ -114,6 +115,8 @@ def delimited_rows(file: InputFile, dialect: Dialect, literal: bool = False) -> 
         return ((number, [cell.strip(" ") for cell in line.split(BARS)]) for number, line in lines)
     if dialect.delimiter == "\t" and literal:
         return ((number, line.split("\t")) for number, line in lines)
+    if dialect.delimiter == "|" and not literal:
+        return dialect.rows(line for line in lines if not _MARKDOWN_RULE.fullmatch(line[1]))
     return dialect.rows(lines)
 
 

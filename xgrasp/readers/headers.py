@@ -17,7 +17,9 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _NOUNS = re.compile(
     r"(?i:string|text|sentence)s?\b|句子|文本|内容|內容|例句|术语|術語|词语|詞語|标题|標題"
 )
-_WITH_REGION = re.compile(r"(\w+) ?\([^()]+\)")
+_WITH_REMARK = re.compile(r"(\w+) ?\(([^()]+)\)")
+_PRONUNCIATION = re.compile("pinyin|zhuyin|jyutping|romaji|拼音|注音", re.IGNORECASE)
+_EXPLANATION = re.compile("meaning|definition", re.IGNORECASE)
 _SENTENCE_MARKS = re.compile(r"[?!。,'\"]|\.$")
 _ROLES = {
     SOURCE: "source src original input msgid 原文 源文 源语言 源語言 来源语 來源語",
@@ -26,7 +28,7 @@ _ROLES = {
     OTHER: "text texts sentence sentences sent segment string content term word phrase column col "
     "field lang language unnamed front back meaning definition hanzi pinyin "
     "simplified traditional hans hant us gb tw hk sg br prc china taiwan united states kingdom "
-    "简体 簡體 繁体 繁體 a b 1 2",
+    "简体 簡體 繁体 繁體 中国 中國 台湾 台灣 香港 美国 美國 英国 英國 a b 1 2",
 }
 _MEANINGS = {word: role for role, words in _ROLES.items() for word in words.split()}
 
@@ -35,10 +37,8 @@ def meaning_of(label: str, languages: Sequence[str]) -> str | None:
     """Return the language that a label names, else SOURCE, TARGET or OTHER; None if no label."""
     if not 1 < len(label) <= _MAX_LABEL_CHARACTERS or _SENTENCE_MARKS.search(label):
         return None
-    label = unicodedata.normalize("NFKC", label)
-    if (regional := _WITH_REGION.fullmatch(label)) and is_known_language(regional[1]):
-        label = regional[1]
-    label = _NOUNS.sub(" text ", label)
+    is_pronunciation = _PRONUNCIATION.search(label)
+    label = _NOUNS.sub(" text ", _split_remark(label)[0])
     label = re.sub("原文|译文|譯文|翻译|翻譯", r" \g<0> ", label)
     words = [word.lower() for word in _WORDS.findall(label)]
     # "id" is Indonesian only where Indonesian is asked for.
@@ -49,11 +49,25 @@ def meaning_of(label: str, languages: Sequence[str]) -> str | None:
     codes = set(map(language_code, named))
     if None in meanings or len(codes) > 1 or all(len(word) < 2 for word in words):
         return None
-    if codes:
+    if codes and not is_pronunciation:
         return codes.pop()
-    if {"lang", "language"} & set(words):
+    if is_pronunciation or {"lang", "language"} & set(words):
         return OTHER
     return next((meaning for meaning in meanings if meaning != OTHER), OTHER)
+
+
+def indirectness(label: str) -> int:
+    """Return 0 for a bare label, 1 for one with a region, and 2 for one that may mean a note."""
+    remark = _split_remark(label)[1]
+    is_region = all(word.lower() in _MEANINGS for word in _WORDS.findall(remark))
+    return 2 if _EXPLANATION.search(label) or not is_region else int(bool(remark))
+
+
+def _split_remark(label: str) -> tuple[str, str]:
+    """Part a language's name from the parenthesis after it."""
+    label = unicodedata.normalize("NFKC", label).strip()
+    found = _WITH_REMARK.fullmatch(label)
+    return (found[1], found[2]) if found and is_known_language(found[1]) else (label, "")
 
 
 def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[str]) -> int | None:

@@ -1,7 +1,7 @@
-"""JSON as a stream of values, each within a limit."""
+"""JSON as a stream, with a limit on each string and record."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import ijson
@@ -11,6 +11,9 @@ from xgrasp.readers.opening import InputFile
 
 MAX_VALUE_BYTES = 1 << 26
 JSON_ERRORS = (ijson.JSONError, UnicodeError)
+
+Event = tuple[str, str, Any]
+"""Where in a document it is, its kind and its value."""
 
 _LINES_TO_TELL = 10
 # ijson parses a whole piece before it yields anything, so a piece must not nest deeply.
@@ -30,30 +33,36 @@ def has_json_lines(file: InputFile) -> bool:
     return whole[0] or sum(whole) > 1
 
 
-def streamed(file: InputFile, parse: Callable[[Any], Iterator[Any]]) -> Iterator[Any]:
-    """Yield the values that `parse` takes from an ijson stream, each of which is held whole."""
-    held = 0
+class JsonStream:
+    """A file's text for ijson. No more than the limit is read between two calls of `let_go`."""
 
-    def pieces() -> Iterator[bytes]:
-        nonlocal held
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self._held = 0
+
+    def open(self) -> Any:
+        """Return what ijson's parsers take."""
+        return ijson.from_iter(self._pieces())
+
+    def let_go(self) -> None:
+        """Say that what has been parsed is no part of an unfinished record."""
+        self._held = 0
+
+    def _pieces(self) -> Iterator[bytes]:
         unsent, brackets = bytearray(), 0
-        for piece in _small_pieces(file):
-            held += len(piece)
-            if held > MAX_VALUE_BYTES:
+        for piece in _small_pieces(self.file):
+            self._held += len(piece)
+            if self._held > MAX_VALUE_BYTES:
                 raise DataError(
-                    f"{file.name} has a JSON value past the limit of {MAX_VALUE_BYTES >> 20} MiB; "
-                    "save it as JSON Lines, or as an array of records"
+                    f"{self.file.name} has a JSON string or record past the limit of "
+                    f"{MAX_VALUE_BYTES >> 20} MiB; save it as JSON Lines, with shorter records"
                 )
             unsent += piece
             brackets += piece.count(b"[") + piece.count(b"{")
-            if len(unsent) * _PIECES_A_VALUE >= held or brackets >= _BRACKETS_A_PIECE:
+            if len(unsent) * _PIECES_A_VALUE >= self._held or brackets >= _BRACKETS_A_PIECE:
                 yield bytes(unsent)
                 unsent, brackets = bytearray(), 0
         yield bytes(unsent)
-
-    for value in parse(ijson.from_iter(pieces())):
-        held = 0
-        yield value
 
 
 def _small_pieces(file: InputFile) -> Iterator[bytes]:

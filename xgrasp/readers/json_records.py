@@ -1,7 +1,6 @@
 """JSON and JSON Lines as a table whose columns are the records' keys."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -9,8 +8,15 @@ import ijson
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import ReadOptions, Row, Table
-from xgrasp.readers.headers import meaning_of
-from xgrasp.readers.json_parsing import JSON_ERRORS, cause_of, has_json_lines, parse_line, streamed
+from xgrasp.readers.headers import OTHER, meaning_of
+from xgrasp.readers.json_parsing import (
+    JSON_ERRORS,
+    Event,
+    JsonStream,
+    cause_of,
+    has_json_lines,
+    parse_line,
+)
 from xgrasp.readers.opening import InputFile
 
 MAX_JSON_DEPTH = 64
@@ -22,7 +28,6 @@ _SAMPLE_RECORDS = 100
 _MAX_KEYS = 1000
 _KEYS_OF_A_MAPPING = 100
 """An object with more keys is a collection of records, and not one record or some columns."""
-_EVENTS_TO_TELL = 20_000
 _OPENING = ("start_map", "start_array")
 _CLOSING = ("end_map", "end_array")
 _PLACES: dict[tuple[str, ...], str] = {
@@ -89,43 +94,59 @@ def _document_records(file: InputFile, options: ReadOptions) -> Iterator[Record]
 
 
 def _streamed_records(file: InputFile, options: ReadOptions) -> Iterator[Any]:
-    """Stream a long object's members, or else the records in arrays, or else whole documents."""
-    events = partial(_events, file.name)
-    if _is_long_mapping(streamed(file, events)):
-        for key, value in streamed(file, lambda stream: ijson.kvitems(events(stream), "member")):
-            yield from _records_of_member(key, value)
-        return
-    records = streamed(file, lambda stream: ijson.items(events(stream), "record"))
-    if first := list(islice(records, 1)):
-        yield from chain(first, records)
-        return
-    for document in streamed(file, lambda stream: ijson.items(events(stream), "document")):
-        yield from _records_in(file.name, document, options)
+    """Stream the records in arrays, or else a long object's members, or else whole documents."""
+    match _place_of_records(file, options):
+        case "record":
+            yield from ijson.items(_events(file), "record")
+        case "member":
+            for key, value in ijson.kvitems(_events(file), "member"):
+                yield from _records_of_member(key, value)
+        case _:
+            for document in ijson.items(_events(file), "document"):
+                yield from _records_in(file.name, document, options)
 
 
-def _is_long_mapping(events: Iterator[tuple[str, str, Any]]) -> bool:
-    keys = 0
-    for place, _, _ in islice(events, 1, _EVENTS_TO_TELL):
-        keys += place == "member"
-        if place in ("document", "record"):
-            break
-    return keys > _KEYS_OF_A_MAPPING
+def _place_of_records(file: InputFile, options: ReadOptions) -> str:
+    """Read as far as the first record in an array, or as shows an object to be a long mapping."""
+    keys: list[str] = []
+    for place, _, key in _events(file):
+        if place == "record":
+            return place
+        if place == "document":
+            keys.clear()
+        elif place == "member" and len(keys) <= _KEYS_OF_A_MAPPING:
+            keys.append(key)
+            if len(keys) > _KEYS_OF_A_MAPPING and not _names_a_side(keys, options):
+                return place
+    return "document"
 
 
-def _events(name: str, stream: Any) -> Iterator[tuple[str, str, Any]]:
+def _names_a_side(keys: list[str], options: ReadOptions) -> bool:
+    return any(
+        meaning_of(key, options.languages) in options.languages or key in options.named_columns
+        for key in keys
+    )
+
+
+def _events(file: InputFile) -> Iterator[Event]:
     """Yield ijson's events, marked as a "document", its "member", a "record" or a "part"."""
+    stream, is_in_record = JsonStream(file), False
     around: list[str] = []
-    for event, value in ijson.basic_parse(stream, multiple_values=True):
+    for event, value in ijson.basic_parse(stream.open(), multiple_values=True):
         if event in _CLOSING:
             around.pop()
         if event in _OPENING or event in _CLOSING:
-            yield _PLACES.get(tuple(around), "part"), event, value
+            place = _PLACES.get(tuple(around), "part")
+            is_in_record ^= place == "record"
         else:
-            yield "member" if event == "map_key" and len(around) == 1 else "part", event, value
+            place = "member" if event == "map_key" and len(around) == 1 else "part"
+        if not is_in_record:
+            stream.let_go()
+        yield place, event, value
         if event in _OPENING:
             around.append(event)
             if len(around) > MAX_JSON_DEPTH:
-                raise DataError(f"{name} is nested past the limit of {MAX_JSON_DEPTH} levels")
+                raise DataError(f"{file.name} is nested past the limit of {MAX_JSON_DEPTH} levels")
 
 
 def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]:
@@ -133,11 +154,7 @@ def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]
     if not isinstance(document, dict):
         yield document
         return
-    columns = {
-        key: value
-        for key, value in document.items()
-        if meaning_of(key, options.languages) or key in options.named_columns
-    }
+    columns = _columns_of(document, options)
     kinds = set(map(type, columns.values()))
     if len(columns) > 1 and kinds == {list}:
         if len(set(map(len, columns.values()))) > 1:
@@ -155,12 +172,23 @@ def _records_in(name: str, document: Any, options: ReadOptions) -> Iterator[Any]
             yield from _records_of_member(key, value)
 
 
+def _columns_of(document: dict[str, Any], options: ReadOptions) -> dict[str, Any]:
+    """Return the members with a column's label. Beside both languages, a vague one is a note."""
+    meanings = {key: meaning_of(key, options.languages) for key in document}
+    ignored = (None, OTHER) if set(options.languages) <= set(meanings.values()) else (None,)
+    return {
+        key: value
+        for key, value in document.items()
+        if meanings[key] not in ignored or key in options.named_columns
+    }
+
+
 def _records_of_member(key: str, value: Any) -> Iterator[Any]:
     """Yield a member's arrays of records, or else the record or translation that it is."""
     if _is_array_of_records(value):
         yield from value
     elif isinstance(value, dict) and _is_wrapper(value):
-        yield from chain.from_iterable(filter(_is_array_of_records, value.values()))
+        yield from chain.from_iterable(filter(_is_array_of_texts, value.values()))
     else:
         yield value if isinstance(value, dict | list) else [key, value]
 
@@ -169,10 +197,21 @@ def _is_array_of_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict | list)
 
 
+def _is_array_of_texts(value: Any) -> bool:
+    """Tell records with text from those of numbers, such as links."""
+    return _is_array_of_records(value) and _count_texts(value[:_SAMPLE_RECORDS]) > 0
+
+
 def _is_wrapper(value: dict[str, Any]) -> bool:
     """Say whether an object has arrays of records, and not the two texts of a record itself."""
-    texts = sum(isinstance(member, str | dict) for member in value.values())
-    return texts < 2 and any(map(_is_array_of_records, value.values()))
+    own = [member for member in value.values() if not _is_array_of_records(member)]
+    return any(map(_is_array_of_texts, value.values())) and _count_texts(own) < 2
+
+
+def _count_texts(value: Any) -> int:
+    if isinstance(value, dict | list):
+        return sum(map(_count_texts, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str)
 
 
 def _share_keys(first: dict[str, Any], *others: dict[str, Any]) -> bool:

@@ -1,8 +1,10 @@
 """Files that users bring and that are not text, with what to do about each."""
 
+import mimetypes
 import re
 
 from xgrasp.errors import DataError
+from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.bitext import NoBitextError
 from xgrasp.readers.opening import InputFile
 from xgrasp.readers.records import NotACorpusError
@@ -16,6 +18,12 @@ _SIGNATURES = {
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive; unpack it first",
     rb"(?s:.{257})ustar *\x00": "a tar archive; unpack it first",
 }
+_MEDIA = ("image/", "audio/", "video/", "font/")
+_MEMOQ_SKELETON = "skeleton.xml"
+
+
+class UnreadableError(NotACorpusError):
+    """A file may be damaged text or a damaged workbook. It stops a bitext, even in a folder."""
 
 
 class OtherKindError(NoBitextError, NotACorpusError):
@@ -30,4 +38,15 @@ def require_text(file: InputFile) -> None:
     try:
         _ = file.encoding
     except DataError as error:
-        raise OtherKindError(str(error)) from error
+        refusal = OtherKindError if _is_meant_to_be_binary(file) else UnreadableError
+        raise refusal(str(error)) from error
+
+
+def _is_meant_to_be_binary(file: InputFile) -> bool:
+    # The system's own table differs between machines, and claims suffixes such as `.pt`.
+    kind = mimetypes.MimeTypes().guess_type(f"file{file.suffix}")[0] or ""
+    return (
+        kind.startswith(_MEDIA)
+        or file.head.startswith(WORKBOOK_SIGNATURES)
+        or file.plain_name.name == _MEMOQ_SKELETON
+    )

@@ -11,7 +11,8 @@ from xgrasp.readers.delimited import delimited_rows, find_dialect, is_phrase_tab
 from xgrasp.readers.formats import FORMAT_OF_SUFFIX, format_of
 from xgrasp.readers.opening import InputFile, Notice, input_files, single_file
 from xgrasp.readers.other_kinds import require_text
-from xgrasp.readers.twins import find_twins, pairs_of_twins
+from xgrasp.readers.twin_names import find_twins
+from xgrasp.readers.twins import pairs_of_twins
 
 __all__ = ["Pair", "ReadOptions", "read_pairs", "read_twin_files"]
 
@@ -46,7 +47,7 @@ def read_twin_files(
 def _parts_of_folder(
     files: list[InputFile], options: ReadOptions, notice: Notice
 ) -> Iterator[Iterator[Pair]]:
-    twins = find_twins(files, options)
+    twins = find_twins(files, options, notice)
     targets = set(twins.values())
     for file in files:
         is_note = file.plain_name.stem.lower().startswith(_NOTES)

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.json_parsing import JSON_ERRORS, cause_of, parse_line, streamed
+from xgrasp.readers.json_parsing import JSON_ERRORS, Event, JsonStream, cause_of, parse_line
 from xgrasp.readers.opening import InputFile
 
 MAX_PATH_CHARACTERS = 2000
@@ -27,7 +26,7 @@ def json_as_lines(file: InputFile, columns: str | None) -> Iterator[str]:
     """Yield a line of JSON for each record of a JSON document, which is never held whole."""
     try:
         path = _path_of_records(file, record_keys(columns)[0])
-        for number, record in enumerate(streamed(file, partial(_records, file.name, path)), 1):
+        for number, record in enumerate(_records(file, path), 1):
             text, name = _text_and_name(record, columns)
             yield record_line(text, name or f"{file.name}, record {number}")
     except JSON_ERRORS as error:
@@ -63,33 +62,45 @@ def record_keys(columns: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return (text,) if text else _TEXT_KEYS, (name,) if name else _NAME_KEYS
 
 
-def _records(name: str, path: str, stream: Any) -> Iterator[Any]:
-    """Yield the items at a path, or the members beside it, with their keys as names."""
+def _records(file: InputFile, path: str) -> Iterator[Any]:
+    """Yield the items at a path, or the objects beside it, with their keys as names."""
     parent, _, last = path.rpartition(".")
-    if last in ("", "item"):
-        yield from ijson.items(_events(name, stream), path)
-    else:
-        members = ijson.kvitems(_events(name, stream), parent)
-        yield from ({"id": key} | value for key, value in members if isinstance(value, dict))
+    has_keys = last not in ("", "item")
+    stream = JsonStream(file)
+    events = _events(stream)
+    previous: Event = ("", "", None)
+    for event in events:
+        place, kind, _ = event
+        if has_keys and kind == "start_map" and previous[:2] == (parent, "map_key"):
+            yield {"id": previous[2]} | _value(event, events)
+        elif not has_keys and place == path:
+            yield _value(event, events)
+        stream.let_go()
+        previous = event
 
 
-def _events(name: str, stream: Any) -> Iterator[tuple[str, str, Any]]:
-    for event in ijson.parse(stream, multiple_values=True):
+def _value(first: Event, events: Iterator[Event]) -> Any:
+    """Take the rest of the value that starts with an event."""
+    return next(ijson.items(chain([first], events), first[0]))
+
+
+def _events(stream: JsonStream) -> Iterator[Event]:
+    for event in ijson.parse(stream.open(), multiple_values=True):
         if len(event[0]) > MAX_PATH_CHARACTERS:
             raise DataError(
-                f"{name} is nested past the limit of {MAX_PATH_CHARACTERS:,} characters a path"
+                f"{stream.file.name} is nested past the limit of "
+                f"{MAX_PATH_CHARACTERS:,} characters a path"
             )
         yield event
 
 
 def _path_of_records(file: InputFile, text_keys: tuple[str, ...]) -> str:
     """Return ijson's path to the outermost objects that have a text."""
-    events = islice(streamed(file, partial(_events, file.name)), _EVENTS_TO_FIND_RECORDS)
-    found = [
-        (text_keys.index(key.lower()), len(path), str(path))
-        for path, event, key in events
-        if event == "map_key" and key.lower() in text_keys
-    ]
+    stream, found = JsonStream(file), []
+    for path, event, key in islice(_events(stream), _EVENTS_TO_FIND_RECORDS):
+        stream.let_go()
+        if event == "map_key" and key.lower() in text_keys:
+            found.append((text_keys.index(key.lower()), len(path), str(path)))
     return min(found)[2] if found else "item" * file.preview.lstrip().startswith("[")
 
 

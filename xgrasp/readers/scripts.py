@@ -8,6 +8,7 @@ from xgrasp.readers.language_codes import is_known_language
 
 _HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "\u3041-\u3096\u30a1-\u30fa"
+_THAI = "\u0e01-\u0e5b"
 _LETTERS = {
     "zh yue": _HAN,
     "ja": _HAN + _KANA,
@@ -18,14 +19,15 @@ _LETTERS = {
     "ar fa": "\u0620-\u06d3",
     "hi": "\u0900-\u097f",
     "ta": "\u0b80-\u0bff",
-    "th": "\u0e01-\u0e5b",
+    "th": _THAI,
 }
 
 LETTER = re.compile(r"[^\W\d_]")
 LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]")
 KANA = re.compile(f"[{_KANA}]")
+SPACED_LETTER_OR_DIGIT = f"[^\\W_{_HAN}{_KANA}々ー{_THAI}]"
 
-LEAST_ENGLISH_SHARE = 0.04
+LEAST_ENGLISH_SHARE = 0.03
 """The `english_share` above which a text is taken for English."""
 
 # Words such as "a", "in" and "was" are left out, as other languages have them too.

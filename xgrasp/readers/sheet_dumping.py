@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-TOO_LARGE = 3
-"""An exit status. Any other failure has its cause as the last line on stderr."""
+TOO_LARGE, UNREADABLE = 3, 4
+"""Exit statuses for a workbook at fault. A failure has its cause as the last line on stderr."""
 
 
 def _rows(max_cells: int) -> Iterator[tuple[str, list[str]]]:
@@ -42,10 +42,13 @@ def _main(max_bytes: int, max_cells: int) -> int:
         resource.setrlimit(resource.RLIMIT_DATA, (max_bytes, max_bytes))
     try:
         sys.stdout.buffer.writelines(msgspec.json.encode(row) + b"\n" for row in _rows(max_cells))
-    except CalamineError as error:
-        sys.exit(TOO_LARGE if "limit exceeded" in str(error) else str(error))
     except MemoryError:
         return TOO_LARGE
+    except BaseException as error:  # Some damage makes calamine panic, which is no Exception.
+        if isinstance(error, KeyboardInterrupt) or getattr(error, "errno", None):
+            raise
+        sys.stderr.write(f"{error}\n")
+        return TOO_LARGE if "limit exceeded" in str(error) else UNREADABLE
     return 0
 
 

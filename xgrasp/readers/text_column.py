@@ -8,12 +8,11 @@ from xgrasp.errors import DataError
 from xgrasp.readers.opening import InputFile
 from xgrasp.readers.records import NotACorpusError, record_keys, record_line
 from xgrasp.readers.rows import read_rows
-from xgrasp.readers.scripts import english_share
+from xgrasp.readers.scripts import LEAST_ENGLISH_SHARE, english_share
 
 _SAMPLED_ROWS = 100
 _HEADER_ROWS = 5
 _WORDS_A_TEXT = 3
-_LEAST_ENGLISH_SHARE = 0.03
 _SENTENCE = re.compile(r"[A-Z][ -~’]*[.!?]")
 _CELLS = re.compile(r"[^\t]+\t.*\S \S")
 
@@ -75,7 +74,7 @@ def _column_of_prose(rows: list[list[str]], file: str) -> int:
 
 def _is_prose(cells: list[str]) -> bool:
     words = sum(len(cell.split()) for cell in cells)
-    return words >= _WORDS_A_TEXT * len(cells) and english_share(cells) > _LEAST_ENGLISH_SHARE
+    return words >= _WORDS_A_TEXT * len(cells) and english_share(cells) > LEAST_ENGLISH_SHARE
 
 
 def _has_short_sentences(cells: list[str]) -> bool:

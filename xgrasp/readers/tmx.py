@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from xgrasp.readers.bitext import Pair, ReadOptions, Untranslated, wrong_languages
-from xgrasp.readers.inline_codes import OMEGAT_CODES, text_of
+from xgrasp.readers.inline_codes import drop_omegat_codes, text_of
 from xgrasp.readers.language_codes import language_code
 from xgrasp.readers.opening import InputFile
 from xgrasp.readers.safe_xml import Element, children, elements
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _MAX_TAGS_SHOWN = 20
-_BY_OMEGAT = re.compile(r"creationtool=.OmegaT")
+_BY_OMEGAT = re.compile(r"<header\s[^<>]*creationtool=.OmegaT")
 
 
 def tmx_pairs(file: InputFile, options: ReadOptions) -> Iterator[Pair]:
@@ -39,7 +39,7 @@ def tmx_pairs(file: InputFile, options: ReadOptions) -> Iterator[Pair]:
 def _pairs_of_units(file: InputFile, options: ReadOptions, tags: set[str]) -> Iterator[Pair]:
     """Yield each unit's pair, and add to `tags` the languages of those that have none."""
     source_tag, target_tag = map(_normal, options.named_columns or options.languages)
-    codes = OMEGAT_CODES if _BY_OMEGAT.search(file.preview) else None
+    codes = drop_omegat_codes if _BY_OMEGAT.search(file.preview) else None
     for unit in elements(file, "tu"):
         variants = [(_tag_of(variant), variant) for variant in unit.iterchildren("{*}tuv")]
         source, target = _take(variants, source_tag), _take(variants, target_tag)

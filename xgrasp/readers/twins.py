@@ -1,21 +1,14 @@
 """Two files with one sentence a line, each the translation of the other."""
 
-import re
 from collections.abc import Iterator
-from itertools import count, dropwhile, islice, repeat
-from pathlib import PurePath
+from itertools import count, islice, repeat
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext import NoBitextError, Pair, ReadOptions
 from xgrasp.readers.columns import take_sample
-from xgrasp.readers.formats import FORMAT_OF_SUFFIX
-from xgrasp.readers.language_codes import is_known_language, language_code
 from xgrasp.readers.opening import InputFile, Notice
 from xgrasp.readers.orientation import target_comes_first
 from xgrasp.readers.other_kinds import require_text
-
-_NAME_PARTS = re.compile(r"([./\\])")
-_SUBTAG = re.compile("[a-z]{2}|han[st]|latn|cyrl|ch[st]|simplified|traditional", re.IGNORECASE)
 
 
 def pairs_of_twins(
@@ -31,38 +24,6 @@ def pairs_of_twins(
     if target_comes_first(name, _sample(source), _sample(target), options, notice):
         source, target = target, source
     return map(Pair, source.lines(), target.lines(), repeat(source.name), count(1))
-
-
-def find_twins(files: list[InputFile], options: ReadOptions) -> dict[InputFile, InputFile]:
-    """Return the target file of each source file whose name differs from it only in language."""
-    sources, targets = (
-        {key: file for file in files for key in _names_without(file, language)}
-        for language in options.languages
-    )
-    return {
-        source: targets[key]
-        for key, source in sources.items()
-        if key in targets and targets[key] is not source
-    }
-
-
-def _names_without(file: InputFile, language: str) -> Iterator[PurePath]:
-    """Yield the name with a language taken out: `a.zh`, `a.zh_CN.txt`, `a_zh.txt`, `zh/a.txt`."""
-    if file.suffix in FORMAT_OF_SUFFIX:
-        return
-    parts = _NAME_PARTS.split(str(file.plain_name))
-    for place, part in enumerate(parts):
-        words = re.split("[-_]", part)
-        languages = {language_code(word) for word in words if is_known_language(word)}
-        # "en-zh" names the pair of languages, not this file's.
-        if languages - {language}:
-            continue
-        for start, word in enumerate(words):
-            if language_code(word) == language:
-                rest = dropwhile(_SUBTAG.fullmatch, words[start + 1 :])
-                stem = "_".join([*words[:start], "*", *rest])
-                yield PurePath("".join([*parts[:place], stem, *parts[place + 1 :]]))
-                break
 
 
 def _sample(file: InputFile) -> list[str]:

@@ -1,23 +1,24 @@
 """Excel and OpenDocument workbooks."""
 
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
 import msgspec
 
-from xgrasp.errors import DataError
+from xgrasp.errors import BuildError, DataError, XgraspError
 from xgrasp.readers import sheet_dumping
 from xgrasp.readers.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.bitext import Table
 from xgrasp.readers.formats import SUFFIXES
 from xgrasp.readers.opening import InputFile
-from xgrasp.readers.other_kinds import OtherKindError
+from xgrasp.readers.other_kinds import OtherKindError, UnreadableError
 
 MAX_SHEET_CELLS = 25_000_000
 FREE_MEMORY_BYTES = 1 << 30
@@ -46,19 +47,29 @@ def _write_rows(file: InputFile, dump: IO[bytes]) -> None:
         # -P keeps the modules beside the program from hiding the standard library's.
         command = [sys.executable, "-P", sheet_dumping.__file__, str(memory), str(MAX_SHEET_CELLS)]
         done = subprocess.run(command, stdin=copy, stdout=dump, stderr=subprocess.PIPE, check=False)
-    if done.returncode == sheet_dumping.TOO_LARGE or done.returncode < 0:
-        raise DataError(
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise _failure(file, done.returncode, cause, memory)
+
+
+def _failure(file: InputFile, status: int, cause: str, memory: int) -> XgraspError:
+    # calamine aborts when it is refused memory.
+    if status in (sheet_dumping.TOO_LARGE, -signal.SIGABRT):
+        return DataError(
             f"{file.name} has a sheet past the limit of {MAX_SHEET_CELLS:,} cells or "
             f"{memory >> 20:,} MiB of memory; delete any stray cell far from the others, "
             "or save it as CSV"
         )
-    if done.returncode and file.suffix in SUFFIXES["xlsx"]:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise DataError(
+    if status != sheet_dumping.UNREADABLE:
+        return BuildError(
+            f"the process that unpacks {file.name} into {gettempdir()} failed: "
+            f"{signal.strsignal(-status) if status < 0 else cause}"
+        )
+    if file.suffix in SUFFIXES["xlsx"]:
+        return UnreadableError(
             f"{file.name} is not a readable workbook ({cause}); save it again, with no password"
         )
-    if done.returncode:
-        raise OtherKindError(
-            f"{file.name} is neither text nor a workbook; save a document as text or its table "
-            "as a spreadsheet, and unpack an archive that is within another"
-        )
+    return OtherKindError(
+        f"{file.name} is neither text nor a workbook; save a document as text or its table "
+        "as a spreadsheet, and unpack an archive that is within another"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from xgrasp.readers.bitext import Pair, ReadOptions, Row
-from xgrasp.readers.inline_codes import PHRASE_CODES, text_of
+from xgrasp.readers.inline_codes import drop_phrase_codes, text_of
 from xgrasp.readers.localization import translated_pairs
 from xgrasp.readers.opening import InputFile
 from xgrasp.readers.safe_xml import Element, children, elements
@@ -30,7 +30,7 @@ def _target_language(unit: Element) -> str:
 def _entries(unit: Element) -> Iterator[Row]:
     if unit.get("translate") == "no":
         return
-    codes = PHRASE_CODES if _PHRASE_NAMESPACE in unit.nsmap.values() else None
+    codes = drop_phrase_codes if _PHRASE_NAMESPACE in unit.nsmap.values() else None
     parts = children(unit)
     holders = unit.iterchildren("{*}segment") if "segment" in parts else [unit]
     for holder in holders:
