@@ -68,10 +68,9 @@ def _names_without(file: InputFile, language: str) -> Iterator[tuple[str, str]]:
 def _paired_endings(sources: Iterable[str], targets: Iterable[str]) -> dict[str, str]:
     """Pair the endings of one frame: equal ones first, then those that are ever less alike."""
     ours, theirs = dict.fromkeys(sources), dict.fromkeys(targets)
-    keys: list[tuple[Callable[[str], str | None], ...]]
-    keys = [*product([str, _without_subtags], repeat=2), (_numbers, _numbers)]
+    forms: list[Callable[[str], str | None]] = [str, _without_subtags]
     pairs = {}
-    for our_key, their_key in keys:
+    for our_key, their_key in [*product(forms, forms), (_numbers, _numbers)]:
         partners = {their_key(ending): ending for ending in theirs}
         for key, ending in {our_key(ending): ending for ending in ours}.items():
             if key is not None and key in partners:
