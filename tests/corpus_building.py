@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xgrasp.build.corpus_tokens import corpus_token_stage
 from xgrasp.build.inputs import expand_input
-from xgrasp.build.memory import MemoryBound
+from xgrasp.build.memory import PROGRAM_BYTES, MemoryBound
 from xgrasp.build.progress import Progress
 from xgrasp.build.stages import Build
 from xgrasp.build.workers import Workers
@@ -76,7 +76,7 @@ class Indexed:
 def indexed(*paths, base=None, jobs=1, **options):
     model, progress, workers = Path(tempfile.mkdtemp(dir=paths[0].parent)), Notices(), Workers(jobs)
     inputs = [file for path in paths for file in expand_input(path, model)]
-    build = Build(model, workers, MemoryBound(1 << 30), progress)
+    build = Build(model, workers, MemoryBound(1 << 30, program=PROGRAM_BYTES["corpus"]), progress)
     try:
         stage = corpus_token_stage(
             build, inputs, load_settings(), CorpusOptions(**options), base and base.stage

@@ -6,7 +6,7 @@ import pytest
 from peak_memory import peak_of
 
 import xgrasp
-from xgrasp.build import tables
+from xgrasp.build import bitext_tokens, tables
 from xgrasp.build.memory import MemoryBound
 from xgrasp.build.stages import Build
 from xgrasp.build.table_runner import TableRunner
@@ -58,6 +58,18 @@ def test_too_little_memory_is_refused_before_the_links(tmp_path, write, monkeypa
     assert refused.started == ["tokens"]
     assert xgrasp.align(text, tmp_path / "model", memory="1G", progress=resumed).model.info().pairs
     assert resumed.started[0] == "links"
+
+
+def test_a_refusal_in_the_first_stage_names_what_the_last_needs(tmp_path, write, monkeypatch):
+    monkeypatch.setattr(bitext_tokens, "_BYTES_A_PAIR", 100 << 20)
+    monkeypatch.setattr(tables, "_LEAST_BYTES_A_TOKEN", 100 << 20)
+    with pytest.raises(BuildError, match=r"needs --memory 1\.75G or more"):
+        xgrasp.align(write("text.tsv", *PAIRS), tmp_path / "model", memory="512M")
+
+
+def test_a_text_that_leaves_no_room_for_work_is_refused(two_jobs):
+    with pytest.raises(BuildError, match="needs --memory"):
+        TableRunner(two_jobs, text_bytes=1800)
 
 
 def test_the_default_memory_yields_with_a_notice(tmp_path, write, monkeypatch):

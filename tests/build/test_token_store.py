@@ -46,7 +46,7 @@ def merged(folder, shards):
 def test_a_merged_store_holds_the_kept_sentences(tmp_path, seed, monkeypatch):
     monkeypatch.setattr("xgrasp.build.vocabularies._WORDS_AT_ONCE", 16)
     monkeypatch.setattr("xgrasp.build.token_store._POSTINGS_SHARE", 1 << 24)
-    monkeypatch.setattr("xgrasp.build.token_store._SENTENCES_AT_ONCE", 3)
+    monkeypatch.setattr("xgrasp.build.token_store._TOKENS_AT_ONCE", 9)
     monkeypatch.setattr(postings, "_SYMBOLS_AT_ONCE", 7)
     rng, shards, expected = random.Random(seed), [], []
     for number, size in enumerate([8, 0, 5, 9]):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import Any
 
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
@@ -12,21 +12,7 @@ from xgrasp.build.progress import Progress
 from xgrasp.readers.language_codes import language_code
 from xgrasp.settings import Layer, read_config
 
-if TYPE_CHECKING:
-    from xgrasp.build.job import BuildOptions
-
 Inputs = str | Path | Sequence[str | Path]
-
-
-class Running(TypedDict, total=False):
-    """How either half is built. What is left out, or None, has the command's default."""
-
-    add: bool
-    force: bool
-    jobs: int | None
-    memory: str | int | None
-    scheduler: str | None
-    progress: Progress | None
 
 
 @dataclass(frozen=True)
@@ -60,11 +46,17 @@ def align(
     encoding: str | None = None,
     columns: str | None = None,
     config: str | Path | None = None,
-    **running: Unpack[Running],
+    add: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> Built:
     """Build a model's bilingual half. The arguments are the options of `xgrasp align`."""
     started = time.perf_counter()
     from xgrasp.build.align import BitextFiles, build_bitext
+    from xgrasp.build.job import BuildOptions
 
     configured = read_config(config)
     given: Layer = {
@@ -81,7 +73,7 @@ def align(
         },
     }
     files = BitextFiles(_listed(inputs), src, tgt, links, dictionary, format, encoding, columns)
-    options = _build_options(output, running)
+    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
     stage_seconds = build_bitext(files, [configured, given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
@@ -96,16 +88,22 @@ def index_corpus(
     encoding: str | None = None,
     columns: str | None = None,
     config: str | Path | None = None,
-    **running: Unpack[Running],
+    add: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> Built:
     """Build a model's general English corpus. The arguments are the options of `xgrasp index`."""
     started = time.perf_counter()
     from xgrasp.build.index import build_corpus
+    from xgrasp.build.job import BuildOptions
     from xgrasp.readers.documents import CorpusOptions
 
     given: Layer = {"text": {"annotator": annotator}, "association": {"vectors": vectors}}
     reading = CorpusOptions(format=format, encoding=encoding, columns=columns)
-    options = _build_options(output, running)
+    options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
     stage_seconds = build_corpus(_listed(inputs), reading, [read_config(config), given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
@@ -121,13 +119,6 @@ def _text_layer(
     if pretokenized and text.get("tokens") != "verbatim":
         text["tokens"] = "pretokenized"
     return text
-
-
-def _build_options(output: str | Path | None, running: Running) -> "BuildOptions":
-    from xgrasp.build.job import BuildOptions
-
-    given: dict[str, Any] = {name: value for name, value in running.items() if value is not None}
-    return BuildOptions(output, **given)
 
 
 def _listed(inputs: Inputs) -> list[str | Path]:

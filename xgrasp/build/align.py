@@ -119,7 +119,7 @@ def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext
 def _parts(
     build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]
 ) -> dict[str, Stage]:
-    build.afford(least_room(tokens, settings))
+    build.afford(least_room(tokens))
     given = tokens.facts["given_links"]
     links = tokens if given else link_stage(build, tokens, settings, glossary)
     parts = {"tokens": tokens, "links": links}

@@ -57,6 +57,7 @@ class Job:
         self._previous: Half | None = getattr(manifest, half)
         self._extended = self._previous if options.add else None
         self._inputs = list(self._extended.inputs) if self._extended else []
+        self._present = {file.sha256 for file in self._inputs}
 
     def settings(self, layers: Sequence[Layer]) -> Settings:
         """Return the settings to build with; under `--add` they start from the model's."""
@@ -74,8 +75,7 @@ class Job:
 
     def lacks(self, *files: BuildInput) -> bool:
         """Say whether files that are read together are new to the model; if not, tell the user."""
-        present = {file.sha256 for file in self._inputs}
-        if all(file.sha256 in present for file in files):
+        if all(file.sha256 in self._present for file in files):
             self.build.progress.notice(f"{files[0].name} is already in the model.")
             return False
         return True

@@ -40,10 +40,10 @@ _CELLS_A_TOKEN = 16
 _WARM_SHARD_CELLS = 32_000_000
 _CELLS_WORTH_A_WORKER = 4_000_000
 
-# A job's room is for its shard and for the table of word pairs, half each.
-_BYTES_A_CELL, _BYTES_A_WORD_PAIR = 16, 128
-_MOST_JOBS_A_TABLE = 8
-"""Past this, the table is not made smaller, as it is worth more than larger shards."""
+# Half of the room is for the shards. Half is for the table of word pairs, which one process adds
+# up and each job maps. These sizes are doubled to say so.
+_BYTES_A_CELL = 16
+_BYTES_A_WORD_PAIR, _MAPPED_BYTES_A_WORD_PAIR = 80, 32
 _BYTES_A_LEMMA = 250
 
 
@@ -140,7 +140,8 @@ def _warm_start(
     """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
     counts: Iterable[Counts] = []
     previous = None
-    most_pairs = build.room // min(build.jobs, _MOST_JOBS_A_TABLE) // _BYTES_A_WORD_PAIR
+    maps = build.jobs if build.workers.is_local else 1
+    most_pairs = build.room // (_BYTES_A_WORD_PAIR + maps * _MAPPED_BYTES_A_WORD_PAIR)
     for number in range(rounds):
         round = Round(scratch / f"round-{number}", previous)
         round.save_model(estimate(*words, seeds, counts, most_pairs))

@@ -15,6 +15,7 @@ PROGRAM_BYTES = {"bitext": 380 << 20, "corpus": 300 << 20}
 
 _DEFAULT = 4 << 30
 _LEAST = 512 << 20
+_LEAST_A_JOB = 512 << 20
 _LEAST_OF_PARENT = 768 << 20
 _UNITS = {"": 0, "K": 10, "M": 20, "G": 30, "T": 40}
 _ADVICE_STEP = 256 << 20
@@ -36,7 +37,7 @@ class MemoryBound:
     @property
     def most_jobs(self) -> int:
         """How many jobs fit beside the parent process. A single job runs inside it."""
-        return max(1, (self.total - _LEAST_OF_PARENT) // _LEAST)
+        return max(1, (self.total - _LEAST_OF_PARENT) // _LEAST_A_JOB)
 
     def room(self, jobs: int) -> int:
         """Return the bytes left for data, beside the programs of that many jobs."""

@@ -26,10 +26,9 @@ _LEAST_BYTES_A_TOKEN = 19
 """Of either side: the mapped text, and the work on the commonest phrase."""
 
 
-def least_room(tokens: Stage, settings: Settings) -> int:
+def least_room(tokens: Folder) -> int:
     """Return about the fewest bytes in which the tables can be made, before there are links."""
-    bitext = Bitext({"tokens": tokens}, settings)
-    return _LEAST_BYTES_A_TOKEN * (len(bitext.source.words) + len(bitext.target.words))
+    return _LEAST_BYTES_A_TOKEN * (len(tokens["source/words"]) + len(tokens["target/words"]))
 
 
 def table_stage(build: Build, tokens: Stage, links: Stage, settings: Settings) -> Stage:
@@ -70,7 +69,7 @@ def _write_table(
     runner: TableRunner, text: TableText, kind: Kind, scratch: Path, folder: Path
 ) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
-    runner.text_bytes = text.size(kind)
+    runner.set_aside(text.size(kind))
     work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_A_JOB * runner.jobs)
     tasks = [(work, number, part) for number, part in enumerate(parts)]
     counted = runner.map(count_sources, tasks, [part.size for part in parts])

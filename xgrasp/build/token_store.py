@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from alignment.blocks import runs
 from alignment.ragged import Array, Ragged, offsets_of, ranges
 from xgrasp.build.postings import write_postings
 from xgrasp.build.stages import Build
@@ -18,7 +19,8 @@ from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 from xgrasp.text.tokens import Tokens
 
-_SENTENCES_AT_ONCE = 20_000
+_SENTENCES_AT_ONCE = 100_000
+_TOKENS_AT_ONCE = 500_000
 _POSTINGS_SHARE = 3
 """Postings take one part in so many of the room; the rest is for the word table."""
 
@@ -109,7 +111,7 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
         sentence_offsets.append(np.array([1]))
         for shard in shards:
             arrays = Folder(shard.path)
-            for rows, lengths, positions in _runs(arrays, shard.kept):
+            for rows, lengths, positions in _blocks(arrays, shard.kept):
                 sentence_offsets.append(np.cumsum(lengths) + chunks.rows)
                 chunks.append(arrays["chunks"][positions])
                 starts.append(arrays["starts"][positions])
@@ -126,7 +128,7 @@ def _renumber(folder: Path, shards: Sequence[Shard], numbers: Array, places: Arr
             own = places.take(numbers[first : first + len(arrays["word_tags"])])
             first += len(own)
             release_pages(numbers)
-            for _, _, positions in _runs(arrays, shard.kept):
+            for _, _, positions in _blocks(arrays, shard.kept):
                 block = own.take(arrays["words"][positions])
                 np.add.at(counts, block, 1)
                 words.append(block)
@@ -134,7 +136,7 @@ def _renumber(folder: Path, shards: Sequence[Shard], numbers: Array, places: Arr
     return counts
 
 
-def _runs(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, slice | Array]]:
+def _blocks(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, slice | Array]]:
     """Yield some sentences at a time, with their lengths and positions, boundaries included."""
     offsets = arrays["sentence_offsets"]
     count = len(offsets) - 1 if kept is None else len(kept)
@@ -142,8 +144,10 @@ def _runs(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, sl
         stop = min(first + _SENTENCES_AT_ONCE, count)
         rows = np.arange(first, stop) if kept is None else kept[first:stop]
         lengths = offsets[rows + 1] - offsets[rows]
-        yield rows, lengths, _cover(offsets[rows], lengths)
-        arrays.release()
+        for run in runs(offsets_of(lengths), _TOKENS_AT_ONCE):
+            some = slice(run.start, run.stop)
+            yield rows[some], lengths[some], _cover(offsets[rows[some]], lengths[some])
+            arrays.release()
 
 
 def _cover(starts: Array, lengths: Array) -> slice | Array:

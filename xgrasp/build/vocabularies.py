@@ -94,9 +94,10 @@ def _number_words(
         packed = forms.add(group_forms).astype(np.int64) << _LEMMA_BITS | lemmas.add(group_lemmas)
         numbers.append(words.add([pa.array(packed << _TAG_BITS | np.concatenate(tags))]))
         pa.default_memory_pool().release_unused()
-        if (needed := BYTES_A_WORD * len(words.values)) > build.room:
+        if (needed := BYTES_A_WORD * len(words.values)) > build.memory.room(1):
             total = sum(len(Folder(shard)["word_tags"]) for shard in shards)
-            build.require(int(needed * (total / numbers.rows) ** _GROWTH))
+            build.afford(int(needed * (total / numbers.rows) ** _GROWTH))
+        build.require(needed)
     return forms, lemmas, words.pop_values().to_numpy()
 
 

@@ -1,6 +1,7 @@
 """The list of the input pairs that are not in a model."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import Strings, pack_strings
-from xgrasp.store.writing import save
+from xgrasp.store.writing import ArrayWriter, save
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,19 +21,25 @@ class LeftOut:
     reason: str
 
 
-def save_left_out(folder: Path, pairs: Sequence[LeftOut]) -> None:
-    """Write the list, with each file's and reason's name stored once."""
-    names: dict[str, int] = {}
-    rows = [
-        (
-            names.setdefault(pair.file, len(names)),
-            pair.line,
-            names.setdefault(pair.reason, len(names)),
+class LeftOutWriter(ArrayWriter):
+    """Writes the list as it comes, with each file's and reason's name stored once."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, "left_out", np.int64, (3,))
+        self.reasons = Counter[str]()
+        self._names: dict[str, int] = {}
+
+    def add(self, pair: LeftOut) -> None:
+        """Add a pair."""
+        file, reason = (
+            self._names.setdefault(name, len(self._names)) for name in (pair.file, pair.reason)
         )
-        for pair in pairs
-    ]
-    table = np.array(rows, np.int64).reshape(-1, 3)
-    save(folder, left_out=table, left_out_names=pack_strings(names))
+        self.append(np.array([[file, pair.line, reason]]))
+        self.reasons[pair.reason] += 1
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__(*exception)
+        save(self.path.parent, left_out_names=pack_strings(self._names))
 
 
 def read_left_out(folder: Folder) -> Iterator[LeftOut]:
