@@ -23,7 +23,7 @@ from xgrasp.store.snapshot import Snapshot
 COLD_TARGET = 3
 HTTP_TARGET = 250
 """Milliseconds, at the 95th percentile."""
-QUERY_COLUMNS = ("median", "95%", *BANDS, "HTTP", "HTTP 95%", "page 95%", "cold")
+QUERY_COLUMNS = ("median", "95%", "max", *BANDS, "HTTP", "HTTP 95%", "page 95%", "cold")
 
 _WITHOUT_COMMAND = ("complete", "concordance")
 _PAGES = {
@@ -68,6 +68,7 @@ def _warm(
     return {
         "median": Figure(np.median(times), feature.median),
         "95%": Figure(np.percentile(times, 95), feature.slow),
+        "max": Figure(times.max(), feature.slowest),
         **{band: Figure(median, band_target) for band, median in by_band},
     }
 

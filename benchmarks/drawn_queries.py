@@ -105,6 +105,7 @@ class Feature(NamedTuple):
     slow: float | None = None
     text: str = "english"
     """What it is drawn from: "english", that with "vectors", or the "source" or "target"."""
+    slowest: float | None = None
 
     @property
     def command(self) -> str:
@@ -127,7 +128,12 @@ FEATURES = (
     Feature("translate-query word", lambda band: Query([band.word()]), 10, 50, "source"),
     Feature("translate-query phrase", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "source"),
     Feature("translate-query back", lambda band: _spaced(band.phrase(1, 2)), 10, 50, "target"),
-    Feature("translate-query commonest", lambda band: Query(band.commonest(1)), 200, text="source"),
+    Feature(
+        "translate-query commonest",
+        lambda band: Query(band.commonest(1)),
+        text="source",
+        slowest=200,
+    ),
     Feature("complete", lambda band: Query([band.word()[:2]]), text="source"),
     Feature("patterns", lambda band: _spaced(band.pair()), 10, 300),
     Feature("patterns commonest", lambda band: _spaced(band.commonest(2)), 300),
