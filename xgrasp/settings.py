@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -112,7 +113,12 @@ def read_config(config: str | Path | None) -> Layer:
 
 def load_settings(*layers: Layer) -> Settings:
     """Return the defaults with each layer laid over them in turn."""
-    return _combine(read_config("default"), *layers)
+    return _combine(_defaults(), *layers)
+
+
+@cache
+def _defaults() -> Layer:
+    return read_config("default")
 
 
 def _combine(*layers: Layer) -> Settings:

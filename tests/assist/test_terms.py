@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import xgrasp
+from xgrasp.assist.terms import singular
 from xgrasp.errors import ModelError, QueryError
 
 # A term's Chinese words, its English words, and the segments that have them.
@@ -146,3 +147,11 @@ def test_json_lines_have_one_term_each(model):
     glossary = model.export_terms(stream, format="jsonl")
     sources = [json.loads(line)["source"] for line in stream.getvalue().splitlines()]
     assert sources == [each.source for each in glossary.terms]
+
+
+@pytest.mark.parametrize(
+    ("plural", "word"),
+    [("covs", "cov"), ("viruses", "virus"), ("losses", "loss"), ("planes", "plane")],
+)
+def test_only_a_plural_ending_is_taken_off(plural, word):
+    assert singular(plural) == singular(word) == word

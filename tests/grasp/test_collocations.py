@@ -201,5 +201,7 @@ def test_a_phrase_keeps_its_usual_degree_and_capitals(tmp_path):
     model = tagged_model(tmp_path, sentences)
     phrases = {each.collocate: each.phrase for each in model.collocations("good").collocations}
     assert phrases == {"far": "far better", "very": "very good"}
+    assert {each.collocate_first for each in model.collocations("good").collocations} == {True}
+    assert {each.collocate_first for each in model.collocations("far").collocations} == {False}
     (lead,) = model.patterns("tv").collocations
     assert (lead.phrase, lead.patterns.lemmas) == ("watch TV", ("watch", "tv"))

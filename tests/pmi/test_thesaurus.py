@@ -153,6 +153,17 @@ def test_translations_in_like_sentences_choose_the_sense(bitext_model, sentence,
     assert found.answer == meant
 
 
+def test_a_word_that_only_a_left_out_pair_has_is_as_if_unknown(tmp_path, write):
+    too_long = "马 " * 300 + "\t" + "zebra " * 300
+    pairs = write("pairs.tsv", *("\t".join(pair[:2]) for pair in PAIRS), too_long)
+    model = xgrasp.align(pairs, tmp_path / "model", pretokenized=True, jobs=1).model
+
+    def scores(word):
+        return model.synonym("run", ["jog", "manage"], context=f"They run a {word} company.").scores
+
+    assert scores("zebra") == scores("yak")
+
+
 def test_a_rival_takes_its_synonyms_down_with_it():
     keys = {"slow": [1, 2], "sluggish": [1], "gradual": [2], "fast": [3, 4], "rapid": [3]}
     contrasts = {"sluggish": 0.3, "gradual": 0, "fast": 0.5, "rapid": 0}
@@ -170,6 +181,12 @@ def test_the_weaker_of_a_word_and_its_negation_is_marked_down():
     scores = {"correct": 4, "incorrect": 3, "willing": 1, "unwilling": 2}
     expected = {"correct": 4, "incorrect": 0.3, "willing": 0.1, "unwilling": 2}
     assert without_negations(scores) == pytest.approx(expected)
+
+
+def test_a_word_that_only_looks_like_a_negation_is_not_marked_down():
+    scores = {"valuable": 2, "invaluable": 1, "migrant": 1, "immigrant": 2}
+    assert without_negations(scores) == scores
+    assert not is_negation("flammable", "inflammable")
 
 
 def test_the_sample_answers_and_says_what_it_lacks(sample_model):

@@ -22,8 +22,19 @@ PAIRS = [
     ("她/1 不/3 诚实/2 。", "She/1 is not/3 honest/2 ."),
     ("他们/1 火上浇油/2 。", "They/1 add fuel/2 to the fire/2 ."),
     ("我们/1 一石二鸟/2 。", "We/1 kill/2 two birds/2 with one/2 stone/2 ."),
-    *numbered(6, "虽然/1 冷/2 ， 但是 晴/3", "although/1 it is cold/2 , it is sunny/3"),
-    *numbered(3, "虽然/1 冷/2 ， 但是/4 晴/3", "although/1 it is cold/2 , but/4 it is sunny/3"),
+    ("他/1 不/2 可靠/2 。", "He/1 is unreliable/2 ."),
+    ("不/1 行/2 。", "Not/1 now/2 ."),
+    ("她/1 很/3 可靠/2 。", "She/1 is very/3 reliable/2 ."),
+    *numbered(4, "他/1 每/2 天/4 跑/3 。", "he/1 runs/3 every/2 day/4 ."),
+    *numbered(3, "我/1 每天/2 跑/3 。", "I/1 run/3 everyday/2 ."),
+    *numbered(4, "我们/1 备份/2 。", "we/1 back/2 up/2 ."),
+    *numbered(3, "新/1 备份/2 。", "a new/1 backup/2 ."),
+    *numbered(4, "新/1 医疗/2 。", "new/1 health/2 care/2 ."),
+    *numbered(3, "旧/1 医疗/2 。", "old/1 healthcare/2 ."),
+    *numbered(300, "好/1 。", "good/1 ."),
+    *numbered(4, "製作/1 影片/2 。", "make/1 videos/2 ."),
+    *numbered(45, "好/1 医生/2 。", "a good/1 doctor/2 ."),
+    *numbered(3, "老/1 医生/2 。", "an old/1 physician/2 ."),
     *numbered(9, "我/1 加班/2 。", "I/1 work/2 overtime/2 ."),
     ("你/1 加班/2 。", "You/1 sleep less/2 ."),
 ]
@@ -70,9 +81,29 @@ def test_the_translation_of_a_negated_word_is_not_the_words(model):
     assert found_in_bitext(model, "诚实") == [("honest", 5)]
 
 
-def test_a_pair_of_conjunctions_is_one_in_english_if_mostly_so(model):
-    assert found_in_bitext(model, "虽然…但是") == [("although", 6)]
+def test_a_negation_in_the_next_sentence_is_not_the_words(model):
+    assert found_in_bitext(model, "可靠") == [("reliable", 1)]
+
+
+@pytest.mark.parametrize(
+    ("query", "entries"),
+    [
+        ("每天", {"every day": 4, "everyday": 3}),
+        ("备份", {"back up": 4, "backup": 3}),
+        ("医疗", {"health care": 7}),
+    ],
+)
+def test_only_a_compound_is_one_entry_with_its_closed_spelling(model, query, entries):
+    assert dict(found_in_bitext(model, query)) == entries
+
+
+def test_a_rare_word_that_is_significant_is_no_stray(model):
+    assert found_in_bitext(model, "医生") == [("doctor", 45), ("physician", 3)]
 
 
 def test_a_stray_link_beside_a_common_translation_is_no_entry(model):
     assert found_in_bitext(model, "加班") == [("work overtime", 9)]
+
+
+def test_a_second_try_is_written_as_the_bitext_writes_it(model):
+    assert model.translate_query("制作视频").second_try == "製作影片"

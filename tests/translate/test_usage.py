@@ -14,6 +14,15 @@ PAIRS = [
     *numbered(9, "我/1 启动/2 电脑/3 。", "I/1 opened/2 the computer/3 ."),
     *numbered(2, "你/1 启动/2 电脑/3 。", "you/1 turned/2 on the computer/3 ."),
     *numbered(3, "我/1 启动/2 机器/3 。", "I/1 operated/2 the machine/3 ."),
+    *numbered(12, "我/1 做/2 研究/3 。", "I/1 made/2 research/3 ."),
+    *numbered(3, "他/1 做/2 研究/3 。", "he/1 will research/2/3 ."),
+    *numbered(6, "他/1 做/2 调查/3 。", "he/1 conducted/2 a survey/3 ."),
+    *numbered(6, "虽然/1 冷/2 ， 但是 晴/3", "although/1 it is cold/2 , it is sunny/3"),
+    *numbered(3, "虽然/1 冷/2 ， 但是/4 晴/3", "although/1 it is cold/2 , but/4 it is sunny/3"),
+    *numbered(6, "要么 冷/2 ， 要么/4 晴/3", "it is cold/2 or/4 sunny/3"),
+    *numbered(4, "要么/1 冷/2 ， 要么/4 热/3", "it is either/1 cold/2 or/4 hot/3"),
+    ("他/1 丢/2 面子/3 。", "He/1 will lose/2 face/3 ."),
+    ("他/1 洗/2 脸/3 。", "He/1 will wash/2 face/3 ."),
     *numbered(6, "他/1 开/2 了 。", "he/1 opened/2 ."),
     *numbered(4, "她/1 开/2 了 。", "she/1 drove/2 ."),
 ]
@@ -25,6 +34,13 @@ NATIVE = {
     "We assume liability for it": 30,
     "We operate the computer": 20,
     "We turn on the computer": 30,
+    "They conduct research": 30,
+    "People make cars": 30,
+    "Although it was cold, we swam": 30,
+    "It was cold but we swam": 30,
+    "It was either cold or wet": 30,
+    "They wash their face": 40,
+    "They lose face": 5,
     "She can drive a car": 30,
     "He can open a door": 30,
 }
@@ -74,6 +90,21 @@ def test_the_bitexts_own_phrasal_verb_goes_before_a_composed_rival(models):
         ("turn on the computer", "attested"),
         ("open the computer", "unattested"),
     ]
+
+
+def test_a_bare_verb_does_not_go_before_a_rival(models):
+    assert texts(models[1].translate_query("做研究"))[0] == "conduct research"
+
+
+def test_a_pair_of_conjunctions_stays_only_if_native_english_pairs_them(models):
+    assert texts(models[1].translate_query("虽然…但是")) == ["although"]
+    assert "either … or" in texts(models[0].translate_query("要么…要么"))
+    assert "either … or" in texts(models[1].translate_query("要么…要么"))
+
+
+@pytest.mark.parametrize(("query", "cited"), [("丢面子", "lose face"), ("洗脸", "wash one's face")])
+def test_a_wording_that_the_corpus_has_keeps_its_determiner(models, query, cited):
+    assert texts(models[1].translate_query(query))[0] == cited
 
 
 def test_a_phrase_that_the_corpus_merely_lacks_stands_and_falls_back(models):

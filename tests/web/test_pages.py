@@ -192,3 +192,9 @@ def test_a_mark_may_cross_tokens_or_lie_inside_one():
         (None, [Piece(" ", False)]),
         (2, [Piece("e", False)]),
     ]
+
+
+def test_a_sketch_marks_the_collocate_beside_an_inflected_word(serve, tmp_path):
+    site = serve(tagged_model(tmp_path, ["It/PRP is/VBZ/be far/RB better/JJR/good ./."] * 3).path)
+    assert "<b>far</b> better" in site.ask("/", "good").text
+    assert "far <b>better</b>" in site.ask("/", "far").text

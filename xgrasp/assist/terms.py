@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -30,6 +31,7 @@ _WORD_COHESION = 0.01
 _COHESION_POWER = 0.25
 _MOST_VARIANTS = 5
 _EXAMPLE_TOKENS = 18
+_PLURAL = re.compile(r"(?:(?<=ss|us|ch|sh)es|(?<=x)es|(?<![su])s)$")
 
 
 def find_terms(snapshot: Snapshot, top: int, min_count: int) -> Glossary:
@@ -38,6 +40,11 @@ def find_terms(snapshot: Snapshot, top: int, min_count: int) -> Glossary:
     terms = tuple(islice(finder.terms(), top or None))
     languages = finder.bitext.source.language, finder.bitext.target.language
     return Glossary(*languages, "keyness" if finder.general else "cohesion", terms)
+
+
+def singular(word: str) -> str:
+    """Return a word without a regular plural ending."""
+    return _PLURAL.sub("", word)
 
 
 class _Finder:
@@ -133,9 +140,9 @@ class _Finder:
                 yield Variant(uses.written(shared), len(shared))
 
     def _words(self, lemmas: Lemmas) -> set[str]:
-        """Return a phrase's words without endings, for the lemmatizer misses some: "CoVs"."""
+        """Return a phrase's words in the singular, for a name's lemma may be plural: "CoVs"."""
         names = (self.bitext.target.lemmas[lemma] for lemma in lemmas)
-        return {word.rstrip("es") for name in names for word in name.replace("-", " ").split()}
+        return {singular(word) for name in names for word in name.replace("-", " ").split()}
 
     def _example(self, segments: Array) -> int:
         """Choose a segment of a readable length, whose sides are as long as each other."""

@@ -107,16 +107,17 @@ class Partners:
         found = []
         for other, count, scores, sentence, (first, second) in rows:
             phrase = shown_pair(store, (first, second), count)
+            collocate_first = self.side == SECOND
             if self.relation == "adverb-verb" and second < first:
                 phrase.reverse()  # "Take seriously", as its example has it.
+                collocate_first = not collocate_first
             left, right = sorted((first, second))
             stretches = [(left, right)] if right == left + 1 else [(left, left), (right, right)]
             measured = dict(zip(self.scores, scores, strict=True))
             example = examples.cite(sentence, stretches)
+            fields = self.relation, other, " ".join(phrase), count
             found.append(
-                Collocation(
-                    self.relation, other, " ".join(phrase), count, **measured, example=example
-                )
+                Collocation(*fields, **measured, example=example, collocate_first=collocate_first)
             )
         return found
 

@@ -118,9 +118,7 @@ def _leads(
 
     leads = []
     for each in leading_collocations(corpus, name, settings.collocations, top):
-        names, phrase = [name, each.collocate], each.phrase.lower()
-        if not (phrase.startswith(f"{name} ") or phrase.endswith(f" {each.collocate}")):
-            names.reverse()
+        names = [each.collocate, name] if each.collocate_first else [name, each.collocate]
         placements = match_words(corpus.tokens, names, settings.patterns.proximity)
         if each.relation not in _FREE_ORDER:
             placements = [found for found in placements if found.offsets[0] == 0]

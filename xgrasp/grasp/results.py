@@ -94,6 +94,8 @@ class Collocation:
     log_likelihood: float
     t_score: float
     example: Citation
+    collocate_first: bool
+    """Whether `phrase` begins with the collocate, which it may inflect: "far better"."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from alignment.ragged import Array
 from xgrasp.index.matcher import any_order, phrase_starts, words_at
 from xgrasp.index.slots import Slot, spelling_slot, word_slot
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.query import split_query
 from xgrasp.text.tagset import NAMES, PARTS_OF_SPEECH, TAGS
 
 WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP",)}
@@ -31,7 +30,7 @@ def query_tokens(store: TokenStore, query: str) -> list[str]:
     """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
     tokens: list[str] = []
     for typed in query.split():
-        pieces = [typed] if typed.isascii() and typed.isalpha() else split_query(typed)
+        pieces = _pieces(typed)
         if pieces != [typed] and _is_one_token(store, typed, pieces):
             pieces = [typed]
         for piece in filter(None, pieces):
@@ -135,6 +134,15 @@ def shown_form(store: TokenStore, word: int) -> str:
 def closed_up(spaced: str) -> str:
     """Join clitics and punctuation to the tokens before them: "ca n't ," becomes "can't,"."""
     return _ATTACHED.sub("", spaced)
+
+
+def _pieces(typed: str) -> list[str]:
+    if typed.isascii() and typed.isalpha():
+        return [typed]
+    # Most queries are plain words, and need not wait for the tokenizer's patterns to compile.
+    from xgrasp.text.query import split_query
+
+    return split_query(typed)
 
 
 def _frequency(store: TokenStore, text: str) -> int:

@@ -87,8 +87,9 @@ class Context:
         """
         around, scores = _around(store, term, starts), np.zeros(len(starts))
         for at, word in self._words.items() if self._has_gap else ():
-            if lemma := store.lemma_id(self._reader.lemma(word)):
-                surprise = math.log(store.token_count / len(store.postings[lemma]))
+            lemma = store.lemma_id(self._reader.lemma(word))
+            if uses := len(store.postings[lemma]):
+                surprise = math.log(store.token_count / uses)
                 if at in _PLACE_WEIGHTS:
                     scores += surprise / abs(at) * (around[at + _WINDOW] == lemma)
                 if self._reader.is_content(word):

@@ -35,6 +35,14 @@ _NEGATING_PREFIXES = (
     "ab",
     "not ",
 )
+# These look like negations, but are close in meaning to the word that they seem to negate.
+_FALSE_NEGATIONS = """
+    dissever dissolve illumine immigrant immigrate immigration impassioned imperil implant impose
+    impress imprint imprison inborn inbred inbuilt incite inflame inflammable ingrained inhabitable
+    inquest inscribe insight intone invaluable irradiate irradiation shameless unloose unloosen
+    unravel unthaw
+"""
+_SPARED = frozenset(_FALSE_NEGATIONS.split())
 # Synonyms are often joined by "and" too, but seldom by the others.
 _JOINERS = {"or": 1.0, "nor": 1.0, "to": 1.0, "versus": 1.0, "than": 1.0, "and": 0.5}
 
@@ -69,8 +77,10 @@ class Pairings:
 
 def negations(text: str) -> list[str]:
     """Return the ways to negate a word by its form: fair, unfair; useful, useless."""
-    prefixed = [prefix + text for prefix in _NEGATING_PREFIXES]
-    return [*prefixed, text.replace("ful", "less")] if "ful" in text[2:] else prefixed
+    forms = [prefix + text for prefix in _NEGATING_PREFIXES]
+    if "ful" in text[2:]:
+        forms.append(text.replace("ful", "less"))
+    return [form for form in forms if form not in _SPARED]
 
 
 def is_negation(first: str, second: str) -> bool:

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 _FIRST_IDEOGRAPH = "\u3400"
 _WIDTH_VARIANTS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<noBreak>")
 
@@ -71,11 +73,27 @@ def converter(profile: str) -> Any:
     import opencc
 
     # By full path: a file of the same name in the working directory would win over a bare name.
-    return opencc.OpenCC(str(opencc_folder() / "share" / "opencc" / f"{profile}.json"))
+    return opencc.OpenCC(_opencc_file(f"{profile}.json"))
 
 
-def opencc_folder() -> Path:
-    """Return the folder of OpenCC's tools and word lists."""
+@cache
+def list_converter(names: tuple[str, ...]) -> Any:
+    """Return a converter that has only some of OpenCC's word lists, of which earlier ones win."""
+    import tempfile
+
     import opencc
 
-    return Path(opencc.__file__).parent / "clib"
+    lists = [{"type": "ocd2", "file": _opencc_file(f"{name}.ocd2")} for name in names]
+    group = {"type": "group", "match_policy": "short_circuit", "dicts": lists}
+    profile = {"name": "xgrasp", "conversion_chain": [{"dict": group}]}
+    # OpenCC takes a profile only as a file, which must say where the lists are installed.
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+        file.write(msgspec.json.encode(profile))
+        file.flush()
+        return opencc.OpenCC(file.name)
+
+
+def _opencc_file(name: str) -> str:
+    import opencc
+
+    return str(Path(opencc.__file__).parent / "clib" / "share" / "opencc" / name)

@@ -106,8 +106,6 @@ class Evidence:
                 first.weight += candidate.weight
         candidates = list(merged.values())
         self._test(candidates)
-        if self.found.spans_clauses and self.direction.english:
-            return _with_one_conjunction(candidates)
         return candidates
 
     def _identity(self, citation: Citation) -> str:
@@ -121,7 +119,9 @@ class Evidence:
         first, *others = (_BRITISH.sub("", word.text.lower()) for word in words)
         if others:
             first, others[-1] = first.removesuffix("ing"), others[-1].removesuffix("s")
-        return "".join([first, *others]).replace("-", "")
+        # "health care" is "healthcare", but "every day" and "back up" are not one word.
+        is_open = len(words) == 2 and any(word.role <= PARTICLE for word in words)
+        return (" " if is_open else "").join([first, *others]).replace("-", "")
 
     @cached_property
     def _is_cut_short(self) -> Array:
@@ -152,19 +152,6 @@ class Evidence:
         passed = is_significant(scores, threshold(bitext.settings.phrases.prune, len(bitext)))
         for each, score, passes in zip(candidates, scores.tolist(), passed.tolist(), strict=True):
             each.significance, each.significant = score, passes
-
-
-def _with_one_conjunction(candidates: list[Candidate]) -> list[Candidate]:
-    """Where a conjunction mostly translates a pair alone, "although … but" is translationese."""
-    singles = [each for each in candidates if len(each.content) == 1]
-    doubled = []
-    for each in candidates:
-        if len(each.content) == 2 and each.citation.content[0].role < PARTICLE:
-            for half in singles:
-                if half.content < each.content and half.count > each.count:
-                    half.covered = 1.0
-                    doubled.append(each)
-    return [each for each in candidates if each not in doubled]
 
 
 class _Sampled:

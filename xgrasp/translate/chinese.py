@@ -58,10 +58,14 @@ def pieces_of(query: str) -> list[str]:
 
 def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occurrences:
     """Return the occurrences of a query, whatever its script and spacing."""
-    pieces = pieces_of(fold(query))
+    pieces = pieces_of(_folded(direction.source, query))
     if len(pieces) > 1 and len(found := _with_written_gaps(direction, index, pieces)):
         return found
     text = "".join(pieces)
+    if len(text) == 1 and is_word(direction.source, text):
+        # The index would also list each longer word that has the character.
+        uses = direction.source.postings[direction.source.lemma_id(text)]
+        return gather(direction, [Hits(uses[:, None], CONTIGUOUS)], [text])
     together = index.find(text)
     tokens = spread(together.first, together.last)
     hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
@@ -79,6 +83,14 @@ def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occ
     if whole_count < (_ENOUGH if len(text) > 2 else _FEW):
         hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))
     return gather(direction, hits, [text] if is_unit else words, spans_clauses)
+
+
+def as_in_bitext(direction: Direction, found: Occurrences, query: str) -> str:
+    """Return a query with the characters of its first occurrence, if that has just its text."""
+    store = direction.source
+    words = store.words.take(list(dict.fromkeys(found.tokens[0].tolist())))
+    written = "".join(store.forms.take(store.word_forms.take(words)))
+    return written if fold(written) == fold(query) else query
 
 
 def is_word(store: TokenStore, text: str) -> bool:
@@ -123,6 +135,11 @@ def likeliest_words(store: TokenStore, text: str) -> list[str]:
         score, start = max(ways)
         best.append((score, [*best[start][1], text[start:stop]]))
     return best[-1][1]
+
+
+def _folded(store: TokenStore, text: str) -> str:
+    """Fold text, loading OpenCC only for a character that begins none of the folded lemmas."""
+    return "".join(each if store.lemmas.starting_with(each) else fold(each) for each in text)
 
 
 def _content_words(store: TokenStore, text: str) -> list[str]:

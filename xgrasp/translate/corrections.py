@@ -15,9 +15,10 @@ from xgrasp.index.counting import largest
 from xgrasp.store.collocations import FIRST, SECOND, CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.translate.candidates import Candidate
+from xgrasp.translate.citation import Citation
 from xgrasp.translate.composition import as_written
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.roles import VERBS
+from xgrasp.translate.roles import PARTICLE, PREPOSITION, VERBS
 from xgrasp.translate.usage import Attestation, Pair, attest_by_hits
 
 _RIVAL_FACTOR = 7
@@ -143,12 +144,17 @@ def _phrasal_heir(
     noun = suspect.citation.heads[-1].lemma
     least = max(rival.in_general or 0 for _, rival in rivals)
     for each in sorted(candidates, key=lambda each: -each.score):
-        first, last = each.citation.heads[0], each.citation.heads[-1]
-        if each.attestation.pair is None and first.role in VERBS and last.lemma == noun:
+        if each.attestation.pair is None and _is_phrasal_verb_with(each.citation, noun):
             attestation = attest_by_hits(each.citation.lemmas, general)
             if (attestation.in_general or 0) >= least:
                 return each
     return None
+
+
+def _is_phrasal_verb_with(citation: Citation, noun: str) -> bool:
+    verb, *others = citation.heads
+    has_link = any(word.role in (PREPOSITION, PARTICLE) for word in citation.words[1:-1])
+    return verb.role in VERBS and has_link and bool(others) and others[-1].lemma == noun
 
 
 def _hand_over(

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from alignment.ragged import Array
-from xgrasp.index.matcher import words_at
+from xgrasp.index.matcher import phrase_starts, words_at
+from xgrasp.index.slots import spelling_slot, tag_slot, word_slot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.text.tagset import CHUNK_IDS, TAG_IDS, tag_mask
 from xgrasp.translate.forms import Word
@@ -25,6 +26,8 @@ _SELDOM = {_NONE: 0.16, "one's": 0.1}
 _USUAL = {_NONE: _MASS_BARE, "one's": 0.6, "a": 0.2}
 # With so many uses a phrase knows best: "catch fire". Translators often leave an article out.
 _SETTLED_USES, _SETTLED_BARE_USES = 2, 4
+_ATTESTED_SHARE = 0.5
+"""A wording stands if the store has it this often beside the noun's usual one: "lose face"."""
 _REMEMBERED_NOUNS = 4096
 # A participle may be the noun's modifier, as in "living standard".
 _IS_GOVERNOR = tag_mask("VB", "VBD", "VBP", "VBZ")
@@ -45,7 +48,8 @@ class Determiners:
         written = lead.pop().text if has_determiner else _NONE
         if not lead or noun.tag not in ("NN", "NNS") or (noun.tag == "NNS" and not written):
             return words
-        if uses >= (_SETTLED_USES if written else _SETTLED_BARE_USES):
+        settled = _SETTLED_USES if written else _SETTLED_BARE_USES
+        if uses >= settled:
             return words
         # Only a verb has a subject for "one's" to stand for.
         if written == "one's" and lead[0].role == NOUN:
@@ -55,15 +59,29 @@ class Determiners:
         shares = self._shares(noun.lemma, noun.tag) if is_object else {}
         if not shares or (usual := _usual(written, shares, noun.tag)) == written:
             return words
+        own, other = (self._wording_count(lead, each, noun) for each in (written, usual))
+        if own >= max(settled, _ATTESTED_SHARE * other):
+            return words
         return [*lead, *([_DETERMINERS[usual]] if usual else []), noun]
+
+    def _wording_count(self, lead: list[Word], determiner: str, noun: Word) -> int:
+        """Count the noun's uses with a determiner, as the object of the verb that ends `lead`."""
+        store = self._store
+        verb = lead[-2:] if lead[-1].role == PARTICLE else lead[-1:]
+        slots = [word_slot(store, word.lemma) for word in verb]
+        if determiner:
+            is_possessive = determiner == "one's"
+            slots.append(tag_slot(store, "PRP$") if is_possessive else word_slot(store, determiner))
+        starts = phrase_starts(store, [*slots, spelling_slot(store, noun.text)])
+        return int(self._are_heads(starts + len(slots)).sum())
 
     def _count(self, lemma: str, tag: str) -> dict[str, float]:
         """Return each determiner's share of the noun's uses as a verb's unmodified object."""
         store = self._store
         places = store.postings[store.lemma_id(lemma)]
         places = places[:: len(places) // _SAMPLE + 1].astype(np.int64)
-        is_head = words_at(store.chunks, places, 1) != CHUNK_IDS["I-NP"]
-        places = places[is_head & (store.word_tags.take(store.words.take(places)) == TAG_IDS[tag])]
+        has_tag = store.word_tags.take(store.words.take(places)) == TAG_IDS[tag]
+        places = places[has_tag & self._are_heads(places)]
         before, second_before = (words_at(store.words, places, offset) for offset in (-1, -2))
         tags = store.word_tags.take(before)
         is_bare = self._are_governors(before)
@@ -77,6 +95,9 @@ class Determiners:
             "one's": is_determined & (tags == TAG_IDS["PRP$"]),
         }
         return {name: np.count_nonzero(rows) / total for name, rows in uses.items()}
+
+    def _are_heads(self, places: Array) -> Array:
+        return np.asarray(words_at(self._store.chunks, places, 1) != CHUNK_IDS["I-NP"])
 
     def _are_governors(self, words: Array) -> Array:
         store = self._store

@@ -6,6 +6,7 @@ from xgrasp.translate import ranking
 from xgrasp.translate.candidates import Candidate, Evidence
 from xgrasp.translate.chinese import find_chinese, is_word
 from xgrasp.translate.composition import compose
+from xgrasp.translate.conjunctions import without_doubled_conjunctions
 from xgrasp.translate.corrections import correct
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.spaced import find_spaced
@@ -43,7 +44,10 @@ class Lookup:
     def candidates(self) -> list[Candidate]:
         """The translations that were found, then any that were composed; all scored."""
         most = max(self._top, DEFAULT_TOP) + _SPARE_CANDIDATES
-        found = self._scored(self.evidence.candidates(most) if self.evidence else [])
+        found = self.evidence.candidates(most) if self.evidence else []
+        if self.found.spans_clauses and self.direction.english:
+            found = without_doubled_conjunctions(self.direction.snapshot.require_english(), found)
+        found = self._scored(found)
         best = max(found, key=lambda each: each.score, default=None)
         is_unit = is_word(self.direction.source, "".join(self.found.pieces))
         if best is None or not (is_unit or best.weight * best.covered >= _CONVINCING_WEIGHT):

@@ -59,7 +59,7 @@ def gather(
         each.tokens.take(evenly(len(each.tokens), scale), axis=0).take(columns, axis=1, mode="clip")
         for each in hits
     ]
-    tokens = np.concatenate(samples)
+    tokens = np.concatenate(samples, dtype=np.int64)
     kinds = np.repeat([each.kind for each in hits], [len(sample) for sample in samples])
     segments, rows = np.unique(direction.source.sentence_of(tokens[:, 0]), return_index=True)
     return Occurrences(tokens[rows], kinds[rows], segments, scale, tuple(pieces), spans_clauses)

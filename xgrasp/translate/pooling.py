@@ -99,7 +99,8 @@ def _has_absorbed_negation(direction: Direction, found: Occurrences, windows: Wi
     is_negated = _is_among(before, direction.source, _CHINESE_NEGATIONS)
     if is_negated.any():
         negations = _is_among(windows.lemmas[is_negated], direction.target, _ENGLISH_NEGATIONS)
-        is_negated[is_negated] = ~negations.any(axis=1)
+        in_clause = windows.roles[is_negated] != BREAK
+        is_negated[is_negated] = ~(negations & in_clause).any(axis=1)
     return is_negated
 
 

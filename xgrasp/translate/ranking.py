@@ -150,6 +150,9 @@ def _is_stray(candidate: Candidate, best: Candidate) -> bool:
     if not (best.significant and 0 < candidate.count <= _STRAY_COUNT):
         return False
     attestation = candidate.attestation
+    # Only a pair is looked up in English text, so any other has just its significance to go by.
+    if attestation.pair is None and candidate.significant:
+        return False
     if attestation.in_general is None and attestation.in_bitext > candidate.count:
         return False
     is_doubted = attestation.usage == "unknown" or not candidate.significant

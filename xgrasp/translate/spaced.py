@@ -23,8 +23,8 @@ from xgrasp.translate.occurrences import (
 )
 from xgrasp.translate.roles import ARTICLE, BREAK, POSSESSIVE
 
-# What a dictionary writes in place of any article, possessive or object.
-_PLACEHOLDERS = frozenset(["a", "an", "the", "one's", "someone's", "sb", "sth"])
+# What a dictionary writes in place of any article or possessive.
+_PLACEHOLDERS = frozenset(["a", "an", "the", "one's", "someone's"])
 _ELISION = re.compile(r"\b\w+'(?=\w)")
 _MOST_MOVABLE_WORDS = 4
 _WRITTEN_GAP = 8

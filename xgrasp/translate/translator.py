@@ -9,7 +9,7 @@ from xgrasp.errors import QueryError
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.translate.candidates import Candidate
-from xgrasp.translate.chinese import GAP, has_chinese, known_parts, pieces_of
+from xgrasp.translate.chinese import GAP, as_in_bitext, has_chinese, known_parts, pieces_of
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.presenting import Presenter
@@ -73,7 +73,7 @@ class Translator:
             occurrences=lookup.total,
             sampled=found.scale > 1,
             usage_checked=bool(direction.english and self._snapshot.general),
-            second_try=other_wording.query if other_wording else None,
+            second_try=as_in_bitext(direction, found, lookup.query) if other_wording else None,
             translations=presenter.translations(request.examples, request.patterns, groups),
             frames=presenter.frames(),
             parts=() if any(each.count for each in chosen) else _parts(lookup, request),
@@ -103,7 +103,10 @@ def _chosen(lookup: Lookup, request: Request) -> list[Candidate]:
 
 def _second_try(lookup: Lookup, request: Request) -> Lookup | None:
     """Look for the other region's wording, if the query itself has nothing to go by."""
-    if not lookup.direction.characters or any(each.significant for each in lookup.candidates):
+    is_common = lookup.found.scale > 1
+    if is_common or not lookup.direction.characters:
+        return None
+    if any(each.significant for each in lookup.candidates):
         return None
     from xgrasp.translate.regional import regional_wordings
 

@@ -101,7 +101,8 @@ class Command:
         fields = dict(self.fields)
         for keyword in inspect.getfullargspec(self.method).kwonlyargs:
             name = names.get(keyword, keyword)
-            fields.setdefault(name, _OPTIONS[name])
+            if name not in fields:
+                fields[name] = _OPTIONS[name]
         return create_model(f"{self.result.__name__}Query", __base__=StrictParameters, **fields)
 
 
