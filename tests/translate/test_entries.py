@@ -27,6 +27,10 @@ PAIRS = [
     ("她/1 很/3 可靠/2 。", "She/1 is very/3 reliable/2 ."),
     *numbered(4, "他/1 每/2 天/4 跑/3 。", "he/1 runs/3 every/2 day/4 ."),
     *numbered(3, "我/1 每天/2 跑/3 。", "I/1 run/3 everyday/2 ."),
+    *numbered(8, "他/1 今年/2 来/3 。", "he/1 comes/3 this/2 year/2 ."),
+    *numbered(30, "这/1 好/2 。", "this/1 is good/2 ."),
+    *numbered(9, "这次/1 比赛/2 。", "the/1 match/2 ."),
+    *numbered(7, "这次/1 赢/2 。", "win/2 this/1 time/1 ."),
     *numbered(4, "我们/1 备份/2 。", "we/1 back/2 up/2 ."),
     *numbered(3, "新/1 备份/2 。", "a new/1 backup/2 ."),
     *numbered(4, "新/1 医疗/2 。", "new/1 health/2 care/2 ."),
@@ -107,3 +111,8 @@ def test_a_stray_link_beside_a_common_translation_is_no_entry(model):
 
 def test_a_second_try_is_written_as_the_bitext_writes_it(model):
     assert model.translate_query("制作视频").second_try == "製作影片"
+
+
+@pytest.mark.parametrize(("query", "first"), [("今年", "this year"), ("这次", "this time")])
+def test_one_word_may_stand_for_a_determiner_and_a_noun(model, query, first):
+    assert found_in_bitext(model, query)[0][0] == first

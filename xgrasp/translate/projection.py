@@ -15,6 +15,7 @@ from xgrasp.translate.occurrences import INSIDE, Occurrences, content_tokens
 from xgrasp.translate.roles import (
     ARTICLE,
     BREAK,
+    DETERMINER,
     JOINER,
     is_content,
     mark_auxiliaries,
@@ -25,6 +26,8 @@ _CLAUSES_REACH = 20
 # Strengths of ties between two lemmas.
 _FIRM, _FAINT, _TRACE, _LEAST = 0.09, 0.015, 0.004, 1e-9
 _FIRM_COUNT, _USUAL_SHARE = 5, 0.3
+_DETERMINER_SHARE = 0.1
+"""Lower, as a word's uses are shared among determiners: "every week", "each week"."""
 # A word belongs to a neighbour of the query that is tied to it this many times more strongly.
 _RIVAL_FACTOR = 1.5
 _FUNCTION_WORD_SURENESS = 0.3
@@ -98,7 +101,9 @@ def project(direction: Direction, found: Occurrences) -> Windows:
     best.put(cells[surest], True)
 
     kept = linked & is_content(roles) & (best | (own >= _TRACE))
-    grammar = surest[~is_content(roles.take(cells[surest]))]
+    # One word may stand for a determiner and a noun, as 每天 does for "every day".
+    determiners = order[roles.take(cells[order]) == DETERMINER]
+    grammar = np.append(surest[~is_content(roles.take(cells[surest]))], determiners)
     kept.put(cells[grammar[_is_translation(direction, found, mine.take(grammar))]], True)
     if found.spans_clauses:
         kept |= linked & (roles == JOINER) & (own >= _FAINT)
@@ -186,14 +191,18 @@ def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> 
     targets = direction.target.word_lemmas.take(target_words)
     counts = direction.lexicon.link_counts(sources, targets)
     uses = frequencies(direction.source, sources), frequencies(direction.target, targets)
-    is_usual = counts >= _USUAL_SHARE * np.minimum(*uses)
+    roles = direction.target_roles.take(target_words)
+    is_determiner = (roles == DETERMINER) & (counts >= _FIRM_COUNT)
+    is_usual = counts >= np.where(is_determiner, _DETERMINER_SHARE, _USUAL_SHARE) * np.minimum(
+        *uses
+    )
     is_firm = (counts >= _FIRM_COUNT) & (links.strengths(direction) >= _FIRM)
-    is_article = direction.target_roles.take(target_words) == ARTICLE
+    is_article = roles == ARTICLE
     if found.tokens.shape[1] == 1:
         return np.asarray(is_usual | is_firm & ~is_article)
     is_particle = direction.source_roles.take(source_words) == JOINER
     if direction.target.language == "zh":
-        is_particle |= direction.target_roles.take(target_words) == JOINER
+        is_particle |= roles == JOINER
     return np.asarray((is_usual | is_firm) & ~(is_article | is_particle))
 
 

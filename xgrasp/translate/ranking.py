@@ -10,7 +10,7 @@ import numpy as np
 from xgrasp.index.equivalents import frequencies
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.roles import NOUN, VERBS
+from xgrasp.translate.roles import ARTICLE, CHINESE_PARTICLES, NOUN, VERBS
 
 
 class Features(NamedTuple):
@@ -28,7 +28,7 @@ class Features(NamedTuple):
     familiar: float
     """The frequency of its rarest word. Rare words draw stray links, and help no learner."""
     fragment: float
-    """Whether a longer translation that holds it is nearly as frequent."""
+    """Whether a longer translation that holds it is nearly as frequent, or it is a mere article."""
     shorter: float
     longer: float
     verb_object: float
@@ -94,6 +94,8 @@ def _features(
     evidence = _word_evidence(direction, pieces, candidates)
     # Only two words ask for a collocation.
     is_pair = len(pieces) == 2 and direction.english is not None
+    # What is left of 这次 in "the meeting" is not its meaning.
+    lacks_articles = direction.source.language == "zh" and "".join(pieces) not in CHINESE_PARTICLES
     described = []
     for each in candidates:
         words = each.citation.heads
@@ -106,7 +108,8 @@ def _features(
             covered=each.covered,
             tied=sum(map(max, zip(*ties, strict=True))) / len(ties[0]),
             familiar=min(familiarities),
-            fragment=any(
+            fragment=(lacks_articles and all(word.role == ARTICLE for word in words))
+            or any(
                 other.count >= max(2, _WHOLE_SHARE * each.count) and each.content < other.content
                 for other in candidates
             ),
