@@ -11,7 +11,7 @@ from xgrasp.build.stages import Build
 
 Result = TypeVar("Result")
 
-_WORKING_SHARE = 0.75
+_WORKING_SHARE = 0.7
 """Of the room beside the text. The rest is for wrong estimates, and what malloc holds on to."""
 _TEXT_TO_LEAST_WORK = 8
 """With less room for work, the tasks would be too many."""
@@ -73,6 +73,8 @@ class TableRunner:
             for _ in range(shares):
                 self._free_shares.acquire()
         try:
+            if 2 * size > self.share:
+                hand_back()
             return function(*task)
         finally:
             self._free_shares.release(shares)
