@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
     open = open_model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that a command loads only what it needs.
 _PUBLIC = {
