@@ -61,7 +61,9 @@ def collocation_stage(build: Build, tokens: Stage, side: str, settings: Settings
     least_listed = min(2, settings.collocations.min_count)
 
     def run(folder: Path) -> Facts:
-        _make_room(build, len(store.word_tags))
+        # Each job maps the tables of all the distinct words.
+        words = len(store.word_tags)
+        build.require(BYTES_A_WORD * words, _MAPPED_BYTES_A_WORD * words + _LEAST_BYTES_A_SHARD)
         save(folder, lemma_classes=_lemma_classes(store))
         with build.scratch() as scratch:
             found = _count(build, store, folder, scratch)
@@ -70,14 +72,6 @@ def collocation_stage(build: Build, tokens: Stage, side: str, settings: Settings
         return {"collocations": listed}
 
     return build.stage("collocations", [tokens, side, least_listed], run)
-
-
-def _make_room(build: Build, words: int) -> None:
-    """Run fewer jobs if need be, as each of them maps the tables of all the distinct words."""
-    build.require(BYTES_A_WORD * words)
-    needed = _MAPPED_BYTES_A_WORD * words + _LEAST_BYTES_A_SHARD
-    while build.workers.is_local and build.jobs > 1 and build.room_a_job < needed:
-        build.workers.resize(build.jobs - 1)
 
 
 def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict[str, SortedRuns]:

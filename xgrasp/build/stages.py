@@ -63,10 +63,15 @@ class Build:
         """Make sure that `require` would grant that much, or fail before any more work is done."""
         self.memory.afford(data_bytes, self.progress.notice)
 
-    def require(self, data_bytes: int) -> None:
-        """Make `room` at least that much, with fewer jobs until the stage ends if need be."""
+    def require(self, data_bytes: int, bytes_a_job: int = 0) -> None:
+        """Make `room` at least `data_bytes`, with fewer jobs until the stage ends if need be.
+
+        Local jobs also go while there are several, and each has less than `bytes_a_job`.
+        """
         self.afford(data_bytes)
-        while self.room < data_bytes:
+        while self.workers.is_local and self.jobs > 1:
+            if self.room >= data_bytes and self.room_a_job >= bytes_a_job:
+                break
             self.workers.resize(self.jobs - 1)
 
     def stage(self, name: str, made_from: Iterable[object], run: Callable[[Path], Facts]) -> Stage:

@@ -15,6 +15,7 @@ from alignment.ragged import Array
 from alignment.signposts import sentences_at, signposts_of
 from alignment.skip import contiguous_shapes, skip_shapes
 from xgrasp.build.postings import write_postings
+from xgrasp.index.counting import tally
 from xgrasp.store.arrow import is_word
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.phrases import Kind, table_tokens
@@ -154,8 +155,7 @@ def write_arrays(text: TableText, name: str, memory: int) -> None:
 
 def count_word_pairs(text: TableText, segments: range) -> tuple[Array, Array]:
     """Return the distinct `word_pair_keys` of some segments, and their counts."""
-    keys = word_pair_keys(text.aligned(), segments, text.null_aliases)
-    return np.unique(keys, return_counts=True)
+    return tally(word_pair_keys(text.aligned(), segments, text.null_aliases))
 
 
 def _content(store: TokenStore) -> Array:
