@@ -18,11 +18,11 @@ from measuring import XGRASP, Measurement, measure
 from moses_stack import time_moses
 
 import xgrasp
-from alignment.aer import accuracy, parse_links
-from alignment.eflomal_files import read_partners
-from alignment.ragged import Ragged
-from alignment.symmetrize import symmetrize
-from xgrasp.readers.opening import read_lines
+from alignment.arrays.ragged import Ragged
+from alignment.words.aer import accuracy, parse_links
+from alignment.words.eflomal_files import read_partners
+from alignment.words.symmetrize import symmetrize
+from xgrasp.readers.files.opening import read_lines
 
 _WARM_UP_PAIRS = 1000
 

@@ -16,9 +16,9 @@ from pathlib import Path
 
 import xgrasp
 from xgrasp.api.model import Model
-from xgrasp.assist.results import Check, Suggestion
-from xgrasp.readers.conllu import parse_conllu
-from xgrasp.readers.opening import read_lines
+from xgrasp.check.results import Check, Suggestion
+from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.files.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
 
 DATA = Path(__file__).parent / "data"

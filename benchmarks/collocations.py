@@ -14,8 +14,8 @@ from xopen import xopen
 import xgrasp
 from xgrasp.grasp.kinds import word_kinds
 from xgrasp.grasp.relations import find_pairs
-from xgrasp.readers.conllu import Row, Sentence, parse_conllu
-from xgrasp.text.tagset import NOUNS, VERBS
+from xgrasp.languages.english.tagset import NOUNS, VERBS
+from xgrasp.readers.corpus.conllu import Row, Sentence, parse_conllu
 
 ACADEMIC = Path(__file__).with_name("data") / "academic-collocations.tsv"
 TOP = 20

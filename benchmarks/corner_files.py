@@ -103,10 +103,15 @@ def _bitext_commands(bitext: Bitext, plan: Plan, folder: Path) -> Iterator[Row]:
         files, zip(*_first_pairs(bitext, ALIGNED_PAIRS), strict=True), strict=True
     ):
         file.write_text("".join(f"{' '.join(text.split())}\n" for text in side), encoding="utf-8")
-    languages = ["--src-lang", bitext.source.language, "--tgt-lang", bitext.target.language]
+    languages = [
+        "--src-lang",
+        bitext.source.language.code,
+        "--tgt-lang",
+        bitext.target.language.code,
+    ]
     inputs = ["--src", source, "--tgt", target, *languages]
     yield from _command("align", [*inputs, "-o", folder / "aligned"], plan, ALIGN_TARGET)
-    yield from _command("tokenize", [source, "--lang", bitext.source.language], plan)
+    yield from _command("tokenize", [source, "--lang", bitext.source.language.code], plan)
 
 
 def _corpus_readers(store: TokenStore, count: int, plan: Plan, folder: Path) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from measuring import Clock, cold_ratio, seconds
 from serve import serving, succeeds
 
 import xgrasp
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.store.snapshot import Snapshot
 
 COLD_TARGET = 3

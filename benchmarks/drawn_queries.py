@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
 
 BANDS = ("common", "middle", "rare")
 CHECKED_WORDS = 100
@@ -42,7 +42,7 @@ class Band:
 
     def __init__(self, store: TokenStore, band: int) -> None:
         self._store, self._random = store, random.Random(band)
-        is_content = _IS_CONTENT_TAG[store.word_tags] | (store.language != "en")
+        is_content = _IS_CONTENT_TAG[store.word_tags] | (store.language.code != "en")
         counts = np.bincount(store.word_lemmas, store.word_counts * is_content)
         counts[2 * counts < store.postings.lengths] = 0
         ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_COUNT)]

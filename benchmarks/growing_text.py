@@ -23,13 +23,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.ragged import Array, Ragged, offsets_of
+from alignment.arrays.arrow import as_arrow
+from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.export.records import write_records
 from xgrasp.export.strings import TEXT, joined, spaced, write_lines
-from xgrasp.store.arrow import as_arrow
+from xgrasp.languages.english.tagset import PUNCTUATION, tag_mask
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import PUNCTUATION, tag_mask
 
 _EXPONENTS_IN_PAIRS, _EXPONENT_IN_DOCUMENTS = {"zh": 0.30, "en": 0.50}, 0.61
 _SWAPPED_IN_PAIRS, _SWAPPED_IN_DOCUMENTS = 1.0, 0.3
@@ -97,7 +97,7 @@ def write_documents(store: TokenStore, words: int, path: Path) -> None:
 
 def _pairs(bitext: Bitext) -> Iterator[pa.Array]:
     random, stores = np.random.default_rng(0), (bitext.source, bitext.target)
-    writers = [_Writer(store, _EXPONENTS_IN_PAIRS[store.language], random) for store in stores]
+    writers = [_Writer(store, _EXPONENTS_IN_PAIRS[store.language.code], random) for store in stores]
     for rows, is_repeat in _passes(len(bitext)):
         sides = [store.sentences(rows.start, rows.stop) for store in stores]
         places = _one_to_one(bitext.links.slice(rows.start, rows.stop), sides)

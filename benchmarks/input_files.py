@@ -12,9 +12,9 @@ import numpy as np
 import xlsxwriter
 from xopen import xopen
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english.tagset import TAGS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAGS
 
 Pairs = list[tuple[str, str]]
 

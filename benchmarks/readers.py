@@ -15,9 +15,9 @@ from pathlib import Path
 from input_files import Pairs, write_bitexts
 from measuring import seconds
 
-from xgrasp.readers.pairs import ReadOptions, read_pairs
-from xgrasp.readers.screening import clean, reason_to_skip
-from xgrasp.readers.splitting import split_pair
+from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.screening import clean, reason_to_skip
+from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import load_settings
 
 

@@ -15,9 +15,9 @@ from measuring import cold_ratio, milliseconds
 
 import xgrasp
 from xgrasp.api.model import Model
-from xgrasp.pmi.evaluation import Item, read_items
-from xgrasp.pmi.results import QuestionsScore
-from xgrasp.readers.opening import single_file
+from xgrasp.evaluate.results import QuestionsScore
+from xgrasp.evaluate.synonyms import Item, read_items
+from xgrasp.readers.files.opening import single_file
 
 METHODS = ("score1", "score2", "score3", "score4", "lsa", "best")
 TIMED_QUESTIONS = 80

@@ -9,10 +9,10 @@ from pathlib import Path
 from sacremoses import MosesTokenizer
 
 from xgrasp import evaluate_tagger
-from xgrasp.readers.opening import read_lines
+from xgrasp.languages.english.sentences import split_sentences
+from xgrasp.languages.registry import analyzer
+from xgrasp.readers.files.opening import read_lines
 from xgrasp.settings import load_settings
-from xgrasp.text.languages import analyzer
-from xgrasp.text.sentences import split_sentences
 
 SENTENCES_FOR_SLOW_RUNS = 1000
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordnet_files import read_counts, read_rows, read_synsets
 
-from xgrasp.text.english.lemmatizer import DATA
+from xgrasp.languages.english.lemmatizer import DATA
 
 FILE_NAMES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
 

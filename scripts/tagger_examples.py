@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from alignment.ragged import Array, Ragged, offsets_of
-from xgrasp.readers.conllu import parse_conllu
-from xgrasp.readers.opening import read_lines
-from xgrasp.text.english.annotating import reading_of
-from xgrasp.text.tagset import ADJECTIVES, NAMES, NOUNS, TAG_IDS, VERBS
+from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.languages.english.annotating import reading_of
+from xgrasp.languages.english.tagset import ADJECTIVES, NAMES, NOUNS, TAG_IDS, VERBS
+from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.files.opening import read_lines
 
 Token = tuple[str, str, bool]
 """A form, its tag, and whether a space follows."""

@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 from tagger_examples import Examples
 
-from alignment.ragged import Array
-from xgrasp.text.english.features import Lexicon, tag_set, word_hashes
-from xgrasp.text.english.lemmatizer import dictionaries, lemmatize
-from xgrasp.text.tagset import TAGS
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english.features import Lexicon, tag_set, word_hashes
+from xgrasp.languages.english.lemmatizer import dictionaries, lemmatize
+from xgrasp.languages.english.tagset import TAGS
 
 # A word met less often is treated as unknown, so that the tagger learns to tag unknown words.
 KNOWN = 6

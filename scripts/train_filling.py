@@ -14,15 +14,15 @@ from pathlib import Path
 import numpy as np
 
 import xgrasp
-from alignment.ragged import Array
-from xgrasp.assist.filling import WEIGHTS_FILE, Weights, features, predict
-from xgrasp.assist.gap_counts import GapCounter
-from xgrasp.assist.gaps import Gaps
-from xgrasp.assist.passage import Passage
-from xgrasp.assist.reference import Reference
-from xgrasp.readers.opening import read_lines
+from alignment.arrays.ragged import Array
+from xgrasp.check.filling import WEIGHTS_FILE, Weights, features, predict
+from xgrasp.check.gap_counts import GapCounter
+from xgrasp.check.gaps import Gaps
+from xgrasp.check.passage import Passage
+from xgrasp.check.reference import Reference
+from xgrasp.languages.registry import analyzer
+from xgrasp.readers.files.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
-from xgrasp.text.languages import analyzer
 
 HIDDEN = 48
 EPOCHS = 12

@@ -10,10 +10,10 @@ import numpy as np
 from tagger_examples import Examples, pack, read_gold, read_silver, varied
 from tagger_lexicon import build_lexicon
 
-from alignment.ragged import Array
-from xgrasp.text.english import tagger
-from xgrasp.text.english.features import Lexicon, Trait, describe
-from xgrasp.text.english.lemmatizer import DATA
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english import tagger
+from xgrasp.languages.english.features import Lexicon, Trait, describe
+from xgrasp.languages.english.lemmatizer import DATA
 
 GOLD_COPIES = 4
 """How many times the gold sentences count, each time varied anew."""

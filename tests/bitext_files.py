@@ -3,8 +3,8 @@
 import io
 import zipfile
 
-from xgrasp.readers.bitext import Untranslated
-from xgrasp.readers.pairs import ReadOptions, read_pairs
+from xgrasp.readers.bitext.pairs import Untranslated
+from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
 
 PAIRS = [
     ("我喜歡喝茶。", "I like to drink tea."),

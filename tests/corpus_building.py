@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from xgrasp.build.corpus_tokens import corpus_token_stage
-from xgrasp.build.inputs import expand_input
-from xgrasp.build.memory import PROGRAM_BYTES, MemoryBound
-from xgrasp.build.progress import Progress
-from xgrasp.build.stages import Build
-from xgrasp.build.workers import Workers
-from xgrasp.readers.documents import CorpusOptions
+from xgrasp.build.runtime.inputs import expand_input
+from xgrasp.build.runtime.memory import PROGRAM_BYTES, MemoryBound
+from xgrasp.build.runtime.progress import Progress
+from xgrasp.build.runtime.stages import Build
+from xgrasp.build.runtime.workers import Workers
+from xgrasp.build.tokens.corpus.stage import corpus_token_stage
+from xgrasp.languages.english.tagset import CHUNKS, TAGS
+from xgrasp.readers.corpus.blocks import CorpusOptions
 from xgrasp.settings import load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import CHUNKS, TAGS
 
 
 class Notices(Progress):

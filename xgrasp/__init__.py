@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from xgrasp.api.model import Model as Model
     from xgrasp.api.opening import open_model
     from xgrasp.api.tagger_quality import evaluate_tagger as evaluate_tagger
-    from xgrasp.build.progress import Progress as Progress
+    from xgrasp.build.runtime.progress import Progress as Progress
     from xgrasp.results import to_dict as to_dict
     from xgrasp.results import to_json as to_json
 
@@ -41,7 +41,7 @@ _PUBLIC = {
     "annotate_file": "api.annotation:annotate_file",
     "evaluate_tagger": "api.tagger_quality:evaluate_tagger",
     "evaluate_links": "api.alignment_quality:evaluate_links",
-    "Progress": "build.progress:Progress",
+    "Progress": "build.runtime.progress:Progress",
     "to_dict": "results:to_dict",
     "to_json": "results:to_json",
 }

@@ -1,8 +1,28 @@
 """The errors that xgrasp raises. Each message is one line that names the cause."""
 
+from typing import Any
+
 
 class XgraspError(Exception):
-    """The base of every error that xgrasp raises on purpose."""
+    """The base of every error that xgrasp raises on purpose.
+
+    `code` names the cause and `parameters` holds its details, so that an interface can word the
+    error in its user's language. `wording` is the English, as a template for `str.format`.
+
+    >>> error = QueryError("too-many-hits", "the query has over {limit:,} hits", limit=5000)
+    >>> error.code, error.parameters, str(error)
+    ('too-many-hits', {'limit': 5000}, 'the query has over 5,000 hits')
+    """
+
+    def __init__(self, code: str, wording: str | None = None, /, **parameters: Any) -> None:
+        # Pickling passes `args` to the constructor, and then restores the attributes.
+        super().__init__(code, wording)
+        self.code = code
+        self.wording = wording
+        self.parameters = parameters
+
+    def __str__(self) -> str:
+        return self.code if self.wording is None else self.wording.format(**self.parameters)
 
 
 class UsageError(XgraspError):

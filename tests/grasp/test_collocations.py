@@ -127,7 +127,7 @@ def test_senseless_queries_are_refused(model, word, options, message):
 def test_shards_and_merging_keep_counts_exact(tmp_path, monkeypatch):
     monkeypatch.setattr(stage, "_SHARD_TOKENS", 3000)
     monkeypatch.setattr(stage, "_BLOCK_TOKENS", 1100)
-    monkeypatch.setattr("xgrasp.build.sorted_runs._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("xgrasp.build.runtime.sorted_runs._ROWS_AT_ONCE", 1)
     random = Random(3)
     sentences = [f"a{random.randrange(50)}/JJ n{random.randrange(60)}/NN" for _ in range(4000)]
     expected = Counter((left[2], right[2]) for _, (left, right) in positioned(sentences))

@@ -2,7 +2,7 @@ import numpy as np
 import psutil
 import pytest
 
-from alignment.ragged import Ragged, offsets_of
+from alignment.arrays.ragged import Ragged, offsets_of
 from xgrasp.store import paging
 from xgrasp.store.folder import Folder
 from xgrasp.store.paging import Pager, mapped_runs

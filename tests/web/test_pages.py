@@ -18,7 +18,7 @@ import pytest
 from tagged_corpus import tagged_model
 
 import xgrasp
-from xgrasp.assist.results import Caveat, Fault
+from xgrasp.check.results import Caveat, Fault
 from xgrasp.grasp.concordance import SORTS
 from xgrasp.index.words import WORD_CLASSES
 from xgrasp.store.collocations import RELATIONS

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from xgrasp.api.base import ModelBase
 
 if TYPE_CHECKING:
-    from xgrasp.export.link_evaluation import AlignmentScore, End
+    from xgrasp.evaluate.alignment import AlignmentScore, End
 
 
 class AlignmentQuality(ModelBase):
@@ -25,7 +25,7 @@ class AlignmentQuality(ModelBase):
         They are found by their `text`, by default the `.tsv` beside `gold`; else they are the
         pairs at one `end` of the input, by default the one that the gold links fit.
         """
-        from xgrasp.export.link_evaluation import score_bitext
+        from xgrasp.evaluate.alignment import score_bitext
 
         return score_bitext(self._snapshot.require_bitext(), gold, text, end, base)
 
@@ -34,6 +34,6 @@ def evaluate_links(
     links: str | Path, gold: str | Path, *, end: "End | None" = None, base: int | None = None
 ) -> "AlignmentScore":
     """Score a file of links counted from 0. If it is the longer, say at which `end` the gold is."""
-    from xgrasp.export.link_evaluation import score_file
+    from xgrasp.evaluate.alignment import score_file
 
     return score_file(links, gold, end, base)

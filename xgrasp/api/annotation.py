@@ -8,16 +8,16 @@ from typing import Literal
 import msgspec
 
 from xgrasp.errors import DataError
-from xgrasp.readers.conllu import Row, Sentence, parse_conllu
-from xgrasp.readers.documents import ANNOTATED_FORMATS, Block, CorpusOptions, read_blocks
-from xgrasp.readers.opening import input_files, rereadable
-from xgrasp.readers.records import parse_record
-from xgrasp.readers.screening import clean
+from xgrasp.languages.english.sentences import split_sentences
+from xgrasp.languages.english.tagset import CHUNKS, TAGS
+from xgrasp.languages.registry import analyzer
+from xgrasp.languages.tokens import Tokens
+from xgrasp.readers.bitext.screening import clean
+from xgrasp.readers.corpus.blocks import ANNOTATED_FORMATS, Block, CorpusOptions, read_blocks
+from xgrasp.readers.corpus.conllu import Row, Sentence, parse_conllu
+from xgrasp.readers.corpus.records import parse_record
+from xgrasp.readers.files.opening import input_files, rereadable
 from xgrasp.settings import TextSettings, load_settings, read_config
-from xgrasp.text.languages import analyzer
-from xgrasp.text.sentences import split_sentences
-from xgrasp.text.tagset import CHUNKS, TAGS
-from xgrasp.text.tokens import Tokens
 
 
 def annotate(

@@ -9,7 +9,9 @@ from xgrasp.errors import QueryError
 from xgrasp.results import check_choice, check_range, checked_query
 
 if TYPE_CHECKING:
-    from xgrasp.pmi.results import Hits, QuestionsScore, RatingsScore, Similar, Synonym
+    from xgrasp.evaluate.results import QuestionsScore, RatingsScore
+    from xgrasp.pmi.results import Hits
+    from xgrasp.thesaurus.results import Similar, Synonym
 
 MAX_CHOICES = 50
 MAX_SIMILAR = 500
@@ -46,7 +48,7 @@ class AssociationQueries(ModelBase):
 
         `method` is "best", "lsa", or "score1" to "score4". `context` is a sentence with `problem`.
         """
-        from xgrasp.pmi.synonyms import choose_synonym
+        from xgrasp.thesaurus.synonyms import choose_synonym
 
         if isinstance(choices, str) or not 1 <= len(choices) <= MAX_CHOICES:
             raise QueryError(f"give a problem word and a list of 1 to {MAX_CHOICES} choices")
@@ -59,9 +61,9 @@ class AssociationQueries(ModelBase):
 
     def similar(self, word: str, *, pos: str | None = None, top: int = 20) -> "Similar":
         """Return the words most like a word or phrase, in its commonest part of speech or `pos`."""
-        from xgrasp.pmi.results import Similar
-        from xgrasp.pmi.thesaurus import Thesaurus
-        from xgrasp.text.tagset import PARTS_OF_SPEECH
+        from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
+        from xgrasp.thesaurus.results import Similar
+        from xgrasp.thesaurus.similarity import Thesaurus
 
         check_range("top", top, 1, MAX_SIMILAR)
         check_choice("part of speech", pos, PARTS_OF_SPEECH)
@@ -83,8 +85,8 @@ class AssociationQueries(ModelBase):
         encoding: str | None = None,
     ) -> "QuestionsScore | RatingsScore":
         """Score a method on a file of synonym questions, or of pairs rated for similarity."""
-        from xgrasp.pmi.evaluation import evaluate
-        from xgrasp.readers.opening import rereadable, single_file
+        from xgrasp.evaluate.synonyms import evaluate
+        from xgrasp.readers.files.opening import rereadable, single_file
 
         def ask(problem: str, choices: Sequence[str], sentence: str | None) -> "Synonym":
             context = sentence if use_context else None

@@ -8,8 +8,8 @@ from typing import Any
 
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
-from xgrasp.build.progress import Progress
-from xgrasp.readers.language_codes import language_code
+from xgrasp.build.runtime.progress import Progress
+from xgrasp.languages.codes import language_code
 from xgrasp.settings import Layer, read_config
 
 Inputs = str | Path | Sequence[str | Path]
@@ -56,7 +56,7 @@ def align(
     """Build a model's bilingual half. The arguments are the options of `xgrasp align`."""
     started = time.perf_counter()
     from xgrasp.build.align import BitextFiles, build_bitext
-    from xgrasp.build.job import BuildOptions
+    from xgrasp.build.runtime.job import BuildOptions
 
     configured = read_config(config)
     given: Layer = {
@@ -98,8 +98,8 @@ def index_corpus(
     """Build a model's general English corpus. The arguments are the options of `xgrasp index`."""
     started = time.perf_counter()
     from xgrasp.build.index import build_corpus
-    from xgrasp.build.job import BuildOptions
-    from xgrasp.readers.documents import CorpusOptions
+    from xgrasp.build.runtime.job import BuildOptions
+    from xgrasp.readers.corpus.blocks import CorpusOptions
 
     given: Layer = {"text": {"annotator": annotator}, "association": {"vectors": vectors}}
     reading = CorpusOptions(format=format, encoding=encoding, columns=columns)

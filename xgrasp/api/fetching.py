@@ -5,12 +5,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from xgrasp.build.progress import Progress
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import UsageError
 from xgrasp.fetch import opus, tatoeba
 from xgrasp.fetch.client import Client
 from xgrasp.fetch.opus import Offer
-from xgrasp.readers.language_codes import language_code
+from xgrasp.languages.codes import language_code
 from xgrasp.resources import cache_folder
 from xgrasp.store.writing import replacing
 

@@ -41,7 +41,7 @@ class Inspection(ModelBase):
 
     def info(self) -> Info:
         """Return the model's sizes, inputs and settings."""
-        from xgrasp.readers.opening import printable
+        from xgrasp.readers.files.opening import printable
 
         snapshot = self._snapshot
         bitext, manifest = snapshot.bitext, snapshot.manifest

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from xgrasp.api.model import Model
-from xgrasp.build.progress import Progress
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
 from xgrasp.settings import Layer, load_settings, read_config
 from xgrasp.store.manifest import DEFAULT_FOLDER, Manifest, read_manifest

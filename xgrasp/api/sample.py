@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from xgrasp import __version__
-from xgrasp.build.progress import Progress
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
 from xgrasp.resources import cache_folder, shipped
 from xgrasp.store.snapshot import Snapshot

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from xgrasp.api.annotation import annotate_again, input_blocks, text_settings
 from xgrasp.errors import DataError
-from xgrasp.readers.documents import CorpusOptions
-from xgrasp.text.tagset import PUNCTUATION, TAGS
+from xgrasp.languages.english.tagset import PUNCTUATION, TAGS
+from xgrasp.readers.corpus.blocks import CorpusOptions
 
 TagPairs = Counter[tuple[str, str]]
 """How often each gold tag was given each tag."""

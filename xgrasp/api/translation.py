@@ -8,7 +8,7 @@ from xgrasp.api.base import ModelBase
 from xgrasp.results import MAX_EXAMPLES, check_range, checked_query
 
 if TYPE_CHECKING:
-    from xgrasp.translate.evaluation import TranslationScores
+    from xgrasp.evaluate.translation import TranslationScores
     from xgrasp.translate.results import Completions, Translations
     from xgrasp.translate.translator import Translator
 
@@ -59,7 +59,7 @@ class TranslationQueries(ModelBase):
 
     def evaluate_translations(self, gold: str | Path) -> "TranslationScores":
         """Measure how often the queries of a file get one of their acceptable translations."""
-        from xgrasp.translate.evaluation import evaluate, read_questions
+        from xgrasp.evaluate.translation import evaluate, read_questions
 
         return evaluate(
             read_questions(Path(gold)),

@@ -159,7 +159,7 @@ class UsageQueries(ModelBase):
         return self._with("patterns", proximity=given).patterns.proximity
 
     def _similar_words(self, word: str) -> list[str]:
-        from xgrasp.pmi.thesaurus import Thesaurus
+        from xgrasp.thesaurus.similarity import Thesaurus
 
         return [each.word for each in Thesaurus(self._snapshot).similar(word, top=SIMILAR_WORDS)]
 

@@ -10,9 +10,10 @@ from xgrasp.api.base import ModelBase
 from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:
-    from xgrasp.assist.checker import Checker
-    from xgrasp.assist.results import Check, Glossary
+    from xgrasp.check.checker import Checker
+    from xgrasp.check.results import Check
     from xgrasp.export.output import Output
+    from xgrasp.terms.results import Glossary
 
 TERM_FORMATS = ("csv", "xlsx", "tbx", "jsonl")
 TOP_TERMS = 2000
@@ -31,7 +32,7 @@ class WritingTools(ModelBase):
 
     def check_all(self, texts: Iterable[str], *, thorough: bool = False) -> "Iterator[Check]":
         """Yield what `check` gives for each text, which for short texts is several times faster."""
-        from xgrasp.assist.results import MAX_TEXT_CHARACTERS
+        from xgrasp.check.results import MAX_TEXT_CHARACTERS
 
         batch: list[str] = []
         size = 0
@@ -49,7 +50,7 @@ class WritingTools(ModelBase):
         self, path: str | Path, *, thorough: bool = False, encoding: str | None = None
     ) -> "Check":
         """Check a file as one text, which may be far longer than `check` takes."""
-        from xgrasp.assist.passage import parts_of
+        from xgrasp.check.passage import parts_of
 
         text = _read_text(path, encoding)
         starts, parts = zip(*parts_of(text), strict=True)
@@ -63,7 +64,7 @@ class WritingTools(ModelBase):
 
     def terms(self, *, top: int = TOP_TERMS, min_count: int = MIN_TERM_COUNT) -> "Glossary":
         """Return the bitext's `top` best terms, or all for 0, with their translations."""
-        from xgrasp.assist.terms import find_terms
+        from xgrasp.terms.glossary import find_terms
 
         if top < 0 or min_count < 1:
             raise QueryError("top must be 0 or more, and min_count 1 or more")
@@ -78,8 +79,8 @@ class WritingTools(ModelBase):
         min_count: int = MIN_TERM_COUNT,
     ) -> "Glossary":
         """Write what `terms` gives in one of `TERM_FORMATS`, and return it."""
-        from xgrasp.assist.glossary_files import WRITERS
         from xgrasp.export.output import choose_format, opened
+        from xgrasp.terms.files import WRITERS
 
         format = choose_format(format, output, TERM_FORMATS)
         with opened(output) as file:
@@ -91,14 +92,14 @@ class WritingTools(ModelBase):
 
     @cached_property
     def _checker(self) -> "Checker":
-        from xgrasp.assist.checker import Checker
+        from xgrasp.check.checker import Checker
 
         return Checker(self._snapshot, self.settings)
 
 
 def text_fault(text: str) -> str | None:
     """Return why a text cannot be checked, if it cannot."""
-    from xgrasp.assist.results import MAX_TEXT_CHARACTERS
+    from xgrasp.check.results import MAX_TEXT_CHARACTERS
 
     if len(text) > MAX_TEXT_CHARACTERS:
         return f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters; check it as a file"
@@ -110,8 +111,8 @@ def text_fault(text: str) -> str | None:
 
 
 def _read_text(path: str | Path, encoding: str | None) -> str:
-    from xgrasp.assist.results import MAX_FILE_CHARACTERS
-    from xgrasp.readers.opening import rereadable, single_file
+    from xgrasp.check.results import MAX_FILE_CHARACTERS
+    from xgrasp.readers.files.opening import rereadable, single_file
 
     blocks, size = [], 0
     with rereadable(path) as (place, name):

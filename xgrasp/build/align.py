@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xgrasp.build.bitext_inputs import BitextInputs, Source
-from xgrasp.build.bitext_tokens import bitext_token_stage
-from xgrasp.build.characters import character_stage
 from xgrasp.build.collocations import collocation_stage
-from xgrasp.build.equivalents import equivalents_stage
-from xgrasp.build.given_links import fit_spaced_tokens
-from xgrasp.build.inputs import check_inputs, take_input
-from xgrasp.build.job import BuildOptions, Job, building
-from xgrasp.build.links import link_stage, stored_glossary
-from xgrasp.build.stages import Build
-from xgrasp.build.tables import least_room, table_stage
+from xgrasp.build.links.equivalents import equivalents_stage
+from xgrasp.build.links.stage import link_stage, stored_glossary
+from xgrasp.build.runtime.inputs import check_inputs, take_input
+from xgrasp.build.runtime.job import BuildOptions, Job, building
+from xgrasp.build.runtime.stages import Build
+from xgrasp.build.tables.stage import least_room, table_stage
+from xgrasp.build.tokens.bitext.given_links import fit_spaced_tokens
+from xgrasp.build.tokens.bitext.inputs import BitextInputs, Source
+from xgrasp.build.tokens.bitext.stage import bitext_token_stage
+from xgrasp.build.tokens.characters import character_stage
 from xgrasp.errors import UsageError
-from xgrasp.readers.glossary import Entry, read_glossary
-from xgrasp.readers.pairs import ReadOptions
+from xgrasp.readers.bitext.glossary import Entry, read_glossary
+from xgrasp.readers.bitext.reading import ReadOptions
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.snapshot import Bitext

@@ -9,19 +9,20 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from alignment.blocks import runs
-from alignment.ragged import Array
-from xgrasp.build.sorted_runs import SortedRuns
-from xgrasp.build.stages import Build, Facts
-from xgrasp.build.vocabularies import BYTES_A_WORD
+from alignment.arrays.arrow import as_arrow
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array
+from xgrasp.build.runtime.sorted_runs import SortedRuns
+from xgrasp.build.runtime.stages import Build, Facts
+from xgrasp.build.tokens.vocabularies import BYTES_A_WORD
 from xgrasp.grasp.kinds import word_kinds
 from xgrasp.grasp.noun_classes import wordnet_nouns
 from xgrasp.grasp.quality import sentence_quality, word_costs
 from xgrasp.grasp.relations import MAX_DISTANCE, find_pairs
 from xgrasp.index.counting import group
 from xgrasp.index.words import WORD_CLASSES
+from xgrasp.languages.english.tagset import tag_mask
 from xgrasp.settings import Settings
-from xgrasp.store.arrow import as_arrow
 from xgrasp.store.collocations import (
     FIRST,
     RELATIONS,
@@ -34,7 +35,6 @@ from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.paging import mapped_runs
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import ArrayWriter, position_type, save
-from xgrasp.text.tagset import tag_mask
 
 _SHARD_TOKENS = 4_000_000
 _ROOM_A_TOKEN = 128

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xgrasp.build.collocations import collocation_stage
-from xgrasp.build.corpus_tokens import corpus_token_stage
-from xgrasp.build.inputs import check_inputs, expand_input
-from xgrasp.build.job import BuildOptions, building
-from xgrasp.build.vectors import vector_stage
+from xgrasp.build.runtime.inputs import check_inputs, expand_input
+from xgrasp.build.runtime.job import BuildOptions, building
+from xgrasp.build.tokens.corpus.stage import corpus_token_stage
+from xgrasp.build.vectors.stage import vector_stage
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.documents import CorpusOptions
+from xgrasp.readers.corpus.blocks import CorpusOptions
 from xgrasp.settings import Layer, load_settings
 
 

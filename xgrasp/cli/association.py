@@ -22,7 +22,8 @@ from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
-    from xgrasp.pmi.results import Hits, Similar, Synonym
+    from xgrasp.pmi.results import Hits
+    from xgrasp.thesaurus.results import Similar, Synonym
 
 method_option = click.option(
     "--method",

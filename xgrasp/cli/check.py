@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from io import BufferedReader
 
     from xgrasp.api.model import Model
-    from xgrasp.assist.results import Check, Suggestion
+    from xgrasp.check.results import Check, Suggestion
 
 _CONTEXT_CHARACTERS = 36
 _BYTES_AT_ONCE = 1 << 16

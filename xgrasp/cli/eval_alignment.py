@@ -7,7 +7,7 @@ import click
 from xgrasp.cli.common import assignments, emit, folder_option, json_option, open_model, say
 
 if TYPE_CHECKING:
-    from xgrasp.export.link_evaluation import AlignmentScore
+    from xgrasp.evaluate.alignment import AlignmentScore
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from xgrasp.cli.association import exact_option, method_option, near_option
 from xgrasp.cli.common import assignments, emit, encoding_option, json_option, say, with_model
-from xgrasp.pmi.results import QuestionsScore, RatingsScore
+from xgrasp.evaluate.results import QuestionsScore, RatingsScore
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model

@@ -8,7 +8,7 @@ from xgrasp.cli.common import assignments, emit, json_option, plain, say, with_m
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
-    from xgrasp.translate.evaluation import TranslationScores
+    from xgrasp.evaluate.translation import TranslationScores
 
 
 @click.command()

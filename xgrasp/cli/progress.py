@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from xgrasp.build.progress import Progress
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.cli.common import notice, plain
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ def tokenize(
     from xgrasp.export.new_text import tokenized
     from xgrasp.export.output import opened
     from xgrasp.export.strings import write_lines
-    from xgrasp.readers.opening import read_lines
+    from xgrasp.readers.files.opening import read_lines
 
     # The sample has the default settings, and need not be built for them.
     is_sample = chosen_folder(folder) is None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from alignment.lexicon import DECIMALS
+from alignment.phrases.lexicon import DECIMALS
 from xgrasp.export.budget import Budget
 from xgrasp.export.spelling import Speller
 from xgrasp.export.strings import TEXT, formatted, joined

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.blocks import runs
-from alignment.ragged import Array, offsets_of, ranges
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, offsets_of, ranges
 from xgrasp.export.spelling import Speller, shown_masks
 from xgrasp.export.strings import TEXT, joined
 from xgrasp.store.phrases import PhraseTable

@@ -6,9 +6,9 @@ import pyarrow as pa
 
 from xgrasp.export.escaping import escaped
 from xgrasp.export.strings import TEXT, spaced
-from xgrasp.readers.screening import clean
+from xgrasp.languages.registry import cutter
+from xgrasp.readers.bitext.screening import clean
 from xgrasp.settings import TextSettings
-from xgrasp.text.languages import cutter
 
 _CHARACTERS_A_BATCH = 1_000_000
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.blocks import runs
-from alignment.ragged import Array, Ragged, offsets_of, ranges
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
 from xgrasp.export.budget import Budget
 from xgrasp.export.spelling import Speller
 from xgrasp.export.strings import joined, link_text, spaced

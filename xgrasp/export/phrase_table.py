@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.inner_links import inner_links
-from alignment.phrases import Pairs, Phrases
-from alignment.ragged import Array, offsets_of
-from alignment.reordering import orientation_probabilities
+from alignment.arrays.ragged import Array, offsets_of
+from alignment.phrases.inner_links import inner_links
+from alignment.phrases.places import Pairs, Phrases
+from alignment.phrases.reordering import orientation_probabilities
 from xgrasp.errors import DataError
 from xgrasp.export.budget import Budget
 from xgrasp.export.line_order import SEPARATOR, LineOrder
@@ -44,7 +44,7 @@ class RowFormatter:
         self.table = PhraseTable(bitext, kind)
         self.source = Speller.of(bitext.source, bitext.settings, pager, moses)
         # Other languages' lemmas are only keys: Chinese ones are folded to one script.
-        lemmas = kind == "skip" and bitext.target.language == "en"
+        lemmas = kind == "skip" and bitext.target.language.code == "en"
         self.target = Speller.of(bitext.target, bitext.settings, pager, moses, lemmas)
 
     def phrase_columns(self, rows: Array) -> Columns:

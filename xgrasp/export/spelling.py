@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from alignment.phrases import Phrases
-from alignment.ragged import Array
+from alignment.arrays.arrow import as_arrow
+from alignment.arrays.ragged import Array
+from alignment.phrases.places import Phrases
 from xgrasp.export.escaping import escaped
 from xgrasp.export.strings import TEXT, spaced
 from xgrasp.settings import Settings
-from xgrasp.store.arrow import as_arrow
 from xgrasp.store.paging import Pager
 from xgrasp.store.phrases import table_tokens
 from xgrasp.store.tokens import TokenStore

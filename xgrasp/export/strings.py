@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 
 TEXT = pa.large_string()
 

@@ -8,7 +8,7 @@ from typing import IO, TypeVar
 import requests
 
 from xgrasp import __version__
-from xgrasp.build.progress import Progress
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import DataError
 
 Result = TypeVar("Result")

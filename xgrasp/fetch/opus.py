@@ -12,8 +12,8 @@ import msgspec
 
 from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
-from xgrasp.readers.language_codes import language_code
-from xgrasp.readers.opening import input_files
+from xgrasp.languages.codes import language_code
+from xgrasp.readers.files.opening import input_files
 
 ADDRESS = "https://opus.nlpl.eu/opusapi/"
 

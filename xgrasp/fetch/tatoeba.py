@@ -8,8 +8,8 @@ from pathlib import Path
 
 from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
-from xgrasp.readers.language_codes import three_letter_code
-from xgrasp.readers.opening import single_file
+from xgrasp.languages.codes import three_letter_code
+from xgrasp.readers.files.opening import single_file
 
 NAME = "Tatoeba"
 ADDRESS = "https://downloads.tatoeba.org/exports/"

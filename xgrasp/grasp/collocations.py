@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.errors import QueryError
 from xgrasp.grasp import measures
 from xgrasp.grasp.examples import Examples

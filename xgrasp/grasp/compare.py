@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.collocations import (
     SKETCH_TOP,
     Partners,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.errors import QueryError
 from xgrasp.grasp.examples import Examples, as_line
 from xgrasp.grasp.results import Concordance

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.examples import CANDIDATES_AN_EXAMPLE, Examples
 from xgrasp.grasp.fillings import Fillings, Forms
 from xgrasp.grasp.frames import Frame
@@ -16,11 +16,11 @@ from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Patter
 from xgrasp.index.counting import group, largest, run_keys, tally
 from xgrasp.index.matcher import words_at
 from xgrasp.index.remembering import per_store
+from xgrasp.languages.english.tagset import NOUNS, TAG_IDS, TAGS
 from xgrasp.settings import PatternSettings
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import NOUNS, TAG_IDS, TAGS
 
 _PREPOSITION = TAG_IDS["IN"]
 _forms = per_store(Forms)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.results import Citation, Line
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus

@@ -2,14 +2,14 @@
 
 import weakref
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.frames import Frame
 from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.results import Instance
 from xgrasp.index.counting import Groups
 from xgrasp.index.words import closed_up, shown_form
+from xgrasp.languages.english.tagset import TAG_IDS, VERBS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAG_IDS, VERBS
 
 _VERB_TAGS = frozenset(TAG_IDS[tag] for tag in VERBS)
 _FEW = 8

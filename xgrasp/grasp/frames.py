@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.notation import GAP, Piece
 from xgrasp.index.counting import group, stretch_keys
 from xgrasp.index.matcher import Placement

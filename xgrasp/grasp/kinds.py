@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NAMES, NOUNS, TAGS, VERBS
 from xgrasp.store.collocations import FIRST, SECOND
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import ADJECTIVES, ADVERBS, NAMES, NOUNS, TAGS, VERBS
 
 # A verb group is one unit, with a form that no single tag has.
 FORMS = (*TAGS, "finite", "passive", "infinitive", "passive infinitive")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 
 
 def mutual_information(counts: Array, firsts: Array, seconds: Array, tokens: int) -> Array:

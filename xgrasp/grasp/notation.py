@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from xgrasp.grasp.noun_classes import NOUN_CLASSES
-from xgrasp.text.tagset import ADJECTIVES, ADVERBS, GLOSSES, NOUNS, TAGS, VERBS
+from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, GLOSSES, NOUNS, TAGS, VERBS
 
 WRITTEN_TAGS = {tag or "XX": tag for tag in TAGS}
 """The tag that each name stands for. An annotated corpus may leave a token without one."""

@@ -3,8 +3,8 @@
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.slots import lemma_slot, spelling_slot
 from xgrasp.index.words import shown_form
+from xgrasp.languages.english.tagset import TAG_IDS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAG_IDS
 
 _GRADED = frozenset(TAG_IDS[tag] for tag in ("JJR", "JJS", "RBR", "RBS"))
 

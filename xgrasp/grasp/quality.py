@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english.tagset import NAMES, tag_mask
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import NAMES, tag_mask
 
 _BEST = 255
 _IDEAL_LENGTHS = (8, 20)

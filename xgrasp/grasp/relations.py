@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.kinds import (
     AND,
     ANY_ADVERB,
@@ -22,8 +22,8 @@ from xgrasp.grasp.kinds import (
 from xgrasp.grasp.rules import TOKEN_RULES, UNIT_RULES, Rule
 from xgrasp.index.counting import tally
 from xgrasp.index.matcher import Step, in_order
+from xgrasp.languages.english.tagset import CHUNK_IDS
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
-from xgrasp.text.tagset import CHUNK_IDS
 
 MAX_DISTANCE = 127
 """Heads that are further apart, in tokens, are not paired."""

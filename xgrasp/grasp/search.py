@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.grasp.examples import Examples, as_line
 from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.noun_classes import class_shares

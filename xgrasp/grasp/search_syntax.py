@@ -12,8 +12,8 @@ from xgrasp.grasp.notation import ABBREVIATIONS, WRITTEN_TAGS
 from xgrasp.grasp.noun_classes import CLASS_NAMES
 from xgrasp.index.slots import Slot, any_slot, lemma_slot, spelling_slot, tag_slot, word_slot
 from xgrasp.index.words import query_tokens
+from xgrasp.languages.english.tagset import NOUNS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import NOUNS
 
 SimilarWords = Callable[[str], Sequence[str]]
 

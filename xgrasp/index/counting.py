@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 
 _TOKENS_AT_ONCE = 1 << 15
 _WIDTH_BITS = 16

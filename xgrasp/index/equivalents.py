@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore

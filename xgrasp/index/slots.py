@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.remembering import per_store
+from xgrasp.languages.english.tagset import TAGS, tag_mask
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import TAGS, tag_mask
 
 _NO_WORDS = np.arange(0)
 _OWN_SHARE = 0.9

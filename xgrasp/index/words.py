@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import any_order, phrase_starts, words_at
 from xgrasp.index.slots import Slot, spelling_slot, word_slot
+from xgrasp.languages.english.tagset import NAMES, PARTS_OF_SPEECH, TAGS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import NAMES, PARTS_OF_SPEECH, TAGS
 
 WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP",)}
 """The tags of each part of speech that takes part in a collocation."""
@@ -140,7 +140,7 @@ def _pieces(typed: str) -> list[str]:
     if typed.isascii() and typed.isalpha():
         return [typed]
     # Most queries are plain words, and need not wait for the tokenizer's patterns to compile.
-    from xgrasp.text.query import split_query
+    from xgrasp.languages.english.query import split_query
 
     return split_query(typed)
 

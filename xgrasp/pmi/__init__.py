@@ -1,1 +1,1 @@
-"""Hit counts, PMI-IR, LSA and similar words."""
+"""Hit counts and PMI-IR."""

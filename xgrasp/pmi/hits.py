@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.remembering import per_store
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot

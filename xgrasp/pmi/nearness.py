@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from alignment.ragged import Array, ranges
+from alignment.arrays.ragged import Array, ranges
 from xgrasp.index.counting import runs
 from xgrasp.index.remembering import per_store
 from xgrasp.pmi.word_marks import WordMarks

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import lemmas_of
+from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import PARTS_OF_SPEECH
 
 AUXILIARIES = ("be", "have", "do", "not")
 """Lemmas that are tagged like content words but say nothing of their neighbours."""
@@ -56,7 +56,7 @@ def term_slot(store: TokenStore, word: Term) -> Slot:
 
 def _uninflected(word: str) -> list[str]:
     # Reading the dictionary is slow, and only a word that no text has comes this far.
-    from xgrasp.text.english.lemmatizer import lemmatize
+    from xgrasp.languages.english.lemmatizer import lemmatize
 
     return sorted({lemmatize(word.lower(), tag) for tag in _INFLECTED_TAGS})
 

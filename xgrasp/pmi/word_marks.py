@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import runs
+from xgrasp.languages.english.tagset import PUNCTUATION, tag_mask
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.tagset import PUNCTUATION, tag_mask
 
 _IS_WORD_TAG = ~tag_mask(*PUNCTUATION, "SYM", "$")
 _CELL_SHIFT, _BLOCK_SHIFT = 4, 6

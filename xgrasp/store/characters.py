@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alignment.ragged import Array, ranges
+from alignment.arrays.ragged import Array, ranges
+from xgrasp.languages.characters import code_points
 from xgrasp.store.folder import Folder
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.characters import code_points
 
 SEPARATOR = 0
 """Stands before and after each lemma in `text`."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.store.folder import Folder
 from xgrasp.store.sorted_keys import is_among, values_of
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from alignment.ragged import Array, Ragged
+from alignment.arrays.ragged import Array, Ragged
 from xgrasp.errors import ModelError
 
 RECORD = "stage.json"

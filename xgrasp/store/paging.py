@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alignment.blocks import runs
-from alignment.ragged import Array, Ragged, offsets_of, ranges
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
 from xgrasp.store.folder import release_pages
 
 _OFFSETS_AT_ONCE = 1 << 20

@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from alignment.phrases import Phrases
-from alignment.ragged import Array
-from alignment.significance import significance
+from alignment.arrays.ragged import Array
+from alignment.phrases.places import Phrases
+from alignment.phrases.significance import significance
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Vocabulary

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from alignment.ragged import Ragged
+from alignment.arrays.ragged import Ragged
 from xgrasp.errors import ModelError
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store.folder import Stage, damaged
@@ -62,7 +62,7 @@ class Bitext:
     @cached_property
     def english(self) -> Corpus | None:
         """The English side, if there is one."""
-        sides = (side for side in (self.target, self.source) if side.language == "en")
+        sides = (side for side in (self.target, self.source) if side.language.code == "en")
         return next((Corpus(side, self.parts, general=False) for side in sides), None)
 
 

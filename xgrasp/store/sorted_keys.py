@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 
 
 def values_of(keys: Array, values: Array, wanted: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from alignment.ragged import Array, Ragged, offsets_of
+from alignment.arrays.ragged import Array, Ragged, offsets_of
 
 _REMEMBERED = 4096
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from alignment.ragged import Array, Ragged
+from alignment.arrays.ragged import Array, Ragged
+from xgrasp.languages import get_language
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import Strings, Vocabulary
 
@@ -22,10 +23,10 @@ class TokenStore:
 
     def __init__(self, folder: Folder, language: str) -> None:
         self.folder = folder
-        self.language = language
+        self.language = get_language(language)
 
     def __reduce__(self) -> tuple[type, tuple[Folder, str]]:
-        return TokenStore, (self.folder, self.language)
+        return TokenStore, (self.folder, self.language.code)
 
     @property
     def words(self) -> Array:

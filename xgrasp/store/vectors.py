@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.store.folder import Folder
 from xgrasp.store.writing import save
 

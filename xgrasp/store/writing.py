@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import DTypeLike
 
-from alignment.ragged import Array, Ragged, offsets_of
+from alignment.arrays.ragged import Array, Ragged, offsets_of
 
 
 class ArrayWriter:

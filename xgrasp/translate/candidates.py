@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from alignment.ragged import Array
-from alignment.significance import is_significant, significance, threshold
+from alignment.arrays.ragged import Array
+from alignment.phrases.significance import is_significant, significance, threshold
 from xgrasp.index.counting import largest, runs
 from xgrasp.index.matcher import any_order
 from xgrasp.index.slots import Slot, lemma_slot
+from xgrasp.languages.english.tagset import CHUNK_IDS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.citation import Citation
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import Occurrences
@@ -109,7 +109,7 @@ class Evidence:
         return candidates
 
     def _identity(self, citation: Citation) -> str:
-        if self.direction.target.language == "zh":
+        if self.direction.target.language.code == "zh":
             return "".join(
                 word.lemma[0] + word.lemma[1:].rstrip("了着") for word in citation.content
             )

@@ -8,10 +8,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
+from xgrasp.languages.chinese.folding import fold
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-from xgrasp.text.folding import fold
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.occurrences import (
     CONTIGUOUS,

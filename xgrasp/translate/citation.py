@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.words import closed_up, shown_form
+from xgrasp.languages.english.tagset import TAGS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAGS
 from xgrasp.translate.determiners import Determiners
 from xgrasp.translate.forms import Form, Word, english_forms, untagged_forms, with_an
 from xgrasp.translate.roles import BREAK, DETERMINERS, LIGHT_PREPOSITIONS, PARTICLE, PREPOSITION
@@ -47,7 +47,7 @@ class Citations:
     def __init__(self, store: TokenStore, roles: Array, determiners: Determiners) -> None:
         self.store = store
         self.roles = roles
-        self._is_english = store.language == "en"
+        self._is_english = store.language.code == "en"
         self._determiners = determiners
         self._word = lru_cache(maxsize=1 << 14)(self._look_up)
 
@@ -106,7 +106,7 @@ class Citations:
 
     def _joined(self, words: Iterable[Word], gaps: bool) -> str:
         texts = [f"{GAP} {word.text}" if gaps and word.after_gap else word.text for word in words]
-        if self.store.language == "zh":
+        if self.store.language.code == "zh":
             return "".join(texts).replace(f"{GAP} ", GAP)
         return closed_up(" ".join(texts))
 

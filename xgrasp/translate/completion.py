@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import frequencies
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.words import query_words, word_slots
+from xgrasp.languages.chinese.folding import fold
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.folding import fold
 from xgrasp.translate.direction import Direction, lemmas_at
 from xgrasp.translate.results import Phrase
 from xgrasp.translate.roles import ARTICLE, BREAK, is_content

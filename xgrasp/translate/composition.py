@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest
 from xgrasp.index.matcher import any_order
 from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import WORD_CLASSES
+from xgrasp.languages.english.tagset import CHUNK_IDS
 from xgrasp.store.collocations import RELATIONS, CollocationTable
 from xgrasp.store.snapshot import Corpus
-from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.candidates import Candidate
 from xgrasp.translate.citation import Citation, Citations
 from xgrasp.translate.direction import Direction

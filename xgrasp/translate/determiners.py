@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import phrase_starts, words_at
 from xgrasp.index.slots import spelling_slot, tag_slot, word_slot
+from xgrasp.languages.english.tagset import CHUNK_IDS, TAG_IDS, tag_mask
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import CHUNK_IDS, TAG_IDS, tag_mask
 from xgrasp.translate.forms import Word
 from xgrasp.translate.roles import ARTICLE, NOUN, PARTICLE, POSSESSIVE, VERBS
 

@@ -4,14 +4,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from alignment.ragged import Array, ranges
+from alignment.arrays.ragged import Array, ranges
 from xgrasp.index.equivalents import Lexicon
-from xgrasp.pmi.pivoting import Pivot
-from xgrasp.pmi.profiles import Profile
 from xgrasp.pmi.terms import Term
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.snapshot import Bitext, Corpus, Snapshot
 from xgrasp.store.tokens import TokenStore
+from xgrasp.thesaurus.pivoting import Pivot
+from xgrasp.thesaurus.profiles import Profile
 from xgrasp.translate.citation import Citations
 from xgrasp.translate.determiners import Determiners
 from xgrasp.translate.roles import word_roles

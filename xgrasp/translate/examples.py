@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.tokens import TokenStore

@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from alignment.ragged import Array, ranges
+from alignment.arrays.ragged import Array, ranges
 from xgrasp.grasp.notation import preposition_piece, tag_piece, word_piece
 from xgrasp.index.counting import group, largest
+from xgrasp.languages.english.tagset import TAG_IDS, TAGS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import TAG_IDS, TAGS
 from xgrasp.translate.candidates import Evidence
 from xgrasp.translate.citation import GAP
 from xgrasp.translate.direction import lemmas_at
@@ -57,7 +57,7 @@ def find_frames(
 ) -> tuple[BilingualFrame, ...]:
     """Return the commonest frames of some occurrences, if the languages are Chinese and English."""
     direction = evidence.direction
-    languages = {direction.source.language, direction.target.language}
+    languages = {direction.source.language.code, direction.target.language.code}
     if len(rows) < _LEAST_COUNT or languages != {"zh", "en"}:
         return ()
     tokens = evidence.found.tokens[evidence.pools.rows[rows]]

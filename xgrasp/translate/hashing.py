@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 
 _PLACE_BITS = 12
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import TokenStore
@@ -26,7 +26,7 @@ def with_missed_words(
     `free` words translate nothing outside the query. In `lacking` rows a query word has no link.
     """
     shares = np.where(lacking, _LACKING_SHARE, _UNTAGGED_SHARE)
-    if store.language == "en":
+    if store.language.code == "en":
         shares[:] = _ENGLISH_SHARE
     kept = kept | _companions(store, lemmas, kept, is_content(roles) & free, shares)
     # "crack down". A single sentence cannot show that an unlinked particle belongs.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import BREAK, is_content
 

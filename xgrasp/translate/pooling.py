@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction, lemmas_at

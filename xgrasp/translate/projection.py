@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array, offsets_of
+from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.translate.direction import Direction, lemmas_at
@@ -201,7 +201,7 @@ def _is_translation(direction: Direction, found: Occurrences, links: _Links) -> 
     if found.tokens.shape[1] == 1:
         return np.asarray(is_usual | is_firm & ~is_article)
     is_particle = direction.source_roles.take(source_words) == JOINER
-    if direction.target.language == "zh":
+    if direction.target.language.code == "zh":
         is_particle |= roles == JOINER
     return np.asarray((is_usual | is_firm) & ~(is_article | is_particle))
 

@@ -95,7 +95,9 @@ def _features(
     # Only two words ask for a collocation.
     is_pair = len(pieces) == 2 and direction.english is not None
     # What is left of 这次 in "the meeting" is not its meaning.
-    lacks_articles = direction.source.language == "zh" and "".join(pieces) not in CHINESE_PARTICLES
+    lacks_articles = (
+        direction.source.language.code == "zh" and "".join(pieces) not in CHINESE_PARTICLES
+    )
     described = []
     for each in candidates:
         words = each.citation.heads

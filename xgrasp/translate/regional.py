@@ -4,7 +4,7 @@ OpenCC's profiles from Simplified load 50,000 other phrases, which takes as long
 query. So the script is changed by its short lists alone.
 """
 
-from xgrasp.text.folding import converter, fold, list_converter
+from xgrasp.languages.chinese.folding import converter, fold, list_converter
 
 _TRADITIONAL = ("STPhrases_GeneratedFromRegionalPhrases", "STCharacters")
 _TAIWAN_CHARACTERS = ("TWVariantsPhrases", "TWVariants")

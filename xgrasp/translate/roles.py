@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from alignment.ragged import Array
-from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import (
+from alignment.arrays.ragged import Array
+from xgrasp.languages.english.tagset import (
     ADJECTIVES,
     ADVERBS,
     CHUNK_IDS,
@@ -15,6 +14,7 @@ from xgrasp.text.tagset import (
     TAGS,
     tag_mask,
 )
+from xgrasp.store.tokens import TokenStore
 
 # Plain numbers in order, so that arrays of roles compare quickly: grammar, then substance.
 BREAK, ARTICLE, POSSESSIVE, DETERMINER, REFLEXIVE, AUXILIARY, JOINER, PREPOSITION = range(8)
@@ -55,7 +55,7 @@ _GRAMMAR_COUNT = 100
 
 def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
     """Return the uint8 role of each word. Without `is_word` for each lemma, tags alone decide."""
-    roles = _english_roles(store) if store.language == "en" else _untagged_roles(store)
+    roles = _english_roles(store) if store.language.code == "en" else _untagged_roles(store)
     if is_word is None:
         roles *= ~tag_mask("", *PUNCTUATION).take(store.word_tags)
     else:
@@ -96,7 +96,7 @@ def _english_roles(store: TokenStore) -> Array:
 
 def _untagged_roles(store: TokenStore) -> Array:
     roles = np.full(len(store.word_tags), OTHER, np.uint8)
-    if store.language == "zh":
+    if store.language.code == "zh":
         for lemma in filter(None, map(store.lemmas.find, CHINESE_PARTICLES)):
             roles[store.lemma_words[lemma]] = JOINER
     else:

@@ -36,7 +36,7 @@ def _are_alike(direction: Direction, first: Candidate, second: Candidate) -> boo
 
 def fit_to_sentence(direction: Direction, candidates: Sequence[Candidate], sentence: str) -> None:
     """Add to each candidate's score how well it goes with the words of an English sentence."""
-    from xgrasp.pmi.context import context_fit
+    from xgrasp.thesaurus.context import context_fit
 
     if not candidates:
         return

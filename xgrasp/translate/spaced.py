@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import Placement, Step, any_order, hit_count, in_order
 from xgrasp.index.slots import any_slot
 from xgrasp.index.words import headwords, query_words, word_slots
@@ -52,7 +52,7 @@ def find_spaced(direction: Direction, query: str, proximity: int) -> Occurrences
 
 
 def _words(direction: Direction, text: str) -> list[str]:
-    if direction.source.language == "en":
+    if direction.source.language.code == "en":
         typed = text.replace("’", "'").split()
         text = " ".join([word for word in typed if word.lower() not in _PLACEHOLDERS] or typed)
     else:

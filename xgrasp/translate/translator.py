@@ -46,9 +46,9 @@ class Translator:
     def directions(self, query: str, language: str | None = None) -> list[Direction]:
         """Return the directions in which a query may be meant, the likelier first."""
         if language is not None:
-            named = [each for each in self._directions if each.source.language == language]
+            named = [each for each in self._directions if each.source.language.code == language]
             if not named:
-                languages = " and ".join(each.source.language for each in self._directions)
+                languages = " and ".join(each.source.language.code for each in self._directions)
                 raise QueryError(f"the model's languages are {languages}, not {language}")
             return named[:1]
         chinese = [each for each in self._directions if each.characters]
@@ -68,8 +68,8 @@ class Translator:
         presenter = Presenter(lookup, chosen, request.settings)
         result = Translations(
             query=request.query,
-            language=direction.source.language,
-            target_language=direction.target.language,
+            language=direction.source.language.code,
+            target_language=direction.target.language.code,
             occurrences=lookup.total,
             sampled=found.scale > 1,
             usage_checked=bool(direction.english and self._snapshot.general),

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.ragged import Array
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, tally
+from xgrasp.languages.english.tagset import CHUNK_IDS
 from xgrasp.store.tokens import TokenStore
-from xgrasp.text.tagset import CHUNK_IDS
 from xgrasp.translate.hashing import row_keys
 from xgrasp.translate.roles import (
     ADJECTIVE,
@@ -110,7 +110,7 @@ class Wordings:
         shown = kept.copy()
         for _ in range(_MOST_HANGING):
             shown |= _previous(shown) & hanging
-        if self._store.language != "en":
+        if self._store.language.code != "en":
             return shown
 
         first_role, last_role = roles[rows, first], roles[rows, last]

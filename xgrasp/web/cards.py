@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from xgrasp.assist.results import Check
+from xgrasp.check.results import Check
 from xgrasp.grasp.results import Citation, ClassPattern, Comparison, Concordance, Search
-from xgrasp.pmi.results import Synonym
+from xgrasp.thesaurus.results import Synonym
 from xgrasp.translate.results import Span, Translation
 from xgrasp.web.lookup import Lookup
 from xgrasp.web.wording import marked_pieces

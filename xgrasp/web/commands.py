@@ -9,11 +9,12 @@ from pydantic import ConfigDict, Field, create_model
 
 from xgrasp.api.info import Info
 from xgrasp.api.model import Model
-from xgrasp.assist.results import Check
+from xgrasp.check.results import Check
 from xgrasp.grasp.results import Collocations, Comparison, Concordance, Patterns, Search
-from xgrasp.pmi.results import Hits, Similar, Synonym
+from xgrasp.pmi.results import Hits
 from xgrasp.results import to_json
 from xgrasp.settings import CollocationSettings
+from xgrasp.thesaurus.results import Similar, Synonym
 from xgrasp.translate.results import Completions, Translations
 from xgrasp.web.address import MOST_EXAMPLES
 from xgrasp.web.parameters import Parameters, listed, question, word_pair

@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from xgrasp.grasp.noun_classes import NOUN_CLASSES
-from xgrasp.text.tagset import GLOSSES
+from xgrasp.languages.english.tagset import GLOSSES
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体", "zh-Hant": "繁體"}
 TAG_STYLES = ("plain", "penn")

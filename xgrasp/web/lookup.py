@@ -5,8 +5,8 @@ from functools import partial
 
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Collocations, Patterns
-from xgrasp.pmi.results import SimilarWord
-from xgrasp.text.tagset import PARTS_OF_SPEECH
+from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
+from xgrasp.thesaurus.results import SimilarWord
 from xgrasp.translate.results import Translation, Translations
 from xgrasp.web.address import Address
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from xgrasp.assist.results import Check
+from xgrasp.check.results import Check
 from xgrasp.export.spreadsheet import Cell
 from xgrasp.grasp.results import Comparison, Concordance, Patterns, Search
-from xgrasp.pmi.results import Synonym
+from xgrasp.thesaurus.results import Synonym
 from xgrasp.translate.results import Translations
 from xgrasp.web.lookup import Lookup
 

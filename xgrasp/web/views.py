@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Comparison, Concordance, Search
-from xgrasp.pmi.results import Synonym
+from xgrasp.thesaurus.results import Synonym
 from xgrasp.web import cards, rows
 from xgrasp.web.address import Address
 from xgrasp.web.lookup import look_up

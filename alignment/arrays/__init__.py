@@ -1,0 +1,1 @@
+"""Containers and compiled loops for large arrays of integers."""

@@ -1,0 +1,1 @@
+"""Phrase pairs from links: extracted, counted, scored and pruned."""

@@ -1,0 +1,72 @@
+"""Starting eflomal from what is known: a warm start's soft links, or a dictionary."""
+
+from pathlib import Path
+
+import numpy as np
+
+from alignment.arrays.ragged import Array, Ragged
+from alignment.words import eflomal, pieces
+from alignment.words.cells import Grid
+from alignment.words.eflomal_files import Priors
+from alignment.words.soft_links import SoftLinks, jumps_of
+from alignment.words.symmetrize import UNLINKED
+from alignment.words.warm_start import Matrix, matrix
+
+_LEAST_COUNT = 0.2
+_FERTILITIES = 8
+_WARM_START_WEIGHT = 10.0
+
+
+def align_warm(
+    grid: Grid, links: SoftLinks, sampling: eflomal.Sampling, folder: Path
+) -> tuple[Ragged, Ragged]:
+    """Run eflomal on pieces, with the words, jumps and fertilities of soft links as priors."""
+    cut = pieces.cut(grid, links)
+    (source, _), (target, _) = _renumbered(cut.source), _renumbered(cut.target)
+    weights = links.weights * _WARM_START_WEIGHT
+    shape = source.values.max() + 1, target.values.max() + 1
+    pairs = matrix(source.values[links.sources], target.values[links.targets], weights, shape)
+    words = _rows(pairs)
+    forward, reverse = links.partners(cut)
+    priors = Priors(
+        words=words[words[:, -1] > _LEAST_COUNT],
+        jumps=(_jump_rows(forward, source), _jump_rows(reverse, target)),
+        fertilities=(_fertility_rows(forward, source), _fertility_rows(reverse, target)),
+    )
+    return pieces.join(grid, cut, *eflomal.align(source, target, priors, sampling, folder))
+
+
+def align_cold(
+    grid: Grid, known: Matrix, sampling: eflomal.Sampling, folder: Path
+) -> tuple[Ragged, Ragged]:
+    """Run eflomal with known pairs of words, which may be none, as its only priors."""
+    source, source_words = _renumbered(grid.source)
+    target, target_words = _renumbered(grid.target)
+    priors = Priors(words=_rows(known[source_words][:, target_words]))
+    return eflomal.align(source, target, priors, sampling, folder)
+
+
+def _renumbered(sentences: Ragged) -> tuple[Ragged, Array]:
+    """Number only the words that occur: eflomal's time and smoothing follow the vocabulary."""
+    occurs = np.bincount(sentences.values) > 0
+    numbers = (np.cumsum(occurs) - 1).astype(np.int32)
+    return Ragged(numbers[sentences.values], sentences.offsets), np.flatnonzero(occurs)
+
+
+def _rows(pairs: Matrix) -> Array:
+    listed = pairs.tocoo()
+    return np.column_stack([listed.row, listed.col, listed.data])
+
+
+def _jump_rows(partners: Ragged, other: Ragged) -> Array:
+    longest = other.lengths.max()
+    counts = np.bincount(jumps_of(partners, other)[1] + longest)
+    return np.column_stack([np.arange(len(counts)) - longest, counts * _WARM_START_WEIGHT])
+
+
+def _fertility_rows(partners: Ragged, other: Ragged) -> Array:
+    chosen = np.repeat(other.offsets[:-1], partners.lengths) + partners.values
+    fertilities = np.bincount(chosen[partners.values != UNLINKED], minlength=len(other.values))
+    counts = np.bincount(other.values * _FERTILITIES + np.minimum(fertilities, _FERTILITIES - 1))
+    seen = np.flatnonzero(counts)
+    return np.column_stack([*np.divmod(seen, _FERTILITIES), counts[seen] * _WARM_START_WEIGHT])

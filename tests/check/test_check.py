@@ -1,0 +1,194 @@
+from itertools import product
+
+import pytest
+
+import xgrasp
+from xgrasp.check.passage import parts_of
+from xgrasp.check.results import MAX_TEXT_CHARACTERS
+from xgrasp.errors import QueryError
+from xgrasp.results import to_dict
+
+SUBJECTS = {"我们": "We", "他们": "They", "你": "You", "我": "I"}
+TIMES = {
+    "": "", "再": "again", "经常": "often", "今天": "today", "现在": "now", "这里": "here",
+    "很快": "soon", "那里": "there", "最近": "lately", "每天": "daily",
+}  # fmt: skip
+# Each Chinese word is linked to the English word in the same place.
+PHRASES = {
+    "吃 药": "take medicine",
+    "吃 米饭": "eat rice",
+    "做 错误": "make mistakes",
+    "做 作业": "do homework",
+    "讨厌 大 雨": "hate heavy rain",
+    "喜欢 大 狗": "love big dogs",
+    "需要 大 努力": "need enormous effort",
+    "打开 门": "open doors",
+    "打开 - 灯": "turn on lights",
+}
+ENGLISH = [
+    "took the medicine", "take the medicine", "ate some rice", "made a mistake",
+    "have made a mistake", "are making mistakes", "did the homework", "hate the heavy rain",
+    "love a big dog", "need an enormous effort", "turned on the lights", "turn the lights on",
+    "opened the door", "depend on the weather", "depend on friends", "depend on it",
+    "listen to the music", "listen to friends", "listen to it", "discuss the problem",
+    "discuss the plan", "discuss it", "sit in the garden", "love the top of the hill",
+    "talk about the dog", "love the end of the day of the start of the year of the dog",
+]  # fmt: skip
+
+
+def write_bitext(folder):
+    pairs, links = [], []
+    for subject, phrase, time in product(SUBJECTS, PHRASES, TIMES):
+        chinese = f"{subject} {phrase} {time}".split()
+        english = f"{SUBJECTS[subject]} {PHRASES[phrase]} {TIMES[time]} .".split()
+        linked = [index for index, word in enumerate(chinese) if word != "-"]
+        pairs.append(f"{' '.join(chinese[index] for index in linked)}\t{' '.join(english)}\n")
+        links.append(" ".join(f"{own}-{other}" for own, other in enumerate(linked)) + "\n")
+    (folder / "pairs.tsv").write_text("".join(pairs), encoding="utf-8")
+    (folder / "links").write_text("".join(links))
+    return folder / "pairs.tsv", folder / "links"
+
+
+def index_english(folder):
+    endings = product(TIMES.values(), ["", ", too", ", really", ", though"])
+    sentences = product(SUBJECTS.values(), ENGLISH, map("".join, endings))
+    lines = (
+        f"{subject} {phrase} {ending}".strip() + ".\n" for subject, phrase, ending in sentences
+    )
+    (folder / "english.txt").write_text("".join(lines))
+    return xgrasp.index_corpus(
+        folder / "english.txt", folder / "model", vectors=False, jobs=1
+    ).model
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("check")
+    pairs, links = write_bitext(folder)
+    xgrasp.align(pairs, folder / "model", pretokenized=True, links=links, jobs=1)
+    return index_english(folder)
+
+
+def mended(check):
+    text = check.text
+    for each in reversed(check.suggestions):
+        assert check.text[each.start : each.end] == each.found
+        text = text[: each.start] + each.replacements[0] + text[each.end :]
+    return text
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "found", "right"),
+    [
+        ("We eat medicine.", "verb", "eat", "We take medicine."),
+        ("She ate the medicine.", "verb", "ate", "She took the medicine."),
+        ("He has done a mistake.", "verb", "done", "He has made a mistake."),
+        ("They are doing mistakes.", "verb", "doing", "They are making mistakes."),
+        ("Eat the medicine.", "verb", "Eat", "Take the medicine."),
+        ("She opened the lights.", "verb", "opened", "She turned on the lights."),
+        ("I hate the big rain.", "adjective", "big", "I hate the heavy rain."),
+        ("It was a big effort.", "adjective", "a big", "It was an enormous effort."),
+        ("A big effort is needed.", "adjective", "A big", "An enormous effort is needed."),
+        ("It depends of the weather.", "wrong-preposition", "of", "It depends on the weather."),
+        ("They listen the music.", "missing-preposition", "", "They listen to the music."),
+        (
+            "We discuss about the problem.",
+            "needless-preposition",
+            "about ",
+            "We discuss the problem.",
+        ),
+    ],
+)
+def test_replacing_the_span_mends_the_text(model, text, kind, found, right):
+    check = model.check(text)
+    assert [(each.kind, each.found) for each in check.suggestions] == [(kind, found)]
+    assert mended(check) == right
+
+
+def test_what_the_corpus_has_or_cannot_judge_passes(model):
+    texts = [f"We {phrase}." for phrase in ENGLISH]
+    texts += ["", " \n ", "学习知识", "We zorble the medicine.", "We eat quarks of the zorble."]
+    assert [check.suggestions for check in model.check_all(texts)] == [()] * len(texts)
+
+
+def test_a_fault_is_found_in_a_long_sentence(model):
+    text = "We eat medicine, and " + "we talk about the dog and " * 4 + "we sit in the garden."
+    assert mended(model.check(text)) == text.replace("eat", "take")
+
+
+def test_evidence_has_counts_an_example_and_the_shared_translation(model):
+    (suggestion,) = model.check("We eat medicine.").suggestions
+    found, (best,) = suggestion.evidence.found, suggestion.evidence.replacements
+    assert (found.phrase, found.count) == ("eat medicine", 0)
+    assert (best.phrase, best.count, best.via) == ("take medicine", 2 * 160 + 40, "吃")
+    ((start, end),) = best.example.spans
+    assert best.example.text[start:end] in ("take the medicine", "took the medicine")
+    assert suggestion.reason == (
+        '"eat medicine" never occurs, but "take medicine" occurs 360 times; both translate 吃'
+    )
+
+
+def test_spans_are_code_points_of_the_text_as_it_was_written(model):
+    text = (
+        "😀 𠀀 Café\r\n\r\n  I don’t know.\u00a0 We eat  the medicine.\n\n"
+        "They have said many times that all of it depends of the\nweather, and it does."
+    )
+    assert mended(model.check(text)) == text.replace(" eat", " take").replace("s of", "s on")
+
+
+def test_a_batch_gives_what_its_texts_give_alone(model):
+    texts = ["We eat medicine.", "", "Fine. It depends of the weather.", "I hate the big rain"]
+    assert list(model.check_all(texts)) == [model.check(text) for text in texts]
+
+
+def test_a_text_past_the_limit_is_refused_and_a_file_is_not(model, write):
+    text = "We love a big dog. " * (MAX_TEXT_CHARACTERS // 19 + 1) + "We eat medicine."
+    with pytest.raises(QueryError, match="100,000 characters"):
+        model.check(text)
+    assert mended(model.check_file(write("long.txt", text))) == f"{text.replace('eat', 'take')}\n"
+
+
+@pytest.mark.parametrize("unit", ["x", "two words ", "A paragraph.\n\n"])
+def test_parts_make_up_the_whole_text(unit):
+    text = unit * (250_000 // len(unit))
+    parts = list(parts_of(text))
+    assert "".join(part for _, part in parts) == text
+    assert all(text.startswith(part, at) and len(part) <= MAX_TEXT_CHARACTERS for at, part in parts)
+
+
+def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
+    assert model.check("").caveats == ("small-corpus",)
+    english_only = index_english(tmp_path).check("It depends of the weather.")
+    assert english_only.caveats == ("small-corpus", "no-bitext")
+    assert mended(english_only) == "It depends on the weather."
+    sample = sample_model.check("She plays an important role in the team.")
+    assert (sample.suggestions, sample.caveats[0]) == ((), "small-corpus")
+
+
+def test_a_bitext_alone_judges_and_warns_of_translationese(tmp_path):
+    pairs, links = write_bitext(tmp_path)
+    alone = xgrasp.align(pairs, tmp_path / "model", pretokenized=True, links=links, jobs=1).model
+    check = alone.check("We eat medicine.")
+    assert (mended(check), check.caveats) == ("We take medicine.", ("small-corpus", "bitext-only"))
+
+
+def test_the_command_answers_each_line_even_a_bad_one(model, run):
+    lines = ["We eat medicine.", "", "x" * (MAX_TEXT_CHARACTERS + 1), "We eat rice."]
+    done = run("check", "-", "--json", "-m", model.path, stdin="\n".join(lines))
+    assert done.returncode == 2
+    assert done.stderr.count("too few to judge") == done.stderr.count("Error: line 3") == 1
+    done.returncode = 0
+    assert [each["text"] for each in done.objects] == lines
+    assert done.objects[0] == to_dict(model.check(lines[0]))
+
+
+def test_the_command_shows_where_a_file_is_at_fault(model, run, write):
+    write("essay.txt", "A title", "", "Well. They listen the music.")
+    lines = run("check", "essay.txt", "-m", model.path).stdout.splitlines()
+    assert lines[0] == "essay.txt:3:19: Well. They listen [^] the music."
+    assert lines[1].startswith('  add "to": "listen music" never occurs')
+
+
+def test_the_command_passes_no_control_character_to_the_terminal(model, run):
+    done = run("check", "-", "-m", model.path, stdin="Fine.\nWe eat medicine. So\x1b[2J")
+    assert done.stdout.startswith("-:2:4: We [eat] medicine. So [2J\n")

@@ -1,1 +1,0 @@
-"""Tools for writers and translators, built on the engines."""

@@ -1,0 +1,1 @@
+"""The stages that link words, and count the links."""

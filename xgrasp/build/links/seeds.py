@@ -1,0 +1,124 @@
+"""What is known about translations before the corpus is read: dictionaries, and equal strings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alignment.arrays.ragged import Array, Ragged, ranges
+from alignment.words.warm_start import Matrix, Seeds, matrix
+from xgrasp.build.links.words import ABSENT, LinkWords
+from xgrasp.languages.characters import code_points, translated
+from xgrasp.languages.chinese.dictionary import read_cedict
+from xgrasp.languages.chinese.folding import fold
+from xgrasp.languages.registry import cutter
+from xgrasp.readers.bitext.glossary import Entry
+from xgrasp.settings import Settings
+
+# Each is counted as so many links. A word of CC-CEDICT counts as one at most.
+_EQUAL_STRING_WEIGHT = 3.0
+_GLOSSARY_WEIGHT = 10.0
+
+_LONGEST_TERM = 200
+_LONGEST_TELLING_HEADWORD = 4
+_CHINESE_PUNCTUATION = "。、“”「」『』《》‘’【】"
+_WESTERN_PUNCTUATION = '.,""""""""\'\'[]'
+
+
+def find_seeds(
+    source: LinkWords, target: LinkWords, glossary: Sequence[Entry], settings: Settings
+) -> Seeds:
+    """Add up all that the settings allow."""
+    seeds = _glossary_seeds(source, target, glossary, raw=settings.text.tokens == "raw")
+    if settings.alignment.warm_start_rounds:
+        seeds += _equal_strings(source, target)
+    languages = source.store.language.code, target.store.language.code
+    if settings.alignment.builtin_dictionary and languages == ("zh", "en"):
+        seeds += _cedict_seeds(source, target)
+    if settings.alignment.builtin_dictionary and languages == ("en", "zh"):
+        seeds += _cedict_seeds(target, source).transposed()
+    return seeds
+
+
+def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
+    chinese, western = pa.array(list(_CHINESE_PUNCTUATION)), pa.array(list(_WESTERN_PUNCTUATION))
+    sources = [np.arange(len(source.lemmas)), source.find(chinese), source.find(western)]
+    targets = [target.find(source.lemmas), target.find(western), target.find(chinese)]
+    words = _word_matrix(source, target, np.concatenate(sources), np.concatenate(targets), 1.0)
+    equal_parts = target.find_parts(source.parts)
+    parts = _part_matrix(source, target, np.arange(len(equal_parts)), equal_parts, 1.0)
+    return Seeds(words * _EQUAL_STRING_WEIGHT, parts * _EQUAL_STRING_WEIGHT)
+
+
+def _cedict_seeds(chinese: LinkWords, english: LinkWords) -> Seeds:
+    """Every short headword also tells what its characters mean, even if the corpus lacks it."""
+    glosses = read_cedict()
+    shape = len(glosses.headwords), len(glosses.english)
+    entries = matrix(*glosses.pairs, glosses.weights, shape).minimum(1).tocoo()
+    sources, targets = chinese.find(glosses.headwords), english.find(glosses.english)
+    words = _word_matrix(chinese, english, sources[entries.row], targets[entries.col], entries.data)
+
+    lengths = np.asarray(pc.utf8_length(glosses.headwords))
+    characters = code_points("".join(glosses.headwords.to_pylist()))
+    part_ids = {part: number for number, part in enumerate(chinese.parts.to_pylist())}
+    characters = translated(characters, lambda character: part_ids.get(character, ABSENT))
+    stems = english.find_parts(glosses.english)
+    telling = (lengths <= _LONGEST_TELLING_HEADWORD) & (sources == ABSENT)
+    repeats = (lengths * telling)[entries.row]
+    parts = _part_matrix(
+        chinese,
+        english,
+        characters[ranges((np.cumsum(lengths) - lengths)[entries.row], repeats)],
+        np.repeat(stems[entries.col], repeats),
+        np.repeat(entries.data / lengths[entries.row], repeats),
+    )
+    return Seeds(words, parts)
+
+
+def _glossary_seeds(
+    source: LinkWords, target: LinkWords, glossary: Sequence[Entry], raw: bool
+) -> Seeds:
+    """Share each entry's weight among all pairs of its two terms' words."""
+    sources = _term_words(source, [entry.source for entry in glossary], raw)
+    targets = _term_words(target, [entry.target for entry in glossary], raw)
+    weights = np.array([entry.weight for entry in glossary]) * _GLOSSARY_WEIGHT
+    weights /= np.maximum(sources.lengths * targets.lengths, 1)
+    entries = sources.row_numbers()
+    repeats = targets.lengths[entries]
+    words = _word_matrix(
+        source,
+        target,
+        np.repeat(sources.values, repeats),
+        targets.take(entries).values,
+        np.repeat(weights[entries], repeats),
+    )
+    return Seeds(words, _part_matrix(source, target, np.arange(0), np.arange(0), 0.0))
+
+
+def _term_words(side: LinkWords, terms: list[str], raw: bool) -> Ragged:
+    """Cut terms as the corpus was cut. A term too long to be one gets no words."""
+    if not terms:
+        return Ragged.from_rows([])
+    language = side.store.language.code
+    tokens = cutter(language, raw)([term if len(term) <= _LONGEST_TERM else "" for term in terms])
+    keys = map(fold if language == "zh" else str.lower, tokens.forms)
+    lemmas = side.find(pa.array(keys, pa.string()))
+    return Ragged(lemmas[tokens.sentences.values], tokens.sentences.offsets)
+
+
+def _word_matrix(
+    source: LinkWords, target: LinkWords, rows: Array, columns: Array, weights: Array | float
+) -> Matrix:
+    return _found(rows, columns, weights, (len(source.lemmas), len(target.lemmas)))
+
+
+def _part_matrix(
+    source: LinkWords, target: LinkWords, rows: Array, columns: Array, weights: Array | float
+) -> Matrix:
+    return _found(rows, columns, weights, (source.words.part_count, target.words.part_count))
+
+
+def _found(rows: Array, columns: Array, weights: Array | float, shape: tuple[int, int]) -> Matrix:
+    kept = (rows != ABSENT) & (columns != ABSENT)
+    return matrix(rows[kept], columns[kept], np.broadcast_to(weights, len(kept))[kept], shape)

@@ -1,0 +1,168 @@
+"""The stage that links the words of each sentence pair."""
+
+import math
+import shutil
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from alignment.arrays.ragged import offsets_of
+from alignment.errors import AlignmentError
+from alignment.words import eflomal
+from alignment.words.warm_start import Counts, Matrix, Seeds, Words, estimate
+from xgrasp.build.links.seeds import find_seeds
+from xgrasp.build.links.shards import LinkShard, Round, count_shard, link_shard
+from xgrasp.build.links.words import LinkWords
+from xgrasp.build.runtime.memory import hand_back
+from xgrasp.build.runtime.stages import Build, Facts
+from xgrasp.errors import BuildError
+from xgrasp.readers.bitext.glossary import Entry
+from xgrasp.settings import AlignmentSettings, Settings
+from xgrasp.store.folder import Stage
+from xgrasp.store.strings import Strings, pack_strings
+from xgrasp.store.tokens import TokenStore
+from xgrasp.store.writing import RaggedWriter, save
+
+TRUSTWORTHY_PAIRS = 1000
+
+# A round learns more the more text it reads.
+_TOKENS_FOR_HALF_THE_ROUNDS = 500_000
+_ROUNDS_TO_SETTLE = 4
+# The last two rounds read all the text. Each one before reads a smaller sample.
+_SAMPLE_GROWTH = 4.0
+_LEAST_TOKENS_A_SAMPLE = 800_000
+
+# Shards are measured in cells, one for each source and target token of a pair, with each token
+# counted as so many more.
+_CELLS_A_TOKEN = 16
+_WARM_SHARD_CELLS = 32_000_000
+_CELLS_WORTH_A_WORKER = 4_000_000
+
+# Half of the room is for the shards. Half is for the table of word pairs, which one process adds
+# up and each job maps. These sizes are doubled to say so.
+_BYTES_A_CELL = 16
+_BYTES_A_WORD_PAIR, _MAPPED_BYTES_A_WORD_PAIR = 80, 32
+_BYTES_A_LEMMA = 250
+
+
+def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]) -> Stage:
+    """Align the tokens, and save the Ragged `links` and the glossary that guided them."""
+    source = TokenStore(tokens / "source", settings.text.src_lang)
+    target = TokenStore(tokens / "target", settings.text.tgt_lang)
+    if source.sentence_count < TRUSTWORTHY_PAIRS:
+        build.progress.notice(
+            f"The corpus is too small to trust: word links need {TRUSTWORTHY_PAIRS:,} distinct "
+            f"sentence pairs or more, and it has {source.sentence_count:,}. Add text, or a "
+            "glossary with --dictionary."
+        )
+
+    def run(folder: Path) -> Facts:
+        if glossary:
+            sources, targets, weights = zip(*glossary, strict=True)
+            terms = {"sources": pack_strings(sources), "targets": pack_strings(targets)}
+            save(folder / "glossary", weights=np.array(weights), **terms)
+        try:
+            eflomal.program()
+            with build.scratch() as scratch:
+                return _link(build, (source, target), glossary, settings, folder, scratch)
+        except AlignmentError as error:
+            raise BuildError(str(error)) from error
+
+    return build.stage("links", [tokens, settings.alignment, settings.text, glossary], run)
+
+
+def stored_glossary(links: Stage) -> list[Entry]:
+    """Return the glossary that some links were made with."""
+    folder = links / "glossary"
+    if "weights" not in folder:
+        return []
+    terms = (Strings(folder.ragged(side)).tolist() for side in ("sources", "targets"))
+    return list(map(Entry, *terms, folder["weights"].tolist()))
+
+
+def _link(
+    build: Build,
+    stores: tuple[TokenStore, TokenStore],
+    glossary: list[Entry],
+    settings: Settings,
+    folder: Path,
+    scratch: Path,
+) -> Facts:
+    rounds = settings.alignment.warm_start_rounds
+    if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
+        rounds = max(_ROUNDS_TO_SETTLE, rounds // 2)
+    build.require(_BYTES_A_LEMMA * sum(len(store.lemmas) for store in stores))
+    shards = _shards(build, *stores, warm=rounds > 0)
+    source, target = map(LinkWords, stores)
+    seeds = find_seeds(source, target, glossary, settings)
+    hand_back()
+    start: Round | Matrix = seeds.words
+    if rounds:
+        start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
+    sampling = _sampling(shards[-1].stop, settings.alignment, max(1, build.jobs // len(shards)))
+    tasks = [(shard, start, sampling, settings.alignment, scratch) for shard in shards]
+    count = 0
+    with RaggedWriter(folder, "links", np.uint16, (2,)) as writer:
+        for links in build.map(link_shard, tasks):
+            writer.append(links)
+            count += len(links.values)
+    return {
+        "links": count,
+        "shards": len(shards),
+        "rounds": rounds,
+        "eflomal_sweeps": sampling.sweeps,
+    }
+
+
+def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
+    """Cut the corpus into equal runs. Without a warm start they share little, so they are few."""
+    heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
+    cells = offsets_of(heights * widths + _CELLS_A_TOKEN * (heights + widths))
+    most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_A_TOKEN
+    count = math.ceil(cells[-1] / min(most, build.room_a_job / _BYTES_A_CELL))
+    if warm:
+        busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
+        count = math.ceil(count / busy_workers) * busy_workers
+    bounds = np.unique(np.searchsorted(cells, np.linspace(0, cells[-1], count + 1)))
+    return [LinkShard(source, target, start, stop) for start, stop in pairwise(bounds.tolist())]
+
+
+def _warm_start(
+    build: Build,
+    shards: list[LinkShard],
+    words: tuple[Words, Words],
+    seeds: Seeds,
+    rounds: int,
+    scratch: Path,
+) -> Round:
+    """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
+    counts: Iterable[Counts] = []
+    previous = None
+    maps = build.jobs if build.workers.is_local else 1
+    most_pairs = build.room // (_BYTES_A_WORD_PAIR + maps * _MAPPED_BYTES_A_WORD_PAIR)
+    for number in range(rounds):
+        round = Round(scratch / f"round-{number}", previous)
+        round.save_model(estimate(*words, seeds, counts, most_pairs))
+        shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
+        if number < rounds - 1:
+            read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)
+            counts = build.map(count_shard, [(shard, round) for shard in read])
+        previous = round.folder
+    return round
+
+
+def _sample(shards: list[LinkShard], share: float, jobs: int) -> list[LinkShard]:
+    """Return evenly spread shards, enough to learn the common words and to keep every job busy."""
+    share = max(share, _LEAST_TOKENS_A_SAMPLE / shards[0].source.token_count)
+    count = len(shards) if share >= 1 else max(1, round(share * len(shards) / jobs)) * jobs
+    count = min(count, len(shards))
+    return [shards[number * len(shards) // count] for number in range(count)]
+
+
+def _sampling(pairs: int, settings: AlignmentSettings, threads: int) -> eflomal.Sampling:
+    """Scale the numbers of sweeps that eflomal would choose for itself."""
+    last = max(1, round(settings.effort * 5000 / math.sqrt(pairs)))
+    first = max(1, last // 4)
+    return eflomal.Sampling((first, first, last), settings.samplers, threads)

@@ -1,0 +1,57 @@
+"""The words that are aligned: lemmas, and the parts through which rare ones are recognised."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alignment.arrays.arrow import as_arrow
+from alignment.arrays.ragged import Array, Ragged
+from alignment.words.warm_start import Words
+from xgrasp.languages.scripts import letter_of
+from xgrasp.store.tokens import TokenStore
+
+ABSENT = -1
+
+_HAN = letter_of("zh").pattern.strip("[]")
+_PART = re.compile(rf"[{_HAN}]|\d+|[^{_HAN}\d!-@\[-`{{-~]+")
+_STEM_LENGTH = 4
+_MOST_PARTS = 6
+_COMMON_COUNT, _COMMON_SHARE = 50, 0.003
+
+
+class LinkWords:
+    """One side's lemmas. Their parts are Chinese characters, numbers, and the stems of the rest."""
+
+    def __init__(self, store: TokenStore) -> None:
+        self.store = store
+        self.lemmas = as_arrow(store.lemmas.rows)
+        counts = np.bincount(store.word_lemmas, store.word_counts, len(self.lemmas))
+        # The commonest words need no help, and would pass their habits on to unrelated ones.
+        is_common = counts > _COMMON_COUNT + _COMMON_SHARE * store.token_count
+        lemmas = pc.if_else(is_common, "", self.lemmas).to_pylist()
+        rows = pa.array(list(map(_PART.findall, lemmas)), pa.list_(pa.string()))
+        rows = pc.list_slice(rows, 0, _MOST_PARTS)
+        parts = pc.utf8_slice_codeunits(rows.flatten(), 0, _STEM_LENGTH).dictionary_encode()
+        self.parts = parts.dictionary
+        numbered = Ragged(np.array(parts.indices), np.array(rows.offsets, np.int64))
+        self.words = Words(counts, numbered, len(self.parts))
+
+    def find(self, texts: pa.Array) -> Array:
+        """Return the lemma that each lower-cased, folded text is, or is a form of, or ABSENT."""
+        store = self.store
+        spelling_lemmas = np.full(len(store.spellings) + 1, ABSENT)
+        rarest_first = np.argsort(store.word_counts)
+        spelling_lemmas[store.word_spellings[rarest_first]] = store.word_lemmas[rarest_first]
+        spelled = spelling_lemmas[_places(texts, as_arrow(store.spellings.rows))]
+        lemmas = _places(texts, self.lemmas)
+        return np.where(lemmas == ABSENT, spelled, lemmas)
+
+    def find_parts(self, texts: pa.Array) -> Array:
+        """Return the part that each character or word starts with, or ABSENT."""
+        return _places(pc.utf8_slice_codeunits(texts, 0, _STEM_LENGTH), self.parts)
+
+
+def _places(texts: pa.Array, vocabulary: pa.Array) -> Array:
+    return np.asarray(pc.index_in(texts.cast(vocabulary.type), vocabulary).fill_null(ABSENT))

@@ -1,0 +1,142 @@
+"""Claiming a model folder for one build, and switching it to the result by one rename."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from xgrasp.build.runtime.progress import Progress
+from xgrasp.build.runtime.stages import SCRATCH
+from xgrasp.errors import DataError, ModelError, NewerModelError, UsageError
+from xgrasp.store.manifest import MANIFEST, STAGES, Half, Manifest, read_manifest
+from xgrasp.store.writing import replacing
+
+LOCK = ".xgrasp.lock"
+
+_NAMES_SHOWN = 3
+
+
+@contextmanager
+def claimed(model: Path, force: bool, progress: Progress) -> Iterator[Manifest]:
+    """Hold a model folder's lock, creating the model if need be, and yield its manifest.
+
+    An interrupted build keeps its finished stages, so that the same command resumes. One that
+    fails on bad input leaves the folder as it found it.
+    """
+    _refuse_other_folders(model)
+    is_new = not model.exists()
+    with _locked(model, progress):
+        try:
+            manifest = _current_manifest(model, force)
+            with _tidied(model):
+                yield manifest
+        finally:
+            if _is_blank(model):
+                _abandon(model, is_new)
+
+
+def publish(model: Path, manifest: Manifest) -> None:
+    """Make `manifest` the model, and delete the stages that it does not name."""
+    _write_manifest(model, manifest)
+    halves = [half for half in (manifest.bitext, manifest.corpus) if half]
+    _delete_stages(model, keep={stage for half in halves for stage in half.parts.values()})
+
+
+def describe(half: Half) -> str:
+    """Name the inputs of a half in a few words."""
+    names = [file.name for file in half.inputs]
+    shown, others = names[:_NAMES_SHOWN], names[_NAMES_SHOWN:]
+    return ", ".join(shown) + (f" and {len(others)} more" if others else "")
+
+
+def _refuse_other_folders(model: Path) -> None:
+    if not model.exists() or (model / MANIFEST).exists():
+        return
+    if not model.is_dir():
+        raise ModelError(f"{model} is a file; -o names the model's folder")
+    if any(path.name != LOCK and not path.name.endswith(MANIFEST) for path in model.iterdir()):
+        raise ModelError(f"{model} has other files and is not a model; give -o a new folder")
+
+
+@contextmanager
+def _locked(model: Path, progress: Progress) -> Iterator[None]:
+    lock = FileLock(model / LOCK)
+    try:
+        model.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        progress.notice(f"Waiting for another build in {model} to end.")
+        lock.acquire()
+    except OSError as error:
+        raise ModelError(f"cannot write to {model} ({error.strerror}); see -o") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _tidied(model: Path) -> Iterator[None]:
+    """Clear the scratch before and after, and the stages that were made from bad input."""
+    _clear_scratch(model)
+    earlier = _stage_names(model)
+    try:
+        yield
+    except (DataError, UsageError):
+        _delete_stages(model, keep=earlier)
+        raise
+    finally:
+        _clear_scratch(model)
+
+
+def _current_manifest(model: Path, force: bool) -> Manifest:
+    if not (model / MANIFEST).exists():
+        _write_manifest(model, Manifest())
+    try:
+        return read_manifest(model)
+    except NewerModelError:
+        raise
+    except ModelError as error:
+        if force:
+            return Manifest()
+        raise ModelError(f"{error} with --force, which discards both halves") from error
+
+
+def _write_manifest(model: Path, manifest: Manifest) -> None:
+    with replacing(model / MANIFEST) as partial:
+        partial.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+def _stage_names(model: Path) -> set[str]:
+    return {path.name for path in (model / STAGES).glob("*-*")}
+
+
+def _delete_stages(model: Path, keep: set[str]) -> None:
+    for name in _stage_names(model) - keep:
+        shutil.rmtree(model / STAGES / name, ignore_errors=True)
+
+
+def _clear_scratch(model: Path) -> None:
+    shutil.rmtree(model / SCRATCH, ignore_errors=True)
+    for partial in model.glob(f".partial-*-{MANIFEST}"):
+        partial.unlink()
+
+
+def _is_blank(model: Path) -> bool:
+    """Say whether a model has no stage, and a manifest that names none."""
+    try:
+        return not _stage_names(model) and read_manifest(model) == Manifest()
+    except ModelError:
+        return not (model / MANIFEST).exists()
+
+
+def _abandon(model: Path, with_folder: bool) -> None:
+    """Remove what a first build made before it failed."""
+    for name in (MANIFEST, LOCK):
+        (model / name).unlink(missing_ok=True)
+    for folder in [model / STAGES, model] if with_folder else [model / STAGES]:
+        with suppress(OSError):
+            folder.rmdir()

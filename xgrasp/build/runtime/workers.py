@@ -1,0 +1,140 @@
+"""Runs a stage's shards: in this process, in a pool of processes, or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TypeVar, cast
+
+from xgrasp.build.runtime.memory import hand_back
+from xgrasp.errors import BuildError, UsageError
+
+Result = TypeVar("Result")
+
+
+class Workers:
+    """Processes that start when there is more than one shard, and last for the whole build."""
+
+    def __init__(self, jobs: int, scheduler: str | None = None) -> None:
+        self.jobs = jobs
+        self._pool: Any = None
+        self._cluster: Any = None
+        if scheduler:
+            self._cluster = _connect(scheduler)
+            self.jobs = sum(self._cluster.nthreads().values())
+            if not self.jobs:
+                self.close()
+                raise BuildError(f"the scheduler at {scheduler} has no workers; start some first")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether shards run on this machine."""
+        return self._cluster is None
+
+    def map(
+        self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
+    ) -> Iterator[Result]:
+        """Yield `function(*task)` for each task in order, reading only a few tasks ahead."""
+        hand_back()
+        remaining = iter(tasks)
+        first = list(islice(remaining, 2))
+        if self._cluster is None and (self.jobs == 1 or len(first) < 2):
+            yield from (function(*task) for task in chain(first, remaining))
+            return
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in chain(first, remaining):
+                running.append(self._submit(function, task))
+                if len(running) > 2 * self.jobs:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor as error:
+            raise BuildError(
+                "a worker process was killed, perhaps for lack of memory; "
+                "try a lower --jobs or --memory"
+            ) from error
+
+    def resize(self, jobs: int) -> None:
+        """Run that many local processes from the next `map` on."""
+        if jobs != self.jobs:
+            self.release()
+            self.jobs = jobs
+
+    def release(self) -> None:
+        """End the local processes, freeing their memory. The next `map` starts new ones."""
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def close(self) -> None:
+        """End the workers, whatever they are doing."""
+        self.release()
+        if self._cluster is not None:
+            self._cluster.close()
+
+    def _submit(self, function: Callable[..., Result], task: tuple[Any, ...]) -> Future[Result]:
+        if self._cluster is not None:
+            # Bound in a closure, so that Dask does not look for its own collections in the task.
+            return cast("Future[Result]", self._cluster.submit(lambda: function(*task), pure=False))
+        if self._pool is None:
+            from multiprocessing import resource_tracker
+
+            import loky
+
+            # Starting it unblocks SIGINT, so that must not be left to the first worker's start.
+            resource_tracker.ensure_running()
+            self._pool = loky.ProcessPoolExecutor(
+                self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
+            )
+        with _ctrl_c_deferred():
+            return cast("Future[Result]", self._pool.submit(_run, function, task))
+
+
+def _run(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
+    _turn_to(function)
+    return function(*task)
+
+
+@lru_cache(maxsize=1)
+def _turn_to(function: Callable[..., Any]) -> None:
+    """Clear up after one kind of task, when another kind comes."""
+    hand_back()
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise UsageError("--scheduler needs Dask; install xgrasp's extra `cluster`") from error
+    try:
+        return Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BuildError(f"cannot reach a Dask scheduler at {scheduler}") from error
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Block SIGINT. A worker inherits that, and so prints no traceback while it starts."""
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def _follow_parent(parent: int) -> None:
+    """End when the parent does, even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

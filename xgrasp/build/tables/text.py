@@ -1,0 +1,186 @@
+"""Lays a bitext out as the arrays that phrase extraction reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array
+from alignment.arrays.signposts import sentences_at, signposts_of
+from alignment.phrases.extract import Grammar, Sources, source_phrases
+from alignment.phrases.lexicon import NULL, Lexicon, word_pair_keys
+from alignment.phrases.places import AlignedText, Side, reach_of
+from alignment.phrases.skip import contiguous_shapes, skip_shapes
+from xgrasp.build.tokens.postings import write_postings
+from xgrasp.build.word_filter import is_word
+from xgrasp.index.counting import tally
+from xgrasp.languages.english import tagset
+from xgrasp.store.folder import Folder, release_pages
+from xgrasp.store.phrases import Kind, table_tokens
+from xgrasp.store.snapshot import Bitext
+from xgrasp.store.strings import Vocabulary
+from xgrasp.store.tokens import TokenStore
+from xgrasp.store.writing import ArrayWriter, save
+
+_SIDES = ("source", "target")
+_POSITIONS_AT_ONCE = 1 << 20
+_BYTES_A_SYMBOL = _BYTES_A_LINK = 4
+_LEXICON_BYTES_A_LINK = 4
+_BYTES_A_SEGMENT = 28
+_CONTENT_TAGS = tagset.tag_mask(
+    *tagset.NOUNS, *tagset.NAMES, *tagset.VERBS, *tagset.ADJECTIVES, *tagset.ADVERBS,
+    "RP", "CD", "FW",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The mapped arrays from which one kind of pair is extracted and scored."""
+
+    text: AlignedText
+    grammar: Grammar
+    lexicon: Lexicon
+    signposts: Array
+    """Of the source."""
+
+    def sources(self, positions: Array, seconds: range) -> Sources:
+        """Return the source phrases at some positions, if their second symbol is in range."""
+        starts = positions.astype(np.int64)
+        sentences = sentences_at(self.text.source.offsets, self.signposts, starts)
+        return source_phrases(self.text.source, self.grammar, starts, sentences, seconds)
+
+
+@dataclass(frozen=True)
+class TableText:
+    """A bitext, and the folders of its arrays and its lexicon. It travels to workers as paths."""
+
+    bitext: Bitext
+    path: Path
+    lexicon: Path
+
+    @property
+    def stores(self) -> tuple[TokenStore, TokenStore]:
+        """The source and the target."""
+        return self.bitext.source, self.bitext.target
+
+    @property
+    def vocabularies(self) -> list[Vocabulary]:
+        """The table tokens of the source and of the target."""
+        return [table_tokens(store, self.bitext.settings)[0] for store in self.stores]
+
+    @property
+    def null_aliases(self) -> Array:
+        """Each side's token `NULL`, which Moses takes for the null word."""
+        return np.array([vocabulary.find("NULL") or NULL for vocabulary in self.vocabularies])
+
+    @property
+    def blocks(self) -> list[range]:
+        """The segments, a moderate number at a time."""
+        return runs(self.bitext.source.sentence_offsets, _POSITIONS_AT_ONCE)
+
+    def size(self, kind: Kind) -> int:
+        """Return the most bytes that are mapped while one kind of table is made."""
+        source, target = (len(store.words) for store in self.stores)
+        symbols = source + (2 if kind == "skip" else 1) * target
+        reach = 2 * self.reach_type.itemsize * (source + target)
+        links = (_BYTES_A_LINK + _LEXICON_BYTES_A_LINK) * len(self.bitext.links.values)
+        return _BYTES_A_SYMBOL * symbols + reach + links + _BYTES_A_SEGMENT * len(self.bitext)
+
+    @cached_property
+    def reach_type(self) -> np.dtype[Any]:
+        """The least type that has room for the length of every sentence."""
+        longest = max(np.diff(store.sentence_offsets).max() for store in self.stores)
+        return np.min_scalar_type(longest)
+
+    def folder(self, name: str) -> Folder:
+        """Return what `write_arrays` wrote, once all of it has been written."""
+        return self._arrays / name
+
+    def release(self) -> None:
+        """Stop what was read so far from counting as this process's memory."""
+        for folder in (self._arrays, *self.bitext.parts.values()):
+            folder.release()
+
+    def targets(self, kind: Kind) -> Folder:
+        """Map the symbols that one kind of target phrase is made of, and their postings."""
+        return self.folder("content" if kind == "skip" else "target")
+
+    def aligned(self) -> AlignedText:
+        """Map the text of table tokens."""
+        source, target = (
+            Side(folder["symbols"], store.sentence_offsets, folder["reach"])
+            for folder, store in zip(map(self.folder, _SIDES), self.stores, strict=True)
+        )
+        return AlignedText(source, target, self.bitext.links.values, self.bitext.links.offsets)
+
+    def grammar(self, kind: Kind) -> Grammar:
+        """Return the rules of one kind of table."""
+        settings, gapped = self.bitext.settings.phrases, kind == "skip"
+        limit = settings.max_phrase_length
+        shapes = skip_shapes(limit, settings.max_skip_piece) if gapped else contiguous_shapes(limit)
+        words = self.folder("source")["is_word"]
+        return Grammar(shapes, limit, gapped, words, self.targets(kind)["symbols"])
+
+    def reader(self, kind: Kind) -> Reader:
+        """Map all that the first pass reads, once the lexicon is written."""
+        lexicon = Lexicon(*(self._lexicon_arrays[name] for name in Lexicon._fields))
+        return Reader(
+            self.aligned(), self.grammar(kind), lexicon, self.folder("source")["signposts"]
+        )
+
+    @cached_property
+    def _arrays(self) -> Folder:
+        return Folder(self.path)
+
+    @cached_property
+    def _lexicon_arrays(self) -> Folder:
+        return Folder(self.lexicon)
+
+
+def write_arrays(text: TableText, name: str, memory: int) -> None:
+    """Write "source", "target", or "content", which is the target as skip-phrases see it."""
+    if name == "content":
+        _write_symbols(text.path / name, text.bitext.target, _content(text.bitext.target), memory)
+        return
+    column = _SIDES.index(name)
+    vocabulary, word_symbols = table_tokens(text.stores[column], text.bitext.settings)
+    _write_symbols(text.path / name, text.stores[column], word_symbols, memory)
+    signposts = signposts_of(text.stores[column].sentence_offsets)
+    save(text.path / name, is_word=is_word(vocabulary), signposts=signposts)
+    _write_reach(text, column)
+
+
+def count_word_pairs(text: TableText, segments: range) -> tuple[Array, Array]:
+    """Return the distinct `word_pair_keys` of some segments, and their counts."""
+    return tally(word_pair_keys(text.aligned(), segments, text.null_aliases))
+
+
+def _content(store: TokenStore) -> Array:
+    """Return each content word's lemma, else 0. Outside English, all but punctuation is content."""
+    is_content = is_word(store.lemmas)[store.word_lemmas]
+    if store.language.code == "en":
+        is_content &= _CONTENT_TAGS[store.word_tags]
+        is_content &= store.word_lemmas != store.lemmas.find("be")
+    return np.asarray(store.word_lemmas * is_content)
+
+
+def _write_symbols(folder: Path, store: TokenStore, word_symbols: Array, memory: int) -> None:
+    with ArrayWriter(folder, "symbols", np.int32) as symbols:
+        for start in range(0, len(store.words), _POSITIONS_AT_ONCE):
+            symbols.append(word_symbols[store.words[start : start + _POSITIONS_AT_ONCE]])
+            release_pages(store.words)
+    counts = np.bincount(word_symbols, store.word_counts * (word_symbols != 0)).astype(np.int64)
+    write_postings(folder, Folder(folder)["symbols"], np.arange(len(counts)), counts, memory)
+
+
+def _write_reach(text: TableText, column: int) -> None:
+    folder, links = text.path / _SIDES[column], text.bitext.links
+    with ArrayWriter(folder, "reach", text.reach_type, (2,)) as reach:
+        reach.append(np.zeros((1, 2)))  # The boundary before the first sentence.
+        for block in text.blocks:
+            offsets = text.stores[column].sentence_offsets[block.start : block.stop + 1]
+            block_links = links.slice(block.start, block.stop)
+            reach.append(reach_of(block_links, offsets, column, text.reach_type))

@@ -1,0 +1,161 @@
+"""Turns batches of tokens into shards, and merges shards into a token store."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
+from xgrasp.build.runtime.stages import Build
+from xgrasp.build.tokens.postings import write_postings
+from xgrasp.build.tokens.vocabularies import merge_words
+from xgrasp.languages.tokens import Tokens
+from xgrasp.store.folder import Folder, release_pages
+from xgrasp.store.strings import pack_strings
+from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
+
+_SENTENCES_AT_ONCE = 100_000
+_TOKENS_AT_ONCE = 500_000
+_POSTINGS_SHARE = 3
+"""Postings take one part in so many of the room; the rest is for the word table."""
+
+
+@dataclass(frozen=True)
+class Shard:
+    """What `save_shard` wrote, or a whole token store, which has the same arrays and more."""
+
+    path: Path
+    kept: Array | None = None
+    """The numbers of the sentences to merge; all if None."""
+
+
+class PackedTexts(Sequence[str]):
+    """Sentences that are packed already, and that `save_shard` writes without decoding them."""
+
+    def __init__(self, rows: Ragged) -> None:
+        self.rows = rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = range(len(self))[index]
+        if isinstance(rows, range):
+            return [self[row] for row in rows]
+        return self.rows[rows].tobytes().decode()
+
+
+def save_shard(folder: Path, tokens: Tokens) -> None:
+    """Write a batch in the token store's layout, but with vocabularies that are plain lists."""
+    sentences, texts = tokens.sentences, tokens.texts
+    sentence_offsets = offsets_of(sentences.lengths + 1) + 1
+    is_token = np.ones(sentence_offsets[-1], np.bool_)
+    is_token[sentence_offsets - 1] = False
+
+    def with_boundaries(values: Array, dtype: type) -> Array:
+        spread: Array = np.zeros(len(is_token), dtype)
+        spread[is_token] = values
+        return spread
+
+    own_entry = np.arange(len(tokens.forms) + 1, dtype=np.int32)
+    save(
+        folder,
+        words=with_boundaries(sentences.values + 1, np.int32),
+        chunks=with_boundaries(tokens.chunks, np.uint8),
+        starts=with_boundaries(tokens.starts, np.uint16),
+        sentence_offsets=sentence_offsets,
+        texts=texts.rows if isinstance(texts, PackedTexts) else pack_strings(texts),
+        forms=pack_strings(["", *tokens.forms]),
+        lemmas=pack_strings(["", *map(str.lower, tokens.lemmas)]),
+        word_forms=own_entry,
+        word_lemmas=own_entry,
+        word_tags=np.append(BOUNDARY, tokens.tags).astype(np.uint8),
+    )
+
+
+def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> None:
+    """Write the store that has the shards' sentences in order, all but its documents."""
+    # Copying, hashing and sorting all release the GIL.
+    with ThreadPoolExecutor(1) as helper, build.scratch() as scratch:
+        copied = helper.submit(_copy_sentences, folder, shards)
+        with ArrayWriter(scratch, "numbers", np.int32) as numbers:
+            places = merge_words(build, folder, [each.path for each in shards], numbers)
+        word_counts = _renumber(folder, shards, Folder(scratch)["numbers"], places)
+        copied.result()
+    store = TokenStore(Folder(folder), "")
+    lemmas = store.word_lemmas
+    lemma_words = Ragged(
+        np.lexsort((-word_counts, lemmas)).astype(np.int32), offsets_of(np.bincount(lemmas))
+    )
+    save(folder, word_counts=word_counts, lemma_words=lemma_words)
+    lemma_counts = np.bincount(lemmas, word_counts).astype(np.int64)
+    del places, word_counts, lemma_words
+    write_postings(folder, store.words, lemmas, lemma_counts, build.room // _POSTINGS_SHARE)
+
+
+def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
+    """Write the arrays that do not depend on the vocabularies."""
+    with (
+        ArrayWriter(folder, "chunks", np.uint8) as chunks,
+        ArrayWriter(folder, "starts", np.uint16) as starts,
+        ArrayWriter(folder, "sentence_offsets", np.int64) as sentence_offsets,
+        RaggedWriter(folder, "texts", np.uint8) as texts,
+    ):
+        for writer in (chunks, starts):
+            writer.append(np.array([BOUNDARY]))
+        sentence_offsets.append(np.array([1]))
+        for shard in shards:
+            arrays = Folder(shard.path)
+            for rows, lengths, positions in _blocks(arrays, shard.kept):
+                sentence_offsets.append(np.cumsum(lengths) + chunks.rows)
+                chunks.append(arrays["chunks"][positions])
+                starts.append(arrays["starts"][positions])
+                texts.append(_rows(arrays.ragged("texts"), rows))
+
+
+def _renumber(folder: Path, shards: Sequence[Shard], numbers: Array, places: Array) -> Array:
+    """Write the word at each position, and return each word's count; see `merge_words`."""
+    counts, first = np.zeros(len(places), np.int64), 0
+    with ArrayWriter(folder, "words", np.int32) as words:
+        words.append(np.array([BOUNDARY]))
+        for shard in shards:
+            arrays = Folder(shard.path)
+            own = places.take(numbers[first : first + len(arrays["word_tags"])])
+            first += len(own)
+            release_pages(numbers)
+            for _, _, positions in _blocks(arrays, shard.kept):
+                block = own.take(arrays["words"][positions])
+                np.add.at(counts, block, 1)
+                words.append(block)
+    counts[BOUNDARY] = 0
+    return counts
+
+
+def _blocks(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, slice | Array]]:
+    """Yield some sentences at a time, with their lengths and positions, boundaries included."""
+    offsets = arrays["sentence_offsets"]
+    count = len(offsets) - 1 if kept is None else len(kept)
+    for first in range(0, count, _SENTENCES_AT_ONCE):
+        stop = min(first + _SENTENCES_AT_ONCE, count)
+        rows = np.arange(first, stop) if kept is None else kept[first:stop]
+        lengths = offsets[rows + 1] - offsets[rows]
+        for run in runs(offsets_of(lengths), _TOKENS_AT_ONCE):
+            some = slice(run.start, run.stop)
+            yield rows[some], lengths[some], _cover(offsets[rows[some]], lengths[some])
+            arrays.release()
+
+
+def _cover(starts: Array, lengths: Array) -> slice | Array:
+    """Index ascending ranges; a slice, which copies nothing, where they leave no gap."""
+    stop = starts[-1] + lengths[-1]
+    return slice(starts[0], stop) if stop - starts[0] == lengths.sum() else ranges(starts, lengths)
+
+
+def _rows(ragged: Ragged, rows: Array) -> Ragged:
+    lengths = ragged.offsets[rows + 1] - ragged.offsets[rows]
+    return Ragged(ragged.values[_cover(ragged.offsets[rows], lengths)], offsets_of(lengths))

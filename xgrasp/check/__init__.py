@@ -1,0 +1,1 @@
+"""Finds unidiomatic wording in a writer's text."""

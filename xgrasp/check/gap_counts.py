@@ -1,0 +1,114 @@
+"""Counts what fills a corpus's gaps when their surroundings are like those of a user's gap."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from xgrasp.check.gaps import (
+    FILLERS,
+    NAME,
+    NOUN,
+    OTHER,
+    PRONOUN,
+    GapReader,
+    Gaps,
+    filler_of,
+    is_verbal,
+)
+from xgrasp.check.passage import Passage
+from xgrasp.check.reference import Reference
+
+CONTEXTS = (
+    "left", "left lead", "left opener", "left head_sort", "left head_classes",
+    "head", "head left_sort", "head opener", "head opener modifier", "head opener follower",
+    "head opener modifier follower",
+    "left head",
+    "verb", "verb head_classes", "verb head",
+)  # fmt: skip
+"""What a corpus's gap must share with the user's to be counted. A verb is a noun's verbal lead."""
+
+_SAMPLE = 4000
+_REMEMBERED_SAMPLES = 3000
+_UNKNOWN = -1
+
+
+class _Sample(NamedTuple):
+    gaps: Gaps
+    stride: int
+    """One in so many of the word's tokens was looked at."""
+
+
+class GapCounter:
+    """Reads the gaps near a word once, from an even sample of its tokens."""
+
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        store = reference.store
+        fillers = np.full(len(store.word_tags), OTHER, np.uint8)
+        for filler in range(1, OTHER):
+            fillers[store.lemma_words[reference.lemma_id(FILLERS[filler])]] = filler
+        self._classes = reference.table.lemma_classes
+        self.corpus = GapReader(
+            store.words, store.chunks, store.word_tags, store.word_lemmas, fillers, self._classes
+        )
+        self._sample = lru_cache(_REMEMBERED_SAMPLES)(self._read_sample)
+
+    def reader_of(self, passage: Passage) -> GapReader:
+        """Return a reader of a passage that gives the corpus's lemmas."""
+        lemmas = self._reference.lemma_ids(passage.lemmas)
+        lemmas[1:][lemmas[1:] == 0] = _UNKNOWN
+        fillers = np.array([filler_of(lemma) for lemma in passage.lemmas], np.uint8)
+        return GapReader(
+            passage.words, passage.chunks, passage.word_tags, lemmas, fillers, self._classes
+        )
+
+    def counts(self, gaps: Gaps) -> Array:
+        """Return the count of each filler in each of `CONTEXTS`, for each of a passage's gaps."""
+        counts = np.zeros((len(gaps.filler), len(CONTEXTS), len(FILLERS)), np.float32)
+        for row, values in enumerate(zip(*(column.tolist() for column in gaps), strict=True)):
+            for context, fillers in enumerate(self._fillers(Gaps(*values))):
+                counts[row, context] = np.bincount(fillers, minlength=len(FILLERS))
+        return counts
+
+    def _fillers(self, gap: Gaps) -> list[Array]:
+        """Return the fillers in each context. `gap` has plain numbers for its columns."""
+        after, after_stride = self._sample(GapReader.after, int(gap.left))
+        before, before_stride = self._sample(GapReader.before, int(gap.head))
+        left, left_sort = after.left_sort == gap.left_sort, before.left_sort == gap.left_sort
+        opener = before.opener == gap.opener
+        modifier = opener & (before.modifier == gap.modifier)
+        follower = opener & (before.follower == gap.follower)
+        found = [
+            after.filler[left],
+            after.filler[left & (after.lead == gap.lead)],
+            after.filler[left & (after.opener == gap.opener)],
+            after.filler[left & (after.head_sort == gap.head_sort)],
+            after.filler[left & _has_like_head(after, gap)],
+            before.filler,
+            before.filler[left_sort],
+            before.filler[opener],
+            before.filler[modifier],
+            before.filler[follower],
+            before.filler[modifier & follower],
+            after.filler[left & (after.head == gap.head)]
+            if after_stride <= before_stride
+            else before.filler[left_sort & (before.left == gap.left)],
+        ]
+        if not (is_verbal(gap.lead_sort) and gap.left_sort in (NOUN, NAME, PRONOUN)):
+            return found
+        objects, _ = self._sample(GapReader.after_objects, int(gap.lead))
+        like_head, same_lead = _has_like_head(objects, gap), before.lead == gap.lead
+        return [*found, objects.filler, objects.filler[like_head], before.filler[same_lead]]
+
+    def _read_sample(self, find: Callable[[GapReader, Array], Array], lemma: int) -> _Sample:
+        positions = self._reference.store.postings[lemma] if lemma > 0 else np.arange(0)
+        stride = len(positions) // _SAMPLE + 1
+        gaps = find(self.corpus, positions[::stride].astype(np.int64))
+        return _Sample(self.corpus.describe(gaps), stride)
+
+
+def _has_like_head(gaps: Gaps, gap: Gaps) -> Array:
+    return np.asarray((gaps.head_sort == gap.head_sort) & (gaps.head_classes == gap.head_classes))

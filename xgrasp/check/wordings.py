@@ -1,0 +1,44 @@
+"""Counts and quotes a wording, as evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xgrasp.check.reference import Reference
+from xgrasp.check.results import Usage
+from xgrasp.grasp.examples import Examples
+from xgrasp.index.matcher import Step, hit_count, in_order
+from xgrasp.index.slots import Slot, tag_slot, word_slot
+from xgrasp.languages.english.tagset import ADJECTIVES
+
+Wording = Sequence[str | int | tuple[str, ...]]
+"""Words in order. A number is up to so many determiners and adjectives; a tuple, some tags."""
+
+_MODIFIERS = ("DT", "PRP$", "CD", *ADJECTIVES)
+
+
+def usage_of(references: Sequence[Reference], wording: Wording) -> Usage:
+    """Return a wording's hits in all the corpora, and an example from the first that has one."""
+    count, example = 0, None
+    for reference in references:
+        placements = in_order(reference.store, [_step(reference, item) for item in wording])
+        count += hit_count(placements)
+        if placements and example is None:
+            commonest = max(placements, key=lambda each: len(each.starts))
+            firsts = Examples.sample(np.asarray(commonest.starts), 1)
+            example = Examples(reference.corpus).best(firsts, firsts + commonest.width - 1, 1)[0]
+    shown = (
+        item if isinstance(item, str) else "…" for item in wording if not isinstance(item, int)
+    )
+    return Usage(" ".join(shown), count, example)
+
+
+def _step(reference: Reference, item: str | int | tuple[str, ...]) -> Step:
+    if isinstance(item, int):
+        return Step(tag_slot(reference.store, *_MODIFIERS), 0, item)
+    slot: Slot = (
+        word_slot(reference.store, item)
+        if isinstance(item, str)
+        else tag_slot(reference.store, *item)
+    )
+    return Step(slot)

@@ -1,0 +1,1 @@
+"""Measures xgrasp's answers against gold ones."""

@@ -1,0 +1,103 @@
+"""Measures translations against a file of queries and their acceptable answers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from xgrasp.errors import DataError
+from xgrasp.readers.files.opening import single_file
+from xgrasp.readers.tables.rows import read_rows
+from xgrasp.translate.chinese import has_chinese
+from xgrasp.translate.results import Translation, Translations
+from xgrasp.translate.roles import LIGHT_PREPOSITIONS
+
+_POSSESSIVES = ("my", "your", "his", "her", "its", "our", "their", "one's", "'s")
+_IGNORED = frozenset(["a", "an", "the", "be", *_POSSESSIVES, *LIGHT_PREPOSITIONS])
+
+
+class Question(NamedTuple):
+    """A query, and the answers that count as right."""
+
+    query: str
+    acceptable: list[str]
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A query whose first translation is not an acceptable one."""
+
+    query: str
+    translations: tuple[str, ...]
+    acceptable: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TranslationScores:
+    """Shares of all the queries, and what they were measured under."""
+
+    queries: int
+    answered: float
+    first_right: float
+    first_three_right: float
+    misses: tuple[Miss, ...]
+    general_corpus: bool
+    settings: dict[str, dict[str, object]]
+
+
+def read_questions(path: Path) -> list[Question]:
+    """Read rows of a query and its answers, separated by `|`. A header is optional."""
+    questions: list[Question] = []
+    for line, cells in read_rows(single_file(path, str(path))):
+        if len(cells) < 2 or not (cells[0].strip() and cells[1].strip()):
+            if any(map(str.strip, cells)):
+                raise DataError(
+                    f"{path}, line {line}: expected a query, a tab and its translations"
+                )
+        elif questions or cells[0].strip().lower() != "query":
+            questions.append(Question(cells[0].strip(), cells[1].split("|")))
+    if not questions:
+        raise DataError(f"{path} has no queries")
+    return questions
+
+
+def is_right(translation: Translation, acceptable: Iterable[str]) -> bool:
+    """Compare lemmas, leaving out articles, possessives, "be" and the commonest prepositions."""
+    return _essence(translation.lemmas) in map(_essence, acceptable)
+
+
+def evaluate(
+    questions: Sequence[Question],
+    translate: Callable[[str], Translations],
+    general_corpus: bool,
+    settings: dict[str, dict[str, object]],
+) -> TranslationScores:
+    """Ask each question."""
+    answered = first = first_three = 0
+    misses = []
+    for query, acceptable in questions:
+        best = translate(query).translations[:3]
+        right = [is_right(each, acceptable) for each in best]
+        answered += bool(best)
+        first += any(right[:1])
+        first_three += any(right)
+        if not any(right[:1]):
+            misses.append(Miss(query, tuple(each.text for each in best), tuple(acceptable)))
+    answered_share, first_share, three_share = (
+        round(count / len(questions), 4) for count in (answered, first, first_three)
+    )
+    return TranslationScores(
+        len(questions),
+        answered_share,
+        first_share,
+        three_share,
+        tuple(misses),
+        general_corpus,
+        settings,
+    )
+
+
+def _essence(lemmas: str) -> str:
+    words = lemmas.lower().split()
+    essence = [word for word in words if word not in _IGNORED] or words
+    return "".join(essence) if has_chinese(lemmas) else " ".join(essence)

@@ -1,0 +1,1 @@
+"""What every language does unless it says otherwise."""

@@ -1,0 +1,51 @@
+"""What every language's analyzer returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+
+from alignment.arrays.ragged import Array, Ragged
+
+MAX_SENTENCE_CHARACTERS = 65_535
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A batch of analysed sentences.
+
+    A *word* is a (form, lemma, tag) triple; `forms`, `lemmas` and `tags` have one entry a word.
+    A token ends where the next one starts, less any white space.
+    """
+
+    texts: Sequence[str]
+    """Each sentence as it was written."""
+    sentences: Ragged
+    """The int32 word of each token."""
+    starts: Array
+    """Each token's offset in its sentence's text, in code points."""
+    chunks: Array
+    """Each token's uint8 index in `tagset.CHUNKS`."""
+    forms: Sequence[str]
+    """The token's text, normalised, with its case and script kept."""
+    lemmas: Sequence[str]
+    """The dictionary form. Chinese has its folded characters; other languages repeat the form."""
+    tags: Array
+    """The uint8 index in `tagset.TAGS`; 0 outside English."""
+
+    @classmethod
+    def untagged(
+        cls, texts: Sequence[str], sentences: Ragged, starts: Array, forms: Sequence[str]
+    ) -> Self:
+        """Return tokens that are their own lemmas, with no tags or chunks."""
+        chunks, tags = np.zeros(len(starts), np.uint8), np.zeros(len(forms), np.uint8)
+        return cls(texts, sentences, starts, chunks, forms, forms, tags)
+
+
+class Analyzer(Protocol):
+    """Cuts and annotates the sentences of one language."""
+
+    def analyze(self, texts: Sequence[str]) -> Tokens:
+        """Return one row of tokens for each text, empty if it has none."""
+        ...

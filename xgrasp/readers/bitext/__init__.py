@@ -1,0 +1,1 @@
+"""Parallel text as a stream of pairs."""

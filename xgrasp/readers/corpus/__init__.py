@@ -1,0 +1,1 @@
+"""Text in one language as a stream of documents."""

@@ -1,0 +1,275 @@
+"""From a path to bytes, text and lines."""
+
+import codecs
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import IO
+
+from xgrasp.errors import DataError, UsageError
+from xgrasp.readers.files import archives
+
+MAX_LINE_CHARACTERS = 1 << 24
+STDIN_NAME = "<stdin>"
+
+Notice = Callable[[str], None]
+
+_BLOCK_BYTES = 1 << 18
+_SMALL_ARCHIVE_BYTES = 1 << 20
+_MODEL_MARK = "xgrasp-model.json"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = ("gb18030", "big5hkscs", "cp1252")
+_DECLARED = re.compile(rb'(?:<\?xml[^<>]*encoding=.|"Content-Type: text/plain; charset=)([\w-]+)')
+_UTF8_ACCENT_OR_QUOTE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
+
+
+@dataclass(frozen=True, eq=False)
+class InputFile:
+    """A file, or a member of a zip archive. It can be read any number of times."""
+
+    name: str
+    """What messages call the file. Its suffix hints at the format."""
+    open_packed: Callable[[], AbstractContextManager[IO[bytes]]]
+    given_encoding: str | None = None
+
+    @property
+    def plain_name(self) -> PurePath:
+        """The name without `.gz` and the like."""
+        name = PurePath(self.name)
+        return (
+            name.with_suffix("") if name.suffix.lower() in archives.COMPRESSION_SUFFIXES else name
+        )
+
+    @property
+    def suffix(self) -> str:
+        """The format's suffix in lower case: ".tsv" for `a.TSV.gz`."""
+        return self.plain_name.suffix.lower()
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """Open the decompressed content, which cannot seek."""
+        with (
+            self.open_packed() as packed,
+            io.BufferedReader(archives.Unpacked(packed, self.name)) as stream,
+        ):
+            yield stream
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first 256 kB of the content."""
+        with self.binary() as stream:
+            return stream.read(_BLOCK_BYTES)
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding that was given, or else the one that the head is in."""
+        return _known_encoding(self.given_encoding) if self.given_encoding else self._detect()
+
+    def announce_encoding(self, notice: Notice) -> None:
+        """Say which encoding was found, unless it is Unicode and so beyond doubt."""
+        if not (self.given_encoding or self.encoding.startswith("utf")):
+            notice(f"Reading {self.name} as {self.encoding}; --encoding sets another.")
+
+    @cached_property
+    def preview(self) -> str:
+        """The start of the text, for telling formats apart. It may end within a line."""
+        return self.head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
+
+    @property
+    def line_end(self) -> str:
+        """LF, or CR in a file that has no LF. Any more would shift a file against its twin."""
+        return "\r" if "\r" in self.preview and "\n" not in self.preview else "\n"
+
+    def forget_head(self) -> None:
+        """Free the memory of a file that has been read, as a folder may have thousands."""
+        for name in ("head", "preview"):
+            vars(self).pop(name, None)
+
+    def text_blocks(self) -> Iterator[str]:
+        """Yield the text in pieces of any length, without a byte order mark."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        line, mark = 1, "\ufeff"
+        with self.binary() as stream:
+            for block in chain(iter(partial(stream.read, _BLOCK_BYTES), b""), [b""]):
+                try:
+                    text = decoder.decode(block, final=not block)
+                except UnicodeError as error:
+                    raise self._undecodable(error, line) from error
+                yield text.removeprefix(mark)
+                line, mark = line + text.count("\n"), ""
+
+    def line_batches(self) -> Iterator[list[str]]:
+        """Yield the lines in lists, without their ends."""
+        unfinished, count, end = "", 0, self.line_end
+        for block in self.text_blocks():
+            text = unfinished + block
+            lines = text.split(end)
+            if len(lines[0]) > MAX_LINE_CHARACTERS:
+                raise DataError(
+                    f"{self.name}, line {count + 1}: longer than the limit of "
+                    f"{MAX_LINE_CHARACTERS:,} characters"
+                )
+            unfinished = lines.pop()
+            count += len(lines)
+            yield [line.rstrip("\r") for line in lines] if "\r" in text else lines
+        if unfinished:
+            yield [unfinished.rstrip("\r")]
+
+    def lines(self) -> Iterator[str]:
+        """Yield each line, without its end."""
+        return chain.from_iterable(self.line_batches())
+
+    def _detect(self) -> str:
+        import chardet
+
+        encoding = chardet.detect(
+            self.head,
+            max_bytes=_BLOCK_BYTES,
+            include_encodings=[*_UNICODE, *_legacy_encodings(self.head)],
+            no_match_encoding="utf-8",
+            compat_names=False,
+        )["encoding"]
+        if encoding is None:
+            raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
+        # Nearly any bytes are valid cp1252, so UTF-8 with one bad byte would pass for it.
+        is_damaged_utf8 = encoding == "cp1252" and _UTF8_ACCENT_OR_QUOTE.search(self.head)
+        return "utf-8" if encoding == "ascii" or is_damaged_utf8 else encoding
+
+    def _undecodable(self, error: UnicodeError, line: int) -> DataError:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
+        return DataError(
+            f"{self.name}, line {line}: not valid {self.encoding}; "
+            "repair the line, or name the file's encoding with --encoding"
+        )
+
+
+def input_files(
+    path: Path, name: str | None = None, encoding: str | None = None
+) -> Iterator[InputFile]:
+    """Yield a file, or each file of a folder or zip archive in order of name.
+
+    A spreadsheet or other document is one file, although it is a zip archive.
+    """
+    name = name or printable(path)
+    if not path.is_dir():
+        yield from _file_or_members(path, name, encoding)
+        return
+    for file in files_below(path):
+        yield from _file_or_members(file, printable(name / file.relative_to(path)), encoding)
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Yield a folder's files in order of name, without hidden ones and those of a model."""
+    if (folder / _MODEL_MARK).exists():
+        return
+    for path in sorted(folder.iterdir()):
+        if archives.is_hidden(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from files_below(path)
+
+
+def printable(path: str | Path) -> str:
+    """Return a path as text that can be shown and stored, though its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def single_file(path: Path, name: str | None = None, encoding: str | None = None) -> InputFile:
+    """Return a file, or the only file in a folder or zip archive."""
+    files = list(input_files(path, name, encoding))
+    if len(files) != 1:
+        raise DataError(f"{name or printable(path)} holds {len(files)} files where one is needed")
+    return files[0]
+
+
+def is_stream(argument: str | Path) -> bool:
+    """Say whether an argument is `-` or a pipe, which can be read only once."""
+    return str(argument) == "-" or not (Path(argument).is_file() or Path(argument).is_dir())
+
+
+def copy_stream(argument: str | Path, copy: Path) -> str:
+    """Copy `-` or a pipe to a file, and return what messages call it."""
+    name = STDIN_NAME if str(argument) == "-" else str(argument)
+    stream = nullcontext(sys.stdin.buffer) if name == STDIN_NAME else _open_path(Path(name), name)
+    with stream as source, copy.open("wb") as output:
+        shutil.copyfileobj(source, output)
+    return name
+
+
+@contextmanager
+def rereadable(argument: str | Path) -> Iterator[tuple[Path, str]]:
+    """Give a path that can be read twice, and its name. `-` or a pipe is copied for the while."""
+    if not is_stream(argument):
+        yield Path(argument), printable(argument)
+        return
+    with tempfile.TemporaryDirectory(prefix="xgrasp-") as folder:
+        copy = Path(folder, "input")
+        yield copy, copy_stream(argument, copy)
+
+
+def read_lines(argument: str | Path, encoding: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file, a pipe or `-`, however it is compressed and encoded."""
+    with rereadable(argument) as (path, name):
+        yield from single_file(path, name, encoding).lines()
+
+
+def _file_or_members(path: Path, name: str, encoding: str | None) -> Iterator[InputFile]:
+    file = InputFile(name, partial(_open_path, path, name), encoding)
+    with file.open_packed() as stream:
+        if stream.read(4) not in archives.ZIP_SIGNATURES:
+            yield _checked(file, path.stat().st_size)
+            return
+    archive = archives.Zip(path, name)
+    if archive.is_document:
+        yield file
+        return
+    for member in archive.members():
+        inner = InputFile(f"{name}/{member.filename}", partial(archive.open, member), encoding)
+        yield _checked(inner, member.compress_size)
+
+
+def _checked(file: InputFile, packed_size: int) -> InputFile:
+    """Unpack a small file once, so that a bomb is refused before any work is spent on it."""
+    if packed_size < _SMALL_ARCHIVE_BYTES:
+        with file.binary() as stream:
+            while stream.read(_BLOCK_BYTES):
+                pass
+    return file
+
+
+def _legacy_encodings(head: bytes) -> tuple[str, ...]:
+    """Return the encodings besides Unicode that chardet may choose from."""
+    from chardet.registry import lookup_encoding
+
+    declaration = _DECLARED.search(head, 0, 4096)
+    declared = lookup_encoding(declaration[1].decode()) if declaration else None
+    if declared and declared not in _UNICODE:
+        return (declared,)
+    return _LEGACY
+
+
+def _known_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
+    return encoding
+
+
+def _open_path(path: Path, name: str) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise DataError(f"cannot read {name}: {error.strerror}") from error

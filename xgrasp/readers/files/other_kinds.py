@@ -1,0 +1,52 @@
+"""Files that users bring and that are not text, with what to do about each."""
+
+import mimetypes
+import re
+
+from xgrasp.errors import DataError
+from xgrasp.readers.bitext.pairs import NoBitextError
+from xgrasp.readers.corpus.records import NotACorpusError
+from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
+from xgrasp.readers.files.opening import InputFile
+
+_SIGNATURES = {
+    rb"%PDF-": "a PDF document; save it as text",
+    rb"\{\\rtf": "an RTF document; save it as text, or its table as a spreadsheet",
+    rb"PAR1[\x00-\x1f]": "a Parquet file; save it as JSON Lines or CSV",
+    rb"SQLite format 3\x00": "a database; export a translation memory as TMX, a table as CSV",
+    rb"\xde\x12\x04\x95|\x95\x04\x12\xde": "a compiled catalogue; give its .po file",
+    rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive; unpack it first",
+    rb"(?s:.{257})ustar *\x00": "a tar archive; unpack it first",
+}
+_MEDIA = ("image/", "audio/", "video/", "font/")
+_MEMOQ_SKELETON = "skeleton.xml"
+
+
+class UnreadableError(NotACorpusError):
+    """A file may be damaged text or a damaged workbook. It stops a bitext, even in a folder."""
+
+
+class OtherKindError(NoBitextError, NotACorpusError):
+    """A file is neither text nor a workbook. One found in a folder is passed over."""
+
+
+def require_text(file: InputFile) -> None:
+    """Refuse a file that is not text."""
+    for signature, kind in _SIGNATURES.items():
+        if re.match(signature, file.head):
+            raise OtherKindError(f"{file.name} is {kind}")
+    try:
+        _ = file.encoding
+    except DataError as error:
+        refusal = OtherKindError if _is_meant_to_be_binary(file) else UnreadableError
+        raise refusal(str(error)) from error
+
+
+def _is_meant_to_be_binary(file: InputFile) -> bool:
+    # The system's own table differs between machines, and claims suffixes such as `.pt`.
+    kind = mimetypes.MimeTypes().guess_type(f"file{file.suffix}")[0] or ""
+    return (
+        kind.startswith(_MEDIA)
+        or file.head.startswith(WORKBOOK_SIGNATURES)
+        or file.plain_name.name == _MEMOQ_SKELETON
+    )

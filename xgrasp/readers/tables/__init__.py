@@ -1,0 +1,1 @@
+"""Delimited files, workbooks and JSON records as rows of cells."""

@@ -1,0 +1,1 @@
+"""A translator's glossary, drawn from a bitext."""

@@ -1,0 +1,39 @@
+"""What `terms` returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another translation of a term, and the segments that have it in place of the usual one."""
+
+    target: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Term:
+    """An entry of a glossary. Counts are of segments."""
+
+    source: str
+    target: str
+    count: int
+    source_count: int
+    significance: float
+    score: float
+    """Keyness or cohesion."""
+    inconsistent: bool
+    variants: tuple[Variant, ...]
+    source_example: str
+    target_example: str
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """A bitext's terms, best first."""
+
+    source_language: str
+    target_language: str
+    method: Literal["keyness", "cohesion"]
+    terms: tuple[Term, ...]

@@ -1,1 +1,0 @@
-"""Text as tokens with offsets, tags, lemmas and chunks."""

@@ -1,1 +1,0 @@
-"""English tags, lemmas and chunks."""

@@ -1,0 +1,1 @@
+"""LSA, similar words and the best synonym."""

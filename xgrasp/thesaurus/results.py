@@ -1,0 +1,44 @@
+"""What `synonym` and `similar` return."""
+
+from dataclasses import dataclass, field
+
+from xgrasp.pmi.results import Ratio
+
+
+@dataclass(frozen=True)
+class Synonym:
+    """The choice with the highest score; None if no score is above 0, or the highest is shared."""
+
+    problem: str
+    answer: str | None
+    scores: dict[str, float]
+    method: str
+    context_word: str | None = None
+    """The word that score 4 took from the context."""
+    queries: dict[str, Ratio] = field(default_factory=dict)
+    """For scores 1 to 4, by choice."""
+    evidence: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For `best`: by choice, what each kind of evidence gave."""
+    note: str | None = None
+    """What the method had to do without."""
+
+
+@dataclass(frozen=True)
+class SimilarWord:
+    """A word with its similarity, from 0 to 1."""
+
+    word: str
+    score: float
+    pos: str
+
+
+@dataclass(frozen=True)
+class Similar:
+    """The words most like a word that is used as `pos`, best first."""
+
+    query: str
+    pos: str | None
+    similar: list[SimilarWord]
+    other_pos: list[str]
+    """The other parts of speech that the word often has."""
+    note: str | None

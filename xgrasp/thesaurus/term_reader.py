@@ -1,0 +1,170 @@
+"""From typed words to terms: their lemmas, parts of speech and stand-ins."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
+from xgrasp.index.words import PART_OF_TAG, lemmas_of, query_words
+from xgrasp.languages.english.tagset import PARTS_OF_SPEECH, TAGS
+from xgrasp.pmi.terms import AUXILIARIES, Term, possible_lemmas, term_slot
+from xgrasp.store.snapshot import Snapshot
+
+_CITATION_WORDS = ("to", "a", "an", "the")
+_USUAL_SHARE = 0.05
+_UNSEEN_SHARE = 0.02
+"""The benefit of the doubt for a reading that is rare, or was never seen."""
+_SLIP_SHARE = 0.005
+"""A part of speech that is rarer than this is taken for a tagger's slip."""
+# For each part of speech: the endings that derive it from an adjective, and what they replaced.
+_DERIVATIONS = {
+    "adverb": (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "l"), ("ly", "e")),
+    "noun": (("iness", "y"), ("ness", "")),
+}
+
+
+class Reading(NamedTuple):
+    """What a typed word is as one part of speech."""
+
+    lemma: str
+    tokens: int
+
+
+class TermReader:
+    """Reads words by how all of a model's English uses them."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.corpus = snapshot.require_english()
+        self.stores = [corpus.tokens for corpus in snapshot.corpora]
+        self.readings = cache(self._readings)
+        self.lemma = cache(self._commonest_lemma)
+        self.is_content = cache(self._is_content)
+
+    def words(self, text: str) -> list[str]:
+        """Cut a text into words, without the "to" or the article that a dictionary puts first."""
+        words = [word.lower() for word in query_words(self.corpus.tokens, text)]
+        return words[1:] if len(words) > 1 and words[0] in _CITATION_WORDS else words
+
+    def common_part(self, texts: Sequence[str]) -> str:
+        """Return the part of speech that suits all of some words best."""
+        singles = sorted(words[0] for words in map(self.words, texts) if len(words) == 1)
+        singles = singles or sorted(self._head(words) for words in map(self.words, texts) if words)
+        return max(
+            PARTS_OF_SPEECH,
+            key=lambda part: sum(
+                math.log(_UNSEEN_SHARE + self.share(word, part)) for word in singles
+            ),
+        )
+
+    def usual_parts(self, word: str) -> list[str]:
+        """Return the parts of speech that a word often has, commonest first."""
+        word = word.lower()
+        return [part for part in self.readings(word) if self.share(word, part) >= _USUAL_SHARE]
+
+    def share(self, word: str, part: str) -> float:
+        """Return the share of a word's uses as a content word that are as one part of speech."""
+        readings = self.readings(word)
+        if part not in readings:
+            return 0.0
+        return readings[part].tokens / sum(each.tokens for each in readings.values())
+
+    def term(self, text: str, part: str) -> Term:
+        """Return a text as `part` if it can be one, else in its commonest use."""
+        words = self.words(text) or [""]
+        if len(words) == 1:
+            return self._word_term(words[0], part)
+        return Term(tuple(map(self.lemma, words)), part)
+
+    def question(self, texts: Sequence[str]) -> dict[str, Term]:
+        """Read the words of a question as one part of speech, and inflected alike.
+
+        Among "injure" and "insult", "wound" is the verb "wound" and not the past of "wind".
+        """
+        part = self.common_part(texts)
+        terms = {text: self.term(text, part) for text in texts}
+        as_typed = {text: Term(tuple(self.words(text)), part) for text in texts}
+        inflected = [text for text in terms if terms[text].lemmas != as_typed[text].lemmas]
+        if len(inflected) == 1 and len(as_typed[inflected[0]].lemmas) == 1:
+            own, usual = as_typed[inflected[0]], terms[inflected[0]]
+            if self._uses(own) > _UNSEEN_SHARE * self._uses(usual):
+                terms[inflected[0]] = own
+        return terms
+
+    def relative(self, term: Term) -> Term | None:
+        """Return a word that stands in for a term where the term itself is too rare to judge.
+
+        That is a phrase's rarest content word, the adjective behind "frailly" or "frailness", or
+        the verb behind "bewildered".
+        """
+        if len(term.lemmas) != 1:
+            content = [lemma for lemma in term.lemmas if self.is_content(lemma)]
+            rarest = min(content, key=self._frequency, default=None)
+            return self._word_term(rarest, term.part) if rarest else None
+        word = term.lemmas[0]
+        if term.part == "adjective" and word.endswith(("ed", "ing")):
+            verb = self.readings(word).get("verb")
+            return Term((verb.lemma,), "verb") if verb else None
+        stems = [stem for stem in _stems(word, term.part) if "adjective" in self.readings(stem)]
+        return Term((stems[0],), "adjective") if stems else None
+
+    def frequency(self, term: Term) -> int:
+        """Return how often a term's rarest lemma occurs."""
+        return min(map(self._frequency, term.lemmas), default=0)
+
+    def _is_content(self, word: str) -> bool:
+        """Say whether a word is mostly a noun, a full verb, an adjective or an adverb."""
+        readings = self.readings(word).values()
+        tokens = sum(each.tokens for each in readings if each.lemma not in AUXILIARIES)
+        return 2 * tokens > sum(spelling_slot(store, word).count for store in self.stores)
+
+    def _head(self, words: Sequence[str]) -> str:
+        """Guess a phrase's head: "make" in "make a decision", but "rain" in "heavy rain"."""
+        return words[0] if "verb" in self.usual_parts(words[0])[:1] else words[-1]
+
+    def _word_term(self, word: str, part: str | None) -> Term:
+        readings = self.readings(word)
+        if not readings:
+            is_known = any(store.lemmas.find(word) for store in self.stores)
+            return Term((word,), None if is_known else part)
+        if part is None or self.share(word, part) < _SLIP_SHARE:
+            part = max(readings, key=lambda each: readings[each].tokens)
+        return Term((readings[part].lemma,), part)
+
+    def _commonest_lemma(self, word: str) -> str:
+        found = ((store, lemmas_of(store, word)) for store in self.stores)
+        return next((store.lemmas[lemmas[0]] for store, lemmas in found if lemmas), word)
+
+    def _uses(self, word: Term) -> int:
+        """Count a word's tokens that have its part of speech."""
+        return sum(term_slot(store, word).count for store in self.stores)
+
+    def _frequency(self, lemma: str) -> int:
+        return sum(store.lemma_count(lemma) for store in self.stores)
+
+    def _readings(self, word: str) -> dict[str, Reading]:
+        slots = [spelling_slot(store, word) for store in self.stores]
+        if not any(slot.count for slot in slots):
+            slots = [lemma_slot(store, possible_lemmas(store, word)) for store in self.stores]
+        counts: Counter[tuple[str, str]] = sum(map(_by_reading, slots), Counter())
+        readings: dict[str, Reading] = {}
+        for (part, lemma), tokens in counts.most_common():
+            readings.setdefault(part, Reading(lemma, tokens))
+        return readings
+
+
+def _by_reading(slot: Slot) -> Counter[tuple[str, str]]:
+    """Count a slot's tokens by part of speech and lemma."""
+    store = slot.store
+    counts: Counter[tuple[str, str]] = Counter()
+    for word in slot.words.tolist():
+        if (part := PART_OF_TAG.get(TAGS[store.word_tags[word]], "")) in PARTS_OF_SPEECH:
+            counts[part, store.lemmas[store.word_lemmas[word]]] += int(store.word_counts[word])
+    return +counts
+
+
+def _stems(word: str, part: str | None) -> Iterator[str]:
+    for ending, replaced in _DERIVATIONS.get(part or "", ()):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            yield word.removesuffix(ending) + replaced
