@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,9 @@ from filelock import FileLock
 import xgrasp
 
 ROOT = Path(__file__).parent.parent
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,7 +34,7 @@ def private_cache(tmp_path_factory):
 def shared_data():
     folder = ROOT.parent / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("../shared/data is absent")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/data is absent")
     return folder
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.inputs import expand_input
-from xgrasp.build.runtime.memory import PROGRAM_BYTES, MemoryBound
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
@@ -76,7 +76,7 @@ class Indexed:
 def indexed(*paths, base=None, jobs=1, **options):
     model, progress, workers = Path(tempfile.mkdtemp(dir=paths[0].parent)), Notices(), Workers(jobs)
     inputs = [file for path in paths for file in expand_input(path, model)]
-    build = Build(model, workers, MemoryBound(1 << 30, program=PROGRAM_BYTES["corpus"]), progress)
+    build = Build(model, workers, MemoryBound.of("1G", "corpus"), progress)
     try:
         stage = corpus_token_stage(
             build, inputs, load_settings(), CorpusOptions(**options), base and base.stage

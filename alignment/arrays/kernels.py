@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,29 +9,39 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Inlining saves counting the references to every array at each call of one kernel by another.
-_compile = partial(numba.njit, cache=True, nogil=True, forceinline=True, error_model="numpy")
+_uncached: list[Callable[..., Any]] = []
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: object) -> Function:
     """Compile a function on first use, keep the result on disk, and run it without the GIL."""
-    return cast(Function, _compile(function))
+    # Inlining saves counting the references to every array at each call of one kernel by another.
+    compiled = numba.njit(function, nogil=True, forceinline=True, error_model="numpy", **options)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # Neither the installation nor the user's cache can be written.
+        _uncached.append(function)
+    return cast(Function, compiled)
 
 
 def approximate_kernel(function: Function) -> Function:
     """Make a kernel whose sums may be taken in any order, and so with vector instructions."""
-    return cast(Function, _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"}))
+    return kernel(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
 
 
 @contextmanager
-def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` when this process first has to compile, and not just load, a kernel."""
+def on_compiling(announce: Callable[[str], None]) -> Iterator[None]:
+    """Tell `announce` when this process first has to compile, and not just load, a kernel."""
     pending = [announce]
 
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
             while pending:
-                pending.pop()()
+                pending.pop()(
+                    "Compiling kernels. To do this only once, set NUMBA_CACHE_DIR to a folder "
+                    "that you can write."
+                    if _uncached
+                    else "Compiling kernels; this is done only once."
+                )
 
         def on_end(self, _: object) -> None:
             pass

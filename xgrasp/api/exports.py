@@ -112,7 +112,7 @@ class Exports(ModelBase):
             yield from batch.to_pylist()
 
     def _bitext_within(self, memory: str | int | None) -> tuple["Bitext", "Budget"]:
-        from xgrasp.build.runtime.memory import MemoryBound
+        from xgrasp.budget.bound import MemoryBound
         from xgrasp.export.budget import Budget, least_memory
 
         bitext, bound = self._snapshot.require_bitext(), MemoryBound.of(memory)

@@ -78,7 +78,7 @@ def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict
     """Write the sentences' quality, and return each relation's pairs in each shard."""
     save(scratch, kinds=word_kinds(store), costs=word_costs(store))
     store.folder.release()
-    size = min(build.room_a_job // _ROOM_A_TOKEN, _SHARD_TOKENS)
+    size = min(build.room_per_job // _ROOM_A_TOKEN, _SHARD_TOKENS)
     tasks = [(store, scratch, shard) for shard in mapped_runs(store.sentence_offsets, size)]
     found = {
         relation: SortedRuns(scratch / relation, counts=np.uint32, examples=np.int64)

@@ -56,5 +56,7 @@ def test_counts_broadcast():
 
 
 def test_needs_only_numpy():
-    code = "import sys, alignment.significance; print({'numba', 'scipy'} & set(sys.modules))"
+    code = (
+        "import sys, alignment.phrases.significance; print({'numba', 'scipy'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -6,7 +6,7 @@ import pytest
 from peak_memory import peak_of
 
 import xgrasp
-from xgrasp.build.runtime.memory import MemoryBound
+from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
 from xgrasp.build.tables import stage as tables

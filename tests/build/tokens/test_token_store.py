@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from alignment.arrays.ragged import Ragged
-from xgrasp.build.runtime.memory import MemoryBound
+from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers

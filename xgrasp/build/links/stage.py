@@ -12,10 +12,11 @@ from alignment.arrays.ragged import offsets_of
 from alignment.errors import AlignmentError
 from alignment.words import eflomal
 from alignment.words.warm_start import Counts, Matrix, Seeds, Words, estimate
+from xgrasp.budget import costs
+from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.build.links.seeds import find_seeds
 from xgrasp.build.links.shards import LinkShard, Round, count_shard, link_shard
 from xgrasp.build.links.words import LinkWords
-from xgrasp.build.runtime.memory import hand_back
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.errors import BuildError
 from xgrasp.readers.bitext.glossary import Entry
@@ -27,24 +28,18 @@ from xgrasp.store.writing import RaggedWriter, save
 
 TRUSTWORTHY_PAIRS = 1000
 
-# A round learns more the more text it reads.
+# A round learns more from more text, so a large corpus needs only half as many.
 _TOKENS_FOR_HALF_THE_ROUNDS = 500_000
 _ROUNDS_TO_SETTLE = 4
 # The last two rounds read all the text. Each one before reads a smaller sample.
 _SAMPLE_GROWTH = 4.0
-_LEAST_TOKENS_A_SAMPLE = 800_000
+_LEAST_TOKENS_PER_SAMPLE = 800_000
 
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
-_CELLS_A_TOKEN = 16
+_CELLS_PER_TOKEN = 16
 _WARM_SHARD_CELLS = 32_000_000
 _CELLS_WORTH_A_WORKER = 4_000_000
-
-# Half of the room is for the shards. Half is for the table of word pairs, which one process adds
-# up and each job maps. These sizes are doubled to say so.
-_BYTES_A_CELL = 16
-_BYTES_A_WORD_PAIR, _MAPPED_BYTES_A_WORD_PAIR = 80, 32
-_BYTES_A_LEMMA = 250
 
 
 def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]) -> Stage:
@@ -68,7 +63,7 @@ def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[E
             with build.scratch() as scratch:
                 return _link(build, (source, target), glossary, settings, folder, scratch)
         except AlignmentError as error:
-            raise BuildError(str(error)) from error
+            raise BuildError("aligner-failed", "{cause}", cause=str(error)) from error
 
     return build.stage("links", [tokens, settings.alignment, settings.text, glossary], run)
 
@@ -93,11 +88,11 @@ def _link(
     rounds = settings.alignment.warm_start_rounds
     if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
         rounds = max(_ROUNDS_TO_SETTLE, rounds // 2)
-    build.require(_BYTES_A_LEMMA * sum(len(store.lemmas) for store in stores))
+    build.require(costs.LINKED_LEMMAS.of(sum(len(store.lemmas) for store in stores)))
     shards = _shards(build, *stores, warm=rounds > 0)
     source, target = map(LinkWords, stores)
     seeds = find_seeds(source, target, glossary, settings)
-    hand_back()
+    return_freed_memory()
     start: Round | Matrix = seeds.words
     if rounds:
         start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
@@ -119,9 +114,9 @@ def _link(
 def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
     """Cut the corpus into equal runs. Without a warm start they share little, so they are few."""
     heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
-    cells = offsets_of(heights * widths + _CELLS_A_TOKEN * (heights + widths))
-    most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_A_TOKEN
-    count = math.ceil(cells[-1] / min(most, build.room_a_job / _BYTES_A_CELL))
+    cells = offsets_of(heights * widths + _CELLS_PER_TOKEN * (heights + widths))
+    most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_PER_TOKEN
+    count = math.ceil(cells[-1] / min(most, costs.LINK_CELLS.fitting(build.room_per_job)))
     if warm:
         busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
         count = math.ceil(count / busy_workers) * busy_workers
@@ -141,7 +136,7 @@ def _warm_start(
     counts: Iterable[Counts] = []
     previous = None
     maps = build.jobs if build.workers.is_local else 1
-    most_pairs = build.room // (_BYTES_A_WORD_PAIR + maps * _MAPPED_BYTES_A_WORD_PAIR)
+    most_pairs = build.room // (costs.SUMMED_WORD_PAIRS.of(1) + costs.MAPPED_WORD_PAIRS.of(maps))
     for number in range(rounds):
         round = Round(scratch / f"round-{number}", previous)
         round.save_model(estimate(*words, seeds, counts, most_pairs))
@@ -155,7 +150,7 @@ def _warm_start(
 
 def _sample(shards: list[LinkShard], share: float, jobs: int) -> list[LinkShard]:
     """Return evenly spread shards, enough to learn the common words and to keep every job busy."""
-    share = max(share, _LEAST_TOKENS_A_SAMPLE / shards[0].source.token_count)
+    share = max(share, _LEAST_TOKENS_PER_SAMPLE / shards[0].source.token_count)
     count = len(shards) if share >= 1 else max(1, round(share * len(shards) / jobs)) * jobs
     count = min(count, len(shards))
     return [shards[number * len(shards) // count] for number in range(count)]

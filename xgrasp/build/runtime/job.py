@@ -3,18 +3,19 @@
 import errno
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from alignment.arrays.kernels import on_compiling
+from xgrasp.budget.bound import MemoryBound
+from xgrasp.build.runtime.code_digest import versions
 from xgrasp.build.runtime.inputs import BuildInput
-from xgrasp.build.runtime.memory import PROGRAM_BYTES, MemoryBound
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.publishing import claimed, describe, publish
-from xgrasp.build.runtime.stages import Build, versions
+from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import BuildError, UsageError
 from xgrasp.resources import cores
@@ -108,7 +109,7 @@ class Job:
 @contextmanager
 def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
     """Claim the model's folder and start the workers; end them whatever happens."""
-    memory = replace(MemoryBound.of(options.memory), program=PROGRAM_BYTES[half])
+    memory = MemoryBound.of(options.memory, half)
     if options.jobs is not None and options.jobs < 1:
         raise UsageError("--jobs must be at least 1")
     jobs = min(options.jobs or cores(), memory.most_jobs)
@@ -117,7 +118,7 @@ def building(half: HalfName, options: BuildOptions) -> Iterator[Job]:
         with (
             claimed(options.folder, options.force, progress) as manifest,
             closing(Workers(jobs, options.scheduler)) as workers,
-            on_compiling(lambda: progress.notice("Compiling kernels; this is done only once.")),
+            on_compiling(progress.notice),
         ):
             yield Job(half, Build(options.folder, workers, memory, progress), manifest, options)
     except OSError as error:

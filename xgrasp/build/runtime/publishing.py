@@ -1,5 +1,6 @@
 """Claiming a model folder for one build, and switching it to the result by one rename."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,14 +10,16 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from xgrasp.build.runtime.progress import Progress
-from xgrasp.build.runtime.stages import SCRATCH
+from xgrasp.build.runtime.stages import SCRATCH, SCRATCH_PREFIX
 from xgrasp.errors import DataError, ModelError, NewerModelError, UsageError
+from xgrasp.store.folder import RECORD
 from xgrasp.store.manifest import MANIFEST, STAGES, Half, Manifest, read_manifest
 from xgrasp.store.writing import replacing
 
 LOCK = ".xgrasp.lock"
 
 _NAMES_SHOWN = 3
+_STAGE_NAME = re.compile(r"[a-z-]+-[0-9a-f]{16}")
 
 
 @contextmanager
@@ -56,9 +59,15 @@ def _refuse_other_folders(model: Path) -> None:
     if not model.exists() or (model / MANIFEST).exists():
         return
     if not model.is_dir():
-        raise ModelError(f"{model} is a file; -o names the model's folder")
+        raise ModelError(
+            "output-is-file", "{folder} is a file; -o names the model's folder", folder=str(model)
+        )
     if any(path.name != LOCK and not path.name.endswith(MANIFEST) for path in model.iterdir()):
-        raise ModelError(f"{model} has other files and is not a model; give -o a new folder")
+        raise ModelError(
+            "output-has-other-files",
+            "{folder} has other files and is not a model; give -o a new folder",
+            folder=str(model),
+        )
 
 
 @contextmanager
@@ -71,7 +80,12 @@ def _locked(model: Path, progress: Progress) -> Iterator[None]:
         progress.notice(f"Waiting for another build in {model} to end.")
         lock.acquire()
     except OSError as error:
-        raise ModelError(f"cannot write to {model} ({error.strerror}); see -o") from error
+        raise ModelError(
+            "output-not-writable",
+            "cannot write to {folder} ({cause}); see -o",
+            folder=str(model),
+            cause=error.strerror,
+        ) from error
     try:
         yield
     finally:
@@ -102,7 +116,11 @@ def _current_manifest(model: Path, force: bool) -> Manifest:
     except ModelError as error:
         if force:
             return Manifest()
-        raise ModelError(f"{error} with --force, which discards both halves") from error
+        raise ModelError(
+            "unreadable-manifest",
+            "{cause} with --force, which discards both halves",
+            cause=str(error),
+        ) from error
 
 
 def _write_manifest(model: Path, manifest: Manifest) -> None:
@@ -111,16 +129,34 @@ def _write_manifest(model: Path, manifest: Manifest) -> None:
 
 
 def _stage_names(model: Path) -> set[str]:
-    return {path.name for path in (model / STAGES).glob("*-*")}
+    """Return the folders in `STAGES` that a build made, as against any that the user put there."""
+    return {
+        folder.name
+        for folder in (model / STAGES).glob("*")
+        if _STAGE_NAME.fullmatch(folder.name)
+        and not folder.is_symlink()
+        and ((folder / RECORD).exists() or any(folder.rglob("*.npy")))
+    }
 
 
 def _delete_stages(model: Path, keep: set[str]) -> None:
+    """Delete the stages' arrays and records, and then those of their folders that are empty."""
     for name in _stage_names(model) - keep:
-        shutil.rmtree(model / STAGES / name, ignore_errors=True)
+        stage = model / STAGES / name
+        for path in [*sorted(stage.rglob("*"), reverse=True), stage]:
+            with suppress(OSError):
+                if path.is_dir():
+                    path.rmdir()
+                elif path.suffix == ".npy" or path.name == RECORD:
+                    path.unlink()
 
 
 def _clear_scratch(model: Path) -> None:
-    shutil.rmtree(model / SCRATCH, ignore_errors=True)
+    for folder in (model / SCRATCH).glob(SCRATCH_PREFIX + "?" * 8):
+        if all(path.name == "files" for path in folder.glob("*")):
+            shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        (model / SCRATCH).rmdir()
     for partial in model.glob(f".partial-*-{MANIFEST}"):
         partial.unlink()
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
-from xgrasp.build.runtime.memory import hand_back
+from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.errors import BuildError, UsageError
 
 Result = TypeVar("Result")
@@ -30,7 +30,11 @@ class Workers:
             self.jobs = sum(self._cluster.nthreads().values())
             if not self.jobs:
                 self.close()
-                raise BuildError(f"the scheduler at {scheduler} has no workers; start some first")
+                raise BuildError(
+                    "no-workers",
+                    "the scheduler at {address} has no workers; start some first",
+                    address=scheduler,
+                )
 
     @property
     def is_local(self) -> bool:
@@ -41,7 +45,7 @@ class Workers:
         self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
     ) -> Iterator[Result]:
         """Yield `function(*task)` for each task in order, reading only a few tasks ahead."""
-        hand_back()
+        return_freed_memory()
         remaining = iter(tasks)
         first = list(islice(remaining, 2))
         if self._cluster is None and (self.jobs == 1 or len(first) < 2):
@@ -55,11 +59,21 @@ class Workers:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
-        except BrokenExecutor as error:
+        except self._deaths as error:
             raise BuildError(
+                "worker-killed",
                 "a worker process was killed, perhaps for lack of memory; "
-                "try a lower --jobs or --memory"
+                "try a lower --jobs or --memory",
             ) from error
+
+    @property
+    def _deaths(self) -> type[Exception]:
+        """The error that a task gets when workers die under it."""
+        if self._cluster is None:
+            return BrokenExecutor
+        from distributed import KilledWorker
+
+        return cast("type[Exception]", KilledWorker)
 
     def resize(self, jobs: int) -> None:
         """Run that many local processes from the next `map` on."""
@@ -105,18 +119,22 @@ def _run(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
 @lru_cache(maxsize=1)
 def _turn_to(function: Callable[..., Any]) -> None:
     """Clear up after one kind of task, when another kind comes."""
-    hand_back()
+    return_freed_memory()
 
 
 def _connect(scheduler: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise UsageError("--scheduler needs Dask; install xgrasp's extra `cluster`") from error
+        raise UsageError(
+            "no-dask", "--scheduler needs Dask; install xgrasp's extra `cluster`"
+        ) from error
     try:
         return Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise BuildError(f"cannot reach a Dask scheduler at {scheduler}") from error
+        raise BuildError(
+            "no-scheduler", "cannot reach a Dask scheduler at {address}", address=scheduler
+        ) from error
 
 
 @contextmanager

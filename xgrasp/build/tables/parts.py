@@ -12,20 +12,16 @@ import numpy as np
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from alignment.phrases.extract import extract
+from xgrasp.budget import costs
 from xgrasp.build.tables.text import Reader
 from xgrasp.store.folder import release_pages
 
 _LEAST_SAMPLE = 2000
-_MOST_POSITIONS_A_SAMPLE = 500
-
-# What a batch takes while it is counted, and what it leaves until its part is written.
-_BYTES_A_POSITION, _BYTES_A_SOURCE = 24, 80
-_BYTES_A_PAIR, _BYTES_KEPT_A_PAIR = 130, 70
-_BYTES_A_CANDIDATE = 150
+_MOST_POSITIONS_PER_SAMPLE = 500
 
 _CACHED_BYTES = 24 << 20
 """A batch of this size stays in the processor's cache."""
-_LEAST_BYTES_A_PART = 6 << 20
+_LEAST_BYTES_PER_PART = 6 << 20
 
 
 class Batch(NamedTuple):
@@ -49,7 +45,9 @@ class _Sample(NamedTuple):
     firsts: Array
     seconds: Array
     busy: Array
+    """While they are counted."""
     kept: Array
+    """From then until their part is written."""
 
 
 def divide(
@@ -60,14 +58,14 @@ def divide(
     Only a part with the phrases of one pair of words can be larger.
     """
     sample = _take_sample(reader, postings.values, all_are_candidates)
-    size = min(share // 2, max(int(sample.kept.sum()) // wanted, _LEAST_BYTES_A_PART))
+    size = min(share // 2, max(int(sample.kept.sum()) // wanted, _LEAST_BYTES_PER_PART))
     batches, busy, kept = zip(*_batches(sample, postings.lengths, size), strict=True)
     parts = [slice(run.start, run.stop) for run in runs(offsets_of(kept), size)]
     return [Part(list(batches[part]), _peak(busy[part], kept[part])) for part in parts]
 
 
 def _take_sample(reader: Reader, positions: Array, all_are_candidates: bool) -> _Sample:
-    step = min(max(len(positions) // _LEAST_SAMPLE, 1), _MOST_POSITIONS_A_SAMPLE)
+    step = min(max(len(positions) // _LEAST_SAMPLE, 1), _MOST_POSITIONS_PER_SAMPLE)
     starts = positions[::step].copy()
     release_pages(positions)
     symbols = reader.text.source.symbols
@@ -76,16 +74,16 @@ def _take_sample(reader: Reader, positions: Array, all_are_candidates: bool) -> 
     tokens = sources.phrases.positions()
     has_second = tokens.lengths > 1
     seconds = symbols[tokens.values[tokens.offsets[:-1] + has_second]] * has_second
-    candidate = _BYTES_A_CANDIDATE if all_are_candidates else 0
-    busy = _BYTES_A_SOURCE + pairs * (_BYTES_A_PAIR + candidate)
-    kept = pairs * (_BYTES_KEPT_A_PAIR + candidate)
+    scored = costs.SCORED_PAIRS.per_item * pairs if all_are_candidates else 0
+    busy = costs.COUNTED_SOURCES.per_item + costs.COUNTED_PAIRS.per_item * pairs + scored
+    kept = costs.KEPT_PAIRS.per_item * pairs + scored
     return _Sample(symbols[sources.phrases.starts], seconds, busy * step, kept * step)
 
 
 def _batches(sample: _Sample, counts: Array, size: int) -> Iterator[tuple[Batch, int, int]]:
     """Yield batches with their busy and kept bytes. A word over `size` is divided by the next."""
     everything = range(len(counts))
-    listing = counts * _BYTES_A_POSITION
+    listing = costs.LISTED_POSITIONS.per_item * counts
     busy, kept = (_totals(sample.firsts, column, len(counts)) for column in sample[2:])
     busy += offsets_of(listing)
     for words in runs(busy, min(size, _CACHED_BYTES)):

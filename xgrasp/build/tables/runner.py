@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock, Semaphore
 from typing import Any, TypeVar
 
-from xgrasp.build.runtime.memory import hand_back
+from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.build.runtime.stages import Build
 
 Result = TypeVar("Result")
 
 _WORKING_SHARE = 0.7
-"""Of the room beside the text. The rest is for wrong estimates, and what malloc holds on to."""
+"""Tasks get this share of the room that the text leaves. The rest covers wrong estimates."""
 _TEXT_TO_LEAST_WORK = 8
-"""With less room for work, the tasks would be too many."""
+"""Tasks need room for an eighth of the text's size, or there would be too many of them."""
 
 
 class TableRunner:
@@ -48,7 +48,10 @@ class TableRunner:
         tasks: Sequence[tuple[Any, ...]],
         sizes: Sequence[int] | None = None,
     ) -> Iterator[Result]:
-        """Yield `function(*task)` in order. A task whose size is over a share has less company."""
+        """Yield `function(*task)` in order.
+
+        Fewer tasks run at once while one that is larger than `share` is running.
+        """
         sizes = sizes or [0] * len(tasks)
         if max(sizes, default=0) > self.share * self.jobs:
             self._build.workers.release()
@@ -57,7 +60,7 @@ class TableRunner:
         if not self._build.workers.is_local:
             yield from self._build.map(function, tasks)
             return
-        hand_back()
+        return_freed_memory()
         results = self._threads.map(self._run, [function] * len(tasks), tasks, sizes)
         for done, result in enumerate(results, 1):
             self._build.progress.advance(done, len(tasks))
@@ -74,7 +77,7 @@ class TableRunner:
                 self._free_shares.acquire()
         try:
             if 2 * size > self.share:
-                hand_back()
+                return_freed_memory()
             return function(*task)
         finally:
             self._free_shares.release(shares)

@@ -9,6 +9,7 @@ import numpy as np
 
 from alignment.phrases.lexicon import make_lexicon
 from alignment.phrases.score import Smoothing
+from xgrasp.budget import costs
 from xgrasp.build.runtime.sorted_runs import SortedRuns
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.build.tables.passes import count_sources, count_targets, keep_rows, target_task_sizes
@@ -21,14 +22,12 @@ from xgrasp.store.phrases import COLUMNS, Kind
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 
-_PARTS_A_JOB = 6
-_LEAST_BYTES_A_TOKEN = 19
-"""Of either side: the mapped text, and the work on the commonest phrase."""
+_PARTS_PER_JOB = 6
 
 
 def least_room(tokens: Folder) -> int:
     """Return about the fewest bytes in which the tables can be made, before there are links."""
-    return _LEAST_BYTES_A_TOKEN * (len(tokens["source/words"]) + len(tokens["target/words"]))
+    return costs.TABLE_TOKENS.of(len(tokens["source/words"]) + len(tokens["target/words"]))
 
 
 def table_stage(build: Build, tokens: Stage, links: Stage, settings: Settings) -> Stage:
@@ -70,7 +69,7 @@ def _write_table(
 ) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
     runner.set_aside(text.size(kind))
-    work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_A_JOB * runner.jobs)
+    work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_PER_JOB * runner.jobs)
     tasks = [(work, number, part) for number, part in enumerate(parts)]
     counted = runner.map(count_sources, tasks, [part.size for part in parts])
     tally, wanted = (np.sum(column, axis=0) for column in zip(*counted, strict=True))

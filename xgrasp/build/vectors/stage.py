@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.budget import costs
 from xgrasp.build.runtime.stages import Build, Facts
-from xgrasp.build.tokens.vocabularies import BYTES_A_WORD
 from xgrasp.build.vectors.matrices import MAX_ROWS, document_matrix, neighbour_matrix
 from xgrasp.build.vectors.svd import principal_axes, project
 from xgrasp.build.word_filter import is_word
@@ -25,10 +25,7 @@ _AXIS_WORDS = 20_000
 _FLATTENING = 0.75
 """Dividing by this power of the singular values lets the finer axes count."""
 _MIN_COUNT = 5
-_TOKENS_A_COUNT = 200_000
-_BYTES_A_SAMPLE = 88
-_BYTES_AN_AXIS = 1280 << 10
-_BYTES_BESIDE_AXES = 80 << 20
+_TOKENS_PER_COUNT = 200_000
 _MAX_SAMPLE = 100_000_000
 _MAX_THREADS = 8
 
@@ -36,11 +33,11 @@ _MAX_THREADS = 8
 def vector_stage(build: Build, tokens: Stage) -> Stage:
     """Write a `VectorSpace` for each part of speech of an English store, and one for LSA."""
     store = TokenStore(tokens, "en")
-    build.afford(BYTES_A_WORD * len(store.word_tags))
+    build.afford(costs.DISTINCT_WORDS.of(len(store.word_tags)))
     # No workers run beside this stage, so its result does not depend on their number.
     room = build.memory.room(1)
-    sample = min(room // _BYTES_A_SAMPLE, _MAX_SAMPLE, store.token_count)
-    rank = min((room - _BYTES_BESIDE_AXES) // _BYTES_AN_AXIS, PMI_RANK)
+    sample = min(costs.VECTOR_TOKENS.fitting(room), _MAX_SAMPLE, store.token_count)
+    rank = min(costs.VECTOR_AXES.fitting(room), PMI_RANK)
 
     def run(folder: Path) -> Facts:
         build.workers.release()
@@ -95,7 +92,7 @@ def _commonest(store: TokenStore, keys: Array, wanted: Array) -> tuple[Array, Ar
     keys = np.where(wanted, keys, 0)
     counts = np.bincount(keys, store.word_counts * wanted)
     # A small corpus cannot spare its rare words.
-    common = np.flatnonzero(counts >= min(_MIN_COUNT, 1 + store.token_count // _TOKENS_A_COUNT))
+    common = np.flatnonzero(counts >= min(_MIN_COUNT, 1 + store.token_count // _TOKENS_PER_COUNT))
     chosen = common[largest(counts[common], MAX_ROWS)]
     rows = np.full(len(counts), -1, np.int32)
     rows[chosen] = np.arange(len(chosen))

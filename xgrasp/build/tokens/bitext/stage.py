@@ -75,7 +75,7 @@ def _cut(
     waiting: deque[list[Pair]] = deque()
 
     def tasks() -> Iterator[tuple[Any, ...]]:
-        for batch, link_lines in batches(inputs, build.room_a_job):
+        for batch, link_lines in batches(inputs, build.room_per_job):
             waiting.append(batch)
             pieces.folders.append(scratch / str(len(pieces.folders)))
             sources, targets, _, _ = map(list, zip(*batch, strict=True))

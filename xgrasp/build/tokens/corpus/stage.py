@@ -49,10 +49,10 @@ def corpus_token_stage(
         corpus = _Corpus()
         with build.scratch() as scratch:
             blocks = _blocks(build, inputs, options, corpus.skipped)
-            work = batches(blocks, scratch, build.room_a_job)
+            work = batches(blocks, scratch, build.room_per_job)
             shards = _gather(folder, base, _annotated(build, work, options, settings), corpus)
             corpus.check(inputs[0].name if len(inputs) == 1 else "the input")
-            if build.room_a_job < _AMPLE_ROOM_A_JOB:
+            if build.room_per_job < _AMPLE_ROOM_A_JOB:
                 build.workers.release()
             write_token_store(build, folder, shards)
         store = TokenStore(Folder(folder), "en")
@@ -131,7 +131,7 @@ def _annotated(
     build: Build, work: Iterable[Batch], options: CorpusOptions, settings: Settings
 ) -> Iterator[ShardSummary]:
     """Annotate batches side by side, but alone one whose long record needs more than its share."""
-    for fits, alike in groupby(work, lambda batch: batch.memory <= build.room_a_job):
+    for fits, alike in groupby(work, lambda batch: batch.memory <= build.room_per_job):
         tasks = ((batch, options.columns, settings.text) for batch in alike)
         if fits:
             yield from build.map(write_shard, tasks)

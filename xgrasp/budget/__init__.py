@@ -1,0 +1,1 @@
+"""What `--memory` allows, and what each kind of work takes of it."""
