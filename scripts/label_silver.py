@@ -1,4 +1,4 @@
-"""Tag a sample of English text with spaCy, as the model-labelled part of the tagger's training.
+"""Tag and parse a sample of English with spaCy: model-labelled text for the tagger and the parser.
 
 Inputs are xz files: JSON Lines with a `text`, or bitexts with English in the second column.
 It needs only spaCy, the model and sentencex, so it can run in an environment of its own.
@@ -51,13 +51,15 @@ def main() -> None:
         path, _, words = source.rpartition(":")
         sentences += sample(Path(path), int(words), generator)
     generator.shuffle(sentences)
-    pipeline = spacy.load(arguments.model, enable=["tok2vec", "tagger"])
+    pipeline = spacy.load(arguments.model, enable=["tok2vec", "tagger", "parser"])
     with arguments.output.open("w", encoding="utf-8") as output:
         for document in pipeline.pipe(sentences, batch_size=64):
             labelled = {
                 "forms": [token.text for token in document],
                 "tags": [token.tag_ for token in document],
                 "spaces": [int(bool(token.whitespace_)) for token in document],
+                "heads": [token.head.i for token in document],
+                "labels": [token.dep_ for token in document],
             }
             print(json.dumps(labelled, ensure_ascii=False), file=output)
 
