@@ -1,13 +1,16 @@
 """The same stages on a real Dask scheduler and two worker processes, on loopback."""
 
+import os
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 import xgrasp
+from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import BuildError
 
 distributed = pytest.importorskip("distributed")
@@ -65,7 +68,7 @@ def test_a_cluster_builds_the_local_model(cluster, linked, tmp_path, write):
 
 def test_a_worker_killed_at_its_task_changes_nothing(cluster, linked, tmp_path):
     client, workers = cluster
-    pids = client.run(lambda: __import__("os").getpid())
+    pids = client.run(os.getpid)
 
     def kill_a_busy_worker():
         while not (busy := [address for address, tasks in client.processing().items() if tasks]):
@@ -93,3 +96,13 @@ def test_a_scheduler_without_workers_is_reported(linked, tmp_path):
         pytest.raises(BuildError, match="has no workers"),
     ):
         xgrasp.align(output=tmp_path / "model", scheduler=empty.scheduler_address, **linked)
+
+
+def test_a_task_that_keeps_killing_workers_is_blamed_on_memory(cluster):
+    client, _ = cluster
+    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    with (
+        closing(Workers(1, client.scheduler.address)) as workers,
+        pytest.raises(BuildError, match="lack of memory"),
+    ):
+        list(workers.map(os._exit, [(1,)]))
