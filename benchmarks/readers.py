@@ -15,7 +15,8 @@ from pathlib import Path
 from input_files import Pairs, write_bitexts
 from measuring import seconds
 
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.bitext.screening import clean, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import load_settings

@@ -3,8 +3,8 @@
 import io
 import zipfile
 
-from xgrasp.readers.bitext.pairs import Untranslated
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions, Untranslated
 
 PAIRS = [
     ("我喜歡喝茶。", "I like to drink tea."),
@@ -19,7 +19,7 @@ def read(path, notices=None, **options):
     """Return a file's (source, target) pairs, without untranslated entries."""
     notice = [].append if notices is None else notices.append
     pairs = read_pairs(path, path.name, ReadOptions(**options), notice)
-    return [pair[:2] for pair in pairs if not isinstance(pair, Untranslated)]
+    return [(pair.source, pair.target) for pair in pairs if not isinstance(pair, Untranslated)]
 
 
 def save(folder, name, content):

@@ -5,7 +5,8 @@ import pytest
 from bitext_files import PAIRS, TSV, read, save, tmx, unit, zipped
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs, read_twin_files
+from xgrasp.readers.bitext.inputs import read_pairs, twin_input
+from xgrasp.readers.bitext.pairs import ReadOptions
 
 CHINESE, ENGLISH = ([pair[side] for pair in PAIRS] for side in (0, 1))
 RECORDS = [{"id": number, "en": en, "zh-TW": zh} for number, (zh, en) in enumerate(PAIRS)]
@@ -191,8 +192,8 @@ def test_a_long_po_file_keeps_its_line_numbers(write):
 
 def twins(write, chinese, english, order=1):
     paths = write("a.zh", *chinese), write("a.en", *english)
-    pairs = read_twin_files(*paths[::order], ReadOptions(), print, ("a.zh", "a.en")[::order])
-    return [pair[:2] for pair in pairs]
+    pairs = twin_input(*paths[::order], ReadOptions(), ("a.zh", "a.en")[::order])
+    return [(pair.source, pair.target) for pair in pairs.pairs(ReadOptions(), print)]
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -14,13 +14,15 @@ import xlsxwriter
 from bitext_files import ods, ods_row, read, save, tmx, unit, zipped
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
 
 READ_UNDER_CAPS = """
 import resource, sys
 from pathlib import Path
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))

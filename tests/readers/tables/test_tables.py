@@ -6,7 +6,8 @@ import xlsxwriter
 from bitext_files import PAIRS, TSV, read, save
 
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.opening import single_file
 from xgrasp.readers.tables.rows import read_rows
 

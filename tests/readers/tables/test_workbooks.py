@@ -10,7 +10,8 @@ from bitext_files import PAIRS, ods, ods_row, read, save
 from corpus_building import indexed
 
 from xgrasp.errors import BuildError, DataError
-from xgrasp.readers.bitext.reading import ReadOptions, read_pairs
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
 
 XLS = Path(__file__).with_name("pairs.xls")
 

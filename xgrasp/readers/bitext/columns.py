@@ -13,8 +13,6 @@ from xgrasp.readers.bitext.pairs import (
     NoSuchColumnError,
     Pair,
     ReadOptions,
-    Row,
-    Table,
     wrong_languages,
 )
 from xgrasp.readers.files.opening import Notice
@@ -26,18 +24,19 @@ from xgrasp.readers.tables.headers import (
     indirectness,
     meaning_of,
 )
+from xgrasp.readers.tables.table import Row, Table, take_sample
 
 Columns = dict[int, list[str]]
 """Samples of some columns, by their number from 0."""
 
-_SAMPLE_ROWS = 2000
-_SAMPLE_CHARACTERS = 1 << 20
 _LEAST_AGREEMENT, _LEAST_LEAD = 0.5, 0.25
 """How well two columns' lengths must correlate, and how much better than any other two."""
 _METADATA = re.compile(r"CC-BY .*Attribution.*|https?://\S+|[!-~]*[\d_][!-~]*|\d[-\d:./ TZ+]+")
 
 
-def pairs_of_table(table: Table, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+def pairs_of_table(
+    table: Table, input: str, options: ReadOptions, notice: Notice
+) -> Iterator[Pair]:
     """Yield a pair for every row below the header. A row without both columns has no target."""
     name, labels, rows = table.name, table.labels, iter(table.rows)
     sample = take_sample(rows)
@@ -48,28 +47,17 @@ def pairs_of_table(table: Table, options: ReadOptions, notice: Notice) -> Iterat
     malformed, first_malformed = 0, 0
     for line, cells in chain(sample, rows):
         try:
-            yield Pair(cells[source], cells[target], name, line)
+            yield Pair(cells[source], cells[target], input, line)
         except IndexError:
             text = " ".join(cells).strip()
             if text:
                 malformed, first_malformed = malformed + 1, first_malformed or line
-            yield Pair(text, "", name, line)
+            yield Pair(text, "", input, line)
     if malformed:
         notice(
             f"{name}, line {first_malformed}: expected a source and a target, as on the other "
             f"lines; left out as empty ({malformed:,} in all)."
         )
-
-
-def take_sample(rows: Iterator[Row]) -> list[Row]:
-    """Take the first rows, enough to judge a table by."""
-    sample, size = [], 0
-    for row in rows:
-        sample.append(row)
-        size += sum(map(len, row[1])) + len(row[1])
-        if len(sample) == _SAMPLE_ROWS or size > _SAMPLE_CHARACTERS:
-            break
-    return sample
 
 
 def _below_header(

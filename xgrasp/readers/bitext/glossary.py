@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.columns import pairs_of_table
-from xgrasp.readers.bitext.pairs import ReadOptions, Row, Table
+from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.opening import Notice, single_file
 from xgrasp.readers.tables.headers import find_header
 from xgrasp.readers.tables.rows import read_rows
+from xgrasp.readers.tables.table import Row, Table
 
 MAX_WEIGHT = 1_000_000
 
@@ -34,7 +35,8 @@ def read_glossary(path: Path, languages: tuple[str, str], notice: Notice) -> lis
         raise DataError(f"the dictionary {file.name} has no line of the form term<TAB>translation")
     table, weights = _without_weights(file.name, rows, languages)
     entries, faults = [], []
-    for source, target, _, line in pairs_of_table(table, ReadOptions(*languages), lambda _: None):
+    for pair in pairs_of_table(table, file.input_name, ReadOptions(*languages), lambda _: None):
+        source, target, line = pair.source, pair.target, pair.line
         weight = _weight(weights.get(line) or "1")
         if not (source and target):
             faults.append(f"line {line}: a term or its translation is missing")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import tee
 
 from xgrasp.languages.codes import is_known_language, language_code
-from xgrasp.readers.bitext.columns import take_sample
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import (
     NoBitextError,
@@ -16,17 +15,19 @@ from xgrasp.readers.bitext.pairs import (
     wrong_languages,
 )
 from xgrasp.readers.bitext.screening import is_name_or_number
+from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.tables.table import take_sample
 
 
 def translated_pairs(
-    name: str, entries: Iterable[Row], target_tag: str, options: ReadOptions
+    file: InputFile, entries: Iterable[Row], target_tag: str, options: ReadOptions
 ) -> Iterator[Pair]:
     """Yield the [original, translation] entries, source language first.
 
     Tools declare English as the original's language whatever it is, so only the translation's
     language is heeded, and then only where the text does not speak against it.
     """
-    language = language_code(target_tag)
+    name, language = file.name, language_code(target_tag)
     if is_known_language(language) and language not in options.languages:
         raise wrong_languages(name, options, f"it is translated into {target_tag}")
     # Sampling may read far ahead, so entries with no translation give up their text.
@@ -47,9 +48,9 @@ def translated_pairs(
     )
     for line, cells in entries:
         if cells:
-            yield Pair(cells[swap], cells[not swap], name, line)
+            yield Pair(cells[swap], cells[not swap], file.input_name, line)
         else:
-            yield Untranslated("", "", name, line)
+            yield Untranslated("", "", file.input_name, line)
 
 
 def _is_translated(original: str, translation: str, options: ReadOptions) -> bool:

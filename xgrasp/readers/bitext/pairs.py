@@ -1,13 +1,11 @@
 """What the readers of every bitext format take and give."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 from xgrasp.errors import DataError, UsageError
-
-Row = tuple[int, list[str]]
-"""The line that a row starts on, and its cells."""
+from xgrasp.readers.tables.table import Row as Row
 
 
 @dataclass(frozen=True)
@@ -39,29 +37,38 @@ class ReadOptions:
         return names
 
 
-class Pair(NamedTuple):
-    """A text and its translation as they stand in a file. Either may be empty."""
+@dataclass(slots=True)
+class Pair:
+    """A record of an input: a text and its translation, and where they are from."""
 
     source: str
     target: str
-    file: str
+    input: str
+    """The file's name under the folder or archive that was named; never an absolute path."""
     line: int
+    fields: Mapping[str, str] | None = None
+    """What else the file says of the pair, such as an id or a date."""
+    left_out: str | None = None
+    """Why the reader holds that the pair must not be stored."""
+    tags: tuple[str, str] = ("", "")
+    """The full language tags that the file declares for the two sides, such as zh-TW."""
+    is_record: bool = False
+    """Whether `line` counts the records of a JSON document, and not lines or rows."""
+
+    @property
+    def file(self) -> str:
+        """The input, and the sheet if there are several."""
+        sheet = self.fields and self.fields.get("sheet")
+        return f"{self.input} (sheet {sheet})" if sheet else self.input
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.source, self.target, self.input, self.line))
 
 
 class Untranslated(Pair):
     """An entry of a translation memory or catalogue that lacks one of the two languages."""
 
     __slots__ = ()
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rows of cells, of which two columns may be a bitext."""
-
-    name: str
-    rows: Iterable[Row]
-    labels: list[str] | None = None
-    """The columns' names, where the format keeps them apart from the rows."""
 
 
 class NoBitextError(DataError):

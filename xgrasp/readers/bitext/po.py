@@ -22,7 +22,7 @@ def po_pairs(file: InputFile, options: ReadOptions) -> Iterator[Pair]:
     """Yield the entries that are not obsolete. A fuzzy one is untranslated."""
     language = _LANGUAGE.search(file.preview)
     entries = chain.from_iterable(_entries(file.name, *run) for run in _runs(file))
-    return translated_pairs(file.name, entries, language[1] if language else "", options)
+    return translated_pairs(file, entries, language[1] if language else "", options)
 
 
 def _runs(file: InputFile) -> Iterator[tuple[int, list[str]]]:

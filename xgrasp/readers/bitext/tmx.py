@@ -27,7 +27,7 @@ def tmx_pairs(file: InputFile, options: ReadOptions) -> Iterator[Pair]:
     waiting = array("q")
     for pair in pairs:
         if not isinstance(pair, Untranslated):
-            yield from (Untranslated("", "", file.name, line) for line in waiting)
+            yield from (Untranslated("", "", file.input_name, line) for line in waiting)
             yield pair
             yield from pairs
             return
@@ -45,11 +45,13 @@ def _pairs_of_units(file: InputFile, options: ReadOptions, tags: set[str]) -> It
         source, target = _take(variants, source_tag), _take(variants, target_tag)
         if source is not None and target is not None:
             source, target = children(source).get("seg"), children(target).get("seg")
-            yield Pair(text_of(source, codes), text_of(target, codes), file.name, unit.sourceline)
+            yield Pair(
+                text_of(source, codes), text_of(target, codes), file.input_name, unit.sourceline
+            )
             continue
         if len(tags) < _MAX_TAGS_SHOWN:
             tags.update(map(_tag_of, unit.iterchildren("{*}tuv")))
-        yield Untranslated("", "", file.name, unit.sourceline)
+        yield Untranslated("", "", file.input_name, unit.sourceline)
 
 
 def _tag_of(variant: Element) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count, islice, repeat
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.columns import take_sample
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import require_text
+from xgrasp.readers.tables.table import take_sample
 
 
 def pairs_of_twins(
@@ -23,7 +23,7 @@ def pairs_of_twins(
         raise NoBitextError(f"{name} has no sentence pairs: both are empty")
     if target_comes_first(name, _sample(source), _sample(target), options, notice):
         source, target = target, source
-    return map(Pair, source.lines(), target.lines(), repeat(source.name), count(1))
+    return map(Pair, source.lines(), target.lines(), repeat(source.input_name), count(1))
 
 
 def _sample(file: InputFile) -> list[str]:

@@ -17,7 +17,7 @@ def xliff_parts(file: InputFile, options: ReadOptions) -> Iterator[Iterator[Pair
     units = elements(file, "trans-unit", "unit")
     for language, run in groupby(units, _target_language):
         entries = chain.from_iterable(map(_entries, run))
-        yield translated_pairs(file.name, entries, language, options)
+        yield translated_pairs(file, entries, language, options)
 
 
 def _target_language(unit: Element) -> str:

@@ -1,6 +1,7 @@
 """From a path to bytes, text and lines."""
 
 import codecs
+import hashlib
 import io
 import os
 import re
@@ -39,7 +40,19 @@ class InputFile:
     name: str
     """What messages call the file. Its suffix hints at the format."""
     open_packed: Callable[[], AbstractContextManager[IO[bytes]]]
-    given_encoding: str | None = None
+    given_encoding: str | None
+    input_name: str
+    """Its name under the folder or archive that was named; never an absolute path."""
+    path: Path
+    """Where it is on disk, or where its archive is."""
+
+    def sha256(self) -> str:
+        """Return the digest of its bytes."""
+        digest = hashlib.sha256()
+        with self.open_packed() as stream:
+            while block := stream.read(_BLOCK_BYTES):
+                digest.update(block)
+        return digest.hexdigest()
 
     @property
     def plain_name(self) -> PurePath:
@@ -88,11 +101,6 @@ class InputFile:
     def line_end(self) -> str:
         """LF, or CR in a file that has no LF. Any more would shift a file against its twin."""
         return "\r" if "\r" in self.preview and "\n" not in self.preview else "\n"
-
-    def forget_head(self) -> None:
-        """Free the memory of a file that has been read, as a folder may have thousands."""
-        for name in ("head", "preview"):
-            vars(self).pop(name, None)
 
     def text_blocks(self) -> Iterator[str]:
         """Yield the text in pieces of any length, without a byte order mark."""
@@ -154,7 +162,7 @@ class InputFile:
 
 
 def input_files(
-    path: Path, name: str | None = None, encoding: str | None = None
+    path: Path, name: str | None = None, encoding: str | None = None, notice: Notice | None = None
 ) -> Iterator[InputFile]:
     """Yield a file, or each file of a folder or zip archive in order of name.
 
@@ -162,23 +170,46 @@ def input_files(
     """
     name = name or printable(path)
     if not path.is_dir():
-        yield from _file_or_members(path, name, encoding)
+        yield from _file_or_members(path, name, None, encoding)
         return
-    for file in files_below(path):
-        yield from _file_or_members(file, printable(name / file.relative_to(path)), encoding)
+    for file in files_below(path, notice):
+        below = printable(file.relative_to(path).as_posix())
+        yield from _file_or_members(file, str(Path(name, below)), below, encoding)
 
 
-def files_below(folder: Path) -> Iterator[Path]:
-    """Yield a folder's files in order of name, without hidden ones and those of a model."""
-    if (folder / _MODEL_MARK).exists():
-        return
-    for path in sorted(folder.iterdir()):
-        if archives.is_hidden(path.name):
-            continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from files_below(path)
+def files_below(folder: Path, notice: Notice | None = None) -> Iterator[Path]:
+    """Yield a folder's files in order of name, without hidden ones and those of a model.
+
+    Links are followed, but no folder is entered twice, nor one that `folder` itself is in.
+    """
+    root = folder.resolve()
+    entered = {root, *root.parents}
+
+    def walk(parent: Path) -> Iterator[Path]:
+        if (parent / _MODEL_MARK).exists():
+            return
+        for path in sorted(parent.iterdir()):
+            if archives.is_hidden(path.name):
+                continue
+            if path.is_file():
+                yield path
+            elif not path.is_dir():
+                if notice:
+                    notice(f"Passed over: {printable(path)} is a broken link, or not a file.")
+            # A link within the folder leads to what is read under its own name.
+            elif (real := path.resolve()) not in entered and not (
+                path.is_symlink() and _is_visible_below(root, real)
+            ):
+                entered.add(real)
+                yield from walk(path)
+
+    return walk(folder)
+
+
+def _is_visible_below(root: Path, path: Path) -> bool:
+    return path.is_relative_to(root) and not any(
+        map(archives.is_hidden, path.relative_to(root).parts)
+    )
 
 
 def printable(path: str | Path) -> str:
@@ -225,8 +256,12 @@ def read_lines(argument: str | Path, encoding: str | None = None) -> Iterator[st
         yield from single_file(path, name, encoding).lines()
 
 
-def _file_or_members(path: Path, name: str, encoding: str | None) -> Iterator[InputFile]:
-    file = InputFile(name, partial(_open_path, path, name), encoding)
+def _file_or_members(
+    path: Path, name: str, below: str | None, encoding: str | None
+) -> Iterator[InputFile]:
+    """Yield a file or an archive's members. `below` is its name under a folder that was named."""
+    input_name = below or PurePath(name).name
+    file = InputFile(name, partial(_open_path, path, name), encoding, input_name, path)
     with file.open_packed() as stream:
         if stream.read(4) not in archives.ZIP_SIGNATURES:
             yield _checked(file, path.stat().st_size)
@@ -236,7 +271,10 @@ def _file_or_members(path: Path, name: str, encoding: str | None) -> Iterator[In
         yield file
         return
     for member in archive.members():
-        inner = InputFile(f"{name}/{member.filename}", partial(archive.open, member), encoding)
+        own = member.filename.lstrip("/")
+        input_name = f"{below}/{own}" if below else own
+        opener = partial(archive.open, member)
+        inner = InputFile(f"{name}/{own}", opener, encoding, input_name, path)
         yield _checked(inner, member.compress_size)
 
 

@@ -4,7 +4,6 @@ import mimetypes
 import re
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.pairs import NoBitextError
 from xgrasp.readers.corpus.records import NotACorpusError
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.opening import InputFile
@@ -22,24 +21,28 @@ _MEDIA = ("image/", "audio/", "video/", "font/")
 _MEMOQ_SKELETON = "skeleton.xml"
 
 
-class UnreadableError(NotACorpusError):
+class UnsuitableError(NotACorpusError):
+    """A file or sheet holds nothing that the command reads. One beside others is passed over."""
+
+
+class UnreadableError(UnsuitableError):
     """A file may be damaged text or a damaged workbook. It stops a bitext, even in a folder."""
 
 
-class OtherKindError(NoBitextError, NotACorpusError):
-    """A file is neither text nor a workbook. One found in a folder is passed over."""
+class OtherKindError(UnsuitableError):
+    """A file is neither text nor a workbook."""
 
 
 def require_text(file: InputFile) -> None:
     """Refuse a file that is not text."""
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, file.head):
-            raise OtherKindError(f"{file.name} is {kind}")
+            raise OtherKindError("other-kind", "{file} is {kind}", file=file.name, kind=kind)
     try:
         _ = file.encoding
     except DataError as error:
         refusal = OtherKindError if _is_meant_to_be_binary(file) else UnreadableError
-        raise refusal(str(error)) from error
+        raise refusal(error.code, error.wording, **error.parameters) from error
 
 
 def _is_meant_to_be_binary(file: InputFile) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from xgrasp.readers.bitext.pairs import Row
 from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.tables.table import Row, Table
 
 BARS = "|||"
 
@@ -106,6 +106,13 @@ def find_dialect(file: InputFile, format: str | None) -> Dialect:
     delimiter = next(iter(in_first_line or regular), fallback)
     dialect = Dialect(delimiter, shapes[delimiter][1])
     return replace(dialect, quoted=delimiter != "\t" or _is_quoted_tsv(lines))
+
+
+def delimited_table(file: InputFile, format: str | None = None, literal: bool = False) -> Table:
+    """Return a file's rows. In `literal` TSV, quotation marks are tokens like any other."""
+    dialect = find_dialect(file, format)
+    rows = delimited_rows(file, dialect, literal)
+    return Table(file.name, rows, delimiter=dialect.delimiter, width=dialect.width)
 
 
 def delimited_rows(file: InputFile, dialect: Dialect, literal: bool = False) -> Iterator[Row]:

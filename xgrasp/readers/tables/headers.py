@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from xgrasp.languages.codes import is_known_language, language_code
-from xgrasp.readers.bitext.pairs import Row
+from xgrasp.readers.tables.table import Row
 
 SOURCE, TARGET, OTHER = "source", "target", "other"
 MAX_COLUMNS = 64

@@ -7,7 +7,7 @@ from typing import Any
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.pairs import ReadOptions, Row, Table
+from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.json_parsing import (
     JSON_ERRORS,
     Event,
@@ -18,6 +18,7 @@ from xgrasp.readers.files.json_parsing import (
 )
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.headers import OTHER, meaning_of
+from xgrasp.readers.tables.table import Row, Table
 
 MAX_JSON_DEPTH = 64
 

@@ -1,27 +1,35 @@
-"""Any tabular file as rows of cells: bitexts, glossaries and evaluation sets."""
+"""Any tabular file as rows of cells: bitexts, corpora, glossaries and evaluation sets."""
 
 from collections.abc import Iterator
-from itertools import chain
 
-from xgrasp.readers.bitext.pairs import Row
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.opening import InputFile
-from xgrasp.readers.tables.delimited import delimited_rows, find_dialect
+from xgrasp.readers.tables.delimited import delimited_table
+from xgrasp.readers.tables.table import Row, Table
 
 
-def read_rows(file: InputFile) -> Iterator[Row]:
-    """Yield the line number and stripped cells of each row of a TSV, CSV, `|||` or Excel file.
+def read_tables(file: InputFile) -> Iterator[Table]:
+    """Yield each sheet of a workbook, or the one table of a TSV, CSV or `|||` file.
 
-    Blank rows are passed over. A header is a row like any other; see `headers.find_header`.
+    Use a table's rows before asking for the next table. Blank rows and the header are among them.
     """
-    rows: Iterator[Row]
     if format_of(file) == "xlsx":
         from xgrasp.readers.tables.workbooks import sheets
 
-        rows = chain.from_iterable(sheet.rows for sheet in sheets(file))
+        yield from sheets(file)
     else:
-        rows = delimited_rows(file, find_dialect(file, None))
-    for line, cells in rows:
+        yield delimited_table(file)
+
+
+def filled_rows(table: Table) -> Iterator[Row]:
+    """Yield the rows that are not blank, with their cells stripped."""
+    for line, cells in table.rows:
         stripped = [cell.strip() for cell in cells]
         if any(stripped):
             yield line, stripped
+
+
+def read_rows(file: InputFile) -> Iterator[Row]:
+    """Yield the filled rows of all of a file's tables."""
+    for table in read_tables(file):
+        yield from filled_rows(table)

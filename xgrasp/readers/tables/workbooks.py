@@ -13,12 +13,12 @@ from typing import IO
 import msgspec
 
 from xgrasp.errors import BuildError, DataError, XgraspError
-from xgrasp.readers.bitext.pairs import Table
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import SUFFIXES
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.files.other_kinds import OtherKindError, UnreadableError
 from xgrasp.readers.tables import sheet_dumping
+from xgrasp.readers.tables.table import Table
 
 MAX_SHEET_CELLS = 25_000_000
 FREE_MEMORY_BYTES = 1 << 30
@@ -36,7 +36,7 @@ def sheets(file: InputFile) -> Iterator[Table]:
         dump.seek(0)
         for title, rows in groupby(map(msgspec.json.decode, dump), itemgetter(0)):
             name = f"{file.name} (sheet {title})" if title else file.name
-            yield Table(name, enumerate(map(itemgetter(1), rows), 1))
+            yield Table(name, enumerate(map(itemgetter(1), rows), 1), sheet=title)
 
 
 def _write_rows(file: InputFile, dump: IO[bytes]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xgrasp.build.runtime.inputs import BuildInput
-from xgrasp.readers.bitext.reading import Pair, ReadOptions, read_pairs, read_twin_files
+from xgrasp.readers.bitext.inputs import read_pairs, twin_input
+from xgrasp.readers.bitext.pairs import Pair, ReadOptions
 from xgrasp.readers.files.opening import Notice, single_file
 
 Source = tuple[BuildInput] | tuple[BuildInput, BuildInput]
@@ -39,9 +40,8 @@ class BitextInputs:
                 yield from read_pairs(first.path, first.name, self.options, self.notice)
             else:
                 names = first.name, source[1].name
-                yield from read_twin_files(
-                    first.path, source[1].path, self.options, self.notice, names
-                )
+                twins = twin_input(first.path, source[1].path, self.options, names)
+                yield from twins.pairs(self.options, self.notice)
 
     def link_lines(self) -> Iterator[str]:
         """Yield the lines of the links file, if there is one."""
