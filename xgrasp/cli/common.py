@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
+from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import QueryError
 from xgrasp.results import to_json
 
@@ -34,6 +35,13 @@ folder_option = click.option(
     metavar="DIR",
     help="The model  [default: $XGRASP_MODEL, else ./xgrasp-model, else the sample]",
 )
+
+
+class NoticesOnly(Progress):
+    """Prints notices."""
+
+    def notice(self, message: str) -> None:
+        notice(message)
 
 
 def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -67,7 +75,6 @@ def with_model(command: Command) -> Command:
 def open_model(folder: str | None, config: str | None = None) -> "Model":
     """Open the model that a query command reads, saying so if it is the sample."""
     from xgrasp.api.opening import open_model as open_folder
-    from xgrasp.cli.progress import NoticesOnly
 
     return open_folder(folder, config=config, progress=NoticesOnly())
 
@@ -96,7 +103,7 @@ def answer(
             refusal = {"query": encodable(line), **nothing}
             if line.strip():
                 failed = True
-                refusal["error"] = str(error)
+                refusal |= {"error": str(error), "code": error.code, "parameters": error.parameters}
                 notice(f"Error: line {number}: {error}")
             if as_json:
                 say_json(refusal)

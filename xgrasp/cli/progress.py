@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from xgrasp.build.runtime.progress import Progress
-from xgrasp.cli.common import notice, plain
+from xgrasp.cli.common import NoticesOnly, plain
 
 if TYPE_CHECKING:
     import rich.progress
@@ -21,13 +21,6 @@ _LABELS = {
     "collocations": "Counting collocations",
     "vectors": "Building word vectors",
 }
-
-
-class NoticesOnly(Progress):
-    """Prints notices."""
-
-    def notice(self, message: str) -> None:
-        notice(message)
 
 
 class Lines(NoticesOnly):

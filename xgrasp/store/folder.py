@@ -3,7 +3,6 @@
 import io
 import json
 import math
-import mmap
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.errors import ModelError
+from xgrasp.store.mapping import MappedFile
 
 RECORD = "stage.json"
 """Lists a finished stage's files with their sizes and digests, and the facts that it reported."""
@@ -25,11 +25,11 @@ class Folder:
     Every file is mapped on opening, so that a rebuild which deletes them cannot disturb a reader.
     """
 
-    def __init__(self, path: Path, maps: dict[str, mmap.mmap] | None = None) -> None:
+    def __init__(self, path: Path, maps: dict[str, MappedFile] | None = None) -> None:
         self.path = path
         if maps is None:
             files = path.rglob("*.npy")
-            maps = {file.relative_to(path).as_posix(): _map(file) for file in files}
+            maps = {file.relative_to(path).as_posix(): MappedFile(file) for file in files}
         self._maps = maps
         self._arrays: dict[str, Array] = {}
 
@@ -64,7 +64,7 @@ class Folder:
     def release(self) -> None:
         """Stop the pages that were read so far from counting as this process's memory."""
         for mapped in self._maps.values():
-            mapped.madvise(mmap.MADV_DONTNEED)
+            mapped.release()
 
 
 class Stage(Folder):
@@ -77,7 +77,7 @@ class Stage(Folder):
             self.files: dict[str, dict[str, Any]] = record["files"]
             super().__init__(path)
             for name, file in self.files.items():
-                if name not in self._maps or len(self._maps[name]) != file["size"]:
+                if name not in self._maps or self._maps[name].size != file["size"]:
                     raise damaged(path / name, "is missing or has the wrong size")
         except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(path, "has a missing, empty or unreadable file") from error
@@ -88,9 +88,9 @@ class Stage(Folder):
 
         for name, file in self.files.items():
             mapped, digest = self._maps[name], hashlib.sha256()
-            for start in range(0, len(mapped), _BYTES_AT_ONCE):
-                digest.update(memoryview(mapped)[start : start + _BYTES_AT_ONCE])
-                mapped.madvise(mmap.MADV_DONTNEED)
+            for start in range(0, mapped.size, _BYTES_AT_ONCE):
+                digest.update(mapped.content[start : start + _BYTES_AT_ONCE])
+                mapped.release()
             if digest.hexdigest() != file["sha256"]:
                 raise damaged(self.path / name, "does not match its digest")
 
@@ -101,23 +101,23 @@ def release_pages(*arrays: Array) -> None:
         owner: Any = array
         while isinstance(owner, np.ndarray | memoryview):
             owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
-        if isinstance(owner, mmap.mmap) and not array.flags.writeable:
-            owner.madvise(mmap.MADV_DONTNEED)
+        if isinstance(owner, MappedFile):
+            owner.release()
 
 
 def damaged(path: Path, fault: str) -> ModelError:
     """Return the error for a file that is not as it was written."""
-    return ModelError(f"the model is damaged: {path} {fault}; build it again")
+    return ModelError(
+        "damaged-model",
+        "the model is damaged: {path} {fault}; build it again",
+        path=str(path),
+        fault=fault,
+    )
 
 
-def _map(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
-
-def _array_in(mapped: mmap.mmap) -> Array:
-    header = io.BytesIO(mapped[:_HEADER_BYTES])
+def _array_in(mapped: MappedFile) -> Array:
+    header = io.BytesIO(mapped.content[:_HEADER_BYTES])
     np.lib.format.read_magic(header)
     shape, _, dtype = np.lib.format.read_array_header_1_0(header)
     # frombuffer refuses object arrays, so a model can hold no pickle.
-    return np.frombuffer(mapped, dtype, math.prod(shape), header.tell()).reshape(shape)
+    return np.frombuffer(mapped.content, dtype, math.prod(shape), header.tell()).reshape(shape)
