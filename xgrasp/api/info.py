@@ -49,7 +49,7 @@ class Inspection(ModelBase):
         counts = ("pairs", "split", "duplicates", "phrase_pairs", "skip_pairs")
         counts_before_pruning = ("phrase_pairs_extracted", "skip_pairs_extracted")
         english = next(iter(snapshot.corpora), None)
-        halves = {"bitext": manifest.bitext, "corpus": manifest.corpus}
+        halves = {"bitext": manifest.bitext, "corpus": manifest.corpora.get("en")}
         general = snapshot.general
         return Info(
             path=printable(snapshot.path),

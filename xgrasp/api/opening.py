@@ -8,7 +8,7 @@ from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
 from xgrasp.settings import Layer, load_settings, read_config
 from xgrasp.store.manifest import DEFAULT_FOLDER, Manifest, read_manifest
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 
 _CORPUS_SECTIONS = ("patterns", "collocations", "association")
 
@@ -35,7 +35,7 @@ def chosen_folder(path: str | Path | None) -> Path | None:
         raise ModelError("the name of the model's folder is empty")
     if named := path or os.environ.get("XGRASP_MODEL"):
         return Path(named)
-    is_built = DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER) != Manifest()
+    is_built = DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER).halves
     return DEFAULT_FOLDER if is_built else None
 
 
@@ -49,7 +49,8 @@ def _sample_folder(progress: Progress) -> Path:
 
 def _stored_settings(manifest: Manifest) -> list[Layer]:
     """The general corpus decides how English is queried, and the bitext all else."""
-    layers: list[Layer] = [half.settings for half in (manifest.corpus, manifest.bitext) if half]
-    if manifest.corpus:
-        layers.append({name: manifest.corpus.settings.get(name, {}) for name in _CORPUS_SECTIONS})
+    corpus = manifest.corpora.get(DEFAULT_LANGUAGE) or next(iter(manifest.corpora.values()), None)
+    layers: list[Layer] = [half.settings for half in (corpus, manifest.bitext) if half]
+    if corpus:
+        layers.append({name: corpus.settings.get(name, {}) for name in _CORPUS_SECTIONS})
     return layers

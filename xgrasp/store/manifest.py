@@ -1,4 +1,4 @@
-"""The manifest, which names the stages that make up each half of a model."""
+"""The manifest, which names the inputs and the stages of each half of a model."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,21 +6,48 @@ from typing import Annotated, Any
 import msgspec
 
 from xgrasp.errors import ModelError, NewerModelError
+from xgrasp.store import format1
 from xgrasp.store.folder import damaged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "xgrasp-model.json"
 STAGES = "stages"
 DEFAULT_FOLDER = Path("xgrasp-model")
+BITEXT = "bitext"
+"""The key of the bilingual half. A general corpus has its language's code as its key."""
 
 StageName = Annotated[str, msgspec.Meta(pattern=r"^[a-z-]+-[0-9a-f]+\Z")]
 
 
-class Input(msgspec.Struct, frozen=True):
-    """A file that a half was built from."""
+class File(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A file that was read, as it can be recognised later without keeping its path."""
 
     name: str
     sha256: str
+    size: int | None = None
+    locations: tuple[str, ...] = ()
+    """Digests of its path; see `store.naming.locations`."""
+    old_name: str | None = None
+    """What the stages of a format-1 half call it, until the half is upgraded."""
+
+
+class Input(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is added, replaced and removed as one: a file, or files that are read together."""
+
+    name: str
+    files: tuple[File, ...]
+    records: int | None = None
+    """How many of its documents or pairs are in the model, if that is known."""
+    fields: dict[str, str] = {}
+    """What `--set` gave to each of its records."""
+    languages: tuple[str, ...] = ()
+    """The full tags of its source and target language, such as zh-TW and en-GB."""
+    reading: dict[str, str] = {}
+    """The options that it was read with, such as `--columns`."""
+    folder: tuple[str, ...] = ()
+    """The locations of the folder that it was found in."""
+    merged: bool = False
+    """Whether its files were separate inputs, whose records format 1 did not tell apart."""
 
 
 class Half(msgspec.Struct, frozen=True):
@@ -31,27 +58,54 @@ class Half(msgspec.Struct, frozen=True):
     inputs: list[Input]
     built_by: dict[str, str]
 
+    @property
+    def renamed(self) -> dict[str, str]:
+        """The name to show for each one that the stages of a format-1 half have."""
+        files = (file for each in self.inputs for file in each.files)
+        return {file.old_name: file.name for file in files if file.old_name}
+
 
 class Manifest(msgspec.Struct, frozen=True):
     """A model, which has no halves until its first build ends."""
 
     format_version: int = FORMAT_VERSION
     bitext: Half | None = None
-    corpus: Half | None = None
+    corpora: dict[str, Half] = {}
+    """The general corpus of each language."""
+
+    @property
+    def halves(self) -> dict[str, Half]:
+        """Every half, by its key."""
+        return ({BITEXT: self.bitext} if self.bitext else {}) | self.corpora
+
+    def with_half(self, key: str, half: Half | None) -> "Manifest":
+        """Return a copy in the present format, with one half replaced or, if None, taken out."""
+        halves = {name: each for name, each in (self.halves | {key: half}).items() if each}
+        return Manifest(bitext=halves.pop(BITEXT, None), corpora=halves)
 
 
 def read_manifest(model: Path) -> Manifest:
     """Read a model's manifest, refusing a format that this version does not know."""
     path = model / MANIFEST
     if not path.is_file():
-        raise ModelError(f"there is no model in {model}; build one with `xgrasp align -o {model}`")
+        raise ModelError(
+            "no-model",
+            "there is no model in {model}; build one with `xgrasp align -o {model}`",
+            model=str(model),
+        )
     try:
         content = msgspec.json.decode(path.read_bytes())
         if content["format_version"] > FORMAT_VERSION:
             raise NewerModelError(
-                f"{model} has model format {content['format_version']}, newer than the format "
-                f"{FORMAT_VERSION} that this xgrasp reads; upgrade xgrasp"
+                "newer-model",
+                "{model} has model format {found}, newer than the format {known} that this xgrasp "
+                "reads; upgrade xgrasp",
+                model=str(model),
+                found=content["format_version"],
+                known=FORMAT_VERSION,
             )
+        if content["format_version"] == 1:
+            content = format1.converted_manifest(content)
         return msgspec.convert(content, Manifest)
     except (msgspec.MsgspecError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise damaged(path, "is not a manifest") from error

@@ -3,23 +3,37 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from alignment.arrays.ragged import Ragged
+import numpy as np
+
+from alignment.arrays.ragged import Array, Ragged
 from xgrasp.errors import ModelError
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store.folder import Stage, damaged
-from xgrasp.store.manifest import STAGES, Half, Manifest, read_manifest
+from xgrasp.store.manifest import BITEXT, STAGES, Half, Manifest, read_manifest
+from xgrasp.store.origins import Origin, Origins, Where
 from xgrasp.store.tokens import TokenStore
 
-_REQUIRED_PARTS = {
-    "bitext": {"tokens", "links", "tables", "equivalents"},
-    "corpus": {"tokens", "collocations"},
-}
+DEFAULT_LANGUAGE = "en"
+"""The language of `index`, and of a query about usage, unless another is named."""
+
+_BITEXT_PARTS = {"tokens", "links", "tables", "equivalents"}
+
+
+def needs_upgrade(part: str) -> ModelError:
+    """Return the error for a model that was built before `part` was stored."""
+    return ModelError(
+        "needs-upgrade",
+        "this model was built without {part}; `xgrasp upgrade -o MODEL` makes them from its "
+        "stored text",
+        part=part,
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """English text with what was built on it: the general corpus, or a bitext's English side."""
+    """Text in one language with what was built on it: a general corpus, or a side of a bitext."""
 
     tokens: TokenStore
     parts: dict[str, Stage]
@@ -27,8 +41,46 @@ class Corpus:
 
     @property
     def label(self) -> str:
-        """The name by which results say where their English came from."""
+        """The name by which results say where their text came from."""
         return "general" if self.general else "bitext"
+
+    @property
+    def has_origins(self) -> bool:
+        """Whether origins are stored, as they are unless the half is of format 1."""
+        return "origins/places" in self.parts["tokens"]
+
+    @cached_property
+    def origins(self) -> Origins:
+        """The origin of each record: a document, or in a bitext an input pair."""
+        if not self.has_origins:
+            raise needs_upgrade("origins")
+        return Origins(self.parts["tokens"] / "origins")
+
+    def select(self, where: Where) -> Array:
+        """Return whether each document meets the conditions; a segment does if one pair does."""
+        selected = self.origins.select(where)
+        if self.general:
+            return selected
+        records = self._segment_records
+        return np.logical_or.reduceat(selected.take(records.values), records.offsets[:-1])
+
+    def records(self, document: int) -> list[int]:
+        """Return the records that a document stands for. A segment may have come many times."""
+        return [document] if self.general else self._segment_records[document].tolist()
+
+    def origin(self, document: int, among: Array | None = None) -> Origin | None:
+        """Return a document's first origin, or None if the model has no origins.
+
+        `among`, from `origins.select`, passes over the records that a query has left aside.
+        """
+        if not self.has_origins:
+            return None
+        records = self.records(document)
+        return self.origins[next((r for r in records if among is None or among[r]), records[0])]
+
+    @cached_property
+    def _segment_records(self) -> Ragged:
+        return self.parts["tokens"].ragged("segment_records")
 
 
 class Bitext:
@@ -43,7 +95,7 @@ class Bitext:
         self.source = TokenStore(parts["tokens"] / "source", settings.text.src_lang)
         self.target = TokenStore(parts["tokens"] / "target", settings.text.tgt_lang)
 
-    def __reduce__(self) -> tuple[type, tuple[dict[str, Stage], Settings]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         return Bitext, (self.parts, self.settings)
 
     def __len__(self) -> int:
@@ -60,10 +112,19 @@ class Bitext:
         return self.parts["tokens"].ragged("segments")
 
     @cached_property
+    def sides(self) -> tuple[Corpus, Corpus]:
+        """The source and the target. They share their origins."""
+        return Corpus(self.source, self.parts, False), Corpus(self.target, self.parts, False)
+
+    def side(self, language: str) -> Corpus | None:
+        """Return the side that is in a language; the target if both are."""
+        sides = reversed(self.sides)
+        return next((side for side in sides if side.tokens.language.code == language), None)
+
+    @property
     def english(self) -> Corpus | None:
         """The English side, if there is one."""
-        sides = (side for side in (self.target, self.source) if side.language.code == "en")
-        return next((Corpus(side, self.parts, general=False) for side in sides), None)
+        return self.side(DEFAULT_LANGUAGE)
 
 
 class Snapshot:
@@ -84,37 +145,63 @@ class Snapshot:
 
     def _open(self, manifest: Manifest) -> None:
         self.manifest = manifest
+        if not manifest.halves:
+            raise ModelError(
+                "blank-model",
+                "there is no model in {model}: it has no inputs, or its first build has not ended",
+                model=str(self.path),
+            )
         self.bitext: Bitext | None = None
-        self.general: Corpus | None = None
-        if manifest.bitext:
-            parts = self._parts("bitext", manifest.bitext)
-            self.bitext = Bitext(parts, load_settings(manifest.bitext.settings))
-        if manifest.corpus:
-            parts = self._parts("corpus", manifest.corpus)
-            self.general = Corpus(TokenStore(parts["tokens"], "en"), parts, general=True)
-        if not (self.bitext or self.general):
-            raise ModelError(f"there is no model in {self.path}: its first build has not finished")
+        if half := manifest.bitext:
+            self.bitext = Bitext(open_parts(self.path, BITEXT, half), load_settings(half.settings))
+        self.generals: dict[str, Corpus] = {}
+        """The general corpus of each language."""
+        for language, half in manifest.corpora.items():
+            parts = open_parts(self.path, language, half)
+            store = TokenStore(parts["tokens"], language, half.renamed)
+            self.generals[language] = Corpus(store, parts, general=True)
 
-    def _parts(self, name: str, half: Half) -> dict[str, Stage]:
-        if not _REQUIRED_PARTS[name] <= half.parts.keys():
-            raise damaged(self.path, f"lacks a part of its {name}")
-        return {part: Stage(self.path / STAGES / stage) for part, stage in half.parts.items()}
+    @property
+    def all_corpora(self) -> list[Corpus]:
+        """The text in every language: the general corpora, then the bitext's target and source."""
+        return [*self.generals.values(), *(reversed(self.bitext.sides) if self.bitext else ())]
+
+    def corpora_in(self, language: str) -> list[Corpus]:
+        """Return the text in a language: its general corpus first, then the bitext's side."""
+        found = (self.generals.get(language), self.bitext and self.bitext.side(language))
+        return [corpus for corpus in found if corpus]
+
+    @property
+    def general(self) -> Corpus | None:
+        """The general corpus of English."""
+        return self.generals.get(DEFAULT_LANGUAGE)
 
     @property
     def corpora(self) -> list[Corpus]:
-        """The English text that there is: the general corpus first, then the bitext's."""
-        return [corpus for corpus in (self.general, self.bitext and self.bitext.english) if corpus]
+        """The English text that there is."""
+        return self.corpora_in(DEFAULT_LANGUAGE)
 
     def require_bitext(self) -> Bitext:
         """Return the bilingual half, or say how to get one."""
         if self.bitext is None:
-            raise ModelError(f"{self.path} has no parallel text; add some with `xgrasp align`")
+            raise ModelError(
+                "no-bitext", "the model has no parallel text; add some with `xgrasp align`"
+            )
         return self.bitext
 
     def require_english(self) -> Corpus:
         """Return the corpus that English queries search, or say how to get one."""
         if not self.corpora:
             raise ModelError(
-                f"this needs English text, and {self.path} has none; add some with `xgrasp index`"
+                "no-english",
+                "this needs English text, and the model has none; add some with `xgrasp index`",
             )
         return self.corpora[0]
+
+
+def open_parts(model: Path, key: str, half: Half) -> dict[str, Stage]:
+    """Open the stages of the half that has a key."""
+    if not (_BITEXT_PARTS if key == BITEXT else {"tokens"}) <= half.parts.keys():
+        raise damaged(model, "lacks a part of its " + (key if key == BITEXT else "corpus"))
+    stages = {name: Stage(model / STAGES / name) for name in set(half.parts.values())}
+    return {part: stages[name] for part, name in half.parts.items()}

@@ -1,17 +1,21 @@
 """The token store: each side of a bitext and the general corpus have this one layout."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages import get_language
+from xgrasp.store import format1
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import Strings, Vocabulary
 
 BOUNDARY = 0
 """The word, and its form, spelling, lemma and tag, before and after each sentence."""
+
+COLUMNS = {"chunks": np.uint8, "starts": np.uint16}
+"""The arrays of `Tokens` that have a value for each token, and are stored by position."""
 
 
 class TokenStore:
@@ -21,8 +25,9 @@ class TokenStore:
     and indexes the `word_...` arrays. Words are ordered by spelling, the lower-cased form.
     """
 
-    def __init__(self, folder: Folder, language: str) -> None:
+    def __init__(self, folder: Folder, language: str, renamed: Mapping[str, str] = {}) -> None:
         self.folder = folder
+        self._renamed = renamed
         self.language = get_language(language)
 
     def __reduce__(self) -> tuple[type, tuple[Folder, str]]:
@@ -42,6 +47,18 @@ class TokenStore:
     def starts(self) -> Array:
         """The offset in its sentence's text, in code points, of the token at each position."""
         return self.folder["starts"]
+
+    def column(self, name: str) -> Array | None:
+        """Return the value at each position of one of `COLUMNS`, or None if it is not stored."""
+        return self.folder[name] if name in self.folder else None  # noqa: SIM401
+
+    @property
+    def inner_starts(self) -> Array | None:
+        """The positions at which a later sentence starts inside a bitext's segment, ascending.
+
+        None in a general corpus, which has none, and in a bitext of format 1.
+        """
+        return self.column("inner_starts")
 
     @property
     def sentence_offsets(self) -> Array:
@@ -158,7 +175,8 @@ class TokenStore:
 
     def document_name(self, document: int) -> str:
         """Return a document's name, which is empty in a bitext."""
-        return self.document_names[document] if len(self.document_names) else ""
+        names = self.document_names
+        return format1.renamed(names[document], self._renamed) if len(names) else ""
 
     def sentences(self, start: int = 0, stop: int | None = None) -> Ragged:
         """Return the words of a run of sentences, without boundaries."""

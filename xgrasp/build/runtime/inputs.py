@@ -8,7 +8,7 @@ from pathlib import Path
 from xgrasp.build.runtime.stages import file_digest
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.files.opening import copy_stream, files_below, is_stream, printable
-from xgrasp.store.manifest import Input
+from xgrasp.store.manifest import File, Input
 
 STDIN = "-"
 
@@ -25,7 +25,7 @@ class BuildInput:
     @property
     def record(self) -> Input:
         """What a model keeps of it, and what a stage that reads it depends on."""
-        return Input(self.name, self.sha256)
+        return Input(self.name, (File(self.name, self.sha256, self.path.stat().st_size),))
 
 
 def check_inputs(paths: Sequence[str | Path | None]) -> None:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-import msgspec
-
 from alignment.arrays.kernels import on_compiling
 from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.code_digest import versions
@@ -53,12 +51,13 @@ class Job:
     ) -> None:
         self.build = build
         self._half = half
+        self._key = "en" if half == "corpus" else half
         self._manifest = manifest
         self._options = options
-        self._previous: Half | None = getattr(manifest, half)
+        self._previous: Half | None = manifest.halves.get(self._key)
         self._extended = self._previous if options.add else None
         self._inputs = list(self._extended.inputs) if self._extended else []
-        self._present = {file.sha256 for file in self._inputs}
+        self._present = {file.sha256 for each in self._inputs for file in each.files}
 
     def settings(self, layers: Sequence[Layer]) -> Settings:
         """Return the settings to build with; under `--add` they start from the model's."""
@@ -87,7 +86,7 @@ class Job:
         options = self._options
         if self._previous is None or options.add or options.force or options.output is not None:
             return
-        if {file.sha256 for file in self._previous.inputs} != {file.sha256 for file in inputs}:
+        if {each.files[0].sha256 for each in self._previous.inputs} != {f.sha256 for f in inputs}:
             raise UsageError(
                 f"{options.folder} holds a {self._half} built from other input "
                 f"({describe(self._previous)}); use --add to extend it, --force to replace it, "
@@ -98,7 +97,7 @@ class Job:
         """Switch the model to the new half."""
         names = {part: stage.path.name for part, stage in parts.items()}
         half = Half(names, settings.as_dict(), self._inputs, versions())
-        publish(self.build.model, msgspec.structs.replace(self._manifest, **{self._half: half}))
+        publish(self.build.model, self._manifest.with_half(self._key, half))
         if self._previous and not (self._extended and self._inputs == self._extended.inputs):
             verb = "Extended" if self._extended else "Replaced"
             self.build.progress.notice(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from xgrasp.build.tokens.vocabularies import merge_words
 from xgrasp.languages.tokens import Tokens
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.strings import pack_strings
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import BOUNDARY, COLUMNS, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 
 _SENTENCES_AT_ONCE = 100_000
@@ -66,8 +67,6 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
     save(
         folder,
         words=with_boundaries(sentences.values + 1, np.int32),
-        chunks=with_boundaries(tokens.chunks, np.uint8),
-        starts=with_boundaries(tokens.starts, np.uint16),
         sentence_offsets=sentence_offsets,
         texts=texts.rows if isinstance(texts, PackedTexts) else pack_strings(texts),
         forms=pack_strings(["", *tokens.forms]),
@@ -76,6 +75,9 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         word_lemmas=own_entry,
         word_tags=np.append(BOUNDARY, tokens.tags).astype(np.uint8),
     )
+    for name, dtype in COLUMNS.items():
+        if (values := getattr(tokens, name)) is not None:
+            save(folder, **{name: with_boundaries(values, dtype)})
 
 
 def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> None:
@@ -100,21 +102,20 @@ def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> No
 
 def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
     """Write the arrays that do not depend on the vocabularies."""
-    with (
-        ArrayWriter(folder, "chunks", np.uint8) as chunks,
-        ArrayWriter(folder, "starts", np.uint16) as starts,
-        ArrayWriter(folder, "sentence_offsets", np.int64) as sentence_offsets,
-        RaggedWriter(folder, "texts", np.uint8) as texts,
-    ):
-        for writer in (chunks, starts):
+    names = [name for name in COLUMNS if all(name in Folder(shard.path) for shard in shards)]
+    with ExitStack() as stack:
+        columns = {n: stack.enter_context(ArrayWriter(folder, n, COLUMNS[n])) for n in names}
+        sentence_offsets = stack.enter_context(ArrayWriter(folder, "sentence_offsets", np.int64))
+        texts = stack.enter_context(RaggedWriter(folder, "texts", np.uint8))
+        for writer in columns.values():
             writer.append(np.array([BOUNDARY]))
         sentence_offsets.append(np.array([1]))
         for shard in shards:
             arrays = Folder(shard.path)
             for rows, lengths, positions in _blocks(arrays, shard.kept):
-                sentence_offsets.append(np.cumsum(lengths) + chunks.rows)
-                chunks.append(arrays["chunks"][positions])
-                starts.append(arrays["starts"][positions])
+                sentence_offsets.append(np.cumsum(lengths) + columns["starts"].rows)
+                for name, writer in columns.items():
+                    writer.append(arrays[name][positions])
                 texts.append(_rows(arrays.ragged("texts"), rows))
 
 

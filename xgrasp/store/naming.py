@@ -1,0 +1,42 @@
+"""How a model names its inputs and knows them again, with no absolute path in it."""
+
+import os
+from collections.abc import Container, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+_LOCATION_DIGITS = 16
+
+
+def free_name(name: str, folders: Sequence[str], taken: Container[str]) -> str:
+    """Return `name`, or if that is taken, the name after as few of its folders as will do.
+
+    >>> free_name("tm.tmx", ["home", "clientB"], {"tm.tmx"})
+    'clientB/tm.tmx'
+    >>> free_name("<stdin>", [], {"<stdin>"})
+    '2/<stdin>'
+    """
+
+    def names() -> Iterator[str]:
+        for first in range(len(folders), 0, -1):
+            yield "/".join([*folders[first:], name])
+        yield "/".join([*folders, name])
+        # The number goes first, because the end of a name tells the file's format.
+        yield from (f"{number}/{name}" for number in count(2))
+
+    return next(each for each in names() if each not in taken)
+
+
+def locations(path: Path, model: Path) -> tuple[str, ...]:
+    """Return digests of where a file is: on the machine, and as seen from the model's folder.
+
+    The second still holds when a project is moved as a whole. Both paths are resolved ones.
+    """
+    return location(str(path)), location(f"model:{os.path.relpath(path, model)}")
+
+
+def location(path: str) -> str:
+    """Return the digest of one way to write a path."""
+    import hashlib
+
+    return hashlib.sha256(os.fsencode(os.path.normpath(path))).hexdigest()[:_LOCATION_DIGITS]

@@ -1,0 +1,155 @@
+"""Where each record came from. A *record* is a document of a corpus or an input pair of a bitext."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import translate
+from functools import cached_property
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from xgrasp.errors import QueryError
+from xgrasp.store.folder import Folder
+from xgrasp.store.strings import Vocabulary
+
+Origin = dict[str, str | int]
+"""`input`, `line` or `record` where it is known, and the fields."""
+Where = Mapping[str, str] | Sequence[str] | str
+"""Conditions that must all hold, each `KEY=VALUE`."""
+
+INPUT, LINE, RECORD = "input", "line", "record"
+SEPARATOR = "\0"
+"""Stands between key and value. It sorts first, so that the values of a key lie together."""
+
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_VALUES_SHOWN = 20
+
+
+class Origins:
+    """The origins of a half's records.
+
+    `entries` has each distinct key and value once, and `fields` lists each record's entries, its
+    input first. `places` has a record's line, or minus its number in the file, or 0.
+    """
+
+    def __init__(self, folder: Folder) -> None:
+        self.places = folder["places"]
+        self.fields = folder.ragged("fields")
+        self.entries = Vocabulary(folder.ragged("entries"))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, record: int) -> Origin:
+        """Return a record's origin. Several values of one key are joined by `|`."""
+        fields: dict[str, str] = {}
+        for entry in self.entries.take(self.fields[record]):
+            key, _, value = entry.partition(SEPARATOR)
+            fields[key] = f"{fields[key]}|{value}" if key in fields else value
+        origin: Origin = {INPUT: fields[INPUT]}
+        if place := int(self.places[record]):
+            origin[LINE if place > 0 else RECORD] = abs(place)
+        return origin | fields
+
+    @cached_property
+    def keys(self) -> dict[str, range]:
+        """Each key, with the entries that hold its values."""
+        keys, entry = {}, 0
+        while entry < len(self.entries):
+            key = self.entries[entry].partition(SEPARATOR)[0]
+            keys[key] = self.entries.starting_with(key + SEPARATOR)
+            entry = keys[key].stop
+        return keys
+
+    def value(self, entry: int) -> str:
+        """Return an entry's value."""
+        return self.entries[entry].partition(SEPARATOR)[2]
+
+    def values(self, key: str) -> Iterator[str]:
+        """Yield the values of a key, in order."""
+        return map(self.value, self._entries_of(key))
+
+    def column(self, key: str) -> Array:
+        """Return each record's first entry for a key, or -1 if it has none."""
+        entries, all_entries = self._entries_of(key), self.fields.values
+        found = np.flatnonzero((all_entries >= entries.start) & (all_entries < entries.stop))[::-1]
+        column = np.full(len(self), -1, np.int32)
+        column[self.fields.offsets.searchsorted(found, "right") - 1] = all_entries[found]
+        return column
+
+    def select(self, where: Where) -> Array:
+        """Return whether each record meets all the conditions.
+
+        A value is one that records have, a range (`2000..2010`, open at either end), a glob, or
+        several of those joined by `|`.
+        """
+        selected = np.ones(len(self), np.bool_)
+        for key, wanted in conditions(where):
+            is_wanted = np.zeros(len(self.entries), np.bool_)
+            whole = self.entries.find(key + SEPARATOR + wanted)
+            for choice in wanted.split("|") if whole is None else [wanted]:
+                is_wanted[self._matching(key, choice.strip())] = True
+            # No row is empty, as every record has an input.
+            selected &= np.logical_or.reduceat(
+                is_wanted.take(self.fields.values), self.fields.offsets[:-1]
+            )
+        return selected
+
+    def _entries_of(self, key: str) -> range:
+        if key not in self.keys:
+            raise QueryError(
+                "unknown-field",
+                "no record has the field `{key}`; the fields are {keys}",
+                key=key,
+                keys=", ".join(self.keys),
+            )
+        return self.keys[key]
+
+    def _matching(self, key: str, wanted: str) -> list[int]:
+        entries = self._entries_of(key)
+        if (exact := self.entries.find(key + SEPARATOR + wanted)) is not None:
+            return [exact]
+        low, is_range, high = wanted.partition("..")
+        glob = re.compile(translate(wanted))
+        found = [
+            entry
+            for entry, value in zip(entries, self.values(key), strict=True)
+            if (_is_between(value, low, high) if is_range else glob.match(value))
+        ]
+        if not found:
+            shown = [self.value(entry) for entry in entries[:_VALUES_SHOWN]]
+            raise QueryError(
+                "unknown-field-value",
+                "no record has {key}={value}; the values are {values}",
+                key=key,
+                value=wanted,
+                values=", ".join(shown + ["…"] * (len(entries) > len(shown))),
+            )
+        return found
+
+
+def conditions(where: Where) -> list[tuple[str, str]]:
+    """Return the key and the value of each `KEY=VALUE`."""
+    if isinstance(where, Mapping):
+        return [(key, str(value)) for key, value in where.items()]
+    pairs = []
+    for text in [where] if isinstance(where, str) else where:
+        key, sign, value = text.replace("＝", "=").partition("=")
+        if not (sign and key.strip()):
+            raise QueryError(
+                "not-key-value", "expected KEY=VALUE, as in genre=news, not `{text}`", text=text
+            )
+        pairs.append((key.strip(), value.strip()))
+    return pairs
+
+
+def _is_between(value: str, low: str, high: str) -> bool:
+    """Compare numbers as numbers, and other text by its start, so that a year covers its dates."""
+    if not all(re.fullmatch(_NUMBER, bound) for bound in (low, high) if bound):
+        return low <= value and value[: len(high)] <= high
+    # A date, as 2004-05-31 or TMX's 20040531T120000Z, counts by as many digits as the bounds have.
+    if re.match(r"\d{4}[-/]\d\d?\b|\d{8}T\d{6}", value):
+        return _is_between(re.sub(r"\D", "", value)[: len(low or high) or None], low, high)
+    return bool(re.fullmatch(_NUMBER, value)) and (
+        float(low or "-inf") <= float(value) <= float(high or "inf")
+    )
