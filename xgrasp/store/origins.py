@@ -1,4 +1,4 @@
-"""Where each record came from. A *record* is a document of a corpus or an input pair of a bitext."""
+"""Where each record came from. A *record* is a corpus's document or a bitext's input pair."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

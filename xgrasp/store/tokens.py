@@ -14,7 +14,7 @@ from xgrasp.store.strings import Strings, Vocabulary
 BOUNDARY = 0
 """The word, and its form, spelling, lemma and tag, before and after each sentence."""
 
-COLUMNS = {"chunks": np.uint8, "starts": np.uint16}
+COLUMNS = {"chunks": np.uint8, "starts": np.uint16, "arcs": np.uint16}
 """The arrays of `Tokens` that have a value for each token, and are stored by position."""
 
 
@@ -48,9 +48,10 @@ class TokenStore:
         """The offset in its sentence's text, in code points, of the token at each position."""
         return self.folder["starts"]
 
-    def column(self, name: str) -> Array | None:
-        """Return the value at each position of one of `COLUMNS`, or None if it is not stored."""
-        return self.folder[name] if name in self.folder else None  # noqa: SIM401
+    @property
+    def arcs(self) -> Array | None:
+        """Each position's head and relation (`languages.arcs`), or None if none are stored."""
+        return self._optional("arcs")
 
     @property
     def inner_starts(self) -> Array | None:
@@ -58,7 +59,7 @@ class TokenStore:
 
         None in a general corpus, which has none, and in a bitext of format 1.
         """
-        return self.column("inner_starts")
+        return self._optional("inner_starts")
 
     @property
     def sentence_offsets(self) -> Array:
@@ -193,3 +194,6 @@ class TokenStore:
             (start, start + len(text[start:end].rstrip()))
             for start, end in zip(starts, [*starts[1:], len(text)], strict=False)
         ]
+
+    def _optional(self, name: str) -> Array | None:
+        return self.folder[name] if name in self.folder else None  # noqa: SIM401

@@ -44,7 +44,7 @@ def claimed(model: Path, force: bool, progress: Progress) -> Iterator[Manifest]:
 def publish(model: Path, manifest: Manifest) -> None:
     """Make `manifest` the model, and delete the stages that it does not name."""
     _write_manifest(model, manifest)
-    halves = [half for half in (manifest.bitext, manifest.corpus) if half]
+    halves = manifest.halves.values()
     _delete_stages(model, keep={stage for half in halves for stage in half.parts.values()})
 
 
@@ -164,7 +164,7 @@ def _clear_scratch(model: Path) -> None:
 def _is_blank(model: Path) -> bool:
     """Say whether a model has no stage, and a manifest that names none."""
     try:
-        return not _stage_names(model) and read_manifest(model) == Manifest()
+        return not _stage_names(model) and not read_manifest(model).halves
     except ModelError:
         return not (model / MANIFEST).exists()
 

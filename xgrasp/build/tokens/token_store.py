@@ -76,7 +76,7 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         word_tags=np.append(BOUNDARY, tokens.tags).astype(np.uint8),
     )
     for name, dtype in COLUMNS.items():
-        if (values := getattr(tokens, name)) is not None:
+        if (values := getattr(tokens, name, None)) is not None:
             save(folder, **{name: with_boundaries(values, dtype)})
 
 
