@@ -1,10 +1,89 @@
 """The one object through which the rest of xgrasp knows a language."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from xgrasp.languages.parts import Part
+from xgrasp.languages.tagset import Tagset
+
+if TYPE_CHECKING:
+    from xgrasp.languages.generic.analysis import Analysis
+    from xgrasp.languages.generic.morphology import Morphology
+    from xgrasp.languages.generic.query import Query
+    from xgrasp.languages.generic.recognition import Recognition
+    from xgrasp.languages.generic.sentences import Sentences
 
 
-@dataclass(frozen=True)
 class Language:
-    """A language, named by its ISO 639 code."""
+    """A language, named by its ISO 639 code. Get one from `get_language`.
 
-    code: str
+    This class has the defaults. A folder's `__init__.py` subclasses it and names what differs,
+    and a file in the folder replaces the `Part` of the same name.
+    """
+
+    codes: ClassVar[tuple[str, ...]] = ()
+    """The codes that a subclass serves."""
+    is_spaced: ClassVar[bool] = True
+    """Whether it is written with spaces between its words."""
+    is_found_by_characters: ClassVar[bool] = False
+    """Whether its text gets a character index, which finds a query however the text was cut."""
+    tagset: ClassVar[Tagset] = Tagset({}, {})
+
+    auxiliaries: ClassVar[tuple[str, ...]] = ()
+    """Lemmas that are tagged like content words, but mostly serve the grammar."""
+    copulas: ClassVar[tuple[str, ...]] = ()
+    """Lemmas of the verbs that only link a subject to what is said of it."""
+    negations: ClassVar[tuple[str, ...]] = ()
+    """Lemmas that negate."""
+    placeholders: ClassVar[tuple[str, ...]] = ()
+    """What a learner's dictionary writes for "somebody" and "something"."""
+    foreign_marks: ClassVar[dict[str, str]] = {}
+    """The ASCII mark that translates each punctuation mark of its own."""
+
+    recognition: Part["Recognition"] = Part()
+    """Tells its text from that of other languages."""
+    sentences: Part["Sentences"] = Part()
+    """Finds where its sentences end."""
+    analysis: Part["Analysis"] = Part()
+    """Cuts and annotates its text, in a build."""
+    query: Part["Query"] = Part()
+    """Cuts a query as its text was cut, and imports only NumPy."""
+    morphology: Part["Morphology"] = Part()
+    """Goes from forms to lemmas and back."""
+    grammar: Part[Any] = Part()
+    spelling: Part[Any] = Part()
+    other_tagsets: Part[Any] = Part()
+    citing: Part[Any] = Part()
+    dictionary: Part[Any] = Part()
+    usage: Part[Any] = Part()
+    checking: Part[Any] = Part()
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+    def __repr__(self) -> str:
+        return f"get_language({self.code!r})"
+
+    def __reduce__(self) -> tuple[Callable[[str], "Language"], tuple[str]]:
+        from xgrasp.languages import get_language
+
+        return get_language, (self.code,)
+
+    @property
+    def is_analysed(self) -> bool:
+        """Whether its words have tags, which patterns and collocations need."""
+        return len(self.tagset.names) > 1
+
+    def fold(self, text: str) -> str:
+        """Return the key under which a text is looked up. It is never shown."""
+        return text.lower()
+
+    def join(self, tokens: Iterable[str]) -> str:
+        """Write tokens as running text."""
+        from xgrasp.languages.generic.joining import closed_up
+
+        return closed_up(" ".join(tokens)) if self.is_spaced else "".join(tokens)
+
+    def size_of(self, text: str) -> int:
+        """Return a length that compares across languages: a wide character says three letters."""
+        return len(text) if self.is_spaced else len(text.encode(errors="replace"))

@@ -42,6 +42,16 @@ class Tokens:
         chunks, tags = np.zeros(len(starts), np.uint8), np.zeros(len(forms), np.uint8)
         return cls(texts, sentences, starts, chunks, forms, forms, tags)
 
+    def tokens_at(self, offsets: Ragged) -> Array:
+        """Return the first token at or after each offset, given a row of offsets for each text.
+
+        Tokens are numbered through the batch. An offset past a text's last token gives none.
+        """
+        rows = offsets.row_numbers()
+        places = self.sentences.row_numbers().astype(np.int64) << 32 | self.starts
+        found = np.searchsorted(places, rows.astype(np.int64) << 32 | offsets.values)
+        return np.unique(found[found < self.sentences.offsets[rows + 1]])
+
 
 class Analyzer(Protocol):
     """Cuts and annotates the sentences of one language."""

@@ -1,1 +1,15 @@
 """English."""
+
+from xgrasp.languages.english.tagset import PENN
+from xgrasp.languages.language import Language
+
+
+class English(Language):
+    """English, with the tags of the Penn Treebank."""
+
+    codes = ("en",)
+    tagset = PENN
+    auxiliaries = ("be", "have", "do", "not")
+    copulas = ("be",)
+    negations = ("not", "no", "never", "without", "nor", "neither", "nothing")
+    placeholders = ("sb", "sth")

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from xgrasp.languages.english.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS
+from xgrasp.languages.generic import query
 from xgrasp.languages.generic.masking import ENGLISH, stand_in, token_starts
 from xgrasp.languages.generic.normalizing import normalize
 
@@ -36,3 +37,7 @@ def _has_final_stop(token: str, following: str) -> bool:
         or ("." in word and any(map(str.isalpha, word)))
         or (word in BEFORE_NUMBERS and following[:1].isdigit())
     )
+
+
+class Query(query.Query):
+    """Cuts an English query."""

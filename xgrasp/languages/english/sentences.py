@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from xgrasp.languages.english.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS, INTRODUCING
+from xgrasp.languages.generic import sentences
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
 
 _OPENING = "\"'“‘([_*"
@@ -103,3 +104,11 @@ def _shortened(sentence: str) -> Iterator[str]:
             yield part
         start = stop
     yield sentence[start:].lstrip()
+
+
+class Sentences(sentences.Sentences):
+    """Splits English text."""
+
+    def split(self, document: str) -> list[str]:
+        """Return a document's sentences."""
+        return split_sentences(document)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.languages.tagset import Tagset
 
 GLOSSES = {
     "": "no tag",
@@ -56,6 +57,42 @@ GLOSSES = {
     "AFX": "affix",
     "GW": "part of a word",
 }
+PENN = Tagset(
+    GLOSSES,
+    {
+        "noun": "NN NNS",
+        "verb": "VB VBD VBG VBN VBP VBZ",
+        "adjective": "JJ JJR JJS",
+        "adverb": "RB RBR RBS",
+        "name": "NNP NNPS",
+        "modal": "MD",
+        "preposition": "IN TO",
+        "particle": "RP",
+        "determiner": "DT PDT",
+        "possessive": "PRP$",
+        "genitive": "POS",
+        "pronoun": "PRP",
+        "number": "CD",
+        "conjunction": "CC",
+        "existential": "EX",
+        "question determiner": "WDT",
+        "question pronoun": "WP",
+        "question adverb": "WRB",
+        "foreign": "FW",
+        "punctuation": ". , : `` '' -LRB- -RRB- HYPH NFP",
+        "plural": "NNS NNPS",
+        "base verb": "VB",
+        "finite": "MD VBD VBP VBZ",
+        "gerund": "VBG",
+        "participle": "VBN",
+        "infinitive marker": "TO",
+        "graded": "JJR JJS RBR RBS",
+        "predeterminer": "PDT",
+        "comma": ",",
+        "hyphen": "HYPH",
+        "full stop": ".",
+    },
+)
 TAGS = tuple(GLOSSES)
 TAG_IDS = {tag: index for index, tag in enumerate(TAGS)}
 

@@ -1,0 +1,16 @@
+"""Cuts and annotates Chinese."""
+
+from dataclasses import replace
+
+from xgrasp.languages.chinese.folding import fold
+from xgrasp.languages.generic import analysis
+from xgrasp.languages.tokens import Tokens
+from xgrasp.settings import TextSettings
+
+
+class Analysis(analysis.Analysis):
+    """Cuts as jieba does, and takes a form's folded characters for its lemma."""
+
+    def annotate(self, tokens: Tokens, settings: TextSettings) -> Tokens:
+        """Give each form its lemma."""
+        return replace(tokens, lemmas=[fold(form) for form in tokens.forms])

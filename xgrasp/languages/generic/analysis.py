@@ -1,0 +1,45 @@
+"""Cuts and annotates a language's text. Only builds come here, as it imports much."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from xgrasp.languages.generic.cutting import split_on_spaces
+from xgrasp.languages.tokens import Tokens
+from xgrasp.settings import TextSettings
+
+if TYPE_CHECKING:
+    from xgrasp.languages.language import Language
+
+Cutter = Callable[[Sequence[str]], Tokens]
+
+
+class Analysis:
+    """Cuts as Moses does, and takes each form for its own lemma."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
+
+    def cut(self, texts: Sequence[str], raw: bool = True) -> Tokens:
+        """Return a row of tokens for each text. Text that is not `raw` is cut only at spaces."""
+        return self._cutter(texts) if raw else split_on_spaces(texts)
+
+    def analyze(self, texts: Sequence[str], settings: TextSettings) -> Tokens:
+        """Return a row of annotated tokens for each text, empty if it has none."""
+        return self.annotate(self.cut(texts, settings.tokens == "raw"), settings)
+
+    def annotate(self, tokens: Tokens, settings: TextSettings) -> Tokens:
+        """Give tokens that have only been cut their tags, lemmas and chunks."""
+        return tokens
+
+    def complete(self, tokens: Tokens) -> Tokens:
+        """Fill in what others' annotation lacks: tags that are 0, lemmas that are "", chunks."""
+        lemmas = [lemma or form for lemma, form in zip(tokens.lemmas, tokens.forms, strict=True)]
+        return replace(tokens, lemmas=lemmas)
+
+    @cached_property
+    def _cutter(self) -> Cutter:
+        from xgrasp.languages.registry import cutter
+
+        return cutter(self.language.code)
