@@ -15,15 +15,16 @@ import numpy as np
 
 import xgrasp
 from alignment.arrays.ragged import Array
-from xgrasp.check.filling import WEIGHTS_FILE, Weights, features, predict
+from xgrasp.check.filling import Weights, features, predict
 from xgrasp.check.gap_counts import GapCounter
 from xgrasp.check.gaps import Gaps
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
-from xgrasp.languages.registry import analyzer
+from xgrasp.languages import get_language
 from xgrasp.readers.files.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
 
+ENGLISH = get_language("en")
 HIDDEN = 48
 EPOCHS = 12
 BATCH = 128
@@ -34,7 +35,7 @@ THINNED_SHARE = 0.1
 
 def count_gaps(model: Path, texts: list[str]) -> tuple[Gaps, Array]:
     """Return the gaps of some texts, and their counts in all the model's English."""
-    passage = Passage(texts, analyzer("en", xgrasp.open(model).settings.text))
+    passage = Passage(texts, ENGLISH, xgrasp.open(model).settings.text)
     counts = []
     for corpus in Snapshot(model).corpora:
         counter = GapCounter(Reference(corpus))
@@ -86,7 +87,9 @@ def main() -> None:
     parser.add_argument("sentences")
     arguments = parser.parse_args()
     texts = list(read_lines(arguments.sentences))
-    np.savez(WEIGHTS_FILE, **fit(*count_gaps(arguments.model, texts))._asdict())
+    np.savez(
+        ENGLISH.checking.preposition_weights, **fit(*count_gaps(arguments.model, texts))._asdict()
+    )
 
 
 if __name__ == "__main__":

@@ -52,6 +52,10 @@ class PhraseSettings(Section, frozen=True):
     max_skip_piece: Annotated[int, Meta(ge=1, le=3)]
 
 
+class TranslationSettings(Section, frozen=True):
+    method: Literal["fitted", "tables"]
+
+
 class PatternSettings(Section, frozen=True):
     proximity: Annotated[int, Meta(ge=1, le=20)]
     context: Annotated[int, Meta(ge=1, le=4)]
@@ -78,6 +82,7 @@ class Settings(Section, frozen=True):
     text: TextSettings
     alignment: AlignmentSettings
     phrases: PhraseSettings
+    translation: TranslationSettings
     patterns: PatternSettings
     collocations: CollocationSettings
     association: AssociationSettings
@@ -100,14 +105,26 @@ def read_config(config: str | Path | None) -> Layer:
     path = named.get(str(config), Path(config))
     if not path.is_file():
         names = ", ".join(sorted(named))
-        raise UsageError(f"the config {config} is neither a file nor one of {names}")
+        raise UsageError(
+            "no-config",
+            "the config {config} is neither a file nor one of {names}",
+            config=str(config),
+            names=names,
+        )
     try:
         layer = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
-        raise UsageError(f"{path} is not TOML in UTF-8: {error}") from error
+        raise UsageError(
+            "not-toml", "{file} is not TOML in UTF-8: {cause}", file=str(path), cause=str(error)
+        ) from error
     for name, section in layer.items():
         if not isinstance(section, dict):
-            raise UsageError(f"{path}: the key `{name}` is unknown outside a [section]")
+            raise UsageError(
+                "key-outside-section",
+                "{file}: the key `{key}` is unknown outside a [section]",
+                file=str(path),
+                key=name,
+            )
     return layer
 
 
@@ -130,4 +147,5 @@ def _combine(*layers: Layer) -> Settings:
     try:
         return msgspec.convert(merged, Settings)
     except msgspec.ValidationError as error:
-        raise UsageError(f"bad setting: {str(error).replace('`$.', '`')}") from error
+        cause = str(error).replace("`$.", "`")
+        raise UsageError("bad-setting", "bad setting: {cause}", cause=cause) from error

@@ -38,6 +38,8 @@ DISTINCT_WORDS = Cost(200)
 """The most that any stage holds for a store's word table."""
 MERGED_WORDS = Cost(600)
 """The words of the shards that are being merged."""
+FIELD_VALUES = Cost(48)
+"""Sorting the values of fields, beside their own bytes."""
 LEMMA_BYTES = Cost(48)
 """Indexing lemmas by their characters."""
 

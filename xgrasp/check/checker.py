@@ -11,7 +11,6 @@ from xgrasp.check.reference import Reference
 from xgrasp.check.results import Caveat, Check, Suggestion
 from xgrasp.check.style import style_of
 from xgrasp.check.word_choice import WordChoice
-from xgrasp.languages.registry import analyzer
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
 
@@ -35,8 +34,7 @@ class Checker:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         snapshot.require_english()
         references = [Reference(corpus) for corpus in snapshot.corpora]
-        raw = settings.changed(text={"tokens": "raw"})
-        self._analyzer = analyzer("en", raw.text)
+        self._text_settings = settings.changed(text={"tokens": "raw"}).text
         self._main, last = references[0], references[-1]
         literal = None if last.corpus.general else Literalness(snapshot, last)
         self._judges = Prepositions(references, literal), WordChoice(references, literal)
@@ -51,7 +49,7 @@ class Checker:
 
     def check(self, texts: Sequence[str], thorough: bool) -> list[Check]:
         """Check each of some texts by itself."""
-        passage = Passage(texts, self._analyzer)
+        passage = Passage(texts, self._main.store.language, self._text_settings)
         style, leniency = style_of(passage, self._main), -_THOROUGHNESS * thorough
         found: list[list[Suggestion]] = [[] for _ in texts]
         for judge in self._judges:

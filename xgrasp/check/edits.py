@@ -6,15 +6,13 @@ from typing import NamedTuple
 from xgrasp.check.passage import Passage, Token
 from xgrasp.check.results import Evidence, Fault, Suggestion, Usage
 from xgrasp.index.matcher import phrase_starts
+from xgrasp.index.sampling import evenly
 from xgrasp.index.slots import spelling_slot
-from xgrasp.languages.english.tagset import TAG_IDS
 from xgrasp.store.tokens import TokenStore
 
 MOST_REPLACEMENTS = 3
 
 _ARTICLE_SAMPLE = 2000
-_SAME_FORM = {"VBD": "VBN", "VBN": "VBD"}
-_DEGREES = {"JJR": "more", "JJS": "most"}
 
 
 class Remedy(NamedTuple):
@@ -31,20 +29,6 @@ class Finding(NamedTuple):
     suggestion: Suggestion
 
 
-def inflected(store: TokenStore, lemma: str, tag: str) -> str | None:
-    """Return the corpus's commonest spelling of a lemma with a tag, if it has one."""
-    if tag in ("VB", "VBP", "JJ"):
-        return lemma
-    words = store.lemma_words[store.lemma_id(lemma)]
-    tags = store.word_tags[words]
-    spellings = store.spellings.take(store.word_spellings[words[tags == TAG_IDS[tag]]])
-    if tag in _SAME_FORM:
-        others = store.spellings.take(store.word_spellings[words[tags == TAG_IDS[_SAME_FORM[tag]]]])
-        spellings += [spelling for spelling in others if spelling.endswith("ed")]
-    whole = (spelling for spelling in spellings if spelling[0].isalpha())
-    return next(whole, f"{_DEGREES[tag]} {lemma}" if tag in _DEGREES else None)
-
-
 def replace_word(
     store: TokenStore,
     passage: Passage,
@@ -56,7 +40,7 @@ def replace_word(
     """Suggest other words for one, with the "a" or "an" before it if the best needs the other."""
     token = passage.token(position)
     start, written = token.start, [_in_case_of(token.written, each.words) for each in remedies]
-    if passage.lemma(position - 1) == "a":
+    if passage.lemma(position - 1) in store.language.checking.articles:
         article = passage.token(position - 1)
         needed = [_article_of(store, each.words) for each in remedies]
         if needed[0] == article.written.lower():
@@ -124,6 +108,10 @@ def _in_case_of(model: str, words: str) -> str:
 def _article_of(store: TokenStore, words: str) -> str:
     """Ask the corpus, since spelling does not tell "an honest" from "a useful"."""
     places = phrase_starts(store, [spelling_slot(store, words.split()[0])])
-    before = store.words.take(places[:: len(places) // _ARTICLE_SAMPLE + 1] - 1)
-    a, an = (spelling_slot(store, each).accepts(before).sum() for each in ("a", "an"))
-    return "an" if an > a or (an == a and words[0] in "aeiou") else "a"
+    before = store.words.take(evenly(places, _ARTICLE_SAMPLE) - 1)
+    checking = store.language.checking
+    likely = checking.likely_article(words)
+    return max(
+        checking.articles,
+        key=lambda each: (spelling_slot(store, each).accepts(before).sum(), each == likely),
+    )

@@ -4,15 +4,13 @@ One small network scores each filler. It sees counts and sorts of word, and no w
 """
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.gaps import FILLERS, NOTHING, SORT_COUNT, Gaps, is_verbal
-
-WEIGHTS_FILE = Path(__file__).parent / "data" / "filling.npz"
+from xgrasp.check.gaps import FILLER_COUNT, NOTHING, SORT_COUNT, Gaps, is_verbal
+from xgrasp.languages import Language
 
 _PSEUDO_COUNT = 0.1
 _IMPOSSIBLE = -50.0
@@ -28,9 +26,10 @@ class Weights(NamedTuple):
 
 
 @cache
-def shipped_weights() -> Weights:
+def shipped_weights(language: Language) -> Weights:
     """Return the weights that `scripts/train_filling.py` fitted."""
-    with np.load(WEIGHTS_FILE) as arrays:
+    assert language.checking.preposition_weights
+    with np.load(language.checking.preposition_weights) as arrays:
         return Weights(**arrays)
 
 
@@ -40,14 +39,14 @@ def features(counts: Array, gaps: Gaps) -> Array:
     totals = smoothed.sum(axis=2, keepdims=True)
     sorts = np.eye(SORT_COUNT)
     parts = [
-        np.log(smoothed / totals * len(FILLERS)) / 2,
+        np.log(smoothed / totals * FILLER_COUNT) / 2,
         np.log1p(counts) / 3,
         np.log(totals) / 4,
         sorts[gaps.left_sort][:, :, None],
         sorts[gaps.head_sort][:, :, None],
-        np.eye(len(FILLERS))[None],
+        np.eye(FILLER_COUNT)[None],
     ]
-    shaped = [np.broadcast_to(part, (len(counts), part.shape[1], len(FILLERS))) for part in parts]
+    shaped = [np.broadcast_to(part, (len(counts), part.shape[1], FILLER_COUNT)) for part in parts]
     return np.concatenate([part.swapaxes(1, 2) for part in shaped], axis=2, dtype=np.float32)
 
 

@@ -8,18 +8,19 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.check.gaps import (
-    FILLERS,
+    FILLER_COUNT,
     NAME,
     NOUN,
     OTHER,
     PRONOUN,
     GapReader,
     Gaps,
-    filler_of,
+    fillers_of,
     is_verbal,
 )
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
+from xgrasp.index.sampling import evenly, scale_of
 
 CONTEXTS = (
     "left", "left lead", "left opener", "left head_sort", "left head_classes",
@@ -37,7 +38,7 @@ _UNKNOWN = -1
 
 class _Sample(NamedTuple):
     gaps: Gaps
-    stride: int
+    scale: float
     """One in so many of the word's tokens was looked at."""
 
 
@@ -48,11 +49,18 @@ class GapCounter:
         self._reference = reference
         store = reference.store
         fillers = np.full(len(store.word_tags), OTHER, np.uint8)
-        for filler in range(1, OTHER):
-            fillers[store.lemma_words[reference.lemma_id(FILLERS[filler])]] = filler
+        self._filler_ids = {each: at for at, each in enumerate(fillers_of(store.language)) if at}
+        for lemma, filler in self._filler_ids.items():
+            fillers[store.lemma_words[reference.lemma_id(lemma)]] = filler
         self._classes = reference.table.lemma_classes
         self.corpus = GapReader(
-            store.words, store.chunks, store.word_tags, store.word_lemmas, fillers, self._classes
+            store.language,
+            store.words,
+            store.chunks,
+            store.word_tags,
+            store.word_lemmas,
+            fillers,
+            self._classes,
         )
         self._sample = lru_cache(_REMEMBERED_SAMPLES)(self._read_sample)
 
@@ -60,23 +68,31 @@ class GapCounter:
         """Return a reader of a passage that gives the corpus's lemmas."""
         lemmas = self._reference.lemma_ids(passage.lemmas)
         lemmas[1:][lemmas[1:] == 0] = _UNKNOWN
-        fillers = np.array([filler_of(lemma) for lemma in passage.lemmas], np.uint8)
+        fillers = np.array(
+            [self._filler_ids.get(lemma, OTHER) for lemma in passage.lemmas], np.uint8
+        )
         return GapReader(
-            passage.words, passage.chunks, passage.word_tags, lemmas, fillers, self._classes
+            passage.language,
+            passage.words,
+            passage.chunks,
+            passage.word_tags,
+            lemmas,
+            fillers,
+            self._classes,
         )
 
     def counts(self, gaps: Gaps) -> Array:
         """Return the count of each filler in each of `CONTEXTS`, for each of a passage's gaps."""
-        counts = np.zeros((len(gaps.filler), len(CONTEXTS), len(FILLERS)), np.float32)
+        counts = np.zeros((len(gaps.filler), len(CONTEXTS), FILLER_COUNT), np.float32)
         for row, values in enumerate(zip(*(column.tolist() for column in gaps), strict=True)):
             for context, fillers in enumerate(self._fillers(Gaps(*values))):
-                counts[row, context] = np.bincount(fillers, minlength=len(FILLERS))
+                counts[row, context] = np.bincount(fillers, minlength=FILLER_COUNT)
         return counts
 
     def _fillers(self, gap: Gaps) -> list[Array]:
         """Return the fillers in each context. `gap` has plain numbers for its columns."""
-        after, after_stride = self._sample(GapReader.after, int(gap.left))
-        before, before_stride = self._sample(GapReader.before, int(gap.head))
+        after, after_scale = self._sample(GapReader.after, int(gap.left))
+        before, before_scale = self._sample(GapReader.before, int(gap.head))
         left, left_sort = after.left_sort == gap.left_sort, before.left_sort == gap.left_sort
         opener = before.opener == gap.opener
         modifier = opener & (before.modifier == gap.modifier)
@@ -94,7 +110,7 @@ class GapCounter:
             before.filler[follower],
             before.filler[modifier & follower],
             after.filler[left & (after.head == gap.head)]
-            if after_stride <= before_stride
+            if after_scale <= before_scale
             else before.filler[left_sort & (before.left == gap.left)],
         ]
         if not (is_verbal(gap.lead_sort) and gap.left_sort in (NOUN, NAME, PRONOUN)):
@@ -105,9 +121,8 @@ class GapCounter:
 
     def _read_sample(self, find: Callable[[GapReader, Array], Array], lemma: int) -> _Sample:
         positions = self._reference.store.postings[lemma] if lemma > 0 else np.arange(0)
-        stride = len(positions) // _SAMPLE + 1
-        gaps = find(self.corpus, positions[::stride].astype(np.int64))
-        return _Sample(self.corpus.describe(gaps), stride)
+        gaps = find(self.corpus, evenly(positions, _SAMPLE).astype(np.int64))
+        return _Sample(self.corpus.describe(gaps), scale_of(len(positions), _SAMPLE))
 
 
 def _has_like_head(gaps: Gaps, gap: Gaps) -> Array:

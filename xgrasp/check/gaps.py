@@ -1,33 +1,24 @@
 """Gaps: the places before an object where a preposition stands, or after a verb could stand."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import words_at
-from xgrasp.languages.english.tagset import (
-    ADJECTIVES,
-    CHUNK_IDS,
-    NAMES,
-    NOUNS,
-    TAG_IDS,
-    TAGS,
-    VERBS,
-)
+from xgrasp.languages import Language
+from xgrasp.languages.tagset import CHUNK_IDS, WordClass
 
-FILLERS = (
-    "", "of", "in", "to", "for", "on", "with", "by", "at", "from", "as", "about", "into", "*",
+FILLER_COUNT = 14
+NOTHING, OTHER = 0, FILLER_COUNT - 1
+
+_SORTS: tuple[WordClass, ...] = (
+    "untagged", "noun", "name", "verb", "participle", "adjective", "pronoun", "number",
 )  # fmt: skip
-"""What may fill a gap: nothing, one of the commonest prepositions, or any other."""
-NOTHING, OTHER = 0, len(FILLERS) - 1
-
-_SORTS = ((), NOUNS, NAMES, VERBS, ("VBN",), ADJECTIVES, ("PRP",), ("CD",))
 SORT_COUNT = len(_SORTS)
 UNSORTED, NOUN, NAME, VERB, PARTICIPLE, ADJECTIVE, PRONOUN, NUMBER = range(SORT_COUNT)
-_SORT_OF = {tag: sort for sort, tags in enumerate(_SORTS) for tag in tags}
-_TAG_SORTS = np.array([_SORT_OF.get(tag, UNSORTED) for tag in TAGS], np.uint8)
 
 _LONGEST_PHRASE = 6
 _BEGINS, _CONTINUES, _PREPOSITION = (CHUNK_IDS[name] for name in ("B-NP", "I-NP", "B-PP"))
@@ -56,15 +47,24 @@ class Gaps(NamedTuple):
     """of"""
 
 
-def filler_of(lemma: str) -> int:
-    """Return a preposition's index in `FILLERS`."""
-    return FILLERS.index(lemma) if lemma in FILLERS[1:] else OTHER
+def fillers_of(language: Language) -> tuple[str, ...]:
+    """Return what may fill a gap: nothing, one of the commonest prepositions, or any other."""
+    return "", *language.checking.prepositions, "*"
+
+
+@cache
+def _tag_sorts(language: Language) -> Array:
+    sorts = np.full(len(language.tagset.names), UNSORTED, np.uint8)
+    for sort, name in enumerate(_SORTS):
+        sorts[language.tagset.mask(name)] = sort
+    return sorts
 
 
 @dataclass(frozen=True)
 class GapReader:
     """Finds the gaps of a corpus or a passage. A gap is named by the position before it."""
 
+    language: Language
     words: Array
     chunks: Array
     word_tags: Array
@@ -77,7 +77,7 @@ class GapReader:
         is_filled = self._is_filled(lefts)
         starts = lefts + 1 + is_filled
         has_phrase = words_at(self.chunks, starts, 0) == _BEGINS
-        has_gerund = self.word_tags.take(words_at(self.words, starts, 0)) == TAG_IDS["VBG"]
+        has_gerund = self.language.tagset.mask("gerund").take(self._tags(starts))
         is_verb = is_verbal(self._sorts(lefts))
         return lefts.compress(np.where(is_filled, has_phrase | has_gerund, has_phrase & is_verb))
 
@@ -136,7 +136,10 @@ class GapReader:
         return positions
 
     def _sorts(self, positions: Array) -> Array:
-        return _TAG_SORTS.take(self.word_tags.take(words_at(self.words, positions, 0)))
+        return _tag_sorts(self.language).take(self._tags(positions))
+
+    def _tags(self, positions: Array) -> Array:
+        return self.word_tags.take(words_at(self.words, positions, 0))
 
     def _lemmas(self, positions: Array) -> Array:
         return self.word_lemmas.take(words_at(self.words, positions, 0))

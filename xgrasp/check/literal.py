@@ -73,7 +73,7 @@ class Literalness:
         """Return the part of each foreign word that is likeliest put as `word`, and its chance."""
         known = self._translations(word)[1]
         parts = texts
-        if self._foreign.language.code == "zh":
+        if self._foreign.language.is_found_by_characters:
             parts = [
                 text
                 if known.keys().isdisjoint(text)

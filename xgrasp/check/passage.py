@@ -7,9 +7,9 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
-from xgrasp.languages.english.sentences import split_sentences
-from xgrasp.languages.english.tagset import TAGS
-from xgrasp.languages.tokens import Analyzer
+from xgrasp.languages import Language
+from xgrasp.languages.tagset import WordClass
+from xgrasp.settings import TextSettings
 
 _BREAKS = ("\n\n", "\n\r\n", ".\n", ". ", "\n", " ")
 
@@ -30,12 +30,16 @@ class Token:
 class Passage:
     """The sentences of some texts, with a boundary before and after each."""
 
-    def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
+    def __init__(self, texts: Sequence[str], language: Language, settings: TextSettings) -> None:
+        self.language = language
         self.texts = texts
         self._sentences = [
-            (owner, *span) for owner, text in enumerate(texts) for span in _sentence_spans(text)
+            (owner, *span)
+            for owner, text in enumerate(texts)
+            for span in _sentence_spans(language, text)
         ]
-        tokens = analyzer.analyze([texts[owner][at:end] for owner, at, end in self._sentences])
+        sentences = [texts[owner][at:end] for owner, at, end in self._sentences]
+        tokens = language.analysis.analyze(sentences, settings)
         edges = tokens.sentences.offsets
         self.words: Array = np.insert(tokens.sentences.values + 1, edges, 0)
         self.chunks: Array = np.insert(tokens.chunks, edges, 0)
@@ -54,8 +58,12 @@ class Passage:
         return self.spellings[int(self.words[position])]
 
     def tag(self, position: int) -> str:
-        """Return the Penn tag at a position."""
-        return TAGS[int(self.word_tags[self.words[position]])]
+        """Return the tag at a position."""
+        return self.language.tagset.names[int(self.word_tags[self.words[position]])]
+
+    def has(self, position: int, *classes: WordClass) -> bool:
+        """Say whether the word at a position is of any of some classes."""
+        return self.language.tagset.has(self.tag(position), *classes)
 
     def sentence_of(self, positions: Array) -> Array:
         """Return the number of each position's sentence."""
@@ -76,10 +84,10 @@ class Passage:
         return Token(owner, start, start + len(written), written, lemma, tag)
 
 
-def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def _sentence_spans(language: Language, text: str) -> Iterator[tuple[int, int]]:
     """Find the sentences in the text again; splitting has changed only their white space."""
     end = 0
-    for sentence in split_sentences(text):
+    for sentence in language.sentences.split(text):
         pieces = sentence.split()
         start = text.index(pieces[0], end)
         for piece in pieces:

@@ -13,7 +13,7 @@ from xgrasp.check.filling import features, predict, shipped_weights
 from xgrasp.check.gap_counts import CONTEXTS, GapCounter
 from xgrasp.check.gaps import (
     ADJECTIVE,
-    FILLERS,
+    FILLER_COUNT,
     NAME,
     NOTHING,
     NOUN,
@@ -24,6 +24,7 @@ from xgrasp.check.gaps import (
     VERB,
     GapReader,
     Gaps,
+    fillers_of,
 )
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage
@@ -33,7 +34,7 @@ from xgrasp.check.style import Style
 from xgrasp.check.wordings import Wording, usage_of
 from xgrasp.index.counting import largest
 from xgrasp.index.equivalents import frequencies
-from xgrasp.languages.english.tagset import ADJECTIVES, NAMES, NOUNS, VERBS
+from xgrasp.languages.tagset import WordClass
 from xgrasp.store.collocations import FIRST
 
 # Scores are natural logarithms of odds.
@@ -63,10 +64,7 @@ _RELATIONS = {
     PARTICIPLE: "verb-preposition",
     ADJECTIVE: "adjective-preposition",
 }
-_LIGHT_VERBS = ("be", "have", "do", "get", "make")
-_ALSO_CONJUNCTION = FILLERS.index("as")
-_OBJECT_OPENERS = ("DT", "PRP$", "PRP", *NOUNS, *NAMES)
-_CONTENT = (*NOUNS, *VERBS, *ADJECTIVES)
+_OBJECT_OPENERS: tuple[WordClass, ...] = ("determiner", "possessive", "pronoun", "noun", "name")
 
 _Frame = tuple[Wording, Wording]
 """The words before a gap, and after it."""
@@ -79,7 +77,11 @@ class Prepositions:
         self._references = references
         self._counters = [GapCounter(reference) for reference in references]
         self._usage_of = lru_cache(_REMEMBERED_WORDINGS)(partial(usage_of, references))
+        self._language = language = references[0].store.language
+        self._fillers = fillers_of(language)
+        self._unjudged = [OTHER, *map(self._fillers.index, language.checking.conjunctions)]
         self._confusion = _confusion(references[0], literal)
+        self._confusion[:, self._unjudged] = 0
 
     def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
         """Yield a finding for each gap where another filler is far likelier to be meant."""
@@ -92,7 +94,8 @@ class Prepositions:
         counts = np.sum(list(map(GapCounter.counts, self._counters, described)), axis=0)
         ornaments = style.ornaments[passage.sentence_of(places)].clip(max=_MOST_ORNAMENTS)
         margins = self._scores(described[0], counts) - _BAR - leniency
-        is_light = [passage.lemma(place) in _LIGHT_VERBS for place in places.tolist()]
+        light_verbs = self._language.checking.light_verbs
+        is_light = [passage.lemma(place) in light_verbs for place in places.tolist()]
         margins[is_light, NOTHING] = -np.inf
         margins -= _ORNAMENT_COST * ornaments[:, None]
         for gap in np.flatnonzero(margins.max(axis=1) > 0).tolist():
@@ -107,12 +110,15 @@ class Prepositions:
         if not len(places):
             return places
         gaps = reader.describe(places)
-        return places[_can_be_judged(gaps) & ~_is_usual(self._references[0], gaps)]
+        is_known = ~np.isin(gaps.filler, self._unjudged)
+        return places[is_known & _can_be_judged(gaps) & ~_is_usual(self._references[0], gaps)]
 
     def _scores(self, gaps: Gaps, counts: Array) -> Array:
         """Return the odds that each filler was meant, against the written one."""
         rows = np.arange(len(counts))
-        chances, _ = predict(shipped_weights(), features(counts, gaps), gaps.left_sort)
+        chances, _ = predict(
+            shipped_weights(self._language), features(counts, gaps), gaps.left_sort
+        )
         odds = (
             chances * self._confusion[gaps.filler] / (chances[rows, gaps.filler, None] + _MISREAD)
         )
@@ -136,7 +142,7 @@ class Prepositions:
             if best.count >= max(_LEAST_COUNT, lead * found.count):
                 usages = [best, *(self._usage(frame, filler) for filler in ranked[1:])]
                 remedies = [
-                    Remedy(FILLERS[filler], usage)
+                    Remedy(self._fillers[filler], usage)
                     for filler, usage in zip(ranked, usages, strict=True)
                     if usage.count > found.count
                 ]
@@ -147,7 +153,7 @@ class Prepositions:
 
     def _usage(self, frame: _Frame, filler: int) -> Usage:
         before, after = frame
-        return self._usage_of((*before, *FILLERS[filler].split(), *after))
+        return self._usage_of((*before, *self._fillers[filler].split(), *after))
 
     def _edit(
         self, passage: Passage, position: int, written: int, found: Usage, remedies: list[Remedy]
@@ -167,7 +173,8 @@ def _shares(counts: Array, fillers: Array) -> Array:
 def _is_usual(main: Reference, gaps: Gaps) -> Array:
     """Say which gaps are filled as their left words' mostly are, and need no closer look."""
     is_usual = np.zeros(len(gaps.filler), np.bool_)
-    lefts, fillers = gaps.left.clip(min=0), main.lemma_ids(list(FILLERS))[gaps.filler]
+    lefts = gaps.left.clip(min=0)
+    fillers = main.lemma_ids(list(fillers_of(main.store.language)))[gaps.filler]
     for sort in _RELATIONS.keys() & gaps.left_sort.tolist():
         relation = _RELATIONS[sort]
         seen, total = (
@@ -186,17 +193,16 @@ def _can_be_judged(gaps: Gaps) -> Array:
     is_vague = (gaps.head_sort == UNSORTED) | (gaps.head_sort == NUMBER)
     is_vague |= (gaps.head_sort == NAME) & (gaps.left_sort != VERB)
     is_open = (gaps.filler != NOTHING) | (gaps.left_sort == VERB)
-    is_known = (gaps.filler != OTHER) & (gaps.filler != _ALSO_CONJUNCTION)
-    return np.asarray(is_open & is_known & ~is_vague)
+    return np.asarray(is_open & ~is_vague)
 
 
 def _frames(passage: Passage, reader: GapReader, gap: Array) -> Iterator[_Frame]:
     """Yield the contexts that may show a fault, from the narrowest to the widest."""
     left, lead, head = gap.item(), reader.leads(gap).item(), reader.heads(gap).item()
-    if passage.tag(left) in _CONTENT:
+    if passage.has(left, "noun", "verb", "adjective"):
         before = passage.lemma(left)
         yield [before], [_MOST_MODIFIERS, passage.spelling(head)]
-        if passage.tag(left) in NOUNS and passage.tag(lead) in VERBS:
+        if passage.has(left, "noun") and passage.has(lead, "verb"):
             yield [passage.lemma(lead), _MOST_MODIFIERS, before], [_OBJECT_OPENERS]
         yield [before], [_OBJECT_OPENERS]
     if reader.describe(gap).filler.item() != NOTHING:
@@ -206,14 +212,14 @@ def _frames(passage: Passage, reader: GapReader, gap: Array) -> Iterator[_Frame]
 
 def _confusion(main: Reference, literal: Literalness | None) -> Array:
     """Return how readily each filler is written (rows) when another is meant (columns)."""
-    confusion = np.zeros((len(FILLERS), len(FILLERS)))
-    uses = frequencies(main.store, main.lemma_ids(list(FILLERS))) + 1
+    fillers = fillers_of(main.store.language)
+    confusion = np.zeros((FILLER_COUNT, FILLER_COUNT))
+    uses = frequencies(main.store, main.lemma_ids(list(fillers))) + 1
     for written, meant in product(range(1, OTHER), repeat=2):
-        shared = literal.overlap(FILLERS[written], FILLERS[meant]) if literal else _NO_BITEXT
+        shared = literal.overlap(fillers[written], fillers[meant]) if literal else _NO_BITEXT
         # Writers fall back on the commoner prepositions.
         commoner = (uses[written] / uses[meant]) ** _FREQUENCY_POWER
         confusion[written, meant] = (_UNRELATED + _RELATED * shared) * commoner
     confusion[NOTHING, 1:OTHER], confusion[1:OTHER, NOTHING] = _MISSING, _NEEDLESS
-    confusion[:, _ALSO_CONJUNCTION] = 0
     np.fill_diagonal(confusion, 0)
     return confusion

@@ -7,21 +7,11 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
-from xgrasp.languages.english.tagset import (
-    ADJECTIVES,
-    ADVERBS,
-    NAMES,
-    NOUNS,
-    PUNCTUATION,
-    VERBS,
-    tag_mask,
-)
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.tokens import BOUNDARY
 
 _RARE_SHARES = (1e-7, 3e-5)
 """A word that is rarer still is most likely misspelt."""
-_IS_CONTENT = tag_mask(*NOUNS, *VERBS, *ADJECTIVES, *ADVERBS)
-_IS_ORNAMENT = tag_mask(*NAMES, "CD", *(tag for tag in PUNCTUATION if tag not in ".,"))
 
 
 class Style(NamedTuple):
@@ -37,6 +27,8 @@ def style_of(passage: Passage, reference: Reference) -> Style:
     shares = reference.shares(passage.lemmas)
     is_known = reference.lemma_ids(passage.lemmas) != BOUNDARY
     is_rare = is_known & (shares > _RARE_SHARES[0]) & (shares < _RARE_SHARES[1])
-    is_ornament = _IS_ORNAMENT[passage.word_tags] | (is_rare & _IS_CONTENT[passage.word_tags])
+    mask, tags = passage.language.tagset.mask, passage.word_tags
+    is_marked = mask("name", "number", "punctuation") & ~mask("comma", "full stop")
+    is_ornament = is_marked[tags] | (is_rare & mask(*PARTS_OF_SPEECH)[tags])
     is_word = np.arange(len(shares)) > 0
     return Style(passage.sentence_sums(is_word), passage.sentence_sums(is_ornament))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.edits import MOST_REPLACEMENTS, Finding, Remedy, inflected, replace_word
+from xgrasp.check.edits import MOST_REPLACEMENTS, Finding, Remedy, replace_word
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
@@ -144,10 +144,12 @@ class WordChoice:
 
     def _remedies(self, rivals: Rivals, ranked: list[int], word: str, tag: str) -> list[Remedy]:
         remedies: list[Remedy] = []
+        language = self._main.store.language
+        inflect, is_verb = language.morphology.inflect, language.tagset.has(tag, "verb")
         for rival in ranked:
-            forms = (inflected(each.store, rivals.words[rival], tag) for each in self._references)
+            forms = (inflect(each.store, rivals.words[rival], tag) for each in self._references)
             if len(remedies) < MOST_REPLACEMENTS and (form := next(filter(None, forms), None)):
-                particle = rivals.particle(rival, word) if tag.startswith("VB") else None
+                particle = rivals.particle(rival, word) if is_verb else None
                 usage = rivals.usage(rival, particle, word)
                 if usage.count:
                     remedies.append(Remedy(f"{form} {particle}" if particle else form, usage))

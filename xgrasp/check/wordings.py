@@ -8,13 +8,13 @@ from xgrasp.check.reference import Reference
 from xgrasp.check.results import Usage
 from xgrasp.grasp.examples import Examples
 from xgrasp.index.matcher import Step, hit_count, in_order
-from xgrasp.index.slots import Slot, tag_slot, word_slot
-from xgrasp.languages.english.tagset import ADJECTIVES
+from xgrasp.index.slots import tag_slot, word_slot
+from xgrasp.languages.tagset import WordClass
 
-Wording = Sequence[str | int | tuple[str, ...]]
-"""Words in order. A number is up to so many determiners and adjectives; a tuple, some tags."""
+Wording = Sequence[str | int | tuple[WordClass, ...]]
+"""Words in order. A number is up to so many determiners and adjectives; a tuple, some classes."""
 
-_MODIFIERS = ("DT", "PRP$", "CD", *ADJECTIVES)
+_MODIFIERS: tuple[WordClass, ...] = ("determiner", "possessive", "number", "adjective")
 
 
 def usage_of(references: Sequence[Reference], wording: Wording) -> Usage:
@@ -33,12 +33,10 @@ def usage_of(references: Sequence[Reference], wording: Wording) -> Usage:
     return Usage(" ".join(shown), count, example)
 
 
-def _step(reference: Reference, item: str | int | tuple[str, ...]) -> Step:
+def _step(reference: Reference, item: str | int | tuple[WordClass, ...]) -> Step:
+    store = reference.store
+    if isinstance(item, str):
+        return Step(word_slot(store, item))
     if isinstance(item, int):
-        return Step(tag_slot(reference.store, *_MODIFIERS), 0, item)
-    slot: Slot = (
-        word_slot(reference.store, item)
-        if isinstance(item, str)
-        else tag_slot(reference.store, *item)
-    )
-    return Step(slot)
+        return Step(tag_slot(store, *store.language.tagset.tags(*_MODIFIERS)), 0, item)
+    return Step(tag_slot(store, *store.language.tagset.tags(*item)))

@@ -8,10 +8,12 @@ from xgrasp.languages.tagset import Tagset
 
 if TYPE_CHECKING:
     from xgrasp.languages.generic.analysis import Analysis
+    from xgrasp.languages.generic.checking import Checking
     from xgrasp.languages.generic.morphology import Morphology
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
     from xgrasp.languages.generic.sentences import Sentences
+    from xgrasp.languages.generic.terminology import Terminology
 
 
 class Language:
@@ -56,7 +58,10 @@ class Language:
     citing: Part[Any] = Part()
     dictionary: Part[Any] = Part()
     usage: Part[Any] = Part()
-    checking: Part[Any] = Part()
+    checking: Part["Checking"] = Part()
+    """What `check` knows of it."""
+    terminology: Part["Terminology"] = Part()
+    """Where its terms begin and end."""
 
     def __init__(self, code: str) -> None:
         self.code = code

@@ -11,7 +11,6 @@ from alignment.arrays.ragged import Array, Ragged
 from alignment.phrases.places import Phrases
 from alignment.phrases.significance import is_significant, threshold
 from xgrasp.index.equivalents import Lexicon
-from xgrasp.languages.english.tagset import ADJECTIVES, NAMES, NOUNS, tag_mask
 from xgrasp.store.phrases import PhraseTable
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
@@ -24,11 +23,6 @@ VARIANT_SHARE = 0.1
 
 _ROWS_AT_ONCE = 1 << 18
 _EXTRACTED_SHARE = 0.3
-_JOINERS = "of and for on in to the - 's '"
-_NOT_TERMS = (
-    "above above-mentioned abovementioned aforementioned aforesaid certain following foregoing "
-    "former latter many other own precede preceding previous relevant respective said same such"
-)
 _COMMON_SHARE, _COMMON_COUNT = 5e-4, 20
 _ALIGNED_SHARE = 0.35
 
@@ -51,15 +45,16 @@ class Shapes:
         self.store = store
         word_roles = roles.word_roles(store, Lexicon(bitext, store).is_word)
         is_content = roles.is_content(word_roles) & ~_has_code(store)
-        if store.language.code != "en":
+        if not store.language.is_analysed:
             self.opens = self.closes = is_content & ~_translates_grammar(bitext, store)
             self.continues = is_content | (word_roles == roles.JOINER)
             return
-        is_content &= ~_spelled(store, _NOT_TERMS)
-        self.closes = is_content & tag_mask(*NOUNS, *NAMES)[store.word_tags]
-        modifies = is_content & tag_mask(*ADJECTIVES, "VBN", "VBG")[store.word_tags]
+        tagset, known = store.language.tagset, store.language.terminology
+        is_content &= ~_spelled(store, known.pointers)
+        self.closes = is_content & tagset.mask("noun", "name")[store.word_tags]
+        modifies = is_content & tagset.mask("adjective", "participle", "gerund")[store.word_tags]
         self.opens = self.closes | modifies
-        self.continues = self.opens | _spelled(store, _JOINERS)
+        self.continues = self.opens | _spelled(store, known.joiners)
 
     def fit(self, phrases: Phrases) -> Array:
         """Say which phrases are shaped like terms."""
@@ -133,9 +128,9 @@ def dice(both: int, first: int, second: int) -> float:
     return 2 * both / (first + second)
 
 
-def _spelled(store: TokenStore, spellings: str) -> Array:
+def _spelled(store: TokenStore, spellings: tuple[str, ...]) -> Array:
     is_listed = np.zeros(len(store.word_tags), np.bool_)
-    for spelling in spellings.split():
+    for spelling in spellings:
         is_listed[store.words_spelled(spelling)] = True
     return is_listed
 

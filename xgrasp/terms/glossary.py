@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -31,7 +30,6 @@ _WORD_COHESION = 0.01
 _COHESION_POWER = 0.25
 _MOST_VARIANTS = 5
 _EXAMPLE_TOKENS = 18
-_PLURAL = re.compile(r"(?:(?<=ss|us|ch|sh)es|(?<=x)es|(?<![su])s)$")
 
 
 def find_terms(snapshot: Snapshot, top: int, min_count: int) -> Glossary:
@@ -42,20 +40,16 @@ def find_terms(snapshot: Snapshot, top: int, min_count: int) -> Glossary:
     return Glossary(*languages, "keyness" if finder.general else "cohesion", terms)
 
 
-def singular(word: str) -> str:
-    """Return a word without a regular plural ending."""
-    return _PLURAL.sub("", word)
-
-
 class _Finder:
     def __init__(self, snapshot: Snapshot, min_count: int) -> None:
         self.bitext = bitext = snapshot.require_bitext()
-        self.general = snapshot.general.tokens if snapshot.general and bitext.english else None
+        corpora = (snapshot.generals.get(side.tokens.language.code) for side in bitext.sides[::-1])
+        self.general = next((corpus.tokens for corpus in corpora if corpus), None)
         self._shapes = Shapes(bitext, bitext.source), Shapes(bitext, bitext.target)
         self._min_count = min_count
 
     def terms(self) -> Iterator[Term]:
-        """Yield terms, best first. Chinese that was cut in two ways is one term."""
+        """Yield terms, best first. Text that was cut in two ways is one term."""
         seen = set()
         for score, candidate in self._ranked():
             spelled = "".join(self.bitext.source.lemmas[lemma] for lemma in candidate.source)
@@ -77,8 +71,8 @@ class _Finder:
                 heapq.heappush(heap, (-keyness, True, candidate))
 
     def _keyness(self, candidate: Candidate, general: TokenStore | None = None) -> float:
-        """Return how many times commoner the pair is here than its English is in `general`."""
-        is_source = self.bitext.target.language.code != "en"
+        """Return how many times commoner the pair is here than its own side is in `general`."""
+        is_source = self.general is None or self.bitext.target.language is not self.general.language
         store = self.bitext.source if is_source else self.bitext.target
         usual = 0.0
         if general is not None:
@@ -142,6 +136,7 @@ class _Finder:
     def _words(self, lemmas: Lemmas) -> set[str]:
         """Return a phrase's words in the singular, for a name's lemma may be plural: "CoVs"."""
         names = (self.bitext.target.lemmas[lemma] for lemma in lemmas)
+        singular = self.bitext.target.language.terminology.singular
         return {singular(word) for name in names for word in name.replace("-", " ").split()}
 
     def _example(self, segments: Array) -> int:

@@ -1,6 +1,5 @@
 """A phrase's occurrences in one side of a bitext."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.index.matcher import phrase_starts, words_at
+from xgrasp.index.sampling import evenly
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.terms.candidates import Lemmas, Shapes
@@ -18,7 +18,6 @@ _BOUND_SHARE = 0.6
 _MODIFIED_SHARE = 0.9
 """Like "Protection Act", a phrase that nearly always has a modifier is the end of a term."""
 _PLAIN_SHARE = 0.2
-_CHINESE_JOINERS = frozenset("的之及或与和")
 
 
 def starts_of(store: TokenStore, names: Sequence[str]) -> Array:
@@ -29,10 +28,8 @@ def starts_of(store: TokenStore, names: Sequence[str]) -> Array:
 def _slot(store: TokenStore, name: str) -> Slot:
     """Take a lemma's spellings under any lemma: in a title, "Parks" is not a plural of "park"."""
     slot = lemma_slot(store, [store.lemma_id(name)])
-    if store.language.code == "en":
-        spellings = store.spellings.take(store.word_spellings[slot.words])
-        plural = f"{name}es" if name.endswith("s") else f"{name}s"
-        for spelling in {*spellings, plural, re.sub("(?<=...[^s])s$", "", name)}:
+    if numbers := store.language.terminology.numbers(name):
+        for spelling in numbers.union(store.spellings.take(store.word_spellings[slot.words])):
             slot |= spelling_slot(store, spelling)
     return slot
 
@@ -52,7 +49,7 @@ class Uses:
         before, after = words_at(words, starts, -1), words_at(words, starts, self._width)
         if max(self._commonest(before, -1), self._commonest(after, 0)) > _BOUND_SHARE * len(starts):
             return True
-        if self._store.language.code != "en":
+        if not self._store.language.is_analysed:
             return False
         if shapes.opens[before].mean() > _MODIFIED_SHARE:
             return True
@@ -61,8 +58,7 @@ class Uses:
 
     def written(self, segments: Array) -> str:
         """Return how some segments write the phrase: in small letters and singular, if often so."""
-        starts = self._within(segments)
-        starts = starts[:: len(starts) // _SAMPLE + 1].tolist()
+        starts = evenly(self._within(segments), _SAMPLE).tolist()
         texts = Counter(map(self._text_at, starts))
         usual = [text for text in texts if texts[text] >= _PLAIN_SHARE * len(starts)]
         plainest = min(
@@ -71,15 +67,15 @@ class Uses:
         return plainest or texts.most_common(1)[0][0]
 
     def _commonest(self, neighbours: Array, edge: int) -> int:
-        """Count the commonest neighbour. Chinese is often cut amiss, so there it is a character."""
+        """Count the commonest neighbour: a character, where words are often cut amiss."""
         store = self._store
-        is_chinese = store.language.code == "zh"
-        joins = self._shapes.continues if is_chinese else self._shapes.opens
+        by_character = store.language.is_found_by_characters
+        joins = self._shapes.continues if by_character else self._shapes.opens
         lemmas, counts = tally(store.word_lemmas[neighbours[joins[neighbours]]])
         totals: Counter[str] = Counter()
         for text, count in zip(store.lemmas.take(lemmas), counts.tolist(), strict=True):
-            if text not in _CHINESE_JOINERS:
-                totals[text[edge] if is_chinese else text] += count
+            if text not in store.language.terminology.joiners:
+                totals[text[edge] if by_character else text] += count
         return max(totals.values(), default=0)
 
     def _within(self, segments: Array) -> Array:

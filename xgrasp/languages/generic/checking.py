@@ -1,0 +1,29 @@
+"""What the checker needs to know of a language, beyond its tags and relations."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xgrasp.languages.language import Language
+
+
+class Checking:
+    """A language that cannot be checked."""
+
+    prepositions: tuple[str, ...] = ()
+    """The twelve commonest, which are the ones that are judged."""
+    conjunctions: tuple[str, ...] = ()
+    """Those of them that also open clauses, and so are too often misread to be judged."""
+    preposition_weights: Path | None = None
+    """What `scripts/train_filling.py` fitted."""
+    light_verbs: tuple[str, ...] = ()
+    """Verbs that take any object and any preposition."""
+    articles: tuple[str, ...] = ()
+    """The forms of an article that depends on the sound of the next word."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
+
+    def likely_article(self, word: str) -> str:
+        """Guess from a word's spelling which of `articles` goes before it."""
+        return self.articles[0]
