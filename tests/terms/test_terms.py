@@ -9,7 +9,7 @@ import pytest
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
-from xgrasp.terms.glossary import singular
+from xgrasp.languages import get_language
 
 # A term's Chinese words, its English words, and the segments that have them.
 TERMS = [
@@ -154,4 +154,5 @@ def test_json_lines_have_one_term_each(model):
     [("covs", "cov"), ("viruses", "virus"), ("losses", "loss"), ("planes", "plane")],
 )
 def test_only_a_plural_ending_is_taken_off(plural, word):
+    singular = get_language("en").terminology.singular
     assert singular(plural) == singular(word) == word
