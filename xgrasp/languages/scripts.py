@@ -6,12 +6,12 @@ from functools import cache
 
 from xgrasp.languages.codes import is_known_language
 
-_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "\u3041-\u3096\u30a1-\u30fa"
 _THAI = "\u0e01-\u0e5b"
 _LETTERS = {
-    "zh yue": _HAN,
-    "ja": _HAN + _KANA,
+    "zh yue": HAN,
+    "ja": HAN + _KANA,
     "ko": "\uac00-\ud7a3",
     "bg ru uk": "\u0400-\u04ff",
     "el": "\u0370-\u03ff",
@@ -25,7 +25,7 @@ _LETTERS = {
 LETTER = re.compile(r"[^\W\d_]")
 LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]")
 KANA = re.compile(f"[{_KANA}]")
-SPACED_LETTER_OR_DIGIT = f"[^\\W_{_HAN}{_KANA}々ー{_THAI}]"
+SPACED_LETTER_OR_DIGIT = f"[^\\W_{HAN}{_KANA}々ー{_THAI}]"
 
 LEAST_ENGLISH_SHARE = 0.03
 """The `english_share` above which a text is taken for English."""

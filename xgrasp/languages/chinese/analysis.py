@@ -1,6 +1,7 @@
 """Cuts and annotates Chinese."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from xgrasp.languages.chinese.folding import fold
 from xgrasp.languages.generic import analysis
@@ -14,3 +15,14 @@ class Analysis(analysis.Analysis):
     def annotate(self, tokens: Tokens, settings: TextSettings) -> Tokens:
         """Give each form its lemma."""
         return replace(tokens, lemmas=[fold(form) for form in tokens.forms])
+
+    def complete(self, tokens: Tokens) -> Tokens:
+        """Fold the lemmas that were given, and the forms that have none."""
+        tokens = super().complete(tokens)
+        return replace(tokens, lemmas=[fold(lemma) for lemma in tokens.lemmas])
+
+    @cached_property
+    def _cutter(self) -> analysis.Cutter:
+        from xgrasp.languages.chinese.cutting import cut_chinese
+
+        return cut_chinese

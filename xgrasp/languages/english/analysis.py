@@ -1,6 +1,6 @@
 """Cuts and annotates English."""
 
-from functools import cache
+from functools import cache, cached_property
 
 from xgrasp.languages.english.annotating import annotator, complete
 from xgrasp.languages.generic import analysis
@@ -20,3 +20,9 @@ class Analysis(analysis.Analysis):
     def complete(self, tokens: Tokens) -> Tokens:
         """Fill in what others' annotation lacks. The words may be numbered anew."""
         return complete(tokens)
+
+    @cached_property
+    def _cutter(self) -> analysis.Cutter:
+        from xgrasp.languages.english.cutting import EnglishCutter
+
+        return EnglishCutter(self.language.code)

@@ -1,43 +1,50 @@
-"""Cuts a typed English phrase as the corpus was cut, without loading sacremoses."""
+"""Cuts an English query."""
 
-import re
-from itertools import pairwise
-
-from xgrasp.languages.english.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS
+from xgrasp.languages.english.abbreviations import ABBREVIATIONS
 from xgrasp.languages.generic import query
-from xgrasp.languages.generic.masking import ENGLISH, stand_in, token_starts
-from xgrasp.languages.generic.normalizing import normalize
 
-# Moses makes a token of any character but those of Latin, Greek and other alphabets, and . -
-_TOKEN = re.compile(r"\.{2,}|(?:[^\W_\u2e80-\ud7ff\uf900-\ufaff]|-|\.(?!\.)|(?<=\d),(?=\d))++|[^ ]")
-
-
-def split_query(text: str) -> list[str]:
-    """Return a phrase's tokens, spelled as the corpus's forms are, with their case kept.
-
-    >>> split_query("don’t tell Mr. O'Brien.")
-    ['do', "n't", 'tell', 'Mr.', "O'Brien", '.']
-    """
-    masked, places = stand_in(text, ENGLISH)
-    spaced = " ".join(
-        f"{token[:-1]} ." if _has_final_stop(token, following) else token
-        for token, following in pairwise([*_TOKEN.findall(masked), ""])
-    )
-    starts = token_starts(spaced, places).tolist()
-    return [normalize(text[start:end]) for start, end in pairwise([*starts, len(text)])]
-
-
-def _has_final_stop(token: str, following: str) -> bool:
-    word = token[:-1]
-    if not token.endswith(".") or not word.strip("."):
-        return False
-    return not (
-        word in ABBREVIATIONS
-        or (len(word) == 1 and "A" <= word <= "Z")
-        or ("." in word and any(map(str.isalpha, word)))
-        or (word in BEFORE_NUMBERS and following[:1].isdigit())
-    )
+# Treebanks cut these too, where they are typed without a space or an apostrophe.
+_FUSED = (
+    "can|not gon|na wan|na got|ta out|ta lem|me gim|me ai|nt are|nt ca|nt could|nt did|nt does|nt "
+    "do|nt had|nt has|nt have|nt is|nt should|nt was|nt were|nt wo|nt would|nt i|m i|ve that|s"
+)
+_ALSO_WORDS = ("mar", "rep", "reps", "rev")
+_SHORTENED = frozenset(map(str.lower, ABBREVIATIONS.any)).difference(_ALSO_WORDS)
 
 
 class Query(query.Query):
-    """Cuts an English query."""
+    """Knows English clitics and abbreviations."""
+
+    _fused = {word.replace("|", ""): word.index("|") for word in _FUSED.split()}  # noqa: RUF012
+
+    def tokens(self, text: str) -> list[str]:
+        """Return a text's tokens by our own rules, without asking a store.
+
+        >>> from xgrasp.languages import get_language
+        >>> get_language("en").query.tokens("don’t tell Mr. O'Brien.")
+        ['do', "n't", 'tell', 'Mr.', "O'Brien", '.']
+        """
+        from xgrasp.languages.english.masking import RULES
+        from xgrasp.languages.generic.light_cutting import cut_lightly
+
+        return cut_lightly(text, RULES, _keeps_stop)
+
+    def _is_abbreviation(self, word: str, count: query.Count) -> bool:
+        is_initial = len(word) == 1 and word.isupper() and word not in "AI"
+        return is_initial or "." in word or word.lower() in _SHORTENED
+
+
+def _keeps_stop(word: str, following: str) -> bool:
+    return (
+        word in ABBREVIATIONS.any
+        or (len(word) == 1 and "A" <= word <= "Z")
+        or (word in ABBREVIATIONS.before_numbers and following[:1].isdigit())
+        or query.is_dotted(word, following)
+    )
+
+
+def split_query(text: str) -> list[str]:
+    """Return a phrase's tokens."""
+    from xgrasp.languages import get_language
+
+    return get_language("en").query.tokens(text)

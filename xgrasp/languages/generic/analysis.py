@@ -40,6 +40,6 @@ class Analysis:
 
     @cached_property
     def _cutter(self) -> Cutter:
-        from xgrasp.languages.registry import cutter
+        from xgrasp.languages.generic.moses import MosesCutter
 
-        return cutter(self.language.code)
+        return MosesCutter(self.language.code)

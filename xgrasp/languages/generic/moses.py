@@ -1,6 +1,5 @@
 """Tokenizes with sacremoses, keeping offsets into the text as it was written."""
 
-import string
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,51 +8,70 @@ import pyarrow.compute as pc
 from sacremoses import MosesTokenizer, NonbreakingPrefixes
 
 from alignment.arrays.ragged import offsets_of, ranges
-from xgrasp.languages.english.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS
+from xgrasp.errors import UsageError
+from xgrasp.languages.generic.abbreviations import Abbreviations
 from xgrasp.languages.generic.cutting import TEXT, Parts, cut_final_marks, cut_pieces
 from xgrasp.languages.generic.masking import (
     ANY_LANGUAGE,
     BETWEEN_PIECES,
-    ENGLISH,
+    Rule,
     stand_in,
     token_starts,
 )
 from xgrasp.languages.generic.normalizing import normalize
 from xgrasp.languages.tokens import Tokens
 
+_LISTED = frozenset(NonbreakingPrefixes().available_langs.values())
 # sacremoses has no abbreviations for Korean, but knows its letters.
-LANGUAGES = frozenset([*NonbreakingPrefixes().available_langs.values(), "ko"])
+_KNOWN = _LISTED | {"ko"}
 
 # Most pieces are a word and at most one mark, and need no tokenizer.
 _MARKS = ".,;:?!"
 _PLAIN = rf"^[A-Za-z0-9]+(-[A-Za-z0-9]+)*[{_MARKS}]?$"
 
 
+def moses_abbreviations(code: str) -> Abbreviations:
+    """Return the abbreviations that sacremoses lists for a language, which may be none."""
+    listed = NonbreakingPrefixes().words(code) if code in _LISTED else ()
+    words = [line.split() for line in listed if line.strip()]
+    always = frozenset(line[0] for line in words if len(line) == 1)
+    return Abbreviations(always, always, frozenset(line[0] for line in words if len(line) > 1))
+
+
 class MosesCutter:
     """Cuts a language as sacremoses does, with the corrections of `masking`."""
 
-    def __init__(self, language: str) -> None:
-        self._moses = moses = MosesTokenizer(language)
-        self._rules = ANY_LANGUAGE
-        # sacremoses builds these sets anew for each full stop, which takes most of its time.
-        letters, small_letters = frozenset(moses.IsAlpha), frozenset(moses.IsLower)
-        moses.isanyalpha = lambda text: not letters.isdisjoint(text)
-        moses.islower = small_letters.issuperset
-        moses.NONBREAKING_PREFIXES = frozenset(moses.NONBREAKING_PREFIXES)
-        if language == "en":
-            self._rules = ENGLISH
-            moses.NONBREAKING_PREFIXES = ABBREVIATIONS.union(string.ascii_uppercase)
-            moses.NUMERIC_ONLY_PREFIXES = BEFORE_NUMBERS
-            # Otherwise "left. then" would have the word "left.".
-            moses.islower = lambda text: False
+    _rules: tuple[Rule, ...] = ANY_LANGUAGE
+    _fused: tuple[str, ...] = ()
+    """The words of only letters that the rules cut."""
+
+    def __init__(self, code: str) -> None:
+        if code not in _KNOWN:
+            raise UsageError(
+                "no-tokenizer",
+                "there is no tokenizer for the language `{language}`; put spaces between its "
+                "tokens and use --pretokenized, or choose from {known}",
+                language=code,
+                known=", ".join(sorted(_KNOWN)),
+            )
+        self._moses = moses = self._tokenizer(code)
         abbreviations = [*moses.NONBREAKING_PREFIXES, *moses.NUMERIC_ONLY_PREFIXES]
         not_plain = [f"{word}." for word in abbreviations]
-        not_plain += [word + mark for word in ("cannot", "Cannot") for mark in ("", *_MARKS)]
+        not_plain += [word + mark for word in self._fused for mark in ("", *_MARKS)]
         self._not_plain = pa.array(not_plain, TEXT)
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         """Return the texts' tokens."""
         return cut_pieces(texts, self._cut)
+
+    def _tokenizer(self, code: str) -> MosesTokenizer:
+        moses = MosesTokenizer(code)
+        # sacremoses builds these sets anew for each full stop, which takes most of its time.
+        letters, small_letters = frozenset(moses.IsAlpha), frozenset(moses.IsLower)
+        moses.isanyalpha = lambda text: not letters.isdisjoint(text)
+        moses.islower = small_letters.issuperset
+        moses.NONBREAKING_PREFIXES = frozenset(moses.NONBREAKING_PREFIXES)
+        return moses
 
     def _cut(self, pieces: pa.Array) -> Parts:
         looks_plain = pc.match_substring_regex(pieces, _PLAIN)

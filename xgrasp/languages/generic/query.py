@@ -1,30 +1,100 @@
-"""Cuts a query as the text that it is looked up in was cut."""
+"""Cuts a query as the text that it is looked up in was cut.
 
-import re
+How a word was cut can depend on its neighbours, and on whose tokenizer cut it. So the store is
+asked: a typed word stands for every run of tokens that spells it and that the store has.
+"""
+
+import math
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from xgrasp.languages.language import Language
 
+Cut = tuple[str, ...]
 Count = Callable[[Sequence[str]], int]
 """Says how often a store has some tokens in a row, in any case."""
 
+MAX_CUTS = 16
+
 
 class Query:
-    """Cuts as Moses does."""
+    """Reads typed text. It imports nothing more for plain words, which most queries are."""
+
+    _fused: dict[str, int] = {}  # noqa: RUF012
+    """The words of only letters that some tokenizer cuts, and after how many."""
 
     def __init__(self, language: "Language") -> None:
         self.language = language
 
     def cut(self, text: str, count: Count) -> list[str]:
-        """Return a query's tokens, cutting each word in the way that a store has most often."""
-        return [token for word in text.split() for token in max(self.cuts(word), key=count)]
+        """Return the cut of a text that a store has most often, or else that of each word."""
+        count = _remembering(count)
+        cuts = self.cuts(text, count)
+        return cuts[0] if len(cuts) == 1 else max(cuts, key=count)
 
-    def cuts(self, word: str) -> list[list[str]]:
-        """Return each way in which a store may hold a typed word, our own cutter's first."""
-        from xgrasp.languages.english.query import split_query
+    def cuts(self, text: str, count: Count) -> list[list[str]]:
+        """Return one or more ways in which a store may hold a text, likeliest first."""
+        count = _remembering(count)
+        best: list[tuple[float, Cut]] = [(0.0, ())]
+        for word in text.split():
+            cuts = self._word_cuts(word, count)
+            costs = [-math.log(count(cut)) for cut in cuts] if len(cuts) > 1 else [0.0]
+            longer = [
+                (so_far + cost, tokens + cut)
+                for so_far, tokens in best
+                for cost, cut in zip(costs, cuts, strict=True)
+            ]
+            best = sorted(longer, key=lambda each: each[0])[:MAX_CUTS]
+        return [list(tokens) for _, tokens in best]
 
-        own = split_query(word)
-        unhyphenated = [part for token in own for part in re.split("(-)", token) if part]
-        return [own, *(cut for cut in ([word], unhyphenated) if cut != own)] if own else [[word]]
+    def tokens(self, text: str) -> list[str]:
+        """Return a text's tokens by our own rules, without asking a store."""
+        from xgrasp.languages.generic.light_cutting import cut_lightly
+        from xgrasp.languages.generic.masking import ANY_LANGUAGE
+
+        own = self.language.recognition
+        letter = own.letter.pattern if own.has_own_script and self.language.is_spaced else None
+        return cut_lightly(text, ANY_LANGUAGE, is_dotted, letter)
+
+    def _is_abbreviation(self, word: str, count: Count) -> bool:
+        """Say whether a word that was typed without a full stop is also meant with one."""
+        return count([f"{word}."]) > count([word])
+
+    def _word_cuts(self, word: str, count: Count) -> list[Cut]:
+        own: Cut = (word,)
+        candidates = [own]
+        if not (word.isascii() and word.isalpha()) or word.lower() in self._fused:
+            from xgrasp.languages.generic.conventions import spelled_cuts
+
+            own = tuple(self.tokens(word))
+            edges = {*accumulate(map(len, own)), self._fused.get(word.lower(), 0)}
+            candidates = [own, (word,), *spelled_cuts("".join(own), edges, count)]
+        if word[-1].isalpha() and self._is_abbreviation(word, count):
+            candidates.append((f"{word}.",))
+        distinct = {tuple(map(str.lower, cut)): cut for cut in reversed(candidates) if cut}
+        cuts = list(distinct.values())[::-1]
+        if cuts == [own] and "-" not in word:
+            return cuts
+        return list(filter(count, cuts)) or [_unhyphenated(own, count)]
+
+
+def is_dotted(word: str, following: str) -> bool:
+    """Say whether a word such as "e.g" has a full stop inside, and so keeps the one after it."""
+    return "." in word and any(map(str.isalpha, word))
+
+
+def _unhyphenated(tokens: Cut, count: Count) -> Cut:
+    """Cut the compounds that a store lacks, as it may have their parts."""
+    parts = [
+        token.replace("-", " - ") if "-" in token.strip("-") and not count([token]) else token
+        for token in tokens
+    ]
+    return tuple(" ".join(parts).split())
+
+
+def _remembering(count: Count) -> Count:
+    remembered = cache(count)
+    return lambda tokens: remembered(tuple(tokens))
