@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.index.counting import runs
+from xgrasp.index.sampling import evenly, scale_of
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.roles import BREAK, is_content
 
@@ -52,17 +54,18 @@ def gather(
 ) -> Occurrences:
     """Sample some hits. Where a segment has several, the earliest in `hits` stands for it."""
     hits = [each for each in hits if len(each.tokens)] or [Hits(np.zeros((0, 1), np.int64), 0)]
-    total = sum(len(each.tokens) for each in hits)
-    scale = max(1.0, total / MAX_OCCURRENCES)
     columns = np.arange(max(each.tokens.shape[1] for each in hits))
-    samples = [
-        each.tokens.take(evenly(len(each.tokens), scale), axis=0).take(columns, axis=1, mode="clip")
-        for each in hits
-    ]
-    tokens = np.concatenate(samples, dtype=np.int64)
-    kinds = np.repeat([each.kind for each in hits], [len(sample) for sample in samples])
-    segments, rows = np.unique(direction.source.sentence_of(tokens[:, 0]), return_index=True)
-    return Occurrences(tokens[rows], kinds[rows], segments, scale, tuple(pieces), spans_clauses)
+    tokens = np.concatenate([each.tokens.take(columns, axis=1, mode="clip") for each in hits])
+    kinds = np.repeat([each.kind for each in hits], [len(each.tokens) for each in hits])
+    segments = direction.source.sentence_of(tokens[:, 0])
+    order = segments.argsort(kind="stable")
+    rows = order[runs(segments[order])[0]]
+    if len(rows) > MAX_OCCURRENCES:
+        # Only its links show whether a reordered use is the query's, and just a sample's are read.
+        rows = rows[kinds[rows] != REORDERED]
+    scale, rows = scale_of(len(rows), MAX_OCCURRENCES), evenly(rows, MAX_OCCURRENCES)
+    tokens = tokens[rows].astype(np.int64)
+    return Occurrences(tokens, kinds[rows], segments[rows], scale, tuple(pieces), spans_clauses)
 
 
 def content_tokens(direction: Direction, found: Occurrences) -> Array:
@@ -70,11 +73,6 @@ def content_tokens(direction: Direction, found: Occurrences) -> Array:
     needed = is_content(direction.source_roles.take(direction.source.words.take(found.tokens)))
     needed[:, 1:] &= found.tokens[:, 1:] != found.tokens[:, :-1]
     return needed
-
-
-def evenly(count: int, step: float) -> Array:
-    """Return indices below `count` that are about `step` apart."""
-    return (np.arange(round(count / step)) * step).astype(np.int64)
 
 
 def spread(first: Array, last: Array) -> Array:

@@ -148,7 +148,7 @@ def _notes(result: Translations, sample_size: int) -> Iterator[str]:
     if any(each.composed for each in translations):
         yield "A composed translation was put together from its words, and found in English text."
     if any(not (each.significant or each.composed) for each in translations):
-        yield "A weak translation is too rare to pass the significance test."
+        yield "A weak translation fails the significance test: it may be there by chance."
     if any(each.usage == "unattested" for each in translations):
         yield "Avoid an unattested translation: native English has its words, but seldom together."
     if translations and "en" not in (result.language, result.target_language):
