@@ -18,10 +18,8 @@ from pathlib import Path
 import xgrasp
 
 UNSEEN_ONE_IN = 5
-SMALL_WORDS = frozenset(
-    "a an the my your his her its our their one's sb's someone's somebody's be "
-    "to of in on for with at".split()
-)
+DETERMINERS = "a an the my your his her its our their one's sb's someone's somebody's be"
+SMALL_WORDS = frozenset(f"{DETERMINERS} to of in on for with at".split())
 
 
 def is_unseen(chinese: str) -> bool:
