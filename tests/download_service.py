@@ -13,6 +13,10 @@ class Service(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.corpora, self.files, self.faults, self.downloads = [], {}, [], []
 
+    def list_corpora(self, query):
+        del query["version"]
+        return [entry for entry in self.corpora if query.items() <= entry.items()]
+
     def offer(self, corpus, source, target, pairs, content, file="a.txt.zip"):
         path = f"/{len(self.files)}/{file}"
         self.files[path] = content
@@ -27,8 +31,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         service, address = self.server, urlsplit(self.path)
         if address.path == "/api/":
-            query = {key: value for key, value in parse_qsl(address.query) if key != "version"}
-            found = [entry for entry in service.corpora if query.items() <= entry.items()]
+            found = service.list_corpora(dict(parse_qsl(address.query)))
             return self.answer(200, json.dumps({"corpora": found}).encode())
         service.downloads.append(self.headers["Range"])
         fault = service.faults.pop(0) if service.faults else None

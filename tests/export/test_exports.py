@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from pyarrow import parquet
 from xopen import xopen
 
 import xgrasp
+from xgrasp.budget import costs
 from xgrasp.errors import BuildError, DataError, UsageError
 from xgrasp.export import budget, strings
 from xgrasp.store.paging import Pager
@@ -77,10 +77,10 @@ def test_a_phrase_with_more_translations_than_a_block_is_divided(tmp_path, monke
 
 
 def test_vocabularies_past_the_memory_name_what_they_need(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(budget, "_BYTES_A_FORM", 20 << 20)
-    with pytest.raises(BuildError, match=r"--memory \d+M") as refusal:
+    monkeypatch.setattr(costs, "EXPORT_FORMS", costs.Cost(20 << 20))
+    with pytest.raises(BuildError, match="--memory") as refusal:
         model.export_links(tmp_path / "links", memory="512M")
-    model.export_links(tmp_path / "links", memory=re.search(r"\d+M", str(refusal.value))[0])
+    model.export_links(tmp_path / "links", memory=refusal.value.parameters["size"])
     assert (tmp_path / "links").read_text().splitlines() == lines_of(model.export_links)
 
 

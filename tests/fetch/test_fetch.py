@@ -73,6 +73,14 @@ def test_the_largest_chinese_is_taken_unless_one_is_named(service, tmp_path, ask
     assert pairs_aligned_from(path, tmp_path) == 3
 
 
+def test_a_refreshed_file_keeps_its_mode_and_its_link(tmp_path, write):
+    kept = write("disk/news.zip", "old")
+    kept.chmod(0o640)
+    (tmp_path / "news.zh-en.zip").symlink_to(kept)
+    fetch_corpus("News", to=tmp_path, refresh=True)
+    assert (kept.read_bytes()[:2], kept.stat().st_mode & 0o777) == (b"PK", 0o640)
+
+
 def test_monolingual_english_is_ready_for_index(service):
     service.offer("News", "en", "", 9, gzip.compress(b"not this"), "en.tok.gz")
     service.offer("News", "en", "", 3, gzip.compress("\n".join(ENGLISH).encode()), "en.txt.gz")

@@ -6,6 +6,7 @@ from itertools import product
 from xml.etree import ElementTree
 
 import pytest
+from translate.storage import tbx
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
@@ -139,7 +140,27 @@ def test_tbx_has_each_language_with_its_variants(model, tmp_path):
         ]
         for each in marked.findall("langSet")
     }
-    assert (len(found), terms) == (5, {"zh": ["信用 卡"], "en": ["credit card", "charge plate"]})
+    assert (len(found), terms) == (5, {"zh-TW": ["信用 卡"], "en": ["credit card", "charge plate"]})
+
+
+def test_translate_toolkit_reads_the_tbx_back(model, tmp_path):
+    glossary = model.export_terms(tmp_path / "terms.tbx")
+    store = tbx.tbxfile.parsestring((tmp_path / "terms.tbx").read_bytes(), "zh-TW", "en")
+    pairs = [(unit.source, unit.target) for unit in store.units]
+    assert pairs == [(term.source, term.target) for term in glossary.terms]
+
+
+@pytest.mark.parametrize("min_count", [3, 1000])
+def test_tbx_keeps_to_the_xcs_beside_it_even_with_no_terms(model, tmp_path, min_count):
+    model.export_terms(tmp_path / "术语 1.tbx", min_count=min_count)
+    document = ElementTree.parse(tmp_path / "术语 1.tbx")
+    xcs = ElementTree.parse(tmp_path / document.findtext(".//encodingDesc/p[@type='XCSURI']"))
+    assert document.findall("text/body/termEntry/langSet/tig/term")
+    languages = {tag for each in document.iter("langSet") for tag in each.attrib.values()}
+    assert languages == {each.text for each in xcs.iter("langCode")} == {"zh-TW", "en"}
+    for each in document.iterfind(".//tig/*[@type]"):
+        allowed = xcs.find(f".//{each.tag}Spec[@name='{each.get('type')}']/contents")
+        assert allowed.get("datatype") != "picklist" or each.text in allowed.text.split()
 
 
 def test_json_lines_have_one_term_each(model):

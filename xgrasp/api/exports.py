@@ -1,7 +1,8 @@
 """Writing a model's tables, links and tokens for other programs.
 
 `output` is a file's name, a binary stream, or None for stdout. A name that ends in .gz, .xz or
-.zst is compressed, and one with .tsv, .jsonl or .parquet chooses the format if `format` does not.
+.zst is compressed, and one with .tsv, .jsonl or .parquet chooses the format. A name that promises
+another format is refused, as are the model's own files and its inputs.
 `memory` is a size such as "1G" that the export stays within; 4G if None, or more if that is needed.
 """
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from xgrasp.export.budget import Budget
-    from xgrasp.export.output import Output
+    from xgrasp.export.output import Destination, Output
     from xgrasp.store.phrases import Kind
     from xgrasp.store.snapshot import Bitext
 
@@ -40,13 +41,13 @@ class Exports(ModelBase):
         bitext, budget = self._bitext_within(memory)
         if skip_phrases and not bitext.settings.phrases.skip_phrases:
             raise ModelError(
-                "this model was built without skip-phrases; build it with `skip_phrases = true`"
+                "no-skip-phrases",
+                "this model was built without skip-phrases; build it with `skip_phrases = true`",
             )
         kinds: list[Kind] = ["contiguous", "skip"] if skip_phrases else ["contiguous"]
         lines = table_lines(bitext, kinds, RowFormatter.phrase_lines, budget)
-        _write(
-            output, format, lines, table_records(bitext, kinds, RowFormatter.phrase_columns, budget)
-        )
+        records = table_records(bitext, kinds, RowFormatter.phrase_columns, budget)
+        _write(self._destination(output, format), lines, records)
 
     def export_reordering(
         self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
@@ -57,27 +58,27 @@ class Exports(ModelBase):
         bitext, budget = self._bitext_within(memory)
         lines = table_lines(bitext, ["contiguous"], RowFormatter.reordering_lines, budget)
         records = table_records(bitext, ["contiguous"], RowFormatter.reordering_columns, budget)
-        _write(output, format, lines, records)
+        _write(self._destination(output, format), lines, records)
 
     def export_lexicon(
         self,
         output: "Output" = None,
         *,
         format: str | None = None,
-        direction: str = "f2e",
+        direction: str | None = None,
         memory: str | int | None = None,
     ) -> None:
-        """Write the word translation probabilities; for Moses, `lex.f2e` or `lex.e2f`."""
+        """Write the word translation probabilities; for Moses, `lex.f2e` or `lex.e2f`.
+
+        The direction is by default the one in the file's name, else f2e.
+        """
         from xgrasp.export.lexicon import lexicon_lines, lexicon_records
 
-        if direction not in DIRECTIONS:
-            raise UsageError(f"the direction {direction} is neither f2e nor e2f")
+        destination = self._destination(output, format)
+        direction = _choose_direction(direction, destination)
         bitext, budget = self._bitext_within(memory)
         _write(
-            output,
-            format,
-            lexicon_lines(bitext, direction, budget),
-            lexicon_records(bitext, budget),
+            destination, lexicon_lines(bitext, direction, budget), lexicon_records(bitext, budget)
         )
 
     def export_links(
@@ -88,7 +89,12 @@ class Exports(ModelBase):
 
         bitext, budget = self._bitext_within(memory)
         lines = (batch["links"] for batch in link_records(bitext, budget))
-        _write(output, format, lines, link_records(bitext, budget), line_formats=("moses", "tsv"))
+        _write(
+            self._destination(output, format, {"moses": "tsv"}),
+            lines,
+            link_records(bitext, budget),
+            ("moses", "tsv"),
+        )
 
     def export_bitext(
         self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
@@ -97,8 +103,9 @@ class Exports(ModelBase):
         from xgrasp.export.pairs import bitext_lines, bitext_records
 
         bitext, budget = self._bitext_within(memory)
-        lines = bitext_lines(bitext, budget, moses=format == "moses")
-        _write(output, format, lines, bitext_records(bitext, budget), line_formats=("moses", "tsv"))
+        destination = self._destination(output, format, {"moses": "tsv"}, default="tsv")
+        lines = bitext_lines(bitext, budget, moses=destination.format == "moses")
+        _write(destination, lines, bitext_records(bitext, budget), ("moses", "tsv"))
 
     def tokenize(
         self, lines: Iterable[str], language: str, *, escape: bool = True
@@ -112,30 +119,52 @@ class Exports(ModelBase):
             yield from batch.to_pylist()
 
     def _bitext_within(self, memory: str | int | None) -> tuple["Bitext", "Budget"]:
-        from xgrasp.budget.bound import MemoryBound
-        from xgrasp.export.budget import Budget, least_memory
+        from xgrasp.export.budget import Budget
 
-        bitext, bound = self._snapshot.require_bitext(), MemoryBound.of(memory)
-        total = bound.total if bound.is_given else max(bound.total, 2 * least_memory(bitext))
-        return bitext, Budget.within(total, bitext)
+        bitext = self._snapshot.require_bitext()
+        return bitext, Budget.within(memory, bitext)
+
+    def _destination(
+        self,
+        output: "Output",
+        format: str | None,
+        also_valid_as: dict[str, str] | None = None,
+        default: str = "moses",
+    ) -> "Destination":
+        from xgrasp.export.output import Destination
+
+        formats = list(dict.fromkeys([default, *FORMATS]))
+        return Destination(output, self._snapshot, format, formats, also_valid_as)
+
+
+def _choose_direction(asked: str | None, destination: "Destination") -> str:
+    from xgrasp.export.names import contradiction, endings
+
+    if asked not in (None, *DIRECTIONS):
+        raise UsageError(
+            "bad-direction", "the direction {direction} is neither f2e nor e2f", direction=asked
+        )
+    named, _ = endings(destination.name)
+    if named not in DIRECTIONS:
+        return asked or DIRECTIONS[0]
+    if asked not in (None, named):
+        raise contradiction(destination.name, f"lex.{asked}")
+    return named
 
 
 def _write(
-    output: "Output",
-    format: str | None,
+    destination: "Destination",
     lines: Iterator["pa.Array"],
     records: Iterator["pa.RecordBatch"],
     line_formats: tuple[str, ...] = ("moses",),
 ) -> None:
     """Write whichever of two generators the format calls for; the other never starts."""
-    from xgrasp.export.output import choose_format, opened
     from xgrasp.export.records import write_records
     from xgrasp.export.strings import write_lines
 
-    format = choose_format(format, output, FORMATS)
-    with opened(output) as file:
-        if format in line_formats:
+    with destination.opened() as file:
+        if destination.format in line_formats:
             for block in lines:
                 write_lines(block, file)
         else:
-            write_records(records, format, file)
+            write_records(records, destination.format, file)

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import UsageError
+from xgrasp.export.output import replacing_users_file
 from xgrasp.fetch import opus, tatoeba
 from xgrasp.fetch.client import Client
 from xgrasp.fetch.opus import Offer
-from xgrasp.languages.codes import language_code
+from xgrasp.fetch.varieties import standard_tag
 from xgrasp.resources import cache_folder
-from xgrasp.store.writing import replacing
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.+-]{0,99}", re.ASCII)
-_LANGUAGE = re.compile(r"[A-Za-z]{2,12}(?:[-_][A-Za-z0-9]{2,8})?")
 _ABANDONED_SECONDS = 600
 
 
@@ -55,7 +54,11 @@ def fetch_corpus(
     """Download a corpus unless it is there already. The arguments are those of `xgrasp fetch`."""
     languages = _languages(src_lang, tgt_lang, monolingual)
     if not _NAME.fullmatch(name):
-        raise UsageError(f"{name!r} is not a corpus's name; `xgrasp fetch` lists them")
+        raise UsageError(
+            "bad-corpus-name",
+            "{name!r} is not a corpus's name; `xgrasp fetch` lists them",
+            name=name,
+        )
     from_tatoeba = name.lower() == tatoeba.NAME.lower()
     suffixes = (".tsv", ".txt") if from_tatoeba else (".zip", ".txt.gz")
     folder = cache_folder() / "downloads" if to is None else Path(to)
@@ -66,7 +69,7 @@ def fetch_corpus(
         client = Client(progress or Progress())
         offer = None if from_tatoeba else opus.choose(client, name, languages)
         _prepare(path)
-        with replacing(path) as partial:
+        with replacing_users_file(path) as partial:
             if offer is None:
                 tatoeba.write_corpus(client, languages, partial)
             else:
@@ -75,15 +78,12 @@ def fetch_corpus(
 
 
 def _languages(source: str, target: str, monolingual: bool) -> tuple[str, ...]:
-    tags = (target,) if monolingual else (source, target)
-    for tag in tags:
-        if not _LANGUAGE.fullmatch(tag):
-            raise UsageError(f"{tag!r} is not a language code, such as zh, zh_TW or de")
-    languages = tuple(
-        tag.replace("-", "_") if re.search("[-_]", tag) else language_code(tag) for tag in tags
-    )
+    languages = tuple(map(standard_tag, (target,) if monolingual else (source, target)))
     if len(set(languages)) < len(languages):
-        raise UsageError("--src-lang and --tgt-lang are the same; --monolingual takes one language")
+        raise UsageError(
+            "same-fetch-languages",
+            "--src-lang and --tgt-lang are the same; --monolingual takes one language",
+        )
     return languages
 
 

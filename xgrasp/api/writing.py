@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import DataError, QueryError, UsageError
+from xgrasp.errors import DataError, QueryError
 
 if TYPE_CHECKING:
     from xgrasp.check.checker import Checker
@@ -38,7 +38,7 @@ class WritingTools(ModelBase):
         size = 0
         for text in [texts] if isinstance(texts, str) else texts:
             if fault := text_fault(text):
-                raise QueryError(fault)
+                raise fault
             batch.append(text)
             size += len(text) + 1
             if size >= MAX_TEXT_CHARACTERS:
@@ -67,7 +67,7 @@ class WritingTools(ModelBase):
         from xgrasp.terms.glossary import find_terms
 
         if top < 0 or min_count < 1:
-            raise QueryError("top must be 0 or more, and min_count 1 or more")
+            raise QueryError("bad-term-limits", "top must be 0 or more, and min_count 1 or more")
         return find_terms(self._snapshot, top, min_count)
 
     def export_terms(
@@ -79,15 +79,12 @@ class WritingTools(ModelBase):
         min_count: int = MIN_TERM_COUNT,
     ) -> "Glossary":
         """Write what `terms` gives in one of `TERM_FORMATS`, and return it."""
-        from xgrasp.export.output import choose_format, opened
-        from xgrasp.terms.files import WRITERS
+        from xgrasp.export.output import Destination
+        from xgrasp.terms.files import write_glossary
 
-        format = choose_format(format, output, TERM_FORMATS)
-        with opened(output) as file:
-            if format == "xlsx" and file.isatty():
-                raise UsageError("a workbook cannot be shown on a terminal; name a file with -o")
-            glossary = self.terms(top=top, min_count=min_count)
-            file.write(WRITERS[format](glossary))
+        destination = Destination(output, self._snapshot, format, TERM_FORMATS, {"tbx": "xml"})
+        glossary = self.terms(top=top, min_count=min_count)
+        write_glossary(glossary, self._snapshot, destination)
         return glossary
 
     @cached_property
@@ -97,16 +94,20 @@ class WritingTools(ModelBase):
         return Checker(self._snapshot, self.settings)
 
 
-def text_fault(text: str) -> str | None:
+def text_fault(text: str) -> QueryError | None:
     """Return why a text cannot be checked, if it cannot."""
     from xgrasp.check.results import MAX_TEXT_CHARACTERS
 
     if len(text) > MAX_TEXT_CHARACTERS:
-        return f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters; check it as a file"
+        return QueryError(
+            "long-text",
+            "the text is longer than {limit:,} characters; check it as a file",
+            limit=MAX_TEXT_CHARACTERS,
+        )
     try:
         text.encode()
     except UnicodeEncodeError:
-        return "the text is not valid UTF-8"
+        return QueryError("text-not-utf8", "the text is not valid UTF-8")
     return None
 
 
@@ -121,6 +122,9 @@ def _read_text(path: str | Path, encoding: str | None) -> str:
             size += len(block)
             if size > MAX_FILE_CHARACTERS:
                 raise DataError(
-                    f"{name} is longer than {MAX_FILE_CHARACTERS:,} characters; check it in parts"
+                    "long-file",
+                    "{file} is longer than {limit:,} characters; check it in parts",
+                    file=name,
+                    limit=MAX_FILE_CHARACTERS,
                 )
     return "".join(blocks)

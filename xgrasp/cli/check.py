@@ -13,6 +13,7 @@ from xgrasp.cli.common import (
     emit,
     encodable,
     encoding_option,
+    error_keys,
     json_option,
     marked,
     notice,
@@ -24,7 +25,7 @@ from xgrasp.cli.common import (
     with_model,
 )
 from xgrasp.cli.usage_output import quotation
-from xgrasp.errors import DataError, UsageError
+from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:
     from io import BufferedReader
@@ -74,10 +75,10 @@ class _Report:
         self._suggestions += len(result.suggestions)
         self._line += 1
 
-    def refuse(self, text: str, error: str) -> None:
+    def refuse(self, text: str, error: QueryError) -> None:
         notice(f"Error: line {self._line}: {error}")
         if self._as_json:
-            say_json({"text": encodable(text), "suggestions": [], "error": error})
+            say_json({"text": encodable(text), "suggestions": [], **error_keys(error)})
         self._failures += 1
         self._line += 1
 

@@ -103,12 +103,17 @@ def answer(
             refusal = {"query": encodable(line), **nothing}
             if line.strip():
                 failed = True
-                refusal |= {"error": str(error), "code": error.code, "parameters": error.parameters}
+                refusal |= error_keys(error)
                 notice(f"Error: line {number}: {error}")
             if as_json:
                 say_json(refusal)
     if failed:
         raise click.exceptions.Exit(2)
+
+
+def error_keys(error: QueryError) -> dict[str, object]:
+    """Return the keys that mark the JSON object of a refused line."""
+    return {"error": str(error), "code": error.code, "parameters": error.parameters}
 
 
 def emit(result: Result, show: Callable[[Result], None], as_json: bool) -> None:

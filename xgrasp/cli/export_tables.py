@@ -46,9 +46,8 @@ def reordering(folder: str | None, **options: Any) -> None:
 @click.option(
     "--direction",
     type=click.Choice(DIRECTIONS),
-    default="f2e",
-    show_default=True,
-    help="Moses's lex.f2e has `t s w(t|s)`, lex.e2f `s t w(s|t)`. Other formats have both.",
+    help="Moses's lex.f2e has `t s w(t|s)`, lex.e2f `s t w(s|t)`. Other formats have both  "
+    "[default: the one in the file's name, else f2e]",
 )
 def lexicon(folder: str | None, **options: Any) -> None:
     """Write the word translation probabilities."""

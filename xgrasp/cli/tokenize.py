@@ -21,14 +21,14 @@ def tokenize(
     """
     from xgrasp.api.opening import chosen_folder
     from xgrasp.export.new_text import tokenized
-    from xgrasp.export.output import opened
+    from xgrasp.export.output import flushed
     from xgrasp.export.strings import write_lines
     from xgrasp.readers.files.opening import read_lines
 
     # The sample has the default settings, and need not be built for them.
     is_sample = chosen_folder(folder) is None
     settings = (load_settings() if is_sample else open_model(folder).settings).text
-    with opened(None) as output:
+    with flushed() as output:
         for lines in tokenized(
             read_lines(file, encoding), lang or settings.src_lang, settings, escape
         ):

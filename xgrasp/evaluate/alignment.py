@@ -70,7 +70,9 @@ def score_bitext(
     """Score a model's links; see `Model.evaluate_alignment`."""
     reference = _read_gold(gold, base)
     if text and end:
-        raise UsageError("find the gold pairs either by --text or by --at, not by both")
+        raise UsageError(
+            "text-and-end", "find the gold pairs either by --text or by --at, not by both"
+        )
     sibling = Path(gold).parent / f"{Path(gold).stem}.tsv"
     if not (text or end) and sibling.is_file() and sibling != Path(gold):
         text = sibling
@@ -96,9 +98,18 @@ def score_file(
     reference = _read_gold(gold, base)
     size = len(reference.pairs)
     ends, count = _ends(enumerate(read_lines(links), 1), size)
-    if count < size or (count > size and end is None):
-        advice = "; say with --at whether the gold pairs are first or last" if count > size else ""
-        raise DataError(f"{links} has {count:,} lines, but {gold} has {size:,}{advice}")
+    if count < size:
+        raise _length_differs(links, count, reference)
+    if count > size and end is None:
+        raise DataError(
+            "gold-end-unknown",
+            "{file} has {lines:,} lines, but {gold} has {pairs:,}; say with --at whether the gold "
+            "pairs are first or last",
+            file=str(links),
+            lines=count,
+            gold=str(gold),
+            pairs=size,
+        )
     return _score(_parse(str(links), ends[end or "first"]), reference, end or "first", 0, {})
 
 
@@ -128,7 +139,13 @@ def _parse(name: str, lines: Iterable[tuple[int, str]]) -> list[Annotation]:
         try:
             annotations.append(parse_links(line))
         except ValueError as error:
-            raise DataError(f"{name}, line {number:,}: {error}") from error
+            raise DataError(
+                "unreadable-links",
+                "{file}, line {line:,}: {cause}",
+                file=name,
+                line=number,
+                cause=str(error),
+            ) from error
     return annotations
 
 
@@ -137,11 +154,28 @@ def _read_gold(path: str | Path, base: int | None) -> _Gold:
     pairs = _parse(str(path), enumerate(read_lines(path), 1))
     least = min((min(link) for pair in pairs for link in pair.possible), default=None)
     if least is None:
-        raise DataError(f"{path} has no links")
+        raise DataError("no-gold-links", "{file} has no links", file=str(path))
     base = min(least, 1) if base is None else base
     if least < base:
-        raise DataError(f"{path} has the position {least}, so it does not count from {base}")
+        raise DataError(
+            "wrong-gold-base",
+            "{file} has the position {position}, so it does not count from {base}",
+            file=str(path),
+            position=least,
+            base=base,
+        )
     return _Gold(str(path), [pair.shifted(-base) for pair in pairs], base)
+
+
+def _length_differs(file: str | Path, lines: int, gold: _Gold) -> DataError:
+    return DataError(
+        "gold-length-differs",
+        "{file} has {lines:,} lines, but {gold} has {pairs:,}",
+        file=str(file),
+        lines=lines,
+        gold=gold.name,
+        pairs=len(gold.pairs),
+    )
 
 
 def _ends(items: Iterator[Any], size: int) -> tuple[dict[str, list[Any]], int]:
@@ -164,7 +198,7 @@ def _model_pairs(bitext: Bitext) -> Iterator[tuple[str, str, str]]:
 def _pairs_with_text(bitext: Bitext, text: str | Path, gold: _Gold) -> list[_Pair]:
     keys = [_key(line.replace(" ||| ", "\t").split("\t")[:2]) for line in read_lines(text)]
     if len(keys) != len(gold.pairs):
-        raise DataError(f"{text} has {len(keys):,} lines, but {gold.name} has {len(gold.pairs):,}")
+        raise _length_differs(text, len(keys), gold)
     found = dict.fromkeys(keys, _LEFT_OUT)
     for source, target, links in _model_pairs(bitext):
         if (key := (source.lower(), target.lower())) in found:
@@ -179,11 +213,20 @@ def _key(sides: list[str]) -> tuple[str, ...]:
 def _pairs_at_end(bitext: Bitext, gold: _Gold, end: End | None) -> tuple[str, list[_Pair]]:
     ends, count = _ends(_model_pairs(bitext), len(gold.pairs))
     if count < len(gold.pairs):
-        raise DataError(f"the model has {count:,} pairs, but {gold.name} has {len(gold.pairs):,}")
+        raise DataError(
+            "model-shorter-than-gold",
+            "the model has {found:,} pairs, but {gold} has {pairs:,}",
+            found=count,
+            gold=gold.name,
+            pairs=len(gold.pairs),
+        )
     pairs = {name: [_Pair(*row) for row in rows] for name, rows in ends.items()}
     fitting = [name for name in pairs if _first_misfit(pairs[name], gold) is None]
     if end is None and len(fitting) == 2 and pairs["first"] != pairs["last"]:
-        raise UsageError("the gold links fit both the first and the last pairs; choose with --at")
+        raise UsageError(
+            "gold-fits-both-ends",
+            "the gold links fit both the first and the last pairs; choose with --at",
+        )
     chosen: str = end or (fitting[0] if fitting else "last")
     return chosen, pairs[chosen]
 
@@ -197,14 +240,22 @@ def _first_misfit(pairs: list[_Pair], gold: _Gold) -> int | None:
 
 def _check_tokens(pairs: list[_Pair], gold: _Gold, raw: bool) -> None:
     """Refuse to score other tokens than the gold links index. A few pairs may have been dropped."""
-    remedy = "add the gold sentences to the input, and build with --pretokenized"
     missing = pairs.count(_LEFT_OUT)
     if missing > (0 if raw else len(pairs) / 2):
         raise DataError(
-            f"{missing:,} of the {len(pairs):,} gold pairs are not in the model with the same "
-            f"tokens, the first on line {pairs.index(_LEFT_OUT) + 1:,}; {remedy}"
+            "gold-pairs-missing",
+            "{missing:,} of the {pairs:,} gold pairs are not in the model with the same tokens, "
+            "the first on line {line:,}; add the gold sentences to the input, and build with "
+            "--pretokenized",
+            missing=missing,
+            pairs=len(pairs),
+            line=pairs.index(_LEFT_OUT) + 1,
         )
     if line := _first_misfit(pairs, gold):
         raise DataError(
-            f"{gold.name}, line {line:,}: the links do not fit the model's tokens; {remedy}"
+            "gold-links-misfit",
+            "{gold}, line {line:,}: the links do not fit the model's tokens; add the gold "
+            "sentences to the input, and build with --pretokenized",
+            gold=gold.name,
+            line=line,
         )

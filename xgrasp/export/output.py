@@ -1,89 +1,132 @@
 """Where an export goes: a stream, or a file that gets its name only when it is whole."""
 
+import errno
 import os
+import stat
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from xopen import xopen
 
 from xgrasp.errors import UsageError
-from xgrasp.store.manifest import MANIFEST, STAGES
+from xgrasp.export.names import COMPRESSION_LEVELS, choose_format, endings
+from xgrasp.export.protection import check_unprotected
+from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.writing import replacing
 
 Output = str | Path | BinaryIO | None
 """A file's name, a binary stream, or None or "-" for stdout."""
 
-# Higher levels take many times as long as the export itself.
-_LEVELS = {".gz": 2, ".xz": 1, ".zst": 3, ".bz2": 9}
-# No program could open plain text under these names.
-_NOT_PLAIN_TEXT = ("doc", "docx", "ods", "parquet", "tbx", "tmx", "xlf", "xliff", "xls", "xlsx")
 
+class Destination:
+    """The output of one export, checked before any work is done."""
 
-def choose_format(format: str | None, output: Output, formats: Sequence[str]) -> str:
-    """Return the format asked for, else the one in the file's name, else the first of `formats`."""
-    if format is None:
-        name = Path(output if isinstance(output, str | Path) else "")
-        named = (name.with_suffix("") if name.suffix in _LEVELS else name).suffix[1:]
-        if named not in formats and named in _NOT_PLAIN_TEXT:
-            raise UsageError(
-                f"this cannot be written as .{named}; its formats are {', '.join(formats)}"
-            )
-        return named if named in formats else formats[0]
-    if format not in formats:
-        raise UsageError(f"the format {format} is not one of {', '.join(formats)}")
-    return format
+    def __init__(
+        self,
+        output: Output,
+        snapshot: Snapshot,
+        format: str | None,
+        formats: Sequence[str],
+        also_valid_as: Mapping[str, str] | None = None,
+    ) -> None:
+        """The last three arguments are those of `choose_format`."""
+        self._output = None if output == "-" else output
+        self.file: Path | None = None
+        """The file that is made or replaced; None for a stream, a pipe or a device."""
+        self.name = ""
+        """The name that says what the content is."""
+        if isinstance(self._output, str | Path):
+            path = Path(self._output)
+            _check_folder(path)
+            check_unprotected(path, snapshot)
+            self.file = None if _is_stream(path) else path.resolve()
+            # Through a link, it is the linked file that keeps the content.
+            is_linked = self.file is not None and path.is_symlink() and self.file.suffix
+            self.name = str(self.file if is_linked else path)
+        self.format = choose_format(self.name, format, formats, also_valid_as or {})
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        """Yield a binary file, compressed if the name says so."""
+        if not isinstance(self._output, str | Path):
+            with flushed(self._output) as stream:
+                yield stream
+            return
+        try:
+            with self._raw(Path(self._output)) as file, self._compressed(file) as stream:
+                yield stream
+        except OSError as error:
+            # The error would name the partial file, or none.
+            raise OSError(error.errno, error.strerror, str(self._output)) from error
+
+    @contextmanager
+    def _raw(self, path: Path) -> Iterator[BinaryIO]:
+        if self.file is None:
+            # Appending respects a shell's `>>`.
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_APPEND), "wb") as file:
+                yield file
+        else:
+            with replacing_users_file(self.file) as partial, partial.open("wb") as file:
+                yield file
+
+    def _compressed(self, file: BinaryIO) -> AbstractContextManager[BinaryIO]:
+        _, compression = endings(self.name)
+        if compression is None:
+            return nullcontext(file)
+        level = COMPRESSION_LEVELS[compression]
+        return xopen(file, "wb", compresslevel=level, threads=0, format=compression)
 
 
 @contextmanager
-def opened(output: Output) -> Iterator[BinaryIO]:
-    """Yield a binary file, compressed if its name ends in .gz, .xz, .zst or .bz2."""
-    if output is None or output == "-":
+def flushed(stream: BinaryIO | None = None) -> Iterator[BinaryIO]:
+    """Yield a stream, by default stdout, and flush it afterwards."""
+    if stream is None:
         sys.stdout.flush()
-        output = sys.stdout.buffer
-    if not isinstance(output, str | Path):
-        yield output
-        output.flush()
-        return
-    path = Path(output)
-    _check_name(path)
-    try:
-        with _raw(path) as file, _compressed(file, path.suffix) as stream:
-            yield stream
-    except OSError as error:
-        # The error would name the partial file, or none.
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        stream = sys.stdout.buffer
+    yield stream
+    stream.flush()
 
 
-def _check_name(path: Path) -> None:
+@contextmanager
+def replacing_users_file(path: Path) -> Iterator[Path]:
+    """Do as `replacing` does, but follow a link, and keep the old file's mode and owners."""
     real = path.resolve()
+    old = real.stat() if real.exists() else None
+    if old and not os.access(real, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    with replacing(real) as partial:
+        if old:
+            partial.touch(0o600)  # Nobody else may read it until it has the old file's mode.
+        yield partial
+        if old:
+            for owners in ((old.st_uid, -1), (-1, old.st_gid)):
+                with suppress(OSError):
+                    os.chown(partial, *owners)
+            partial.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _check_folder(path: Path) -> None:
+    real = Path(os.path.realpath(path))
+    if real.is_symlink():
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), str(path))
     if real.is_dir():
-        raise UsageError(f"{path} is a folder; give the name of a file to write")
+        raise UsageError(
+            "output-is-folder",
+            "{path} is a folder; give the name of a file to write",
+            path=str(path),
+        )
     if not real.parent.is_dir():
-        raise UsageError(f"cannot write {path}: there is no folder {real.parent}")
-    for part in (real, *real.parents):
-        if part.name in (MANIFEST, STAGES) and (part.parent / MANIFEST).exists():
-            raise UsageError(f"{path} is part of a model; give another name to write")
+        raise UsageError(
+            "no-output-folder",
+            "cannot write {path}: there is no folder {folder}",
+            path=str(path),
+            folder=str(real.parent),
+        )
 
 
-@contextmanager
-def _raw(path: Path) -> Iterator[BinaryIO]:
+def _is_stream(path: Path) -> bool:
     names_descriptor = path.parent.resolve() in (Path("/dev"), Path("/dev/fd").resolve())
-    if names_descriptor or (path.exists() and not path.is_file()):
-        # Appending respects a shell's `>>`.
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_APPEND), "wb") as file:
-            yield file
-    else:
-        with replacing(path.resolve()) as partial, partial.open("wb") as file:
-            yield file
-
-
-@contextmanager
-def _compressed(file: BinaryIO, suffix: str) -> Iterator[BinaryIO]:
-    if suffix not in _LEVELS:
-        yield file
-        return
-    with xopen(file, "wb", compresslevel=_LEVELS[suffix], threads=0, format=suffix[1:]) as stream:
-        yield stream
+    return names_descriptor or (path.exists() and not path.is_file())

@@ -16,7 +16,7 @@ from xgrasp.store.paging import Pager
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
 
-_TOKENS_A_ROW = 8
+_TOKENS_PER_ROW = 8
 """So many tokens take no more memory than a row of a table."""
 
 
@@ -58,7 +58,7 @@ def _blocks(bitext: Bitext, budget: Budget) -> Iterator[Ragged]:
         segments = bitext.segments.slice(first, first + budget.rows)
         lengths = [_extents(side, segments, budget.pager)[1] for side in sides]
         offsets = offsets_of(np.add(*lengths))[segments.offsets]
-        for run in runs(offsets, _TOKENS_A_ROW * budget.rows):
+        for run in runs(offsets, _TOKENS_PER_ROW * budget.rows):
             yield segments.slice(run.start, run.stop)
         release_pages(bitext.segments.values, bitext.segments.offsets)
 

@@ -43,8 +43,8 @@ class RowFormatter:
         self._pager = pager
         self.table = PhraseTable(bitext, kind)
         self.source = Speller.of(bitext.source, bitext.settings, pager, moses)
-        # Other languages' lemmas are only keys: Chinese ones are folded to one script.
-        lemmas = kind == "skip" and bitext.target.language.code == "en"
+        # Where words do not inflect, lemmas are only keys: Chinese ones are folded to one script.
+        lemmas = kind == "skip" and bitext.target.language.morphology.inflects
         self.target = Speller.of(bitext.target, bitext.settings, pager, moses, lemmas)
 
     def phrase_columns(self, rows: Array) -> Columns:
@@ -145,8 +145,9 @@ def table_lines(
     }
     if any(pc.index(side[0].tokens, SEPARATOR).as_py() >= 0 for side in spellers.values()):
         raise DataError(
-            f"the text has the token {SEPARATOR}, which a Moses table cannot hold; "
-            "use --format tsv, or build without --config moses to have it escaped"
+            "separator-in-text",
+            "the text has the token |||, which a Moses table cannot hold; "
+            "use --format tsv, or build without --config moses to have it escaped",
         )
     for block in LineOrder(tables, spellers, budget.rows).blocks():
         found = pa.concat_arrays([lines(*part) for part in zip(formatters, block, strict=True)])

@@ -46,7 +46,11 @@ class Client:
                 for block in response.iter_content(_BLOCK_BYTES):
                     answer += block
                     if len(answer) > _MAX_ANSWER_BYTES:
-                        raise DataError(f"the answer from {url} is too long to be a listing")
+                        raise DataError(
+                            "long-listing",
+                            "the answer from {url} is too long to be a listing",
+                            url=url,
+                        )
             return bytes(answer)
 
         return self._retrying(url, attempt)
@@ -84,10 +88,18 @@ class Client:
                 status = None if error.response is None else error.response.status_code
                 passing = status in _PASSING_STATUSES or isinstance(error, _PASSING_ERRORS)
                 cause = _cause(error, status)
-                if not passing or (pause := next(pauses, None)) is None:
+                if not passing:
                     kind = NotFoundError if status == 404 else DataError
-                    remedy = "; check the network, or try later" if passing else ""
-                    raise kind(f"cannot download {url}: {cause}{remedy}") from error
+                    raise kind(
+                        "download-refused", "cannot download {url}: {cause}", url=url, cause=cause
+                    ) from error
+                if (pause := next(pauses, None)) is None:
+                    raise DataError(
+                        "download-failed",
+                        "cannot download {url}: {cause}; check the network, or try later",
+                        url=url,
+                        cause=cause,
+                    ) from error
             self.progress.notice(f"Trying again in {pause:g} s, as {cause}.")
             time.sleep(pause)
 

@@ -12,15 +12,11 @@ import msgspec
 
 from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
-from xgrasp.languages.codes import language_code
+from xgrasp.fetch.varieties import bare, own_codes, wider_codes
 from xgrasp.readers.files.opening import input_files
 
 ADDRESS = "https://opus.nlpl.eu/opusapi/"
 
-# Each corpus names Chinese in its own way.
-_SIMPLIFIED = ("zh_cn", "zh_CN", "zh_Hans", "zhs")
-_TRADITIONAL = ("zh_tw", "zh_TW", "zh_Hant", "zh_HK", "zht")
-_CHINESE = ("zh", "cmn", *_SIMPLIFIED, *_TRADITIONAL)
 _SHORT_NAMES = {"un": "unpc", "ted": "ted2020"}
 _LICENCE = re.compile(r"^\W*licen[cs]e\s*:\s*(\S.*)", re.IGNORECASE | re.MULTILINE)
 _LICENCE_CHARACTERS = 300
@@ -40,11 +36,16 @@ class Offer:
 
 
 def offers(client: Client, languages: tuple[str, ...], name: str | None = None) -> list[Offer]:
-    """Return the latest corpora in one language or a pair, largest first."""
+    """Return the latest corpora in one language or a pair, largest first.
+
+    A corpus is listed under a wider code than was asked for only if it lacks the narrower one.
+    """
     address = os.environ.get("XGRASP_OPUS_URL") or ADDRESS
     preprocessing = "moses" if len(languages) == 2 else "mono"
     found = set()
-    for codes in product(*map(_codes, languages)):
+    for codes in product(*(own_codes(tag) + wider_codes(tag) for tag in languages)):
+        if len(set(codes)) < len(codes):
+            continue
         query = dict(zip(("source", "target"), sorted(codes), strict=False))
         query |= {"preprocessing": preprocessing, "version": "latest"}
         for entry in _entries(client, address, query | ({"corpus": name} if name else {})):
@@ -56,29 +57,70 @@ def offers(client: Client, languages: tuple[str, ...], name: str | None = None) 
                 and name in (None, offer.name)
             ):
                 found.add(offer)
-    return sorted(found, key=lambda offer: (-(offer.pairs or 0), -(offer.bytes or 0), offer.url))
+    misses = {offer: len(_widened(offer, languages)) for offer in found}
+    fewest = {offer.name: misses[offer] for offer in sorted(found, key=lambda each: -misses[each])}
+    closest = (offer for offer in found if misses[offer] == fewest[offer.name])
+    return sorted(closest, key=lambda offer: (-(offer.pairs or 0), -(offer.bytes or 0), offer.url))
 
 
 def choose(client: Client, name: str, languages: tuple[str, ...]) -> Offer:
     """Return the largest download of a corpus, whose name may be in any case."""
-    found = offers(client, languages, name)
-    listed = found or offers(client, languages)
-    wanted = (name.lower(), _SHORT_NAMES.get(name.lower()))
-    found = [offer for offer in listed if offer.name.lower() in wanted]
+    listed = offers(client, languages, name) or offers(client, languages)
+    found = _named(listed, name)
     if not found:
-        names = {offer.name.lower(): offer.name for offer in listed}
-        close = [names[match] for match in difflib.get_close_matches(name.lower(), names)]
-        raise NotFoundError(
-            f"OPUS has no corpus {name} for {'-'.join(languages)}; "
-            + (f"did you mean {' or '.join(close)}?" if close else "`xgrasp fetch` lists them")
-        )
-    pairs = dict.fromkeys("-".join(offer.languages) for offer in found)
-    if len(pairs) > 1:
+        raise _not_found(client, name, languages, listed)
+    if len(found) > 1:
         client.progress.notice(
-            f"{found[0].name} has {', '.join(pairs)}. Taking the first, which is the largest; "
+            f"{found[0].name} has {_pairs_in(found)}. Taking the first, which is the largest; "
             "give a whole code, as in --src-lang zh_TW, for another."
         )
+    if widened := _widened(found[0], languages):
+        client.progress.notice(
+            f"{found[0].name} has no {' or '.join(widened)} as such. "
+            f"Taking {_pairs_in(found[:1])}, which may hold other varieties."
+        )
     return found[0]
+
+
+def _named(listed: list[Offer], name: str) -> list[Offer]:
+    wanted = (name.lower(), _SHORT_NAMES.get(name.lower()))
+    return [offer for offer in listed if offer.name.lower() in wanted]
+
+
+def _widened(offer: Offer, languages: tuple[str, ...]) -> list[str]:
+    """Return the languages asked for that an offer has only under a wider code."""
+    return [tag for tag in languages if not set(own_codes(tag)) & set(offer.languages)]
+
+
+def _pairs_in(found: list[Offer]) -> str:
+    return ", ".join(dict.fromkeys("-".join(offer.languages) for offer in found))
+
+
+def _not_found(
+    client: Client, name: str, languages: tuple[str, ...], listed: list[Offer]
+) -> NotFoundError:
+    asked = {"name": name, "languages": "-".join(languages)}
+    any_variety = tuple(map(bare, languages))
+    if any_variety != languages and (others := _named(offers(client, any_variety), name)):
+        return NotFoundError(
+            "no-such-variety",
+            "OPUS has no corpus {name} for {languages}, but has it for {others}",
+            **asked,
+            others=_pairs_in(others),
+        )
+    names = {offer.name.lower(): offer.name for offer in listed}
+    if close := difflib.get_close_matches(name.lower(), names):
+        return NotFoundError(
+            "misspelled-corpus",
+            "OPUS has no corpus {name} for {languages}; did you mean {close}?",
+            **asked,
+            close=" or ".join(names[match] for match in close),
+        )
+    return NotFoundError(
+        "no-such-corpus",
+        "OPUS has no corpus {name} for {languages}; `xgrasp fetch` lists them",
+        **asked,
+    )
 
 
 def download(client: Client, offer: Offer, path: Path) -> None:
@@ -88,7 +130,11 @@ def download(client: Client, offer: Offer, path: Path) -> None:
     client.download(url, path)
     with path.open("rb") as stream:
         if not stream.read(2).startswith((b"PK", b"\x1f\x8b")):
-            raise DataError(f"{url} gave something other than a zip or gzip file; try later")
+            raise DataError(
+                "not-an-archive",
+                "{url} gave something other than a zip or gzip file; try later",
+                url=url,
+            )
     for file in input_files(path, url):
         with file.binary() as content:
             while content.read(1 << 20):
@@ -107,26 +153,14 @@ def licence(path: Path, name: str) -> str:
     return words or f"not stated in the file; see the page of {name} at https://opus.nlpl.eu"
 
 
-def _codes(tag: str) -> tuple[str, ...]:
-    """Return the codes under which OPUS may list a language."""
-    language, region = language_code(tag), tag.replace("-", "_").partition("_")[2]
-    if language == "zh":
-        for script in (_SIMPLIFIED, _TRADITIONAL):
-            if f"zh_{region}".lower() in map(str.lower, script):
-                return script
-        if not region:
-            return _CHINESE
-    if not region:
-        return (language,)
-    return tuple({f"{language}_{case}" for case in (region, region.lower(), region.upper())})
-
-
 def _entries(client: Client, address: str, query: dict[str, str]) -> list[dict[str, Any]]:
     try:
         answer = msgspec.json.decode(client.ask(address, query))
         return msgspec.convert(answer["corpora"], list[dict[str, Any]])
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise DataError(f"{address} did not answer with a list of corpora; try later") from error
+        raise DataError(
+            "not-a-listing", "{url} did not answer with a list of corpora; try later", url=address
+        ) from error
 
 
 def _offer(entry: dict[str, Any]) -> Offer:

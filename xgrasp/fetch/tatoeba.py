@@ -8,6 +8,7 @@ from pathlib import Path
 
 from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
+from xgrasp.fetch.varieties import bare
 from xgrasp.languages.codes import three_letter_code
 from xgrasp.readers.files.opening import single_file
 
@@ -30,6 +31,11 @@ def address() -> str:
 def write_corpus(client: Client, languages: tuple[str, ...], path: Path) -> None:
     """Write one language's sentences, or two languages' pairs with their attribution."""
     codes = list(map(three_letter_code, languages))
+    for tag, code in zip(languages, codes, strict=True):
+        if tag != bare(tag):
+            client.progress.notice(
+                f"Tatoeba has no {tag} as such. Taking {code}, of all varieties."
+            )
     with tempfile.TemporaryDirectory(prefix="xgrasp-") as scratch:
         exports = _Exports(client, Path(scratch))
         lines: Iterator[str]
@@ -40,7 +46,11 @@ def write_corpus(client: Client, languages: tuple[str, ...], path: Path) -> None
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{line}\n" for line in lines)
     if not path.stat().st_size:
-        raise DataError(f"Tatoeba has no sentences for {'-'.join(codes)}")
+        raise DataError(
+            "no-tatoeba-sentences",
+            "Tatoeba has no sentences for {languages}",
+            languages="-".join(codes),
+        )
 
 
 class _Exports:
@@ -69,7 +79,9 @@ class _Exports:
             self._client.download(url, path)
         except NotFoundError as error:
             raise NotFoundError(
-                f"Tatoeba has no {name}; it names languages in three letters, such as deu"
+                "no-tatoeba-export",
+                "Tatoeba has no {name}; it names languages in three letters, such as deu",
+                name=name,
             ) from error
         record = ""
         for line in single_file(path, url, "utf-8").lines():
@@ -81,7 +93,9 @@ class _Exports:
             if len(row) == columns and row[0].isdecimal():
                 yield row
             elif line:
-                raise DataError(f"{url} is not a Tatoeba export; try later")
+                raise DataError(
+                    "not-a-tatoeba-export", "{url} is not a Tatoeba export; try later", url=url
+                )
 
 
 def _pair_lines(exports: _Exports, source: str, target: str) -> Iterator[str]:

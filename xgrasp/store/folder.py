@@ -109,7 +109,8 @@ def damaged(path: Path, fault: str) -> ModelError:
     """Return the error for a file that is not as it was written."""
     return ModelError(
         "damaged-model",
-        "the model is damaged: {path} {fault}; build it again",
+        "the model is damaged: {path} {fault}; `xgrasp info --verify` checks every file, and "
+        "building the model again mends it",
         path=str(path),
         fault=fault,
     )

@@ -1,22 +1,38 @@
 """Writes a glossary as CSV, XLSX, TBX or JSON Lines."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from contextlib import suppress
 
+from xgrasp.errors import UsageError
+from xgrasp.export.output import Destination
 from xgrasp.export.spreadsheet import Cell, csv_bytes
 from xgrasp.results import to_json
-from xgrasp.terms.results import Glossary, Term
+from xgrasp.store.snapshot import Snapshot
+from xgrasp.terms.results import Glossary
+from xgrasp.terms.tbx import tbx_bytes, with_full_tags, xcs_bytes, xcs_name
 
 _COLUMN_WIDTHS = {
     "source": 24, "target": 36, "count": 8, "source_count": 14, "significance": 13, "score": 8,
     "inconsistent": 13, "variants": 36, "source_example": 50, "target_example": 70,
 }  # fmt: skip
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_XML_HEAD = (
-    '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n'
-)
+
+
+def write_glossary(glossary: Glossary, snapshot: Snapshot, destination: Destination) -> None:
+    """Write a glossary, and beside a TBX file the XCS file that it names, unless that is there."""
+    if destination.format == "tbx":
+        glossary = with_full_tags(glossary, snapshot)
+    with destination.opened() as file:
+        if destination.format == "xlsx" and file.isatty():
+            raise UsageError(
+                "workbook-on-terminal",
+                "a workbook cannot be shown on a terminal; name a file with -o",
+            )
+        file.write(_WRITERS[destination.format](glossary))
+    if destination.format == "tbx" and destination.file:
+        constraints = destination.file.with_name(xcs_name(glossary))
+        with suppress(FileExistsError), constraints.open("xb") as file:
+            file.write(xcs_bytes(glossary))
 
 
 def _rows(glossary: Glossary) -> Iterator[list[Cell]]:
@@ -56,47 +72,9 @@ def _as_workbook(glossary: Glossary) -> bytes:
     return file.getvalue()
 
 
-def _as_tbx(glossary: Glossary) -> bytes:
-    """Write TBX 2008, the version that most translation tools import."""
-    root = Element("martif", {"type": "TBX", "xml:lang": "en"})
-    description = SubElement(SubElement(root, "martifHeader"), "fileDesc")
-    _add(SubElement(description, "sourceDesc"), "p", f"Extracted by xgrasp, by {glossary.method}")
-    body = SubElement(SubElement(root, "text"), "body")
-    for number, term in enumerate(glossary.terms, 1):
-        _add_entry(SubElement(body, "termEntry", id=f"t{number}"), term, glossary)
-    indent(root)
-    return f"{_XML_HEAD}{tostring(root, encoding='unicode')}\n".encode()
-
-
-def _add_entry(entry: Element, term: Term, glossary: Glossary) -> None:
-    if term.inconsistent:
-        _add(entry, "note", "Translated inconsistently")
-    source, target = (
-        SubElement(entry, "langSet", {"xml:lang": language})
-        for language in (glossary.source_language, glossary.target_language)
-    )
-    _add_term(source, term.source, term.source_count, "preferred", term.source_example)
-    _add_term(target, term.target, term.count, "preferred", term.target_example)
-    for variant in term.variants:
-        _add_term(target, variant.target, variant.count, "admitted")
-
-
-def _add_term(language: Element, text: str, count: int, status: str, example: str = "") -> None:
-    group = SubElement(language, "tig")
-    _add(group, "term", text)
-    _add(group, "termNote", f"{status}Term-admn-sts", type="administrativeStatus")
-    if example:
-        _add(group, "descrip", example, type="context")
-    _add(group, "note", f"Segments: {count}")
-
-
-def _add(parent: Element, name: str, text: str, **attributes: str) -> None:
-    SubElement(parent, name, attributes).text = _NOT_XML.sub(" ", text)
-
-
-WRITERS: dict[str, Callable[[Glossary], bytes]] = {
+_WRITERS: dict[str, Callable[[Glossary], bytes]] = {
     "csv": _as_csv,
     "xlsx": _as_workbook,
-    "tbx": _as_tbx,
+    "tbx": tbx_bytes,
     "jsonl": _as_json_lines,
 }

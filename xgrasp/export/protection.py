@@ -1,0 +1,71 @@
+"""The files that an export must not replace: those of a model, and those it was built from."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from xgrasp.errors import UsageError
+from xgrasp.store.manifest import MANIFEST, STAGES, File
+from xgrasp.store.naming import locations
+from xgrasp.store.snapshot import Snapshot
+
+_MODEL_ENTRIES = (MANIFEST, STAGES, ".xgrasp.lock")
+
+
+def check_unprotected(path: Path, snapshot: Snapshot) -> None:
+    """Refuse a path that leads, by any spelling or link, to a file that must be kept."""
+    real = path.resolve()
+    if _is_in_model(real, snapshot.path):
+        raise UsageError(
+            "output-in-model",
+            "{path} is part of a model; give another name to write",
+            path=str(path),
+        )
+    if real.is_file() and (file := next(_inputs_at(real, snapshot), None)):
+        raise UsageError(
+            "output-is-input",
+            "{path} is the model's input {input}, or a copy of it; give another name to write",
+            path=str(path),
+            input=file.name,
+        )
+
+
+def _is_in_model(real: Path, model: Path) -> bool:
+    """Any model's files are known by their names; this one's also where links lead to them."""
+    own = [model / name for name in _MODEL_ENTRIES] + list((model / STAGES).glob("*"))
+    return any(
+        (part.name.lower() in _MODEL_ENTRIES and (part.parent / MANIFEST).exists())
+        or any(_is_same(part, each) for each in own)
+        for part in (real, *real.parents)
+    )
+
+
+def _inputs_at(real: Path, snapshot: Snapshot) -> Iterator[File]:
+    """An input that was edited is known by its place, and one that was moved by its content."""
+    halves = snapshot.manifest.halves.values()
+    files = [file for half in halves for each in half.inputs for file in each.files]
+    model = snapshot.path.resolve()
+    places = set(locations(real, model))
+    for file in files:
+        if places.intersection(file.locations) or _was_typed_for(real, file, model):
+            yield file
+    size = real.stat().st_size
+    if size and any(file.size in (size, None) for file in files):
+        with real.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        yield from (file for file in files if file.sha256 == digest)
+
+
+def _was_typed_for(real: Path, file: File, model: Path) -> bool:
+    """Format 1 has the path of a file or folder as it was typed, but not where that was."""
+    if file.old_name is None:
+        return False
+    typed = {start / file.old_name for start in (Path.cwd(), model.parent)}
+    return any(_is_same(part, each) for each in typed for part in (real, *real.parents))
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
