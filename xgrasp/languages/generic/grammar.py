@@ -1,0 +1,119 @@
+"""Finds the arcs between a language's tokens, and says which words can stand in a relation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import IntFlag, auto
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.languages.tagset import WordClass
+
+if TYPE_CHECKING:
+    from xgrasp.languages.generic.parser import Parser
+    from xgrasp.languages.language import Language
+    from xgrasp.languages.tokens import Tokens
+
+
+class Role(IntFlag):
+    """What a word can be in a relation. The first six are the parts that relations name."""
+
+    VERB = auto()
+    NOUN = auto()
+    ADJECTIVE = auto()
+    ADVERB = auto()
+    PREPOSITION = auto()
+    PARTICLE = auto()
+    PARTICIPLE = auto()
+    RELATIVE = auto()
+    """Stands for the noun that its clause modifies."""
+    AMOUNT = auto()
+    """Passes its relations on to the noun that it measures: "a range of services"."""
+    PARTITIVE = auto()
+    """Joins an amount to that noun."""
+
+
+_CLASSES: dict[Role, tuple[WordClass, ...]] = {
+    Role.VERB: ("verb",),
+    Role.NOUN: ("noun",),
+    Role.ADJECTIVE: ("adjective",),
+    Role.ADVERB: ("adverb",),
+    Role.PREPOSITION: ("preposition",),
+    Role.PARTICLE: ("particle",),
+    Role.PARTICIPLE: ("participle",),
+    Role.RELATIVE: ("question determiner", "question pronoun"),
+    Role.AMOUNT: ("number",),
+}
+# The coarse classes that the parser sees. It expects punctuation first, and then verbs.
+_PARSER_CLASSES: tuple[tuple[WordClass, ...], ...] = (
+    ("punctuation",),
+    ("verb", "modal"),
+    ("noun", "name", "pronoun"),
+    ("adjective",),
+    ("adverb",),
+)
+
+
+class Grammar:
+    """Has no parser, so that text keeps only the arcs that its file gives."""
+
+    weights: ClassVar[Path | None] = None
+    """What `scripts/parser_training.py` made for the language."""
+    with_role: ClassVar[dict[Role, str]] = {}
+    """Lemmas that have a role whatever their tag."""
+    without_role: ClassVar[dict[Role, str]] = {}
+    """Lemmas that lack a role in spite of their tag, as they would be no use as collocates."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
+
+    def complete(self, tokens: "Tokens") -> "Tokens":
+        """Parse tagged tokens. A sentence keeps its own arcs if each of its tokens has one."""
+        own = tokens.arcs
+        if self.weights is None or (own is not None and own.all()):
+            return tokens
+        sentences = tokens.sentences
+        arcs = self.parse(sentences, tokens.lemmas, tokens.tags)
+        if own is not None:
+            is_whole = np.diff(offsets_of(own == 0)[sentences.offsets]) == 0
+            arcs = np.where(np.repeat(is_whole, sentences.lengths), own, arcs)
+        return replace(tokens, arcs=arcs)
+
+    def parse(self, sentences: Ragged, lemmas: Sequence[str], tags: Array) -> Array:
+        """Return each token's arc, given its index in `lemmas` and `tags`. This imports numba."""
+        if self.weights is None:
+            return np.zeros(len(sentences.values), np.uint16)
+        return self._parser.parse(sentences, self.parser_words(lemmas, tags))
+
+    def parser_words(self, lemmas: Sequence[str], tags: Array) -> Array:
+        """Return words as the parser reads them."""
+        from xgrasp.languages.generic.parser import describe_words
+
+        tagset = self.language.tagset
+        classes = np.arange(len(tagset.names)) + len(_PARSER_CLASSES)
+        for number, names in enumerate(_PARSER_CLASSES):
+            classes[tagset.mask(*names)] = number
+        return describe_words(lemmas, tags, classes[tags])
+
+    def roles(self, tags: Array, words_of: Callable[[str], Array]) -> Array:
+        """Return each word's `Role` bits, given its tag and a way to find a lemma's words."""
+        tagset = self.language.tagset
+        by_tag = np.zeros(len(tagset.names), np.uint16)
+        for role, classes in _CLASSES.items():
+            by_tag[tagset.mask(*classes)] |= role.value
+        roles = by_tag.take(tags)
+        for role, lemmas in self.with_role.items():
+            roles[np.concatenate([*map(words_of, lemmas.split())])] |= role.value
+        for role, lemmas in self.without_role.items():
+            roles[np.concatenate([*map(words_of, lemmas.split())])] &= ~np.uint16(role.value)
+        return roles
+
+    @cached_property
+    def _parser(self) -> "Parser":
+        from xgrasp.languages.generic.parser import Parser
+
+        assert self.weights is not None
+        return Parser.load(self.weights)
