@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from xgrasp.languages.generic.query import MAX_CUTS, Count, Cut
 
 _RUN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+_REPEATS = re.compile(r"[^\W_]+|(.)\1*", re.DOTALL)
 _MOST_EDGES = 24
 """Trying every cut takes time that grows with the square of this."""
 
@@ -26,6 +27,8 @@ def spelled_cuts(word: str, edges: Iterable[int], count: Count) -> list[Cut]:
     Tokens can end at `edges`, and anywhere but between two letters or two digits.
     """
     stops = sorted({*edges, *(run.end() for run in _RUN.finditer(word))} - {0})
+    if len(stops) > _MOST_EDGES:
+        stops = [run.end() for run in _REPEATS.finditer(word)]
     reach = len(stops) if len(stops) <= _MOST_EDGES else 1
     starts = [0, *stops]
     cuts: dict[int, list[Cut]] = {0: [()]}

@@ -8,7 +8,8 @@ from xgrasp.languages.generic.masking import Rule, stand_in, token_starts
 from xgrasp.languages.generic.normalizing import normalize
 
 # Moses makes a token of any character but those of Latin, Greek and other alphabets, and . -
-_IN_WORD = r"[^\W_\u2e80-\ud7ff\uf900-\ufaff]|-|\.(?!\.)|(?<=\d),(?=\d)"
+_NUMBER_SIGNS = "²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛❶-➓"
+_IN_WORD = rf"[^\W_{_NUMBER_SIGNS}\u2e80-\ud7ff\uf900-\ufaff]|-|\.(?!\.)|(?<=\d),(?=\d)"
 
 
 def cut_lightly(
