@@ -9,6 +9,7 @@ from xgrasp.languages.tagset import Tagset
 if TYPE_CHECKING:
     from xgrasp.languages.generic.analysis import Analysis
     from xgrasp.languages.generic.checking import Checking
+    from xgrasp.languages.generic.grammar import Grammar
     from xgrasp.languages.generic.morphology import Morphology
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
@@ -52,7 +53,8 @@ class Language:
     """Cuts a query as its text was cut, and imports only NumPy."""
     morphology: Part["Morphology"] = Part()
     """Goes from forms to lemmas and back."""
-    grammar: Part[Any] = Part()
+    grammar: Part["Grammar"] = Part()
+    """Finds the arcs between its tokens."""
     spelling: Part[Any] = Part()
     other_tagsets: Part[Any] = Part()
     citing: Part[Any] = Part()

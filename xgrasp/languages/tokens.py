@@ -33,6 +33,8 @@ class Tokens:
     """The dictionary form. Chinese has its folded characters; other languages repeat the form."""
     tags: Array
     """The uint8 index in `tagset.TAGS`; 0 outside English."""
+    arcs: Array | None = None
+    """Each token's head and relation (see `arcs`), or None if the text is not parsed."""
 
     @classmethod
     def untagged(

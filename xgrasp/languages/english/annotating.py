@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.languages import get_language
 from xgrasp.languages.english.chunker import find_chunks
 from xgrasp.languages.english.lemmatizer import lemmatize
 from xgrasp.languages.english.tagger import builtin_tagger
@@ -52,9 +53,9 @@ def annotate(tokens: Tokens) -> Tokens:
 
 
 def complete(tokens: Tokens) -> Tokens:
-    """Fill in what tokens lack: tags that are 0, lemmas that are "", and chunks.
+    """Fill in what tokens lack: tags that are 0, lemmas that are "", chunks and arcs.
 
-    A sentence keeps its chunks if it has any. The words may be numbered anew.
+    A sentence keeps its own chunks and arcs. The words may be numbered anew.
     """
     readings, sentences, origins = _readings(tokens)
     tags = tokens.tags[tokens.sentences.values]
@@ -74,7 +75,10 @@ def complete(tokens: Tokens) -> Tokens:
         has_own = np.diff(offsets_of(tokens.chunks)[sentences.offsets]) > 0
         chunks = np.where(np.repeat(has_own, sentences.lengths), tokens.chunks, chunks)
     forms = [tokens.forms[source] for source in sources]
-    return Tokens(tokens.texts, sentences, tokens.starts, chunks, forms, lemmas, word_tags)
+    tagged = replace(
+        tokens, sentences=sentences, chunks=chunks, forms=forms, lemmas=lemmas, tags=word_tags
+    )
+    return get_language("en").grammar.complete(tagged)
 
 
 def reading_of(form: str) -> str:
