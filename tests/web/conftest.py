@@ -33,10 +33,13 @@ class Site(httpx.Client):
 
 
 @contextmanager
-def serving(folder, *options):
+def serving(folder, *options, **process_options):
     command = ["serve", "-m", str(folder), "--port", "0", "--workers", "1", *options]
     with subprocess.Popen(
-        [sys.executable, "-m", "xgrasp", *command], stdout=subprocess.PIPE, text=True
+        [sys.executable, "-m", "xgrasp", *command],
+        stdout=subprocess.PIPE,
+        text=True,
+        **process_options,
     ) as process:
         try:
             with Site(process) as site:
@@ -50,7 +53,7 @@ def serving(folder, *options):
 def serve():
     """serve(folder, "--option") returns a Site that lasts for the test."""
     with ExitStack() as stack:
-        yield lambda *arguments: stack.enter_context(serving(*arguments))
+        yield lambda *arguments, **options: stack.enter_context(serving(*arguments, **options))
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,10 @@ def wait_for(path, model):
     return "finished"
 
 
+def touch(path, model):
+    path.touch()
+
+
 def die(model):
     os._exit(1)
 

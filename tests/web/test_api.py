@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import closing
+from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -9,8 +10,8 @@ import pytest
 
 from xgrasp.cli.main import cli
 from xgrasp.results import to_json
-from xgrasp.web.commands import COMMANDS
-from xgrasp.web.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
+from xgrasp.web.api.commands import COMMANDS
+from xgrasp.web.serving.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
 
 TEXT = "Students go to school to learn knowledge."
 SAME_AS_PYTHON = {
@@ -28,7 +29,7 @@ SAME_AS_PYTHON = {
     "similar?q=role": lambda model: model.similar("role"),
     "complete?q=扮": lambda model: model.complete("扮"),
     f"check?q={TEXT}": lambda model: model.check(TEXT),
-    "info": lambda model: model.info(),
+    "info": lambda model: replace(model.info(), path=model.path.name),
 }
 
 

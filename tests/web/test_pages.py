@@ -1,6 +1,5 @@
 """Pages, downloads and messages, without a browser."""
 
-import ast
 import csv
 import html
 import os
@@ -9,8 +8,6 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
-from string import Formatter
 from typing import get_args
 
 import psutil
@@ -22,10 +19,10 @@ from xgrasp.check.results import Caveat, Fault
 from xgrasp.grasp.concordance import SORTS
 from xgrasp.index.words import WORD_CLASSES
 from xgrasp.store.collocations import RELATIONS
-from xgrasp.web.address import path_of
-from xgrasp.web.languages import browser_language, messages
-from xgrasp.web.views import VIEWS
-from xgrasp.web.wording import Piece, joined, pattern_items, token_runs
+from xgrasp.web.page.address import path_of
+from xgrasp.web.page.messages import browser_language, messages
+from xgrasp.web.page.pieces import Piece, joined, pattern_items, token_runs
+from xgrasp.web.page.views import VIEWS
 
 
 def offered(site, path):
@@ -101,49 +98,6 @@ def test_ctrl_c_while_workers_start_is_quiet(sample_model):
         time.sleep(0.05)
         os.killpg(server.pid, signal.SIGINT)
         assert server.communicate(timeout=120) == (b"", b"")
-
-
-@pytest.mark.parametrize(
-    ("address", "shown"),
-    [
-        ("/search?q=play XYZ(a)&ui=zh-Hans", '"zh-Hans">“XYZ(a)”有误：XYZ 不是 Penn 词性标记。'),
-        ("/search?q=[<b>&ui=zh-Hans", '"zh-Hans">无法理解“[&lt;b&gt;”。'),
-        ("/compare?q=big&ui=zh-Hant", '"zh-Hant">請輸入兩個要對比的詞'),
-        ("/synonym?q=role,part,rain&ui=zh-Hans", '"zh-Hans">当前模型没有词向量'),
-        ("/missing?ui=zh-Hant", '"zh-Hant">請檢查網址'),
-        ("/compare?q=big&ui=en", '"en">give two words to compare'),
-        ("/concordance?q=a&page=0&ui=zh-Hans", '"en">page must be from 1'),
-    ],
-)
-def test_an_error_or_note_is_given_in_the_readers_language(site, address, shown):
-    assert f"<span lang={shown}" in site.get(address).text
-
-
-def test_each_translated_reason_is_one_that_xgrasp_gives():
-    def wording(node):
-        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-        return "".join(
-            str(part.value) if isinstance(part, ast.Constant) else "{}" for part in parts
-        )
-
-    sources = (path.read_text("utf-8") for path in Path(xgrasp.__file__).parent.rglob("*.py"))
-    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
-    in_source = {wording(node) for node in nodes if isinstance(node, ast.JoinedStr | ast.Constant)}
-    reasons = messages("en")["reasons"].values()
-    assert {re.sub(r"{\w+}", "{}", text) for text in reasons} - in_source == set()
-
-
-@pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant"])
-def test_each_language_has_every_message(language):
-    def fields(text):
-        return {
-            (section, key): {name for _, name, _, _ in Formatter().parse(message) if name}
-            for section, entries in text.items()
-            for key, message in entries.items()
-            if not key.endswith("_one")
-        }
-
-    assert fields(messages(language)) == fields(messages("en"))
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ from contextlib import closing
 from functools import partial
 
 import pytest
-from web.pool_jobs import count_pairs, die, fail, wait_for
+from web.pool_jobs import count_pairs, die, fail, touch, wait_for
 
-from xgrasp.web import pool as pool_module
 from xgrasp.web.errors import UnavailableError
-from xgrasp.web.pool import WorkerPool
-from xgrasp.web.worker import ModelSource
+from xgrasp.web.serving import pool as pool_module
+from xgrasp.web.serving.pool import WorkerPool
+from xgrasp.web.serving.worker import ModelSource
 
 
 def started(model, size, time_limit=120):
@@ -34,6 +34,21 @@ def test_a_heavy_job_holds_up_no_other_and_the_queue_is_bounded(
 
     with started(sample_model, 2) as pool:
         asyncio.run(jobs(pool))
+
+
+def test_abandoned_jobs_are_not_run_or_are_stopped(sample_model, tmp_path, monkeypatch):
+    async def jobs(pool):
+        endless = asyncio.create_task(pool.run(partial(wait_for, tmp_path / "never")))
+        queued = asyncio.create_task(pool.run(partial(touch, tmp_path / "ran")))
+        await asyncio.sleep(0.2)
+        endless.cancel()
+        queued.cancel()
+        return await asyncio.wait_for(pool.run(count_pairs), 100)
+
+    monkeypatch.setattr(pool_module, "_GRACE_SECONDS", 0.3)
+    with started(sample_model, 1, time_limit=1000) as pool:
+        assert asyncio.run(jobs(pool)) == sample_model.info().pairs
+    assert not (tmp_path / "ran").exists()
 
 
 def test_the_pool_outlives_endless_dying_and_failing_jobs(sample_model, tmp_path):

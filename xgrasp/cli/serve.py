@@ -50,8 +50,8 @@ def serve(
     Their address is printed when they are ready. The server only reads, and picks up a rebuilt
     model by itself.
     """
-    from xgrasp.web.server import Server
-    from xgrasp.web.worker import ModelSource
+    from xgrasp.web.serving.server import Server
+    from xgrasp.web.serving.worker import ModelSource
 
     server = Server(host, port)
     source = ModelSource(open_model(folder, config).path, config)

@@ -4,22 +4,24 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from xgrasp import __version__
-from xgrasp.errors import XgraspError
-from xgrasp.web import api_routes, page_routes
-from xgrasp.web.errors import status_of
-from xgrasp.web.guard import Guard
-from xgrasp.web.pages import warm_up
-from xgrasp.web.pool import WorkerPool, default_size
-from xgrasp.web.worker import ModelSource
+from xgrasp.errors import QueryError, XgraspError
+from xgrasp.web.api import routes as api_routes
+from xgrasp.web.errors import Error, status_of
+from xgrasp.web.page import routes as page_routes
+from xgrasp.web.page.pages import warm_up
+from xgrasp.web.serving.guard import Guard
+from xgrasp.web.serving.pool import WorkerPool, default_size
+from xgrasp.web.serving.worker import ModelSource
 
 
 def create_app(
@@ -54,28 +56,44 @@ def create_app(
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (XgraspError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _error_response)
+    app.add_exception_handler(ClientDisconnect, _no_response)
     return Guard(app, hosts)
 
 
 async def _error_response(request: Request, error: Exception) -> Response:
-    status, message = _described(error)
+    status, cause = _explained(error)
     if request.scope["path"].startswith("/api/"):
-        response: Response = JSONResponse({"error": message}, status)
+        response: Response = Error.of(cause).response(status)
     else:
-        response = page_routes.error_page(request, status, message)
+        response = page_routes.error_page(request, status, Error.of(cause))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response
 
 
-def _described(error: Exception) -> tuple[int, str]:
+def _explained(error: Exception) -> tuple[int, XgraspError]:
+    """Return the status that says whose fault an exception is, and what to tell the visitor."""
     if isinstance(error, XgraspError):
-        return status_of(error), str(error)
+        return status_of(error), error
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        name = next(part for part in reversed(first["loc"]) if isinstance(part, str))
-        problem = "no such option" if first["type"] == "extra_forbidden" else first["msg"]
-        return HTTPStatus.BAD_REQUEST, f"{ascii(name)[1:-1]}: {problem}"
+        return HTTPStatus.BAD_REQUEST, _option_error(error.errors()[0])
     if isinstance(error, HTTPException):
-        return error.status_code, f"{error.detail}; /docs lists what is served"
-    return HTTPStatus.INTERNAL_SERVER_ERROR, "xgrasp failed; the server's output says where"
+        wrong_address = XgraspError(
+            "no-page", "{problem}; /docs lists what is served", problem=error.detail
+        )
+        return error.status_code, wrong_address
+    failure = XgraspError("failed", "xgrasp failed; the server's output says where")
+    return HTTPStatus.INTERNAL_SERVER_ERROR, failure
+
+
+def _option_error(fault: dict[str, Any]) -> QueryError:
+    name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+    problem = "no such option" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return QueryError(
+        "bad-option", "{option}: {problem}", option=ascii(name)[1:-1], problem=problem
+    )
+
+
+async def _no_response(request: Request, error: Exception) -> Response:
+    """Nobody is left to read it. A proxy's log would show this status too."""
+    return Response(status_code=499)

@@ -39,7 +39,9 @@ def question(q: str, choices: Sequence[str]) -> tuple[str, list[str]]:
     """Return a problem word and its choices, which may follow it in `q`."""
     words = [q.strip(), *_filled(choices)] if _filled(choices) else listed(q)
     if len(words) < 2 or not words[0]:
-        raise QueryError("give a word and its choices, such as: big, large, small, red")
+        raise QueryError(
+            "no-choices", "give a word and its choices, such as: big, large, small, red"
+        )
     return words[0], words[1:]
 
 
@@ -47,7 +49,7 @@ def word_pair(q: str, second: str | None) -> tuple[str, str]:
     """Return the two words to compare, which may both be in `q`."""
     words = _filled([q, second]) if second else listed(q)
     if len(words) != 2:
-        raise QueryError("give two words to compare, such as: strong, powerful")
+        raise QueryError("two-words", "give two words to compare, such as: strong, powerful")
     return words[0], words[1]
 
 

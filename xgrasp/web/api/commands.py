@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, create_model
@@ -16,7 +17,7 @@ from xgrasp.results import to_json
 from xgrasp.settings import CollocationSettings
 from xgrasp.thesaurus.results import Similar, Synonym
 from xgrasp.translate.results import Completions, Translations
-from xgrasp.web.address import MOST_EXAMPLES
+from xgrasp.web.page.address import MOST_EXAMPLES
 from xgrasp.web.parameters import Parameters, listed, question, word_pair
 
 Options = dict[str, Any]
@@ -69,6 +70,12 @@ _OPTIONS = {
     "thorough": _option(bool, "Find more faults, with more false alarms."),
     "top": _option(int, "How many results.", ge=1, le=_MOST_RESULTS),
 }
+
+
+def _info(model: Model) -> Info:
+    """A visitor may learn the model's name, but not where it is."""
+    info = model.info()
+    return replace(info, path=PurePath(info.path).name)
 
 
 def _take_query(options: Options) -> tuple[object, ...]:
@@ -187,7 +194,7 @@ COMMANDS = {
         "Complete the beginning of a query.",
         {"q": _query("What has been typed.", "扮演")},
     ),
-    "info": Command(Model.info, Info, "Describe the model."),
+    "info": Command(_info, Info, "Describe the model."),
 }
 
 

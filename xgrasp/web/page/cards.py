@@ -9,8 +9,8 @@ from xgrasp.check.results import Check
 from xgrasp.grasp.results import Citation, ClassPattern, Comparison, Concordance, Search
 from xgrasp.thesaurus.results import Synonym
 from xgrasp.translate.results import Span, Translation
-from xgrasp.web.lookup import Lookup
-from xgrasp.web.wording import marked_pieces
+from xgrasp.web.page.lookup import Lookup
+from xgrasp.web.page.pieces import marked_pieces
 
 _HEADER = "#separator:tab\n#html:true\n#tags:xgrasp\n"
 

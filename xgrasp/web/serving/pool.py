@@ -8,6 +8,7 @@ import asyncio
 import multiprocessing
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,13 +19,16 @@ from typing import TypeVar, cast
 from xgrasp.api.model import Model
 from xgrasp.resources import cores
 from xgrasp.web.errors import UnavailableError
-from xgrasp.web.worker import Job, ModelSource, work
+from xgrasp.web.serving.worker import Job, ModelSource, work
 
 Result = TypeVar("Result")
 
 MOST_WAITING = 1000
 _MOST_CORES = 6
 _SPARE_WORKERS = 2
+_GRACE_SECONDS = 2
+"""How long an abandoned query may run. Letting a short one end costs less than a new worker."""
+_SECONDS_BETWEEN_CHECKS = 0.1
 
 
 def default_size() -> int:
@@ -40,16 +44,24 @@ class _Worker:
         self.process.start()
         other_end.close()
 
-    def ask(self, job: Job, seconds: float) -> object:
+    def ask(self, job: Job, seconds: float, abandoned: threading.Event) -> object:
+        started = time.monotonic()
         try:
             self.connection.send(job)
-            if self.connection.poll(seconds):
-                return self.connection.recv()
+            while not self.connection.poll(min(seconds, _SECONDS_BETWEEN_CHECKS)):
+                limit = min(seconds, _GRACE_SECONDS) if abandoned.is_set() else seconds
+                if time.monotonic() - started >= limit:
+                    raise UnavailableError(
+                        "too-slow",
+                        "the query was stopped after {seconds:g} s; try a narrower one",
+                        seconds=limit,
+                    )
+            return self.connection.recv()
         except (EOFError, OSError) as error:
             raise UnavailableError(
-                "the query's process was killed, perhaps for lack of memory; try a narrower query"
+                "killed",
+                "the query's process was killed, perhaps for lack of memory; try a narrower query",
             ) from error
-        raise UnavailableError(f"the query was stopped after {seconds:g} s; try a narrower one")
 
     def end(self) -> None:
         self.process.kill()
@@ -86,22 +98,27 @@ class WorkerPool:
                 worker.end()
 
     async def run(self, job: Callable[[Model], Result]) -> Result:
-        """Return `job(model)`, or raise its error. The job and its result must be picklable."""
+        """Return `job(model)`, or raise its error. The job and its result must be picklable.
+
+        If this is cancelled, a job that is still waiting is never run, and a long one is stopped.
+        """
         if self._waiting >= MOST_WAITING:
-            raise UnavailableError("too many queries are waiting; try again shortly")
+            raise UnavailableError("busy", "too many queries are waiting; try again shortly")
         self._waiting += 1
+        abandoned = threading.Event()
         try:
-            outcome = await asyncio.wrap_future(self._threads.submit(self._ask, job))
+            outcome = await asyncio.wrap_future(self._threads.submit(self._ask, job, abandoned))
         finally:
             self._waiting -= 1
+            abandoned.set()
         if isinstance(outcome, Exception):
             raise outcome
         return cast(Result, outcome)
 
-    def _ask(self, job: Job) -> object:
+    def _ask(self, job: Job, abandoned: threading.Event) -> object:
         worker = self._idle_worker()
         try:
-            outcome = worker.ask(job, self._time_limit)
+            outcome = None if abandoned.is_set() else worker.ask(job, self._time_limit, abandoned)
         except UnavailableError:
             self._replace(worker)
             raise
@@ -115,13 +132,21 @@ class WorkerPool:
                 if worker.process.is_alive():
                     return worker
                 self._replace(worker)
-        raise UnavailableError("the server is stopping")
+        raise UnavailableError("stopping", "the server is stopping")
 
     def _replace(self, worker: _Worker) -> None:
         with self._workers_lock:
             worker.end()
             self._workers.discard(worker)
-        threading.Thread(target=self._add_worker, daemon=True).start()
+        threading.Thread(target=self._add_worker_when_possible, daemon=True).start()
+
+    def _add_worker_when_possible(self) -> None:
+        """The system may be out of descriptors or of memory for a while."""
+        while not self._closed:
+            with suppress(OSError):
+                return self._add_worker()
+            time.sleep(1)
+        return None
 
     def _add_worker(self) -> None:
         # A worker inherits this thread's mask, and so leaves Ctrl-C to the server from its start.
@@ -132,6 +157,6 @@ class WorkerPool:
             worker = _Worker(self._source, self._warm_up)
             self._workers.add(worker)
         # One that died while starting is replaced when its turn comes.
-        with suppress(EOFError):
+        with suppress(EOFError, OSError):
             worker.connection.recv()
         self._idle.put(worker)

@@ -9,11 +9,13 @@ from urllib.parse import quote
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
-from xgrasp.web import pages
-from xgrasp.web.address import Address, path_of
-from xgrasp.web.languages import LANGUAGES, TAG_STYLES, Preferences, browser_language
-from xgrasp.web.rendering import render
-from xgrasp.web.views import VIEWS
+from xgrasp.web.errors import Error
+from xgrasp.web.page import pages
+from xgrasp.web.page.address import Address, path_of
+from xgrasp.web.page.messages import LANGUAGES, TAG_STYLES, Preferences, browser_language
+from xgrasp.web.page.rendering import render
+from xgrasp.web.page.views import VIEWS
+from xgrasp.web.serving.asking import ask
 
 Asked = Annotated[Address, Query()]
 
@@ -34,13 +36,13 @@ def add_to(app: FastAPI) -> None:
     add("/docs", _docs)
 
 
-def error_page(request: Request, status: int, message: str) -> Response:
+def error_page(request: Request, status: int, error: Error) -> Response:
     """Return the view that was asked for, with what was typed and what is wrong."""
     view = _VIEW_AT.get(request.scope["path"], "lookup")
     typed = {name: request.query_params.get(name, "") for name in _TYPED_OPTIONS}
     address = Address.model_validate(typed)
     preferences = _preferences(request)
-    html = render(view, preferences, view=view, address=address, error=message, status=status)
+    html = render(view, preferences, view=view, address=address, error=error, status=status)
     return HTMLResponse(html, status)
 
 
@@ -48,19 +50,19 @@ def _view_route(view: str) -> Callable[[Request, Address], Awaitable[Response]]:
     async def route(request: Request, address: Asked) -> Response:
         if address.download:
             media_type, suffix = _DOWNLOADS[address.download]
-            content = await request.state.pool.run(partial(pages.download, view, address))
+            content = await ask(request, partial(pages.download, view, address))
             words = re.sub(r"\W+", "-", address.q[:_NAME_CHARACTERS]).strip("-")
             disposition = f"attachment; filename*=UTF-8''{view}-{quote(words)}{suffix}"
             return Response(content, 200, {"Content-Disposition": disposition}, media_type)
         job = partial(pages.page, view, address, _preferences(request))
-        return _remembering(request, await request.state.pool.run(job))
+        return _remembering(request, await ask(request, job))
 
     return route
 
 
 async def _sentences(request: Request, address: Asked) -> Response:
     job = partial(pages.sentences, address, _preferences(request))
-    return HTMLResponse(await request.state.pool.run(job))
+    return HTMLResponse(await ask(request, job))
 
 
 async def _docs(request: Request) -> Response:

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 from xgrasp.api.model import Model
 from xgrasp.errors import XgraspError
-from xgrasp.web.address import Address
-from xgrasp.web.lookup import Lookup
-from xgrasp.web.views import VIEWS
+from xgrasp.web.page.address import Address
+from xgrasp.web.page.lookup import Lookup
+from xgrasp.web.page.views import VIEWS
 
 Example = dict[str, str]
 """The options of an address."""

@@ -6,8 +6,10 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from xgrasp.errors import XgraspError
+from xgrasp.web.errors import Error
 
 MAX_ADDRESS_BYTES = 256 * 1024
 MAX_BODY_BYTES = 1024 * 1024
@@ -55,19 +57,29 @@ class Guard:
 
         app = self._app
         if scope["type"] == "http" and (refusal := self._refusal(scope)):
-            app = JSONResponse({"error": refusal[1]}, refusal[0])
+            app = Error.of(refusal[1]).response(refusal[0])
         await app(scope, receive, send_with_headers)
 
-    def _refusal(self, scope: Scope) -> tuple[HTTPStatus, str] | None:
+    def _refusal(self, scope: Scope) -> tuple[HTTPStatus, XgraspError] | None:
         headers = Headers(scope=scope)
         if not self._answers_for(headers.get("host", "")):
-            return HTTPStatus.FORBIDDEN, "this host name is not served; add it with --allow-host"
+            return HTTPStatus.FORBIDDEN, XgraspError(
+                "host-not-served", "this host name is not served; add it with --allow-host"
+            )
         if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
-            return HTTPStatus(414), f"the address is longer than {MAX_ADDRESS_BYTES:,} bytes"
+            return HTTPStatus(414), XgraspError(
+                "long-address",
+                "the address is longer than {limit:,} bytes",
+                limit=MAX_ADDRESS_BYTES,
+            )
         if "transfer-encoding" in headers:
-            return HTTPStatus.LENGTH_REQUIRED, "a body needs a Content-Length"
+            return HTTPStatus.LENGTH_REQUIRED, XgraspError(
+                "no-body-length", "a body needs a Content-Length"
+            )
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return HTTPStatus(413), f"the body is longer than {MAX_BODY_BYTES:,} bytes"
+            return HTTPStatus(413), XgraspError(
+                "long-body", "the body is longer than {limit:,} bytes", limit=MAX_BODY_BYTES
+            )
         return None
 
     def _answers_for(self, header: str) -> bool:

@@ -1,14 +1,14 @@
 """The languages of the interface, and the choice between them."""
 
-import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from string import Formatter
 from typing import Any, NamedTuple
 
 from xgrasp.grasp.noun_classes import NOUN_CLASSES
-from xgrasp.languages.english.tagset import GLOSSES
+from xgrasp.languages import get_language
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
+from xgrasp.web.errors import Error
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体", "zh-Hant": "繁體"}
 TAG_STYLES = ("plain", "penn")
@@ -26,28 +26,15 @@ class Preferences(NamedTuple):
 @cache
 def messages(language: str) -> dict[str, Any]:
     """Return the interface's text, by section. The English names of tags are the engine's own."""
-    path = Path(__file__).with_name("messages") / f"{language}.toml"
-    return {"tags": GLOSSES, "classes": NOUN_CLASSES} | tomllib.loads(path.read_text("utf-8"))
+    path = Path(__file__).parents[1] / "messages" / f"{language}.toml"
+    tags = get_language(DEFAULT_LANGUAGE).tagset.glosses
+    return {"tags": tags, "classes": NOUN_CLASSES} | tomllib.loads(path.read_text("utf-8"))
 
 
-def translated_reason(message: str, language: str) -> str | None:
-    """Return an error or a note in another language than English, if it is among `reasons`."""
-    if language == "en":
-        return None
-    for key, english in messages("en")["reasons"].items():
-        if match := re.fullmatch(_pattern_of(english), message):
-            reason: str = messages(language)["reasons"][key]
-            return reason.format_map(match.groupdict())
-    return None
-
-
-def _pattern_of(template: str) -> str:
-    pattern = ""
-    for literal, field, _, _ in Formatter().parse(template):
-        pattern += re.escape(literal)
-        if field is not None:
-            pattern += f"(?P<{field}>.+)" if field else ".+"
-    return pattern
+def reason(error: Error, language: str) -> tuple[str, str]:
+    """Return an error in the page's own words if it has any for it, and their language."""
+    wording = messages(language)["reasons"].get(error.code)
+    return (wording.format(**error.parameters), language) if wording else (error.error, "en")
 
 
 def browser_language(accepted: str) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 import jinja2
 
 from xgrasp.api.display import by_relation, percent
-from xgrasp.web import address, wording
-from xgrasp.web.languages import LANGUAGES, Preferences, messages, translated_reason
-from xgrasp.web.views import VIEWS
+from xgrasp.languages import get_language
+from xgrasp.web.page import address, pieces
+from xgrasp.web.page.messages import LANGUAGES, Preferences, messages, reason
+from xgrasp.web.page.views import VIEWS
 
 
 def render(template: str, preferences: Preferences, **values: Any) -> str:
@@ -33,17 +34,18 @@ def _environment(preferences: Preferences) -> jinja2.Environment:
         preferences._asdict(),
         text=text,
         say=partial(_say, text["text"]),
-        translated_reason=partial(translated_reason, language=preferences.ui),
+        reason=partial(reason, language=preferences.ui),
         url=address.url,
-        pattern_items=partial(wording.pattern_items, messages=text),
-        joined=wording.joined,
-        exact_search=wording.exact_search,
-        marked_pieces=wording.marked_pieces,
-        token_runs=wording.token_runs,
+        pattern_items=partial(pieces.pattern_items, messages=text),
+        joined=pieces.joined,
+        exact_search=pieces.exact_search,
+        marked_pieces=pieces.marked_pieces,
+        token_runs=pieces.token_runs,
         LANGUAGES=LANGUAGES,
         VIEWS=list(VIEWS),
         MOST_EXAMPLES=address.MOST_EXAMPLES,
     )
+    environment.tests.update(analysed=lambda code: get_language(code).is_analysed)
     environment.filters.update(number=_number, percent=percent, by_relation=by_relation)
     return environment
 

@@ -2,12 +2,12 @@
 
 from xgrasp.api.model import Model
 from xgrasp.export.spreadsheet import csv_bytes
-from xgrasp.web.address import Address
-from xgrasp.web.cards import anki_bytes
-from xgrasp.web.examples import examples_for
-from xgrasp.web.languages import Preferences
-from xgrasp.web.rendering import render
-from xgrasp.web.views import VIEWS, concordance
+from xgrasp.web.page.address import Address
+from xgrasp.web.page.cards import anki_bytes
+from xgrasp.web.page.examples import examples_for
+from xgrasp.web.page.messages import Preferences
+from xgrasp.web.page.rendering import render
+from xgrasp.web.page.views import VIEWS, concordance
 
 _PHRASE_SENTENCES = 4
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Collocations, Patterns
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
+from xgrasp.languages import get_language
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.thesaurus.results import SimilarWord
 from xgrasp.translate.results import Translation, Translations
-from xgrasp.web.address import Address
+from xgrasp.web.page.address import Address
 
 _TRANSLATIONS = 8
 _PATTERNS = 6
@@ -17,7 +18,7 @@ _SIMILAR_WORDS = 10
 
 @dataclass(frozen=True)
 class Lookup:
-    """A query's translations, and the usage of its English: its own, or the chosen one's."""
+    """A query's translations, and its usage or, if its language has no tags, the chosen one's."""
 
     translations: Translations | None
     chosen: Translation | None
@@ -41,13 +42,13 @@ def look_up(model: Model, address: Address) -> Lookup:
             patterns=False,
         )
         chosen = _chosen(translations, address.t)
-    is_english = translations is None or translations.language == "en"
-    if is_english:
+    is_analysed = translations is None or get_language(translations.language).is_analysed
+    if is_analysed:
         patterns = _patterns(model, address.q, address)
-    elif chosen and translations and translations.target_language == "en":
+    elif chosen and translations and get_language(translations.target_language).is_analysed:
         patterns = _patterns(model, chosen.lemmas, address)
     similar: tuple[SimilarWord, ...] = ()
-    if is_english and patterns and len(patterns.lemmas) == len(address.q.split()) == 1:
+    if is_analysed and patterns and len(patterns.lemmas) == len(address.q.split()) == 1:
         sketch = model.collocations(address.q, pos=address.pos, corpus=patterns.corpus)
         similar = _similar(model, sketch)
     asks_source = bool(translations and translations.language == model.settings.text.src_lang)
@@ -61,17 +62,17 @@ def _chosen(translations: Translations, text: str | None) -> Translation | None:
 
 
 def _patterns(model: Model, words: str, address: Address) -> Patterns | None:
-    """Return the patterns of the general corpus, else those of the bitext's English side."""
+    """Return the patterns of the general corpus, else those of the bitext."""
     ask = partial(model.patterns, words, proximity=address.proximity, top=_PATTERNS, examples=1)
     found = ask(corpus=address.corpus)
-    if not found.hits and found.corpus == "general" and _has_english_bitext(model):
+    if not found.hits and found.corpus == "general" and _has_analysed_bitext(model):
         found = ask(corpus="bitext")
     return found if found.hits else None
 
 
-def _has_english_bitext(model: Model) -> bool:
-    languages = model.settings.text.src_lang, model.settings.text.tgt_lang
-    return "bitext" in model.info().inputs and "en" in languages
+def _has_analysed_bitext(model: Model) -> bool:
+    languages = map(get_language, (model.settings.text.src_lang, model.settings.text.tgt_lang))
+    return "bitext" in model.info().inputs and any(each.is_analysed for each in languages)
 
 
 def _similar(model: Model, sketch: Collocations) -> tuple[SimilarWord, ...]:

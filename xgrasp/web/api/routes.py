@@ -1,21 +1,15 @@
 """`/api/<command>`: each route hands its options to a worker, and sends back the JSON."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Query, Request, Response
 
-from xgrasp.web.commands import COMMANDS, Options, StrictParameters, answer
+from xgrasp.web.api.commands import COMMANDS, Options, StrictParameters, answer
+from xgrasp.web.errors import Error
 from xgrasp.web.parameters import Parameters
-
-
-@dataclass(frozen=True)
-class Error:
-    """Why a request was refused."""
-
-    error: str
+from xgrasp.web.serving.asking import ask
 
 
 class CheckQuery(StrictParameters):
@@ -63,5 +57,5 @@ async def _check_body(
 
 
 async def _answer(request: Request, name: str, options: Options) -> Response:
-    json = await request.state.pool.run(partial(answer, name, options))
+    json = await ask(request, partial(answer, name, options))
     return Response(json, media_type="application/json")

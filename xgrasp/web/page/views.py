@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Comparison, Concordance, Search
 from xgrasp.thesaurus.results import Synonym
-from xgrasp.web import cards, rows
-from xgrasp.web.address import Address
-from xgrasp.web.lookup import look_up
+from xgrasp.web.page import cards, rows
+from xgrasp.web.page.address import Address
+from xgrasp.web.page.lookup import look_up
 from xgrasp.web.parameters import listed, question, word_pair
 
 PAGE_LINES = 25

@@ -31,7 +31,10 @@ class NewestModel:
     """Reopens a model when its folder is rebuilt, and keeps the old one if that fails."""
 
     def __init__(self, source: ModelSource) -> None:
-        self._source = source
+        # Errors lose the folders of an absolute path before a visitor sees them.
+        self._path = Path(source.path).absolute()
+        is_file = source.config is not None and Path(source.config).is_file()
+        self._config = Path(source.config or "").absolute() if is_file else source.config
         self._model: Model | None = None
 
     def get(self) -> Model:
@@ -39,13 +42,13 @@ class NewestModel:
         if self._model is None:
             self._model = self._open()
         elif self._model.is_outdated():
-            with suppress(XgraspError):
+            with suppress(XgraspError, OSError):
                 self._model = self._open()
                 gc.collect()  # The old model's files stay mapped while any cycle holds it.
         return self._model
 
     def _open(self) -> Model:
-        return open_model(self._source.path, config=self._source.config)
+        return open_model(self._path, config=self._config)
 
 
 def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
@@ -61,7 +64,7 @@ def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
                 connection.send(_outcome(connection.recv(), newest))
             else:
                 # The disk gets a replaced model's space back only when no process maps it.
-                with suppress(XgraspError):
+                with suppress(XgraspError, OSError):
                     newest.get()
 
 

@@ -7,7 +7,7 @@ from xgrasp.export.spreadsheet import Cell
 from xgrasp.grasp.results import Comparison, Concordance, Patterns, Search
 from xgrasp.thesaurus.results import Synonym
 from xgrasp.translate.results import Translations
-from xgrasp.web.lookup import Lookup
+from xgrasp.web.page.lookup import Lookup
 
 Row = tuple[Cell, ...]
 

@@ -1,0 +1,1 @@
+"""The page: its views, their downloads, and how they are rendered."""
