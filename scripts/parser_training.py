@@ -58,7 +58,7 @@ def train(treebank: Treebank, order: Array, bits: int, features: str = FEATURES)
     lateness = np.zeros(len(weights), np.float32)
     sentences = treebank.sentences
     text = (sentences.values, sentences.offsets, treebank.words, treebank.heads, treebank.labels)
-    _learn(order, text, templates, actions, weights, lateness)
+    _learn(order, text, templates, actions, parser.allowed_actions(actions), weights, lateness)
     averaged = weights - lateness
     scale = 127 / np.quantile(np.abs(averaged), 0.99999)
     quantized = np.clip(np.rint(averaged * scale), -127, 127).astype(np.int8)
@@ -117,6 +117,7 @@ def _learn(
     text: tuple[Array, Array, Array, Array, Array],
     templates: Array,
     actions: Array,
+    choices: Array,
     weights: Array,
     lateness: Array,
 ) -> None:
@@ -145,7 +146,7 @@ def _learn(
             if top >= EDGE:
                 parser.look_around(facts, nodes, stack, top, front)
                 parser.score_actions(facts, templates, weights, rows, scores)
-                allowed = parser.allowed_actions(actions, top, front == root)
+                allowed = choices[int(top > EDGE), int(front == root)]
                 right = _right_actions(actions, allowed, gold, stack, top, front, root)
                 explores = np.random.random() < EXPLORATION
                 action = parser.best_action(scores, allowed if explores else right)

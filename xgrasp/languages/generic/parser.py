@@ -10,9 +10,12 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
 
 from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged
@@ -99,6 +102,7 @@ class Parser:
             words,
             self.templates,
             self.actions,
+            allowed_actions(self.actions),
             self.weights,
             arcs,
             np.zeros((rows, TRAITS), np.int64),
@@ -117,6 +121,7 @@ def _parse_sentences(
     words: Array,
     templates: Array,
     actions: Array,
+    allowed: Array,
     weights: Array,
     arcs: Array,
     nodes: Array,
@@ -133,7 +138,7 @@ def _parse_sentences(
             if top >= EDGE:
                 look_around(facts, nodes, stack, top, front)
                 score_actions(facts, templates, weights, rows, scores)
-                action = best_action(scores, allowed_actions(actions, top, front == root))
+                action = best_action(scores, allowed[int(top > EDGE), int(front == root)])
             move, label = actions[action, 0], np.int64(actions[action, 1])
             if move == SHIFT:
                 top += 1
@@ -190,30 +195,50 @@ def look_around(facts: Array, nodes: Array, stack: Array, top: int, front: int) 
 def score_actions(
     facts: Array, templates: Array, weights: Array, rows: Array, scores: Array
 ) -> None:
-    """Find each feature's row of weights, and sum them. Unsigned indices let the sums vectorise."""
+    """Find each feature's row of weights, and sum them."""
     mask = len(weights) - ROW - 1
     for feature in range(len(templates)):
         value = feature + 1
         for part in range(_PARTS_PER_FEATURE):
             value = (value + facts[templates[feature, part]]) * 0x2545F4914F6CDD1D
         rows[feature] = value >> 40 & mask
-    for action in range(ROW):
-        scores[action] = 0
-    for feature in range(len(templates)):
-        row = rows[feature]
-        for action in range(ROW):
-            scores[action] += weights[row + np.uint64(action)]
+    _sum_rows(weights, rows, scores)
 
 
-@kernel
-def allowed_actions(actions: Array, top: int, at_root: bool) -> int:
-    """Return the set of the actions that can be taken while the stack has a word."""
-    allowed = 0
-    for action in range(ROW):
-        move, label = actions[action, 0], actions[action, 1]
-        is_allowed = top > EDGE if move == RIGHT else at_root == (label == _ROOT)
-        allowed |= np.int64(is_allowed) << action
-    return allowed
+@intrinsic  # type: ignore[untyped-decorator]
+def _sum_rows(_: Any, weights: Any, rows: Any, scores: Any) -> Any:
+    """Set `scores` to the sum of the `ROW` weights from each of `rows`.
+
+    Written as a plain loop, this keeps the sums in memory and not in vector registers, and makes
+    the whole parser several times slower.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, starts, sums = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        row_type, sum_type = (
+            ir.VectorType(context.get_data_type(each.dtype), ROW) for each in (weights, scores)
+        )
+        total = cgutils.alloca_once_value(builder, ir.Constant(sum_type, None))
+        with cgutils.for_range(builder, starts.nitems) as loop:
+            start = builder.gep(table.data, [builder.load(builder.gep(starts.data, [loop.index]))])
+            row = builder.load(builder.bitcast(start, row_type.as_pointer()), align=1)
+            builder.store(builder.add(builder.load(total), builder.sext(row, sum_type)), total)
+        builder.store(builder.load(total), builder.bitcast(sums.data, sum_type.as_pointer()), 1)
+
+    return types.void(weights, rows, scores), generate
+
+
+def allowed_actions(actions: Array) -> Array:
+    """Return sets of actions, by whether the stack has two words and whether the root is next."""
+    moves, labels = actions.T
+    allowed = [
+        [np.where(moves == RIGHT, has_two, (labels == _ROOT) == at_root) for at_root in (0, 1)]
+        for has_two in (0, 1)
+    ]
+    return np.asarray(np.array(allowed) @ (1 << np.arange(ROW)))
 
 
 @kernel
