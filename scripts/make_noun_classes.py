@@ -1,4 +1,4 @@
-"""Write the table of noun classes in xgrasp/grasp/data from WordNet 3.0.
+"""Write the table of noun classes in xgrasp/languages/english/data from WordNet 3.0.
 
 apt-get install wordnet-base
 python scripts/make_noun_classes.py /usr/share/wordnet
@@ -11,7 +11,7 @@ import click
 import numpy as np
 from wordnet_files import read_synsets
 
-from xgrasp.grasp.noun_classes import TABLE
+from xgrasp.languages.english.usage import NOUN_TABLE
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.writing import save
 
@@ -33,10 +33,10 @@ def main(wordnet: Path) -> None:
     classes = proper | common
     nouns = sorted(classes)
     packed = pack_strings(nouns)
-    save(TABLE, nouns=packed, classes=np.array([classes[noun] for noun in nouns], np.uint32))
+    save(NOUN_TABLE, nouns=packed, classes=np.array([classes[noun] for noun in nouns], np.uint32))
     lines = (wordnet / "data.noun").read_text(encoding="utf-8").splitlines()
     notice = [" ".join(line.split()[1:]) for line in lines if line.startswith(" ")]
-    (TABLE / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n", encoding="utf-8")
+    (NOUN_TABLE / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

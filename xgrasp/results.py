@@ -28,21 +28,38 @@ def to_json(result: object) -> str:
 def check_range(name: str, value: int | None, least: int, most: int) -> None:
     """Refuse an option that is given and out of range."""
     if value is not None and not least <= value <= most:
-        raise QueryError(f"{name} must be from {least} to {most:,}, not {value}")
+        raise QueryError(
+            "out-of-range",
+            "{name} must be from {least} to {most:,}, not {value}",
+            name=name,
+            least=least,
+            most=most,
+            value=value,
+        )
 
 
 def check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
     """Refuse an option that is given and is none of its choices."""
     if value is not None and value not in choices:
-        raise QueryError(f"the {name} {value} is not one of {', '.join(choices)}")
+        raise QueryError(
+            "not-a-choice",
+            "the {name} {value} is not one of {choices}",
+            name=name,
+            value=value,
+            choices=", ".join(choices),
+        )
 
 
 def checked_query(query: str) -> str:
     """Return a query without surrounding space, refusing one that is too long or is not text."""
     if len(query) > MAX_QUERY_CHARACTERS:
-        raise QueryError(f"the query is longer than {MAX_QUERY_CHARACTERS:,} characters")
+        raise QueryError(
+            "long-query",
+            "the query is longer than {limit:,} characters",
+            limit=MAX_QUERY_CHARACTERS,
+        )
     try:
         query.encode()
     except UnicodeEncodeError as error:
-        raise QueryError("the query is not valid UTF-8") from error
+        raise QueryError("query-not-utf8", "the query is not valid UTF-8") from error
     return query.strip()

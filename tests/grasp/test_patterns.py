@@ -124,7 +124,7 @@ def test_nothing_found_is_no_error(model, query):
 def test_bad_options_are_refused(model):
     with pytest.raises(QueryError, match="top must be from 1"):
         model.patterns("role", top=0)
-    with pytest.raises(ModelError, match="only English text is the general"):
+    with pytest.raises(ModelError, match="`en` is the general"):
         model.patterns("role", corpus="bitext")
 
 

@@ -4,8 +4,8 @@ import pytest
 from tagged_corpus import tagged_model
 
 from xgrasp.errors import QueryError
-from xgrasp.grasp.search import search_phrases
-from xgrasp.grasp.search_syntax import parse
+from xgrasp.grasp.search.phrases import search_phrases
+from xgrasp.grasp.search.syntax import parse
 
 SENTENCES = [
     "We/PRP discuss/VBP the/DT issue/NN often/RB ./.",
@@ -44,6 +44,9 @@ def model(tmp_path_factory):
         ("issue * Ann", {}),
         ("don’t v.", {"do n't go": 1}),
         (r"and\/or stay ?", {"and/or stay ?": 1}),
+        ("?don't go", {"do n't go": 1, "go": 1}),
+        ("don't/we v.", {"do n't go": 1, "we discuss": 1}),
+        ("(home)", {"( home )": 1}),
         ("unicorn", {}),
     ],
 )  # fmt: skip
@@ -84,10 +87,9 @@ def test_similar_words_widen_a_search_of_the_sample(sample_model):
         ("a ??big", "cannot read"),
         ('"big old"', "cannot read"),
         ("house\\", "cannot read"),
-        ("ZZ(on)", "ZZ is not a Penn tag"),
+        ("ZZ(on)", "ZZ is not a tag"),
         ("NN[DRAGON]", "take one of TOPS, ACT"),
-        ("VB[ACT]", "NN and NNS take"),
-        ("go ?don't", "single tokens"),
+        ("VB[ACT]", "tags of nouns take"),
         ("a " * 600, "longer than"),
     ],
 )

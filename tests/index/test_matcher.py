@@ -53,7 +53,7 @@ def hits(placements):
 @pytest.mark.parametrize("scanning", [False, True])
 def test_in_order_finds_every_way_to_fit_the_steps(store, monkeypatch, scanning, seed):
     monkeypatch.setattr(slots, "_CLOSED_CLASS", 0 if scanning else 100)
-    monkeypatch.setattr(slots, "_WORDS_A_TOKEN", 100 if scanning else 0)
+    monkeypatch.setattr(slots, "_WORDS_PER_TOKEN", 100 if scanning else 0)
     random = Random(seed)
     chosen = random.choices(slots_and_tests(store), k=random.randint(1, 4))
     repeats = random.choices([(1, 1), (1, 1), (0, 1), (0, 2), (2, 3)], k=len(chosen))

@@ -1,7 +1,15 @@
 """What each group of a model's methods stands on."""
 
+from xgrasp.errors import ModelError
+from xgrasp.languages.codes import language_code
+from xgrasp.results import check_choice
 from xgrasp.settings import Settings
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.origins import Where, conditions
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Corpus, Snapshot
+
+CORPORA = ("general", "bitext")
+
+_KEPT_PARTS = 8
 
 
 class ModelBase:
@@ -10,9 +18,44 @@ class ModelBase:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self._snapshot = snapshot
         self.settings = settings
+        self._parts: dict[object, Corpus] = {}
 
     def _with(self, section: str, **options: object) -> Settings:
         """Return the settings with a query's own options, where given, laid over them."""
         if all(value is None for value in options.values()):
             return self.settings
         return self.settings.changed(**{section: options})
+
+    def _corpus(
+        self, label: str | None = None, lang: str | None = None, where: Where | None = None
+    ) -> Corpus:
+        """Return the text that a query reads: by default, all of the general English corpus."""
+        check_choice("corpus", label, CORPORA)
+        language = language_code(lang or DEFAULT_LANGUAGE)
+        if language == DEFAULT_LANGUAGE:
+            self._snapshot.require_english()
+        if not (corpora := self._snapshot.corpora_in(language)):
+            raise ModelError(
+                "no-text-in-language",
+                "the model has no text in the language `{language}`",
+                language=language,
+            )
+        corpus = next((each for each in corpora if label in (None, each.label)), None)
+        if corpus is None:
+            raise ModelError(
+                "only-other-corpus",
+                "the model's only text in the language `{language}` is the {corpus} corpus",
+                language=language,
+                corpus=corpora[0].label,
+            )
+        return self._part(corpus, where) if where else corpus
+
+    def _part(self, corpus: Corpus, where: Where) -> Corpus:
+        """Restrict a corpus, and keep the last few parts, as their words are counted only once."""
+        from xgrasp.index.restricted import restrict
+
+        key, parts = (corpus, *conditions(where)), self._parts
+        if key not in parts:
+            recent = list(parts.items())[1 - _KEPT_PARTS :]
+            self._parts = parts = dict([*recent, (key, restrict(corpus, where))])
+        return parts[key]

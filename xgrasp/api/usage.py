@@ -1,15 +1,16 @@
-"""How English words are used: patterns, collocations, search, concordances and comparisons."""
+"""How words are used: patterns, collocations, search, concordances and comparisons."""
 
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import ModelError
+from xgrasp.errors import QueryError
 from xgrasp.results import MAX_EXAMPLES, check_choice, check_range, checked_query
+from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Corpus
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Collocations, Comparison, Concordance, Patterns, Search
-    from xgrasp.grasp.search_syntax import Item
+    from xgrasp.grasp.search.syntax import Readings
 
 MAX_TOP = 100_000
 MAX_LINES = 1000
@@ -19,10 +20,11 @@ SIMILAR_WORDS = 10
 
 
 class UsageQueries(ModelBase):
-    """Queries of the English text.
+    """Queries of the text in one language, which is English unless `lang` names another.
 
-    They read the general corpus if there is one, else the bitext's English side; `corpus` may name
-    either, as "general" or "bitext". An option left at None has the value in the settings.
+    They read its general corpus if there is one, else its side of the bitext; `corpus` may name
+    either, as "general" or "bitext". `where` selects a part, as in "genre=news" or
+    {"year": "2000..2010"}. An option left at None has the value in the settings.
     """
 
     def patterns(
@@ -36,6 +38,8 @@ class UsageQueries(ModelBase):
         lexicalize: bool | None = None,
         noun_classes: bool | None = None,
         corpus: str | None = None,
+        lang: str | None = None,
+        where: Where | None = None,
     ) -> "Patterns":
         """Return the patterns of some words, given in any form and order.
 
@@ -55,7 +59,8 @@ class UsageQueries(ModelBase):
             lexicalize=lexicalize,
             noun_classes=noun_classes,
         )
-        return find_patterns([self._english(corpus)], checked_query(query), settings, depth)
+        text = self._analysed(corpus, lang, where)
+        return find_patterns([text], checked_query(query), settings, depth)
 
     def collocations(
         self,
@@ -67,14 +72,15 @@ class UsageQueries(ModelBase):
         order: str | None = None,
         min_count: int | None = None,
         corpus: str | None = None,
+        lang: str | None = None,
     ) -> "Collocations":
         """Return a word's best collocations in one relation, or a sketch with `top` from each."""
         from xgrasp.grasp.collocations import find_collocations
 
         check_range("top", top, 1, MAX_TOP)
         settings = self._with("collocations", order=order, min_count=min_count).collocations
-        english = self._english(corpus)
-        return find_collocations(english, checked_query(word), settings, pos, relation, top)
+        text = self._analysed(corpus, lang)
+        return find_collocations(text, checked_query(word), settings, pos, relation, top)
 
     def compare(
         self,
@@ -85,13 +91,14 @@ class UsageQueries(ModelBase):
         relation: str | None = None,
         top: int | None = None,
         corpus: str | None = None,
+        lang: str | None = None,
     ) -> "Comparison":
         """Return the collocates that prefer one word, the other or neither, `top` a relation."""
         from xgrasp.grasp.compare import compare_words
 
         check_range("top", top, 1, MAX_TOP)
         words, settings = (checked_query(first), checked_query(second)), self.settings.collocations
-        return compare_words(self._english(corpus), words, settings, pos, relation, top)
+        return compare_words(self._analysed(corpus, lang), words, settings, pos, relation, top)
 
     def search(
         self,
@@ -101,16 +108,16 @@ class UsageQueries(ModelBase):
         lines: int = 5,
         proximity: int | None = None,
         corpus: str | None = None,
+        lang: str | None = None,
+        where: Where | None = None,
     ) -> "Search":
         """Return the phrases that fit a pattern such as `play a adj. role`, and some sentences."""
-        from xgrasp.grasp.search import search_phrases
+        from xgrasp.grasp.search.phrases import search_phrases
 
         check_range("top", top, 1, MAX_TOP)
         check_range("lines", lines, 0, MAX_LINES)
-        english, pattern = self._english(corpus), checked_query(pattern)
-        return search_phrases(
-            english, pattern, self._parse(english, pattern, proximity), top, lines
-        )
+        text, pattern = self._corpus(corpus, lang, where), checked_query(pattern)
+        return search_phrases(text, pattern, self._parse(text, pattern, proximity), top, lines)
 
     def concordance(
         self,
@@ -123,6 +130,8 @@ class UsageQueries(ModelBase):
         page_size: int = 20,
         proximity: int | None = None,
         corpus: str | None = None,
+        lang: str | None = None,
+        where: Where | None = None,
     ) -> "Concordance":
         """Return a page of hits, in "corpus" order, by the "left" or "right" words, or "learner".
 
@@ -130,28 +139,24 @@ class UsageQueries(ModelBase):
         it is a pattern from `patterns`, and only the hits of that instance of it are listed.
         """
         from xgrasp.grasp.concordance import SORTS, concordance_page, narrowed
-        from xgrasp.grasp.patterns import match_words
-        from xgrasp.grasp.search import extents, place, stretches_of
-        from xgrasp.index.words import headwords, query_words
+        from xgrasp.grasp.search.phrases import extents, stretches_of
+        from xgrasp.index.phrases import match_phrase
 
         check_range("page", page, 1, MAX_PAGE)
         check_range("page_size", page_size, 1, MAX_LINES)
         check_choice("sort", sort, SORTS)
-        english, query = self._english(corpus), checked_query(query)
-        store = english.tokens
+        text, query = self._corpus(corpus, lang, where), checked_query(query)
         if pattern or instance is not None:
-            items = self._parse(english, query, proximity)
+            readings = self._parse(text, query, proximity)
             if instance is not None:
-                items = narrowed(store, items, checked_query(instance))
-            hits = extents(stretches_of(english, items, place(store, items)))
+                readings = narrowed(text.tokens, readings, checked_query(instance))
+            hits = extents(stretches_of(text, readings))
         else:
-            reach = self._proximity(proximity)
-            lemmas = headwords(store, query_words(store, query), reach)
-            hits = extents(match_words(store, lemmas, reach))
-        return concordance_page(english, query, hits, sort, page, page_size)
+            hits = extents(match_phrase(text.tokens, query, self._proximity(proximity))[1])
+        return concordance_page(text, query, hits, sort, page, page_size)
 
-    def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "list[Item]":
-        from xgrasp.grasp.search_syntax import parse
+    def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "Readings":
+        from xgrasp.grasp.search.syntax import parse
 
         return parse(corpus.tokens, pattern, self._proximity(proximity), self._similar_words)
 
@@ -163,10 +168,12 @@ class UsageQueries(ModelBase):
 
         return [each.word for each in Thesaurus(self._snapshot).similar(word, top=SIMILAR_WORDS)]
 
-    def _english(self, label: str | None) -> Corpus:
-        default = self._snapshot.require_english()
-        check_choice("corpus", label, ("general", "bitext"))
-        for corpus in self._snapshot.corpora:
-            if corpus.label == (label or default.label):
-                return corpus
-        raise ModelError(f"the model's only English text is the {default.label} corpus")
+    def _analysed(self, label: str | None, lang: str | None, where: Where | None = None) -> Corpus:
+        corpus = self._corpus(label, lang, where)
+        if not corpus.tokens.language.is_analysed:
+            raise QueryError(
+                "not-analysed",
+                "this needs word classes, and xgrasp has none for the language `{language}`",
+                language=corpus.tokens.language.code,
+            )
+        return corpus

@@ -11,8 +11,10 @@ from xgrasp.cli.usage_output import (
     corpus_option,
     found_in,
     hint,
+    lang_option,
     number,
     quotation,
+    where_option,
 )
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ _LEAST_CLASS_SHARE = 0.15
 @click.option("--noun-classes/--no-noun-classes", default=None, help="List NNS[PERSON] under NNS.")
 @click.option("--brief", is_flag=True, help="Print one line a pattern.")
 @corpus_option
+@lang_option
+@where_option
 @json_option
 @with_model
 def patterns(

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.cli.common import answer, json_option, marked, plain, say, styled, with_model
-from xgrasp.cli.usage_output import corpus_option, found_in, hint, number, page_width
+from xgrasp.cli.usage_output import (
+    corpus_option,
+    found_in,
+    hint,
+    lang_option,
+    number,
+    page_width,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -30,6 +38,8 @@ class _SearchCommand(click.Command):
 @click.option("--lines", type=int, default=5, show_default=True, help="Concordance lines to show.")
 @click.option("--proximity", type=int, help="How far apart a lone ~ lets words be  [default: 4]")
 @corpus_option
+@lang_option
+@where_option
 @json_option
 @with_model
 def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: Any) -> None:

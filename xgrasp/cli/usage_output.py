@@ -1,4 +1,4 @@
-"""What the commands about English usage have in common."""
+"""What the commands about usage have in common."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -16,7 +16,16 @@ _LAST_LATIN = "\u024f"
 corpus_option = click.option(
     "--corpus",
     type=click.Choice(list(CORPUS_NAMES)),
-    help="The English text to read  [default: general, if the model has it]",
+    help="The text to read  [default: general, if the model has it]",
+)
+lang_option = click.option(
+    "--lang", metavar="CODE", help="The language of that text  [default: en]"
+)
+where_option = click.option(
+    "--where",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Read only the records that have it: a value, a|b, 2000..2010 or a glob. Repeatable.",
 )
 pos_option = click.option(
     "--pos",

@@ -1,26 +1,25 @@
-"""How patterns are written. `search` reads the same notation."""
+"""How patterns are written, in any tagset. `search` reads the same notation."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
-from xgrasp.grasp.noun_classes import NOUN_CLASSES
-from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, GLOSSES, NOUNS, TAGS, VERBS
+from xgrasp.languages import Language, get_language
+from xgrasp.languages.tagset import WordClass
 
-WRITTEN_TAGS = {tag or "XX": tag for tag in TAGS}
-"""The tag that each name stands for. An annotated corpus may leave a token without one."""
-ABBREVIATIONS = {
-    "n.": NOUNS,
-    "v.": VERBS,
-    "adj.": ADJECTIVES,
-    "adv.": ADVERBS,
-    "prep.": ("IN", "TO"),
-    "det.": ("DT", "PDT", "PRP$"),
-    "pron.": ("PRP",),
-    "conj.": ("CC",),
-    "num.": ("CD",),
+ABBREVIATIONS: dict[str, tuple[WordClass, ...]] = {
+    "n.": ("noun",),
+    "v.": ("verb",),
+    "adj.": ("adjective",),
+    "adv.": ("adverb",),
+    "prep.": ("preposition",),
+    "det.": ("determiner", "possessive"),
+    "pron.": ("pronoun",),
+    "conj.": ("conjunction",),
+    "num.": ("number",),
 }
 
-_TAG_NAMES = tuple(WRITTEN_TAGS)
+_UNTAGGED = "XX"
 _SPECIAL = re.compile(r'[\\/()\[\]"\s]|^[_*?~]')
 
 
@@ -35,31 +34,54 @@ class Piece(NamedTuple):
 GAP = Piece("~", "…", "~")
 
 
-def word_piece(word: str) -> Piece:
-    """Return the piece for a query word."""
-    written = word.lower() if word in WRITTEN_TAGS else word
-    written = _SPECIAL.sub(r"\\\g<0>", written)
-    if written in WRITTEN_TAGS or written in ABBREVIATIONS:
-        written = f"\\{written}"
-    return Piece(written, word, word)
+class Notation:
+    """Writes the pieces of one language's patterns. Get it from `notation_of`."""
+
+    def __init__(self, language: Language) -> None:
+        tagset = language.tagset
+        self.tags = {tag or _UNTAGGED: tag for tag in tagset.names}
+        """The tag that each name stands for. An annotated corpus may leave a token without one."""
+        self.is_lexicalized = tagset.mask("preposition") & ~tagset.mask("infinitive marker")
+        """By a tag's id: whether patterns name its word, as in IN(on)."""
+        self.noun_classes = tuple(language.usage.noun_classes)
+        self._class_glosses = tuple(language.usage.noun_classes.values())
+        self._tag_pieces = [Piece(name, tagset.glosses[tag]) for name, tag in self.tags.items()]
+
+    def word(self, word: str) -> Piece:
+        """Return the piece for a query word."""
+        written = word.lower() if word in self.tags else word
+        written = _SPECIAL.sub(r"\\\g<0>", written)
+        if written in self.tags or written in ABBREVIATIONS:
+            written = f"\\{written}"
+        return Piece(written, word, word)
+
+    def tag(self, tag: int, lemma: str | None = None) -> Piece:
+        """Return the piece for any word with a tag; given its lemma, a preposition is named."""
+        piece = self._tag_pieces[tag]
+        if lemma is None or not self.is_lexicalized[tag]:
+            return piece
+        return Piece(f"{piece.notation}({self.word(lemma).notation})", lemma)
+
+    def classified(self, noun: Piece, noun_class: int) -> Piece:
+        """Return the piece for a noun of one class, as in NNS[PERSON]."""
+        name, gloss = self.noun_classes[noun_class], self._class_glosses[noun_class]
+        return Piece(f"{noun.notation}[{name}]", f"{noun.gloss} ({gloss})")
 
 
-def tag_piece(tag: int) -> Piece:
-    """Return the piece for any word with a tag."""
-    return Piece(_TAG_NAMES[tag], GLOSSES[TAGS[tag]])
-
-
-def preposition_piece(lemma: str) -> Piece:
-    """Return the piece for one preposition, as in IN(on)."""
-    return Piece(f"IN({word_piece(lemma).notation})", lemma)
-
-
-def class_piece(noun: Piece, noun_class: str) -> Piece:
-    """Return the piece for a noun of one class, as in NNS[PERSON]."""
-    return Piece(f"{noun.notation}[{noun_class}]", f"{noun.gloss} ({NOUN_CLASSES[noun_class]})")
+notation_of = cache(Notation)
 
 
 def rounded(count: float) -> int | float:
     """Return a count that may be fractional as it is reported."""
     thousandths = round(1000 * count)
     return thousandths / 1000 if thousandths % 1000 else thousandths // 1000
+
+
+# GOING
+_ENGLISH = notation_of(get_language("en"))
+WRITTEN_TAGS, word_piece, tag_piece = _ENGLISH.tags, _ENGLISH.word, _ENGLISH.tag
+
+
+def preposition_piece(lemma: str) -> Piece:
+    """Use `Notation.tag`."""
+    return _ENGLISH.tag(get_language("en").tagset.ids["IN"], lemma)

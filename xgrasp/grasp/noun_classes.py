@@ -1,54 +1,42 @@
-"""WordNet's noun classes (supersenses), over which a noun's count is spread evenly."""
+"""Noun classes, such as PERSON. A noun's count is spread evenly over the classes that it has."""
 
 from pathlib import Path
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.languages import get_language
+from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.folder import Folder
-from xgrasp.store.strings import Vocabulary
+from xgrasp.store.snapshot import Corpus
+from xgrasp.store.strings import Vocabulary, pack_strings
+from xgrasp.store.tokens import TokenStore
 
-# In the order of WordNet's lexicographer files 03 to 28. Models store bit i for class i.
-NOUN_CLASSES = {
-    "TOPS": "general concept",
-    "ACT": "action",
-    "ANIMAL": "animal",
-    "ARTIFACT": "made object",
-    "ATTRIBUTE": "quality",
-    "BODY": "body part",
-    "COGNITION": "thought",
-    "COMMUNICATION": "message",
-    "EVENT": "event",
-    "FEELING": "feeling",
-    "FOOD": "food",
-    "GROUP": "group",
-    "LOCATION": "place",
-    "MOTIVE": "motive",
-    "OBJECT": "natural object",
-    "PERSON": "person",
-    "PHENOMENON": "phenomenon",
-    "PLANT": "plant",
-    "POSSESSION": "possession",
-    "PROCESS": "process",
-    "QUANTITY": "quantity",
-    "RELATION": "relation",
-    "SHAPE": "shape",
-    "STATE": "state",
-    "SUBSTANCE": "substance",
-    "TIME": "time",
-}
-CLASS_NAMES = tuple(NOUN_CLASSES)
-TABLE = Path(__file__).with_name("data")
+NOUN_CLASSES = get_language("en").usage.noun_classes  # GOING
 
-_BITS = np.arange(len(CLASS_NAMES), dtype=np.uint32)
+_BITS = np.arange(32, dtype=np.uint32)
 _SHARES = np.append(0, 1 / (_BITS + 1))
 """What each class gets of a noun that has 0, 1, 2, ... classes."""
 
 
-def wordnet_nouns() -> tuple[Vocabulary, Array]:
-    """Return WordNet's one-word nouns, and the classes of each as bits."""
-    folder = Folder(TABLE)
+def wordnet_nouns() -> tuple[Vocabulary, Array]:  # GOING
+    """Use `classified_nouns`."""
+    folder = Folder(get_language("en").usage.noun_table or Path())
     return Vocabulary(folder.ragged("nouns")), folder["classes"]
+
+
+def classified_nouns(store: TokenStore) -> tuple[Vocabulary, Array]:
+    """Return the nouns of a store's language that have classes, and those of each as bits."""
+    if (table := store.language.usage.noun_table) is None:
+        return Vocabulary(pack_strings([])), np.zeros(0, np.uint32)
+    folder = Folder(table)
+    return Vocabulary(folder.ragged("nouns")), folder["classes"]
+
+
+def classes_of(corpus: Corpus, words: Array) -> Array:
+    """Return the classes of each word, as bits."""
+    lemma_classes = CollocationTable(corpus.parts["collocations"]).lemma_classes
+    return lemma_classes.take(corpus.tokens.word_lemmas.take(words))
 
 
 def class_totals(classes: Array, counts: Array) -> Array:

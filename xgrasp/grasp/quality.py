@@ -1,9 +1,10 @@
-"""How well a sentence would serve a learner as an example."""
+"""How well a sentence would serve a learner: the one score by which examples are chosen."""
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.languages.english.tagset import NAMES, tag_mask
+from xgrasp.store.collocations import CollocationTable
+from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 _BEST = 255
@@ -13,12 +14,8 @@ _SHORTNESS_COST, _LENGTH_COST = 8, 3
 _COMMON_LEMMAS = 3000
 _RARITY_COST = 4
 """For each doubling of a lemma's rank beyond the common ones."""
-_TAG_COSTS = {
-    6: (*NAMES, "CD"),
-    4: (",", "HYPH"),
-    14: (":", "``", "''", "-LRB-", "-RRB-", "$"),
-    30: ("NFP", "SYM", "ADD", "LS", "FW", "GW"),
-}
+_NAME_COST, _PAUSE_COST = 6, 4
+"""For each name or number, and each comma or hyphen."""
 _SHOUTING_COST = 8
 _CONTINUATION_COST = 10
 """For a sentence that starts with "And" or "But"."""
@@ -30,17 +27,27 @@ _FINITE = 1 << 32
 _COST_MASK = _FINITE - 1
 
 
+def stored_quality(corpus: Corpus, sentences: Array) -> Array:
+    """Return the uint8 quality of some sentences; all are equal in text that has no tags."""
+    if not (corpus.tokens.language.is_analysed and "collocations" in corpus.parts):
+        return np.zeros(len(sentences), np.uint8)
+    return CollocationTable(corpus.parts["collocations"]).sentence_quality.take(sentences)
+
+
 def word_costs(store: TokenStore) -> Array:
     """Return what each word takes from a sentence's quality: rare words and symbols cost most."""
     ranks = np.empty(len(store.lemmas))
     ranks[(-store.postings.lengths).argsort(kind="stable")] = np.arange(len(ranks))
     rarity = _RARITY_COST * np.log2(np.maximum(ranks / _COMMON_LEMMAS, 1))
     costs: Array = np.ceil(rarity).astype(np.int64)[store.word_lemmas]
-    for cost, tags in _TAG_COSTS.items():
-        costs += cost * tag_mask(*tags)[store.word_tags]
+    tagset = store.language.tagset
+    tag_costs = _NAME_COST * tagset.mask("name", "number")
+    tag_costs += _PAUSE_COST * tagset.mask("comma", "hyphen") + _FINITE * tagset.mask("finite")
+    for cost, tags in store.language.usage.distracting_tags.items():
+        tag_costs += cost * tagset.mask_of(*tags)
+    costs += tag_costs[store.word_tags]
     words = np.arange(len(costs))
     costs += _SHOUTING_COST * (_is_capital(store, words, 0) & _is_capital(store, words, 1))
-    costs += _FINITE * tag_mask("MD", "VBD", "VBP", "VBZ")[store.word_tags]
     costs[BOUNDARY] = 0
     return costs
 
@@ -56,10 +63,11 @@ def sentence_quality(store: TokenStore, costs: Array, start: int, stop: int) -> 
     cost = (sums & _COST_MASK) + _SHORTNESS_COST * np.maximum(shortest - lengths, 0)
     cost += _LENGTH_COST * np.maximum(lengths - longest, 0)
     cost += _FRAGMENT_COST * (sums < _FINITE)
-    openers = store.words[offsets[:-1]]
-    cost += _CONTINUATION_COST * tag_mask("CC")[store.word_tags[openers]]
+    tagset, openers = store.language.tagset, store.words[offsets[:-1]]
+    cost += _CONTINUATION_COST * tagset.mask("conjunction")[store.word_tags[openers]]
     cost += _FRAGMENT_COST * ~_is_capital(store, openers, 0)
-    cost += _FRAGMENT_COST * ~tag_mask(".")[store.word_tags[store.words[offsets[1:] - 2]]]
+    closers = store.words[offsets[1:] - 2]
+    cost += _FRAGMENT_COST * ~tagset.mask("full stop")[store.word_tags[closers]]
     # The scale flattens out, so that poor sentences still differ.
     return np.asarray(_BEST * _BEST // (_BEST + 2 * cost), np.uint8)
 

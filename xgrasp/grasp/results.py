@@ -166,6 +166,8 @@ class Line:
     match: str
     right: str
     document: str
+    origin: dict[str, str | int] | None = None
+    """Its input, line and fields. A model of format 1 has none."""
 
 
 @dataclass(frozen=True)

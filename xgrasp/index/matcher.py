@@ -1,7 +1,7 @@
 """The matcher of every query.
 
 It starts from each token of the rarest slot and looks outwards, for all of them at once. Every way
-to place the slots is a hit, even one that overlaps another; no hit holds a sentence boundary.
+to place the slots is a hit, even one that overlaps another; no hit crosses a sentence end.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,7 +12,9 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.errors import QueryError
-from xgrasp.store.tokens import BOUNDARY
+from xgrasp.index.restricted import Restricted
+from xgrasp.index.sentence_ends import in_one_sentence
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 MAX_HITS = 10_000_000
 """The limit, unless the query's rarest word alone has half as many tokens."""
@@ -20,7 +22,7 @@ MAX_SHAPES = 20_000
 """The most arrangements of a query's words, whole or begun, that are followed up."""
 
 _ANCHORS_AT_ONCE = 1 << 15
-_TOKENS_AN_ANCHOR = 8
+_TOKENS_PER_ANCHOR = 8
 """How many tokens a scan reads for each anchor that is wanted."""
 _LOOK_AHEAD_TOKENS = 1 << 18
 
@@ -106,32 +108,44 @@ def _collect(
     limit = MAX_HITS if positions is None else max(MAX_HITS, 2 * len(positions))
     shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
     hits = 0
-    for block in _anchor_blocks(text.words, anchor, positions):
+    for block in _anchor_blocks(text, anchor, positions):
         for offsets, end, anchors in find(block):
             first = min(offsets)
             shape = tuple(offset - first for offset in offsets), end - first
             shapes.setdefault(shape, []).append(anchors + first)
             hits += len(anchors)
             if hits > limit:
-                raise QueryError(f"the query has over {limit:,} hits; add a word to narrow it")
-    return [Placement(*shape, np.concatenate(shapes.pop(shape))) for shape in sorted(shapes)]
+                raise QueryError(
+                    "many-hits",
+                    "the query has over {limit:,} hits; add a word to narrow it",
+                    limit=limit,
+                )
+    placements = []
+    for offsets, width in sorted(shapes):
+        starts = np.concatenate(shapes.pop((offsets, width)))
+        whole = in_one_sentence(text, starts, width) if isinstance(text, TokenStore) else None
+        if len(starts := starts if whole is None else starts.compress(whole)):
+            placements.append(Placement(offsets, width, starts))
+    return placements
 
 
 def _check_shapes(count: int) -> None:
     if count > MAX_SHAPES:
         raise QueryError(
-            "the query's words combine in too many ways; lower the proximity or add a rarer word"
+            "many-shapes",
+            "the query's words combine in too many ways; lower the proximity or add a rarer word",
         )
 
 
-def _anchor_blocks(words: Array, anchor: Fillable, positions: Array | None) -> Iterator[Array]:
+def _anchor_blocks(text: Text, anchor: Fillable, positions: Array | None) -> Iterator[Array]:
     if positions is not None:
         for first in range(0, len(positions), _ANCHORS_AT_ONCE):
             yield positions[first : first + _ANCHORS_AT_ONCE].astype(np.int64, copy=False)
         return
-    stride = _TOKENS_AN_ANCHOR * _ANCHORS_AT_ONCE
-    for first in range(0, len(words), stride):
-        yield anchor.accepts(words[first : first + stride]).nonzero()[0] + first
+    stride = _TOKENS_PER_ANCHOR * _ANCHORS_AT_ONCE
+    for first in range(0, len(text.words), stride):
+        found = anchor.accepts(text.words[first : first + stride]).nonzero()[0] + first
+        yield found.compress(text.holds(found)) if isinstance(text, Restricted) else found
 
 
 def _follow(words: Array, steps: Sequence[Step], anchor: int, anchors: Array) -> Iterator[_Found]:

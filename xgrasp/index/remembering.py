@@ -10,7 +10,7 @@ from xgrasp.store.tokens import TokenStore
 Key = TypeVarTuple("Key")
 Value = TypeVar("Value")
 
-_KEPT_FOR_A_STORE = 4
+_KEPT_PER_STORE = 4
 
 
 def per_store(make: Callable[[TokenStore, *Key], Value]) -> Callable[[TokenStore, *Key], Value]:
@@ -21,7 +21,7 @@ def per_store(make: Callable[[TokenStore, *Key], Value]) -> Callable[[TokenStore
     def remembered(store: TokenStore, *key: *Key) -> Value:
         known = stores.get(store, {})
         if key not in known:
-            recent = list(known.items())[1 - _KEPT_FOR_A_STORE :]
+            recent = list(known.items())[1 - _KEPT_PER_STORE :]
             stores[store] = known = dict([*recent, (key, make(store, *key))])
         return known[key]
 

@@ -8,13 +8,10 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.remembering import per_store
-from xgrasp.languages.english.tagset import TAGS, tag_mask
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 _NO_WORDS = np.arange(0)
-_OWN_SHARE = 0.9
-"""A spelling that has its own lemma less often than this is also a form of another word."""
-_WORDS_A_TOKEN = 8
+_WORDS_PER_TOKEN = 8
 """A table of all words pays for itself if it has no more than this for each token looked up."""
 _CLOSED_CLASS = 1000
 """Tags with no more words than this are found through those words' postings, without a scan."""
@@ -30,7 +27,8 @@ class Slot:
         self.tags = frozenset(tags)
 
     def __or__(self, other: "Slot") -> "Slot":
-        words = np.concatenate([self.words, other.words[~self._listed[other.words]]])
+        known = set(self.words.tolist())
+        words = np.append(self.words, other.words[[w not in known for w in other.words.tolist()]])
         return Slot(self.store, words, self.tags | other.tags)
 
     def __and__(self, other: "Slot") -> "Slot":
@@ -39,7 +37,8 @@ class Slot:
 
     def tagged(self, tags: Iterable[str]) -> "Slot":
         """Return the slot for those of the listed words that have one of `tags`."""
-        return Slot(self.store, self.words[tag_mask(*tags)[self.store.word_tags[self.words]]])
+        is_wanted = self.store.language.tagset.mask_of(*tags)
+        return Slot(self.store, self.words[is_wanted[self.store.word_tags[self.words]]])
 
     @cached_property
     def count(self) -> int:
@@ -51,10 +50,10 @@ class Slot:
 
     def accepts(self, words: Array) -> Array:
         """Say of each word whether it fills the slot."""
-        if not self.tags or _WORDS_A_TOKEN * words.size > len(self.store.word_tags):
+        if not self.tags or _WORDS_PER_TOKEN * words.size > len(self.store.word_tags):
             return self._table.take(words)
         accepted: Array = words != BOUNDARY
-        if len(self.tags) < len(TAGS):
+        if len(self.tags) < len(self._tag_table):
             accepted &= self._tag_table.take(self.store.word_tags.take(words))
         return accepted | self._listed.take(words) if len(self.words) else accepted
 
@@ -89,12 +88,12 @@ class Slot:
 
     @cached_property
     def _tag_table(self) -> Array:
-        return tag_mask(*self.tags)
+        return self.store.language.tagset.mask_of(*self.tags)
 
 
 @per_store
 def _tag_counts(store: TokenStore) -> Array:
-    return np.bincount(store.word_tags, store.word_counts, len(TAGS))
+    return np.bincount(store.word_tags, store.word_counts, len(store.language.tagset.names))
 
 
 def lemma_slot(store: TokenStore, lemmas: Iterable[int]) -> Slot:
@@ -108,25 +107,34 @@ def spelling_slot(store: TokenStore, text: str) -> Slot:
     return Slot(store, store.words_spelled(text))
 
 
+def typed_slot(store: TokenStore, text: str) -> Slot:
+    """Return the slot for one form; for an abbreviation such as "Mr", with or without its stop."""
+    slot, stopped = spelling_slot(store, text), spelling_slot(store, f"{text}.")
+    if not len(stopped.words):
+        return slot
+    cuts = store.language.query.cuts(text, lambda cut: spelling_slot(store, " ".join(cut)).count)
+    return slot | stopped if [f"{text}."] in cuts else slot
+
+
 def word_slot(store: TokenStore, text: str) -> Slot:
-    """Return the slot for a lemma's forms, and for `text` itself if it is often another's form.
+    """Return the slot for a word as it was typed and, if it is a lemma, for all its forms.
 
     So "play" takes "played", "played" only itself, and "saw" both "sawed" and the past of "see".
     """
-    lemma = store.lemmas.find(text.lower())
-    spelled = spelling_slot(store, text)
-    if not lemma:
-        return spelled
-    own = spelled.words[store.word_lemmas[spelled.words] == lemma]
-    slot = lemma_slot(store, [lemma])
-    return slot if store.word_counts[own].sum() >= _OWN_SHARE * spelled.count else slot | spelled
+    key, slot = store.language.fold(text), typed_slot(store, text)
+    if lemma := store.lemmas.find(key):
+        others = slot.words[store.word_lemmas[slot.words] != lemma]
+        slot = Slot(store, np.concatenate([store.lemma_words[lemma], others]))
+    for other in store.language.usage.stand_ins.get(key, ()):
+        slot |= spelling_slot(store, other)
+    return slot
 
 
 def tag_slot(store: TokenStore, *tags: str) -> Slot:
-    """Return the slot for any word with one of some Penn tags."""
+    """Return the slot for any word with one of some tags."""
     return Slot(store, tags=tags)
 
 
 def any_slot(store: TokenStore) -> Slot:
     """Return the slot for any token."""
-    return Slot(store, tags=TAGS)
+    return Slot(store, tags=store.language.tagset.names)

@@ -1,25 +1,26 @@
-"""From a word as it was typed, inflected or not, to the store's lemmas."""
+"""From words as they were typed, inflected or not, to the store's tokens and lemmas."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import any_order, phrase_starts, words_at
-from xgrasp.index.slots import Slot, spelling_slot, word_slot
-from xgrasp.languages.english.tagset import NAMES, PARTS_OF_SPEECH, TAGS
+from xgrasp.index.slots import Slot, typed_slot, word_slot
+from xgrasp.languages import Language, get_language
+from xgrasp.languages.generic.joining import closed_up as closed_up  # GOING
+from xgrasp.languages.tagset import PARTS_OF_SPEECH, WordClass
 from xgrasp.store.tokens import TokenStore
 
-WORD_CLASSES = {**PARTS_OF_SPEECH, "preposition": ("IN", "TO"), "particle": ("RP",)}
-"""The tags of each part of speech that takes part in a collocation."""
-PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}
+COLLOCATING: tuple[WordClass, ...] = (*PARTS_OF_SPEECH, "preposition", "particle")
+"""The classes of word that take part in collocations."""
+WORD_CLASSES = {str(part): get_language("en").tagset.tags(part) for part in COLLOCATING}  # GOING
+PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}  # GOING
 
-_PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]"
-_PLACEHOLDERS = ("sb", "sth")
-"""A learner's dictionary writes these for "somebody" and "something"."""
-_ATTACHED = re.compile(r"(?<![…~]) (?=n't\b|'(?:s|re|ve|ll|d|m)\b|[,;:.!?](?: |$))")
+_PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]。，、：；！？～（）"
 _MINOR_SHARE = 0.05
 """A reading that is rarer than this is taken for a tagger's slip."""
 _USUAL_CASE_SHARE = 0.9
@@ -28,49 +29,66 @@ _ENOUGH_FOR_CASE = 100
 
 def query_tokens(store: TokenStore, query: str) -> list[str]:
     """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
-    tokens: list[str] = []
-    for typed in query.split():
-        pieces = _pieces(typed)
-        if pieces != [typed] and _is_one_token(store, typed, pieces):
-            pieces = [typed]
-        for piece in filter(None, pieces):
-            is_cut = "-" in piece[1:-1] and not _frequency(store, piece)
-            tokens += filter(None, re.split("(-)", piece)) if is_cut else [piece]
-    return tokens
+    return store.language.query.cut(query, partial(count_in_a_row, store))
 
 
 def query_words(store: TokenStore, query: str) -> list[str]:
-    """Return a query's tokens without punctuation and placeholders, unless it has nothing else."""
-    tokens = query_tokens(store, query)
-    return [
-        token for token in tokens if token.strip(_PUNCTUATION) not in ("", *_PLACEHOLDERS)
-    ] or tokens
+    """Return a query's tokens without punctuation and placeholders, unless it has nothing else.
+
+    So "keep one's promise", "(keep sb's) … promise" and "keep promise" have the same words.
+    """
+    language = store.language
+    typed = [
+        word
+        for word, following in pairwise([*query.split(), ""])
+        if not (is_placeholder(language, word) or is_owner(language, word))
+        and not (word in language.usage.activities and is_placeholder(language, following))
+    ]
+    words = [token for token in query_tokens(store, " ".join(typed)) if token.strip(_PUNCTUATION)]
+    return words or query_tokens(store, query)
+
+
+def is_placeholder(language: Language, typed: str) -> bool:
+    """Say whether a word is a dictionary's "sb", "sth." or "sb/sth"."""
+    return all(each.strip(_PUNCTUATION) in language.placeholders for each in typed.split("/"))
+
+
+def is_owner(language: Language, typed: str) -> bool:
+    """Say whether a word is a dictionary's "one's" or "sb's"."""
+    return language.fold(typed).strip(_PUNCTUATION).replace("’", "'") in language.usage.owners
+
+
+def count_in_a_row(store: TokenStore, tokens: Sequence[str]) -> int:
+    """Return how often a store has some tokens one after another, in any case."""
+    slots = [typed_slot(store, token) for token in tokens]
+    if len(slots) == 1:
+        return slots[0].count or store.lemma_count(store.language.fold(tokens[0]))
+    return len(phrase_starts(store, slots)) if slots and all(each.count for each in slots) else 0
 
 
 def lemmas_of(store: TokenStore, typed: str, *parts: str) -> list[int]:
-    """Return the lemmas that a word can be a form of, commonest first: "saw" gives see and saw.
+    """Return the lemmas that a word can be a form of, likeliest first: "saw" gives see and saw.
 
-    With `parts`, only its readings as one of those parts of speech count.
+    With `parts`, only its readings as one of those parts of speech count. A word is usually typed
+    in its dictionary form, so its own lemma is weighed by all its forms: "lay" is first the verb
+    of "laid", although most of its tokens are the past of "lie".
     """
-    slot = spelling_slot(store, typed)
-    if parts:
-        slot = slot.tagged(tag for part in parts for tag in WORD_CLASSES[part])
-    counts: Counter[int] = Counter()
-    for word in slot.words.tolist():
-        counts[int(store.word_lemmas[word])] += int(store.word_counts[word])
+    own = store.lemma_id(store.language.fold(typed))
+    counts = _by_lemma(store, typed_slot(store, typed).words, parts)
     least = max(1, _MINOR_SHARE * counts.total())
+    if len(counts) > 1 and own in counts:
+        counts[own] = _by_lemma(store, store.lemma_words[own], parts)[own]
     found = [lemma for lemma, count in counts.most_common() if count >= least]
-    if not found and (own := store.lemma_id(typed.lower())):
-        return [own]
-    return found
+    return found or ([own] if own else [])
 
 
 def parts_of_speech(store: TokenStore, words: Array) -> Counter[str]:
-    """Count the tokens of some words by part of speech."""
+    """Count the tokens of some words by their class, of those that collocate."""
     counts: Counter[str] = Counter()
+    parts = _part_of_tag(store.language)
     tags, frequencies = store.word_tags[words].tolist(), store.word_counts[words].tolist()
     for tag, frequency in zip(tags, frequencies, strict=True):
-        if frequency and (part := PART_OF_TAG.get(TAGS[tag])):
+        if frequency and (part := parts[tag]):
             counts[part] += frequency
     return counts
 
@@ -82,23 +100,20 @@ def headwords(store: TokenStore, typed: Sequence[str], proximity: int) -> list[s
     "left early" and "left" in "left hand".
     """
     readings = [lemmas_of(store, word) for word in typed]
-    chosen = [lemmas[0] if lemmas else None for lemmas in readings]
-    names = [
-        word.lower() if lemma is None else store.lemmas[lemma]
-        for word, lemma in zip(typed, chosen, strict=True)
-    ]
+    names = [_name(store, word, lemmas[:1]) for word, lemmas in zip(typed, readings, strict=True)]
     ambiguous = [index for index, lemmas in enumerate(readings) if len(lemmas) > 1]
     if len(typed) == 1 or not ambiguous:
         return names
     slots = word_slots(store, names)
-    spelled = {word.lower(): spelling_slot(store, word) for word in typed}
+    spelled = {word.lower(): typed_slot(store, word) for word in typed}
     for index in ambiguous:
         slots[index] = spelled[typed[index].lower()]
     placements = any_order(store, slots, proximity)
     for index in ambiguous if placements else ():
         words = [words_at(store.words, each.starts, each.offsets[index]) for each in placements]
         lemmas = store.word_lemmas[np.concatenate(words)]
-        names[index] = store.lemmas[max(readings[index], key=lambda one: (lemmas == one).sum())]
+        commonest = max(readings[index], key=lambda one: (lemmas == one).sum())
+        names[index] = _name(store, typed[index], [commonest])
     return names
 
 
@@ -114,13 +129,17 @@ def usual_case(store: TokenStore, name: str, words: Array) -> str:
     for word, count in Counter(words.tolist()).items():
         forms[shown_form(store, word)] += count
     form, count = forms.most_common(1)[0]
-    return form if count >= _USUAL_CASE_SHARE * len(words) and form.lower() == name else name
+    is_usual = count >= _USUAL_CASE_SHARE * len(words) and form.lower() in (name, f"{name}.")
+    return form[: len(name)] if is_usual else name
 
 
 def shown_form(store: TokenStore, word: int) -> str:
     """Return a word's form, in lower case unless it is a name or nearly always has capitals."""
     form = store.forms[store.word_forms.item(word)]
-    if form in (form.lower(), "I") or TAGS[store.word_tags.item(word)] in NAMES:
+    tagset = store.language.tagset
+    if form == form.lower() or form in store.language.usage.capitalized:
+        return form
+    if tagset.has(tagset.names[store.word_tags.item(word)], "name"):
         return form
     # Only a first capital, unlike that of "R&D", may come from starting a sentence.
     if form[1:] != form[1:].lower() or store.word_counts.item(word) >= _ENOUGH_FOR_CASE:
@@ -131,30 +150,21 @@ def shown_form(store: TokenStore, word: int) -> str:
     return form.lower()
 
 
-def closed_up(spaced: str) -> str:
-    """Join clitics and punctuation to the tokens before them: "ca n't ," becomes "can't,"."""
-    return _ATTACHED.sub("", spaced)
+def _name(store: TokenStore, typed: str, lemmas: Sequence[int]) -> str:
+    """Return the lemma's name, if one is given. "Mr" stays, as its slot takes "Mr." as well."""
+    key = store.language.fold(typed)
+    return next((name for each in lemmas if (name := store.lemmas[each]) != f"{key}."), key)
 
 
-def _pieces(typed: str) -> list[str]:
-    if typed.isascii() and typed.isalpha():
-        return [typed]
-    # Most queries are plain words, and need not wait for the tokenizer's patterns to compile.
-    from xgrasp.languages.english.query import split_query
-
-    return split_query(typed)
-
-
-def _frequency(store: TokenStore, text: str) -> int:
-    return spelling_slot(store, text).count or store.lemma_count(text.lower())
+def _by_lemma(store: TokenStore, words: Array, parts: Sequence[str]) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    part_of_tag = _part_of_tag(store.language)
+    for word in words.tolist():
+        if not parts or part_of_tag[store.word_tags.item(word)] in parts:
+            counts[store.word_lemmas.item(word)] += store.word_counts.item(word)
+    return counts
 
 
-def _is_one_token(store: TokenStore, typed: str, pieces: Sequence[str]) -> bool:
-    """Say whether the store mostly has something whole, as it may "jan." or "C++"."""
-    whole = _frequency(store, typed)
-    if not (whole and pieces):
-        return bool(whole)
-    if pieces[-1] == ".":
-        # A word may end a query without ever ending a sentence of the store.
-        return whole > min(_frequency(store, piece) for piece in pieces)
-    return whole > len(phrase_starts(store, [spelling_slot(store, piece) for piece in pieces]))
+@cache
+def _part_of_tag(language: Language) -> list[WordClass | None]:
+    return [language.tagset.class_of(tag, *COLLOCATING) for tag in language.tagset.names]

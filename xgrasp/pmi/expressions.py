@@ -13,6 +13,17 @@ _QUOTES = '"“”'
 _TOKEN = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()]|[^\s(){_QUOTES}]+")
 _OPERATORS = ("AND", "OR", "NOT", "NEAR")
 _SHOWN_CHARACTERS = 30
+_FAULTS = {
+    "unopened-bracket": "this bracket was never opened",
+    "unclosed-bracket": "this bracket is never closed",
+    "unclosed-quote": "this quote is never closed",
+    "empty-quotes": "these quotes are empty",
+    "no-operand": "expected a word, a quoted phrase or a bracket",
+    "no-operator": "expected AND, OR or NEAR (a phrase needs quotes)",
+    "lower-case-operator": "expected AND, OR or NEAR (operators are in capitals)",
+    "deep-expression": "the expression is nested over {limit} deep",
+    "bad-near-operand": "NEAR joins only words, phrases and OR-groups of them",
+}
 
 
 @dataclass(frozen=True)
@@ -93,7 +104,7 @@ class _Parser:
     def whole(self) -> Expression:
         expression = self._any_of()
         if self._next == ")":
-            raise self._fault("this bracket was never opened", self._place)
+            raise self._fault("unopened-bracket", self._place)
         return expression
 
     def _take(self, token: str) -> bool:
@@ -108,8 +119,7 @@ class _Parser:
             operands.append(self._all_of())
         if self._next not in (")", ""):
             is_operator = self._next.upper() in _OPERATORS
-            remedy = "operators are in capitals" if is_operator else "a phrase needs quotes"
-            raise self._fault(f"expected AND, OR or NEAR ({remedy})", self._place)
+            raise self._fault("lower-case-operator" if is_operator else "no-operator", self._place)
         return Or(tuple(operands)) if len(operands) > 1 else operands[0]
 
     def _all_of(self) -> Expression:
@@ -134,21 +144,21 @@ class _Parser:
         if token == "(":
             expression = self._inside(self._any_of)
             if not self._take(")"):
-                raise self._fault("this bracket is never closed", place)
+                raise self._fault("unclosed-bracket", place)
             return expression
         if token in ("", ")", *_OPERATORS):
-            raise self._fault("expected a word, a quoted phrase or a bracket", place)
+            raise self._fault("no-operand", place)
         if token[0] in _QUOTES and (len(token) == 1 or token[-1] not in _QUOTES):
-            raise self._fault("this quote is never closed", place)
+            raise self._fault("unclosed-quote", place)
         if not (words := token.strip(_QUOTES).strip()):
-            raise self._fault("these quotes are empty", place)
+            raise self._fault("empty-quotes", place)
         self._pending.pop()
         return Phrase(words)
 
     def _inside(self, read: Callable[[], Expression]) -> Expression:
         """Pass an opening bracket or a NOT, and read what it governs."""
         if self._depth == MAX_DEPTH:
-            raise self._fault(f"the expression is nested over {MAX_DEPTH} deep", self._place)
+            raise self._fault("deep-expression", self._place)
         self._pending.pop()
         self._depth += 1
         expression = read()
@@ -159,10 +169,11 @@ class _Parser:
         if isinstance(operand, Phrase):
             return (operand,)
         if not isinstance(operand, Or):
-            raise self._fault("NEAR joins only words, phrases and OR-groups of them", place)
+            raise self._fault("bad-near-operand", place)
         return tuple(phrase for each in operand.operands for phrase in self._phrases(each, place))
 
-    def _fault(self, message: str, place: int) -> QueryError:
+    def _fault(self, code: str, place: int) -> QueryError:
         before = self._text[max(0, place - _SHOWN_CHARACTERS) : place]
         shown = " ".join(f"{before} >>> {self._text[place : place + _SHOWN_CHARACTERS]}".split())
-        return QueryError(f"{message}, at character {place + 1}: {shown}")
+        wording = _FAULTS[code] + ", at character {place}: {text}"
+        return QueryError(code, wording, place=place + 1, text=shown, limit=MAX_DEPTH)

@@ -6,10 +6,11 @@ from itertools import product
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.matcher import phrase_starts
+from xgrasp.index.matcher import in_order
+from xgrasp.index.phrases import phrase_readings
 from xgrasp.index.remembering import per_store
-from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
-from xgrasp.index.words import query_tokens
+from xgrasp.index.restricted import documents_of
+from xgrasp.index.slots import Slot, lemma_slot, typed_slot, word_slot
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Phrase
 from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
@@ -31,30 +32,31 @@ class HitCounter:
         self._near = near
         self._exact = exact
         self._nearness = Nearness(store, near)
-        self._found: dict[Phrase, Occurrences] = {}
+        self._found: dict[Phrase, list[Occurrences]] = {}
 
     def hits(self, expression: Expression) -> int:
         """Return the number of documents that satisfy an expression."""
-        return self._count(expression, np.ones(self._store.document_count, np.bool_))
+        return self._count(expression, documents_of(self._store))
 
     def hits_up_to(self, expression: Expression, phrase: Phrase, enough: int) -> int:
         """Count as `hits` does, for an expression that needs `phrase`, or stop once past `enough`.
 
         The documents that have the phrase least often are the quickest to judge, and come first.
         """
-        documents, counts = self._occurrences(phrase).by_document
+        documents, counts = self._occurrences(phrase)[0].by_document
         tried = int(_SPARE * enough) + 1
         if tried >= len(documents):
             return self.hits(expression)
-        among = np.zeros(self._store.document_count, np.bool_)
+        everywhere = documents_of(self._store)
+        among = np.zeros_like(everywhere)
         most = np.bincount(counts).cumsum().searchsorted(tried)
         among[documents.compress(counts <= most)[:tried]] = True
         hits = self._count(expression, among)
-        return hits if hits > enough else hits + self._count(expression, ~among)
+        return hits if hits > enough else hits + self._count(expression, everywhere & ~among)
 
     def frequency(self, phrase: Phrase) -> int:
         """Return how often a phrase occurs."""
-        return len(self._occurrences(phrase).starts)
+        return sum(len(each.starts) for each in self._occurrences(phrase))
 
     def _count(self, expression: Expression, among: Array) -> int:
         return int(np.count_nonzero(self._documents(expression, among)))
@@ -66,7 +68,8 @@ class HitCounter:
             return found
         match expression:
             case Phrase():
-                found[self._occurrences(expression).by_document[0]] = True
+                for each in self._occurrences(expression):
+                    found[each.by_document[0]] = True
                 found &= among
             case Not(operand):
                 found = among & ~self._documents(operand, among)
@@ -82,13 +85,16 @@ class HitCounter:
         return found
 
     def _not_near(self, near: Near, among: Array) -> Array:
-        sides = [list(map(self._occurrences, set(side))) for side in (near.left, near.right)]
+        sides = [
+            [each for phrase in set(side) for each in self._occurrences(phrase)]
+            for side in (near.left, near.right)
+        ]
         undecided = among.copy()
         for first, second in product(*map(_pooled, sides)):
             self._nearness.strike(first, second, undecided)
         return undecided
 
-    def _occurrences(self, phrase: Phrase) -> Occurrences:
+    def _occurrences(self, phrase: Phrase) -> list[Occurrences]:
         if phrase == NEGATION:
             return _negations(self._store, self._near, self._exact)
         if phrase not in self._found:
@@ -96,22 +102,30 @@ class HitCounter:
         return self._found[phrase]
 
 
-def _find(store: TokenStore, phrase: Phrase, exact: bool) -> Occurrences:
-    slots = [_slot(store, token, exact) for token in query_tokens(store, phrase.text)]
-    starts = phrase_starts(store, slots) if slots else np.arange(0)
-    words = frozenset(word for slot in slots for word in slot.words.tolist())
-    return Occurrences(starts, len(slots), words, document_edges(store))
+def _find(store: TokenStore, phrase: Phrase, exact: bool) -> list[Occurrences]:
+    """Return a phrase's occurrences of each shape; at least one list, which may be empty."""
+    found, edges = [], document_edges(store)
+    for steps in phrase_readings(store, phrase.text, typed_slot if exact else _any_form):
+        slots = [step.slot for step in steps if isinstance(step.slot, Slot)]
+        words = frozenset(word for slot in slots for word in slot.words.tolist())
+        if len(steps) == 1 and (positions := slots[0].positions()) is not None:
+            found.append(Occurrences(positions.astype(np.int64), 1, words, edges))
+        elif steps:
+            known = None if any(slot.tags for slot in slots) else words
+            found += [
+                Occurrences(at, width, known, edges) for _, width, at in in_order(store, steps)
+            ]
+    return found or [Occurrences(np.arange(0), 1, frozenset(), edges)]
 
 
 @per_store
-def _negations(store: TokenStore, near: int, exact: bool) -> Occurrences:
+def _negations(store: TokenStore, near: int, exact: bool) -> list[Occurrences]:
     """Keep "not", with its reach at `near`, since scores 3 and 4 always need it."""
     return _find(store, NEGATION, exact)
 
 
-def _slot(store: TokenStore, token: str, exact: bool) -> Slot:
-    spelled = spelling_slot(store, token)
-    return spelled if exact else lemma_slot(store, possible_lemmas(store, token)) | spelled
+def _any_form(store: TokenStore, token: str) -> Slot:
+    return lemma_slot(store, possible_lemmas(store, token)) | word_slot(store, token)
 
 
 def _pooled(phrases: list[Occurrences]) -> list[Occurrences]:
@@ -125,7 +139,7 @@ def _pooled(phrases: list[Occurrences]) -> list[Occurrences]:
         Occurrences(
             np.sort(np.concatenate([each.starts for each in alike])),
             width,
-            frozenset().union(*(each.words for each in alike)),
+            None,
             alike[0].edges,
         )
         for width, alike in by_width.items()

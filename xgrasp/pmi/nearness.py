@@ -31,8 +31,8 @@ class Occurrences:
 
     starts: Array
     width: int
-    words: frozenset[int]
-    """The words that may be part of it."""
+    words: frozenset[int] | None
+    """The words that may be part of it, if they are known."""
     edges: Array
     """The first position of each document, then the number of positions."""
     reach: tuple[Array, Array] | None = None
@@ -123,7 +123,7 @@ class Nearness:
             floors = anchors.edges.take(anchors.documents_at(lows))
             lows = np.maximum(lows - (others.width - 1), floors)
         zones = [(lows, highs)]
-        if not anchors.words.isdisjoint(others.words):
+        if anchors.words is None or others.words is None or anchors.words & others.words:
             zones = [(lows, anchors.starts - others.width), (anchors.starts + anchors.width, highs)]
         for zone in zones:
             undecided[anchors.documents_at(_inside(others.starts, *zone))] = False
@@ -140,7 +140,7 @@ class Nearness:
 @per_store
 def document_edges(store: TokenStore) -> Array:
     """Return the first position of each document, then the number of positions."""
-    if store.document_count == store.sentence_count:
+    if len(store.document_offsets) == len(store.sentence_offsets):
         return store.sentence_offsets
     return store.sentence_offsets.take(store.document_offsets)
 

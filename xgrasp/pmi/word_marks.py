@@ -4,10 +4,8 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import runs
-from xgrasp.languages.english.tagset import PUNCTUATION, tag_mask
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
-_IS_WORD_TAG = ~tag_mask(*PUNCTUATION, "SYM", "$")
 _CELL_SHIFT, _BLOCK_SHIFT = 4, 6
 _CELL = 1 << _CELL_SHIFT
 """The tokens whose marks share one integer, and that a step of a walk covers."""
@@ -26,7 +24,7 @@ class WordMarks:
     """One bit for each token, set for words. A block of text is read when it is first needed."""
 
     def __init__(self, store: TokenStore) -> None:
-        self._is_word = _IS_WORD_TAG.take(store.word_tags)
+        self._is_word = ~store.language.tagset.mask("punctuation", "symbol").take(store.word_tags)
         self._is_word[BOUNDARY] = False
         whole, rest = divmod(len(store.words), _BLOCK)
         self._blocks = store.words[: whole * _BLOCK].reshape(whole, _BLOCK)

@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.grasp.examples import Examples, as_line
+from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.notation import rounded
-from xgrasp.grasp.noun_classes import class_shares
+from xgrasp.grasp.noun_classes import class_shares, classes_of
 from xgrasp.grasp.results import Phrase, Search
-from xgrasp.grasp.search_syntax import Item
+from xgrasp.grasp.search.syntax import Item, Readings
 from xgrasp.index.counting import group, largest, run_keys
 from xgrasp.index.matcher import Placement, Step, in_order, words_at
 from xgrasp.index.words import shown_form
-from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import TokenStore
 
@@ -28,11 +27,9 @@ class Stretches(NamedTuple):
     """1, but for the share that a noun gives to the class that was asked for."""
 
 
-def search_phrases(
-    corpus: Corpus, query: str, items: Sequence[Item], top: int, lines: int
-) -> Search:
+def search_phrases(corpus: Corpus, query: str, readings: Readings, top: int, lines: int) -> Search:
     """Return the `top` phrases of a parsed pattern, and its best sentences for a learner."""
-    found = stretches_of(corpus, items, place(corpus.tokens, items))
+    found = stretches_of(corpus, readings)
     hits = sum(float(each.weights.sum()) for each in found)
     counted = [phrase for each in found for phrase in _phrases(corpus.tokens, each, top)]
     phrases = tuple(
@@ -41,22 +38,17 @@ def search_phrases(
     )
     examples = Examples(corpus)
     firsts, lasts = extents(found)
-    best = examples.best(examples.sample(firsts, lines), examples.sample(lasts, lines), lines)
-    return Search(query, corpus.label, rounded(hits), phrases, tuple(map(as_line, best)))
+    best = examples.best_lines(examples.sample(firsts, lines), examples.sample(lasts, lines), lines)
+    return Search(query, corpus.label, rounded(hits), phrases, best)
 
 
-def place(store: TokenStore, items: Sequence[Item]) -> list[Placement]:
-    """Return every way in which a pattern's items fit."""
-    return in_order(store, [Step(item.slot, item.least, item.most) for item in items])
-
-
-def stretches_of(
-    corpus: Corpus, items: Sequence[Item], placements: Sequence[Placement]
-) -> list[Stretches]:
+def stretches_of(corpus: Corpus, readings: Readings) -> list[Stretches]:
     """Count a stretch once, in however many ways the pattern fits it."""
     by_width: dict[int, list[tuple[Array, Array]]] = {}
-    for placement in placements:
-        by_width.setdefault(placement.width, []).append(_weighed(corpus, items, placement))
+    for items in readings:
+        steps = [Step(item.slot, item.least, item.most) for item in items]
+        for placement in in_order(corpus.tokens, steps):
+            by_width.setdefault(placement.width, []).append(_weighed(corpus, items, placement))
     found = []
     for width, parts in sorted(by_width.items()):
         starts, weights = parts[0]
@@ -81,8 +73,7 @@ def _weighed(corpus: Corpus, items: Sequence[Item], placement: Placement) -> tup
     weights: Array = np.ones(len(starts), np.uint8)
     for item, offset in zip(items, placement.offsets, strict=True):
         if item.noun_class is not None:
-            lemmas = store.word_lemmas.take(words_at(store.words, starts, offset))
-            classes = CollocationTable(corpus.parts["collocations"]).lemma_classes.take(lemmas)
+            classes = classes_of(corpus, words_at(store.words, starts, offset))
             weights = weights * class_shares(classes, item.noun_class)
             starts, weights = starts[weights > 0], weights[weights > 0]
     return starts, weights

@@ -4,17 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from xgrasp.grasp.entries import Draft, EntryWriter
-from xgrasp.grasp.examples import Examples
-from xgrasp.grasp.frames import Frame, between_frame, context_frames
-from xgrasp.grasp.notation import Piece, word_piece
+from xgrasp.grasp.notation import Piece, notation_of
+from xgrasp.grasp.patterns.entries import Draft, EntryWriter
+from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
 from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
-from xgrasp.index.matcher import Placement, any_order, hit_count, words_at
-from xgrasp.index.words import headwords, query_words, usual_case, word_slots
+from xgrasp.index.matcher import Placement, hit_count, words_at
+from xgrasp.index.phrases import match_phrase
+from xgrasp.index.phrases import match_words as match_words
+from xgrasp.index.restricted import Restricted
+from xgrasp.index.sampling import evenly
+from xgrasp.index.words import usual_case
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import TokenStore
 
+_HITS_FOR_CASE = 32
+"""How many hits tell whether a query word is written with capitals."""
 _FREE_ORDER = ("verb-object", "adverb-verb")
 """In other relations the reverse is another thing: "of knowledge" is not "knowledge of"."""
 
@@ -34,18 +39,14 @@ def find_patterns(
     results = []
     proximity = settings.patterns.proximity
     for corpus in corpora:
-        store = corpus.tokens
-        names = headwords(store, query_words(store, query), proximity) if lemmas is None else lemmas
-        placements = match_words(store, names, proximity)
+        if lemmas is None:
+            names, placements = match_phrase(corpus.tokens, query, proximity)
+        else:
+            names, placements = list(lemmas), match_words(corpus.tokens, lemmas, proximity)
         results.append(_described(corpus, query, names, placements, settings, depth))
         if placements:
             return results[-1]
     return results[0]
-
-
-def match_words(store: TokenStore, names: Sequence[str], proximity: int) -> list[Placement]:
-    """Return the hits of some headwords, in any order."""
-    return any_order(store, word_slots(store, names), proximity) if names else []
 
 
 def _described(
@@ -82,11 +83,11 @@ def _query_pieces(
     store: TokenStore, names: Sequence[str], placements: list[Placement]
 ) -> list[Piece]:
     offsets, _, starts = max(placements, key=lambda placement: len(placement.starts))
-    sample = Examples.sample(starts, 1)
+    sample = evenly(starts, _HITS_FOR_CASE)
     pieces: dict[str, Piece] = {}
     for name, offset in zip(names, offsets, strict=True):
         words = words_at(store.words, sample, offset)
-        pieces.setdefault(name, word_piece(usual_case(store, name, words)))
+        pieces.setdefault(name, notation_of(store.language).word(usual_case(store, name, words)))
     return [pieces[name] for name in names]
 
 
@@ -112,7 +113,8 @@ def _leads(
     corpus: Corpus, name: str, settings: Settings, top: int
 ) -> tuple[LeadingCollocation, ...]:
     """Return the collocations that narrow one word down to a sense, with their patterns."""
-    if not top:
+    # The stored collocations are counted over the whole text.
+    if not top or isinstance(corpus.tokens, Restricted):
         return ()
     from xgrasp.grasp.collocations import leading_collocations
 

@@ -3,15 +3,13 @@
 import weakref
 
 from alignment.arrays.ragged import Array
-from xgrasp.grasp.frames import Frame
 from xgrasp.grasp.notation import rounded
+from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Instance
 from xgrasp.index.counting import Groups
-from xgrasp.index.words import closed_up, shown_form
-from xgrasp.languages.english.tagset import TAG_IDS, VERBS
+from xgrasp.index.words import shown_form
 from xgrasp.store.tokens import TokenStore
 
-_VERB_TAGS = frozenset(TAG_IDS[tag] for tag in VERBS)
 _FEW = 8
 """How many hits of one instance are looked at, for its wording or as examples."""
 _LEAST_VARIETY = 3
@@ -24,6 +22,8 @@ class Forms(dict[int, str]):
     def __init__(self, store: TokenStore) -> None:
         self._store = weakref.proxy(store)
         self.words, self.tags = store.words.data, store.word_tags.data
+        self.is_verb = store.language.tagset.mask("verb").tolist()
+        self.join = store.language.join
 
     def __missing__(self, word: int) -> str:
         form = self[word] = shown_form(self._store, word)
@@ -74,17 +74,17 @@ class Fillings:
         origin = frame.origins.item(hits[0])
         filler = iter([forms[words[origin + offset]] for offset in frame.holes])
         text = [piece.text if piece else next(filler) for piece in frame.pieces]
-        plain, wordings, agreeing = " ".join(text), [], 0
+        plain, wordings, agreeing = tuple(text), [], 0
         for hit in hits:
             agrees = True
             for index, edges, offset, lemma in frame.word_places:
                 word = words[edges.item(hit) + offset]
                 text[index] = forms[word]
-                agrees &= text[index] == lemma or forms.tags[word] in _VERB_TAGS
-            wordings.append(" ".join(text))
+                agrees &= text[index] == lemma or forms.is_verb[forms.tags[word]]
+            wordings.append(tuple(text))
             agreeing += agrees
             # The lemmas will do if one hit has them so and another differs at most in its verbs.
             # None has "are make up of", and a lone "play key role" is a slip.
             if agreeing > 1 and plain in wordings:
-                return plain, closed_up(plain)
-        return plain, closed_up(max(wordings, key=wordings.count))
+                return " ".join(plain), forms.join(plain)
+        return " ".join(plain), forms.join(max(wordings, key=wordings.count))

@@ -7,22 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.grasp.examples import CANDIDATES_AN_EXAMPLE, Examples
-from xgrasp.grasp.fillings import Fillings, Forms
-from xgrasp.grasp.frames import Frame
-from xgrasp.grasp.notation import Piece, class_piece, preposition_piece, rounded, tag_piece
-from xgrasp.grasp.noun_classes import CLASS_NAMES, class_shares, class_totals
+from xgrasp.grasp.examples import CANDIDATES_PER_EXAMPLE, Examples
+from xgrasp.grasp.notation import Piece, notation_of, rounded
+from xgrasp.grasp.noun_classes import class_shares, class_totals, classes_of
+from xgrasp.grasp.patterns.fillings import Fillings, Forms
+from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Pattern
 from xgrasp.index.counting import group, largest, run_keys, tally
 from xgrasp.index.matcher import words_at
 from xgrasp.index.remembering import per_store
-from xgrasp.languages.english.tagset import NOUNS, TAG_IDS, TAGS
+from xgrasp.index.sentence_ends import in_one_sentence
 from xgrasp.settings import PatternSettings
-from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
-_PREPOSITION = TAG_IDS["IN"]
 _forms = per_store(Forms)
 
 
@@ -50,11 +48,12 @@ class EntryWriter:
     """Counts a corpus's patterns, and describes the commonest."""
 
     def __init__(self, corpus: Corpus, settings: PatternSettings, depth: Depth) -> None:
-        self._store = corpus.tokens
+        self._corpus, self._store = corpus, corpus.tokens
+        self._notation = notation_of(self._store.language)
+        self._noun_tags = self._store.language.tagset.tags("noun")
         self._settings = settings
         self._depth = depth
         self._examples = Examples(corpus)
-        self._lemma_classes = CollocationTable(corpus.parts["collocations"]).lemma_classes
         self._symbols = _symbols(self._store, settings.lexicalize)
         self._spellings = self._store.word_spellings, len(self._store.spellings)
         self._forms = _forms(self._store)
@@ -65,9 +64,8 @@ class EntryWriter:
         for frame in sorted(frames, key=lambda frame: -len(frame.origins)) if top else ():
             if len(best) == top and len(frame.origins) <= best[-1].hit_count:
                 break
-            keys = run_keys(self._store.words, frame.origins, frame.holes, *self._symbols)
+            keys = self._keys(frame)
             distinct, counts = tally(keys)
-            # A hit too near the sentence's edge to fill its holes has key 0, and no pattern.
             skipped = int(distinct[0] == 0)
             for index in (largest(counts[skipped:], top) + skipped).tolist():
                 best.append(_Candidate(counts.item(index), frame, keys, distinct.item(index)))
@@ -89,12 +87,22 @@ class EntryWriter:
         citations = self._examples.best_of_each(firsts, lasts, lengths, wanted)
         return list(map(_pattern, drafts, citations))
 
+    def _keys(self, frame: Frame) -> Array:
+        """Return a key for each hit's pattern, or 0 if its holes are not all in its sentence."""
+        keys = run_keys(self._store.words, frame.origins, frame.holes, *self._symbols)
+        # The matcher has vouched for the holes between the words, which have a distance.
+        if frame.distance is None and frame.holes:
+            back, width = min(frame.holes[0], 0), len(frame.holes) + 1
+            whole = in_one_sentence(self._store, frame.origins + back, width)
+            keys = keys if whole is None else keys * whole
+        return keys
+
     def _family(self, frame: Frame, hits: Array) -> list[Draft]:
         words, origins, depth = self._store.words, frame.origins.take(hits), self._depth
         groups = group(run_keys(words, origins, frame.holes, *self._spellings))
         fillings = Fillings(frame, hits, groups, self._forms)
         tags = [self._piece(words.item(origins.item(0) + offset)) for offset in frame.holes]
-        candidates = depth.examples * CANDIDATES_AN_EXAMPLE
+        candidates = depth.examples * CANDIDATES_PER_EXAMPLE
         best = largest(groups.counts, max(depth.instances, candidates))
         instances = fillings.instances(best[: depth.instances], groups.counts)
         typical = fillings.typical(best, candidates)
@@ -104,7 +112,7 @@ class EntryWriter:
             best = largest(shares, max(depth.instances, 1))
             instances = fillings.instances(best[: depth.instances], shares)
             pieces = list(tags)
-            pieces[hole] = class_piece(tags[hole], CLASS_NAMES[noun_class])
+            pieces[hole] = self._notation.classified(tags[hole], noun_class)
             few, parent = fillings.few(best.item(0)), family[0].notation
             family.append(
                 Draft(frame, *frame.written(pieces), rounded(total), instances, few, parent)
@@ -116,21 +124,25 @@ class EntryWriter:
     ) -> list[tuple[float, int, int, Array]]:
         """Return each one's count, hole and number, and the classes in that hole of every hit."""
         found = []
-        wanted = self._depth.classes if self._settings.noun_classes else 0
+        wanted = (
+            self._depth.classes
+            if self._settings.noun_classes and self._notation.noun_classes
+            else 0
+        )
         for hole, (offset, tag) in enumerate(zip(frame.holes, tags, strict=True)):
-            if wanted and tag.notation in NOUNS:
+            if wanted and tag.notation in self._noun_tags:
                 words = words_at(self._store.words, origins, offset)
-                classes = self._lemma_classes.take(self._store.word_lemmas.take(words))
+                classes = classes_of(self._corpus, words)
                 totals = class_totals(*tally(classes)).tolist()
                 found += [(n, hole, index, classes) for index, n in enumerate(totals) if n]
         return sorted(found, key=lambda each: -each[0])[:wanted]
 
     def _piece(self, word: int) -> Piece:
-        store = self._store
-        tag = store.word_tags.item(word)
-        if tag == _PREPOSITION and self._settings.lexicalize:
-            return preposition_piece(store.lemmas[store.word_lemmas.item(word)])
-        return tag_piece(tag)
+        store, tag = self._store, self._store.word_tags.item(word)
+        is_named = self._settings.lexicalize and self._notation.is_lexicalized[tag]
+        return self._notation.tag(
+            tag, store.lemmas[store.word_lemmas.item(word)] if is_named else None
+        )
 
 
 def _pattern(draft: Draft, citations: tuple[Citation, ...]) -> Pattern:
@@ -143,11 +155,12 @@ def _pattern(draft: Draft, citations: tuple[Citation, ...]) -> Pattern:
 @per_store
 def _symbols(store: TokenStore, lexicalize: bool) -> tuple[Array, int]:
     """Return a number from 1 for each word, the same where patterns write the same, and a bound."""
-    prepositions = (store.word_tags == _PREPOSITION).nonzero()[0] if lexicalize else np.arange(0)
-    lemmas = store.word_lemmas[prepositions]
-    distinct, _ = tally(lemmas)
-    count = len(TAGS) + 1 + len(distinct)
+    is_named = notation_of(store.language).is_lexicalized & lexicalize
+    tags, named = len(is_named), is_named.take(store.word_tags).nonzero()[0]
+    pairs = store.word_lemmas[named].astype(np.int64) * tags + store.word_tags[named]
+    distinct, _ = tally(pairs)
+    count = tags + 1 + len(distinct)
     symbols = np.add(store.word_tags, 1, dtype=np.min_scalar_type(count))
-    symbols[prepositions] = len(TAGS) + 1 + distinct.searchsorted(lemmas)
+    symbols[named] = tags + 1 + distinct.searchsorted(pairs)
     symbols[BOUNDARY] = 0
     return symbols, count

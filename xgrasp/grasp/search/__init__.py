@@ -1,0 +1,1 @@
+"""Wildcard search: its syntax, and the phrases that fit a pattern."""

@@ -1,0 +1,130 @@
+"""Finds a phrase as people type it and dictionaries cite it, in any order or as it stands."""
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from itertools import chain, product
+from math import prod
+from operator import or_
+from typing import TypeVar
+
+from xgrasp.errors import QueryError
+from xgrasp.index.matcher import Placement, Step, any_order
+from xgrasp.index.slots import Slot, any_slot, tag_slot
+from xgrasp.index.words import (
+    count_in_a_row,
+    headwords,
+    is_owner,
+    is_placeholder,
+    parts_of_speech,
+    query_words,
+    word_slots,
+)
+from xgrasp.store.tokens import TokenStore
+
+T = TypeVar("T")
+SlotFor = Callable[[TokenStore, str], Slot]
+
+A_FEW = 3
+"""The most tokens that a placeholder or a written gap stands for."""
+MAX_READINGS = 256
+
+_GAPS = ("…", "...", "……", "~")
+
+
+def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], list[Placement]]:
+    """Return a query's headwords and their hits, in any order and each within reach of the next.
+
+    Words that only belong to a citation are left out: "play a role" is "play role". If there are
+    no hits, so are all words that might, such as the "to" of "to play a role".
+    """
+    language, usage = store.language, store.language.usage
+    words = query_words(store, query)
+    words = [word for index, word in enumerate(words) if not _is_cited(store, words, index)]
+    names = headwords(store, words, reach)
+    placements = match_words(store, names, reach)
+    doubtful = {*usage.articles, *usage.vague_words, *language.copulas}
+    certain = [word for word in words if language.fold(word) not in doubtful]
+    if not placements and 1 < len(certain) < len(words):
+        fewer = headwords(store, certain, reach)
+        if found := match_words(store, fewer, reach):
+            return fewer, found
+    return names, placements
+
+
+def match_words(store: TokenStore, names: Sequence[str], reach: int) -> list[Placement]:
+    """Return the hits of some headwords, in any order."""
+    return any_order(store, word_slots(store, names), reach) if names else []
+
+
+def phrase_readings(store: TokenStore, phrase: str, slot_for: SlotFor) -> list[list[Step]]:
+    """Return each run of steps that a phrase may be, with its words in their order."""
+    typed = phrase.split()
+    return combined(
+        [
+            placeholder_readings(store, typed, index) or word_readings(store, word, slot_for)
+            for index, word in enumerate(typed)
+        ]
+    )
+
+
+def word_readings(store: TokenStore, typed: str, slot_for: SlotFor) -> list[list[Step]]:
+    """Return each way in which a store holds a typed word: "well-known" as one token, or three."""
+    cuts = store.language.query.cuts(typed, partial(count_in_a_row, store))
+    readings = [[Step(slot_for(store, token)) for token in cut] for cut in cuts if len(cut) > 1]
+    if whole := [slot_for(store, cut[0]) for cut in cuts if len(cut) == 1]:
+        readings.append([Step(reduce(or_, whole))])
+    return readings
+
+
+def placeholder_readings(store: TokenStore, typed: Sequence[str], index: int) -> list[list[Step]]:
+    """Return what one of a phrase's words stands for if it is "one's", "sb" or "…", else none."""
+    language, word = store.language, typed[index]
+    is_inside = 0 < index < len(typed) - 1
+    if len(typed) == 1:
+        return []
+    if is_owner(language, word):
+        possessive, genitive = (
+            Step(tag_slot(store, *language.tagset.tags(each)))
+            for each in ("possessive", "genitive")
+        )
+        return [[possessive], [Step(any_slot(store)), genitive]]
+    if is_placeholder(language, word) or (is_inside and word in _GAPS):
+        # At either end, each further token would make the same use one more hit.
+        return [[Step(any_slot(store), 1, A_FEW if is_inside else 1)]]
+    following = typed[index + 1] if index + 1 < len(typed) else ""
+    if word in language.usage.activities and is_placeholder(language, following):
+        spelled = store.words_spelled(word)
+        # "doing sth" is any -ing form and "do sth" any base form, with or without an object.
+        is_gerund = language.tagset.mask("gerund")[store.word_tags[spelled]].any()
+        return [[Step(tag_slot(store, *language.tagset.tags("gerund" if is_gerund else "verb")))]]
+    return []
+
+
+def combined(choices: Sequence[Sequence[Sequence[T]]]) -> list[list[T]]:
+    """Return each way to take one reading of every word, laid end to end."""
+    if prod(map(len, choices)) > MAX_READINGS:
+        raise QueryError(
+            "many-readings",
+            "the query's words can be read in over {limit} ways; use fewer of them",
+            limit=MAX_READINGS,
+        )
+    return [list(chain.from_iterable(each)) for each in product(*choices)]
+
+
+def _is_cited(store: TokenStore, words: Sequence[str], index: int) -> bool:
+    """Say whether a word is the article of "play a role", or the verb of "be able to".
+
+    The article of "in the end" is part of the phrase, and that of "have a look" marks a noun.
+    """
+    word, following = store.language.fold(words[index]), words[index + 1 : index + 2]
+    if word in store.language.usage.articles and index and following:
+        before, after = (_usual_part(store, each) for each in (words[index - 1], *following))
+        return before == "verb" and after in ("noun", "adjective")
+    if word in store.language.copulas and not index and len(words) > 2:
+        return _usual_part(store, following[0]) == "adjective"
+    return False
+
+
+def _usual_part(store: TokenStore, word: str) -> str | None:
+    parts = parts_of_speech(store, store.words_spelled(word))
+    return parts.most_common(1)[0][0] if parts else None

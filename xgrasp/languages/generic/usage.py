@@ -1,0 +1,36 @@
+"""What patterns and examples need to know of a language beyond its tags."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from xgrasp.languages.language import Language
+
+
+class Usage:
+    """Knows no dictionary conventions and no noun classes."""
+
+    owners: ClassVar[tuple[str, ...]] = ()
+    """What a dictionary writes for any possessive."""
+    activities: ClassVar[tuple[str, ...]] = ()
+    """Verbs that stand for any verb when a placeholder follows, as in "stop doing sth"."""
+    stand_ins: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """Words that a dictionary writes for any one of some others."""
+    articles: ClassVar[tuple[str, ...]] = ()
+    """A dictionary gives one of these with a noun, where text may have any determiner."""
+    vague_words: ClassVar[tuple[str, ...]] = ()
+    """Real words that a dictionary may also write as placeholders, or put before a verb."""
+    capitalized: ClassVar[tuple[str, ...]] = ()
+    """Words other than names that are shown with a capital, however small the corpus."""
+
+    noun_classes: ClassVar[Mapping[str, str]] = {}
+    """Each class's name and gloss. Models store bit i for class i, so there are 32 at most."""
+    noun_table: ClassVar[Path | None] = None
+    """The folder of two arrays: the sorted `nouns`, and the `classes` of each as bits."""
+
+    distracting_tags: ClassVar[Mapping[int, tuple[str, ...]]] = {}
+    """Tags of signs that make a sentence a worse example, by what each token costs."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
