@@ -51,17 +51,21 @@ class AssociationQueries(ModelBase):
         from xgrasp.thesaurus.synonyms import choose_synonym
 
         if isinstance(choices, str) or not 1 <= len(choices) <= MAX_CHOICES:
-            raise QueryError(f"give a problem word and a list of 1 to {MAX_CHOICES} choices")
+            raise QueryError(
+                "choice-count",
+                "give a problem word and a list of 1 to {limit} choices",
+                limit=MAX_CHOICES,
+            )
         problem, *choices = map(checked_query, (problem, *choices))
         if not (problem and all(choices)):
-            raise QueryError("the problem word or one of the choices is empty")
+            raise QueryError("empty-choice", "the problem word or one of the choices is empty")
         settings = self._with("association", method=method, near=near, exact=exact).association
         sentence = checked_query(context or "")
         return choose_synonym(self._snapshot, problem, choices, sentence, settings)
 
     def similar(self, word: str, *, pos: str | None = None, top: int = 20) -> "Similar":
         """Return the words most like a word or phrase, in its commonest part of speech or `pos`."""
-        from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
+        from xgrasp.languages.tagset import PARTS_OF_SPEECH
         from xgrasp.thesaurus.results import Similar
         from xgrasp.thesaurus.similarity import Thesaurus
 

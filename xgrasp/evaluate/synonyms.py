@@ -37,7 +37,13 @@ def evaluate(
         try:
             results.append(ask(item.problem, item.choices, item.context))
         except QueryError as error:
-            raise DataError(f"{file.name}, line {item.line}: {error}") from error
+            raise DataError(
+                "bad-question",
+                "{file}, line {line}: {reason}",
+                file=file.name,
+                line=item.line,
+                reason=str(error),
+            ) from error
     pairs = list(zip(items, results, strict=True))
     method = results[0].method
     if ratings := [item.rating for item in items if item.rating is not None]:
@@ -62,7 +68,7 @@ def read_items(file: InputFile) -> list[Item]:
             _question(file, row, ["problem", "answer", *["other"] * len(row[1])]) for row in rows
         ]
     if not items:
-        raise DataError(f"{file.name} has no questions or ratings")
+        raise DataError("no-questions", "{file} has no questions or ratings", file=file.name)
     return items
 
 
@@ -75,7 +81,10 @@ def _question(file: InputFile, row: Row, header: list[str]) -> Item:
     others = [other for other in map(str.strip, listed.split("|")) if other not in ("", answer)]
     if not (named.get("problem") and answer and others):
         raise DataError(
-            f"{file.name}, line {line}: expected a problem, its answer and other choices"
+            "not-a-question",
+            "{file}, line {line}: expected a problem, its answer and other choices",
+            file=file.name,
+            line=line,
         )
     return Item(line, named["problem"], [answer, *others], named.get("context"))
 
@@ -83,7 +92,12 @@ def _question(file: InputFile, row: Row, header: list[str]) -> Item:
 def _rated_pair(file: InputFile, row: Row) -> Item:
     line, cells = row
     if (rating := _rating(cells)) is None:
-        raise DataError(f"{file.name}, line {line}: expected two words and a number")
+        raise DataError(
+            "not-a-rating",
+            "{file}, line {line}: expected two words and a number",
+            file=file.name,
+            line=line,
+        )
     return Item(line, cells[0], [cells[1]], rating=rating)
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.morphology import Morphology
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
+    from xgrasp.languages.generic.semantics import Semantics
     from xgrasp.languages.generic.sentences import Sentences
     from xgrasp.languages.generic.terminology import Terminology
 
@@ -40,8 +41,6 @@ class Language:
     """Lemmas that negate."""
     placeholders: ClassVar[tuple[str, ...]] = ()
     """What a learner's dictionary writes for "somebody" and "something"."""
-    foreign_marks: ClassVar[dict[str, str]] = {}
-    """The ASCII mark that translates each punctuation mark of its own."""
 
     recognition: Part["Recognition"] = Part()
     """Tells its text from that of other languages."""
@@ -53,6 +52,8 @@ class Language:
     """Cuts a query as its text was cut, and imports only NumPy."""
     morphology: Part["Morphology"] = Part()
     """Goes from forms to lemmas and back."""
+    semantics: Part["Semantics"] = Part()
+    """Knows how its words are negated and derived."""
     grammar: Part["Grammar"] = Part()
     """Finds the arcs between its tokens."""
     spelling: Part[Any] = Part()

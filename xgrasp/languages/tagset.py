@@ -58,6 +58,10 @@ class Tagset:
         """Say whether a tag is in any of some classes."""
         return any(tag in self._classes.get(name, ()) for name in classes)
 
+    def part_of_speech(self, tag: str) -> PartOfSpeech | None:
+        """Return the part of speech that has a tag."""
+        return next((part for part in PARTS_OF_SPEECH if self.has(tag, part)), None)
+
     def class_of(self, tag: str, *classes: WordClass) -> WordClass | None:
         """Return the first of some classes that has a tag; by default, its part of speech."""
         return next((name for name in classes or PARTS_OF_SPEECH if self.has(tag, name)), None)

@@ -8,29 +8,27 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import lemmas_of
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
+from xgrasp.languages.tagset import PartOfSpeech
 from xgrasp.store.tokens import TokenStore
-
-AUXILIARIES = ("be", "have", "do", "not")
-"""Lemmas that are tagged like content words but say nothing of their neighbours."""
 
 _MOST_EXTRA = 10
 """How many times more tokens are sampled, at most, to find those of a rare part of speech."""
-_INFLECTED_TAGS = ("NNS", "VBZ", "VBD", "VBG", "JJR", "JJS")
 
 
 class Term(NamedTuple):
     """A word or a phrase, as lemmas."""
 
     lemmas: tuple[str, ...]
-    part: str | None
+    part: PartOfSpeech | None
 
 
 def possible_lemmas(store: TokenStore, typed: str) -> list[int]:
     """Return a word's lemmas, even if the store has only other forms of it."""
     if found := lemmas_of(store, typed):
         return found
-    return list(filter(None, map(store.lemmas.find, _uninflected(typed))))
+    return list(
+        filter(None, map(store.lemmas.find, store.language.morphology.possible_lemmas(typed)))
+    )
 
 
 def occurrences(store: TokenStore, term: Term, most: int) -> Array:
@@ -51,14 +49,7 @@ def occurrences(store: TokenStore, term: Term, most: int) -> Array:
 def term_slot(store: TokenStore, word: Term) -> Slot:
     """Return the slot for a one-word term's forms that have its part of speech."""
     slot = lemma_slot(store, [store.lemma_id(word.lemmas[0])])
-    return slot.tagged(PARTS_OF_SPEECH[word.part]) if word.part else slot
-
-
-def _uninflected(word: str) -> list[str]:
-    # Reading the dictionary is slow, and only a word that no text has comes this far.
-    from xgrasp.languages.english.lemmatizer import lemmatize
-
-    return sorted({lemmatize(word.lower(), tag) for tag in _INFLECTED_TAGS})
+    return slot.tagged(store.language.tagset.tags(word.part)) if word.part else slot
 
 
 def _thinned(positions: Array, most: int) -> Array:

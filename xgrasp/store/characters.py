@@ -1,4 +1,4 @@
-"""Finds Chinese by its folded characters, however the text was cut into tokens."""
+"""Finds text by its folded characters, however the text was cut into tokens."""
 
 from dataclasses import dataclass
 

@@ -16,7 +16,7 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.thesaurus.spaces import Spaces
 from xgrasp.thesaurus.term_reader import TermReader
 
-_GAP = re.compile(r"\[[^\[\]]*\]|_{2,}|[\u3400-\u9fff]+")
+_GAP = r"\[[^\[\]]*\]|_{2,}"
 _SAMPLE = 3000
 _WINDOW = 10
 _CLOSE = 4
@@ -41,7 +41,7 @@ class _Clue(NamedTuple):
 def context_fit(snapshot: Snapshot, candidates: Sequence[str], sentence: str) -> list[float]:
     """Return a log-odds for each candidate, which is 0 without evidence.
 
-    The sentence may mark the candidate's place with [brackets], ___ or Chinese.
+    The sentence may mark the candidate's place with [brackets], ___ or an untranslated word.
     """
     reader = TermReader(snapshot)
     context = Context(reader, sentence)
@@ -124,7 +124,8 @@ class Context:
 
     def _sides(self, sentence: str, problem: str) -> tuple[list[str], list[str]] | None:
         """Return the tokens before the gap and those after it, if there is one."""
-        if marked := _GAP.search(sentence):
+        gap = "|".join(filter(None, (_GAP, self._reader.language.semantics.untranslated)))
+        if marked := re.search(gap, sentence):
             return self._tokens(sentence[: marked.start()]), self._tokens(sentence[marked.end() :])
         tokens = self._tokens(sentence)
         lemmas = [self._reader.lemma(token) for token in tokens]
@@ -135,7 +136,7 @@ class Context:
         return None
 
     def _tokens(self, text: str) -> list[str]:
-        return [token.lower() for token in query_tokens(self._reader.corpus.tokens, text)]
+        return list(map(self._reader.language.fold, query_tokens(self._reader.corpus.tokens, text)))
 
 
 def _around(store: TokenStore, term: Term, starts: Array) -> Array:

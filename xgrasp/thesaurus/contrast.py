@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from xgrasp.index.matcher import words_at
+from xgrasp.languages import Language
 from xgrasp.pmi.terms import Term, occurrences
 from xgrasp.store.tokens import TokenStore
 from xgrasp.thesaurus.profiles import Profile, pooled
@@ -21,30 +22,6 @@ _CLOSER = 3
 """A word sides with a rival if its translations are so many times more like the rival's."""
 _SAMPLE = 8000
 _CHANCE_COUNT = 0.5
-_NEGATING_PREFIXES = (
-    "un",
-    "in",
-    "im",
-    "il",
-    "ir",
-    "dis",
-    "mis",
-    "non",
-    "non-",
-    "anti",
-    "ab",
-    "not ",
-)
-# These look like negations, but are close in meaning to the word that they seem to negate.
-_FALSE_NEGATIONS = """
-    dissever dissolve illumine immigrant immigrate immigration impassioned imperil implant impose
-    impress imprint imprison inborn inbred inbuilt incite inflame inflammable ingrained inhabitable
-    inquest inscribe insight intone invaluable irradiate irradiation shameless unloose unloosen
-    unravel unthaw
-"""
-_SPARED = frozenset(_FALSE_NEGATIONS.split())
-# Synonyms are often joined by "and" too, but seldom by the others.
-_JOINERS = {"or": 1.0, "nor": 1.0, "to": 1.0, "versus": 1.0, "than": 1.0, "and": 0.5}
 
 
 class Pairings:
@@ -55,7 +32,10 @@ class Pairings:
         self._frequency = store.lemma_count(word)
         starts = occurrences(store, Term((word,), None), _SAMPLE)
         self._sampled = len(starts)
-        joiners = {store.lemmas.find(joiner): weight for joiner, weight in _JOINERS.items()}
+        joiners = {
+            store.lemmas.find(joiner): weight
+            for joiner, weight in store.language.semantics.joiners.items()
+        }
         joiners.pop(None, None)
         found = []
         for direction in (-1, 1):
@@ -75,24 +55,17 @@ class Pairings:
         return share * math.sqrt(self._frequency / len(self._store.postings[lemma]))
 
 
-def negations(text: str) -> list[str]:
-    """Return the ways to negate a word by its form: fair, unfair; useful, useless."""
-    forms = [prefix + text for prefix in _NEGATING_PREFIXES]
-    if "ful" in text[2:]:
-        forms.append(text.replace("ful", "less"))
-    return [form for form in forms if form not in _SPARED]
-
-
-def is_negation(first: str, second: str) -> bool:
+def is_negation(language: Language, first: str, second: str) -> bool:
     """Say whether either word is a negation of the other."""
+    negations = language.semantics.negations
     return first in negations(second) or second in negations(first)
 
 
-def without_negations(scores: dict[str, float]) -> dict[str, float]:
+def without_negations(language: Language, scores: dict[str, float]) -> dict[str, float]:
     """Mark down the weaker of two similar words, as "willingly" where "unwillingly" is close."""
     marked = dict(scores)
     for word in scores:
-        for negated in scores.keys() & negations(word):
+        for negated in scores.keys() & language.semantics.negations(word):
             weaker = min(word, negated, key=scores.__getitem__)
             marked[weaker] = scores[weaker] * (1 - NEGATION_CONTRAST)
     return marked

@@ -6,14 +6,12 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import words_at
-from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
-from xgrasp.pmi.terms import AUXILIARIES
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 PLACES = 4
 """The function word just before a word and the nearest content word before it; the same after."""
 
-_IS_CONTENT_TAG = tag_mask(*NOUNS, *VERBS, *ADJECTIVES, *ADVERBS)
 _REACH = 6
 _DISCOUNT = 2
 
@@ -23,9 +21,9 @@ class Neighbours:
 
     def __init__(self, store: TokenStore) -> None:
         self._store = store
-        self._passed = ~_IS_CONTENT_TAG.take(store.word_tags)
+        self._passed = ~store.language.tagset.mask(*PARTS_OF_SPEECH).take(store.word_tags)
         self._passed[BOUNDARY] = False
-        for lemma in filter(None, map(store.lemmas.find, AUXILIARIES)):
+        for lemma in filter(None, map(store.lemmas.find, store.language.auxiliaries)):
             self._passed[store.lemma_words[lemma]] = True
 
     def around(self, firsts: Array, lasts: Array) -> Iterator[Array]:

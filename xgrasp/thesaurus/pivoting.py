@@ -6,7 +6,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import Lexicon, frequencies
 from xgrasp.languages.characters import code_points
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH, tag_mask
+from xgrasp.languages.tagset import PartOfSpeech
 from xgrasp.pmi.terms import Term, occurrences
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
@@ -24,56 +24,57 @@ _SPARE = 3
 
 
 class Pivot:
-    """Describes English terms by their translations in a bitext."""
+    """Describes the terms of one side of a bitext by their translations."""
 
-    def __init__(self, bitext: Bitext, english: TokenStore) -> None:
-        self.english = english
+    def __init__(self, bitext: Bitext, side: TokenStore) -> None:
+        self.side = side
         self._bitext = bitext
-        self._outward = Lexicon(bitext, english)
+        self._outward = Lexicon(bitext, side)
         self._back = Lexicon(bitext, self._outward.other)
-        self.is_chinese = self._outward.other.language.code == "zh"
+        self.has_characters = self._outward.other.language.is_found_by_characters
+        """Whether the translations are written in characters that have meanings of their own."""
 
     def translations(self, term: Term) -> Profile:
         """Weigh each translation by how often it is one, and by how seldom it is another's."""
         if len(term.lemmas) > 1:
             return self._phrase_translations(term)
-        lemma = self.english.lemmas.find(term.lemmas[0])
+        lemma = self.side.lemmas.find(term.lemmas[0])
         if not lemma:
             return EMPTY
         found = self._outward.equivalents(lemma, _TRANSLATIONS)
         return pooled([Profile(found.lemmas, _weights(found.forward, found.backward))])
 
     def characters(self, translations: Profile) -> Profile:
-        """Spread Chinese translations over their characters, so that 巨大 meets 庞大."""
+        """Spread translations over their characters, so that 巨大 meets 庞大."""
         words = self._outward.other.lemmas.take(translations.keys)
         lengths = np.array([len(word) for word in words], np.int64)
         shares = np.repeat(translations.weights**2 / lengths, lengths)
         summed = pooled([Profile(code_points("".join(words)), shares)])
         return Profile(summed.keys, np.sqrt(summed.weights))
 
-    def sharing(self, translations: Profile, part: str, top: int) -> list[str]:
+    def sharing(self, translations: Profile, part: PartOfSpeech, top: int) -> list[str]:
         """Return the words of one part of speech that some translations lead back to."""
         found = []
         for row in largest(translations.weights, _PIVOTS).tolist():
             back = self._back.equivalents(int(translations.keys[row]), top)
             weights = _weights(back.backward, back.forward) * translations.weights[row]
             found.append(Profile(back.lemmas, weights))
-        english = self.english
+        side = self.side
         lemmas = pooled(found).strongest(_SPARE * top)
-        words = english.lemma_words.take(lemmas)
-        tags = tag_mask(*PARTS_OF_SPEECH[part])
-        counts = english.word_counts[words.values] * tags[english.word_tags[words.values]]
+        words = side.lemma_words.take(lemmas)
+        tags = side.language.tagset.mask(part)
+        counts = side.word_counts[words.values] * tags[side.word_tags[words.values]]
         uses = np.bincount(words.row_numbers(), counts, len(lemmas))
-        return english.lemmas.take(lemmas[uses >= _MIN_SHARE * frequencies(english, lemmas)][:top])
+        return side.lemmas.take(lemmas[uses >= _MIN_SHARE * frequencies(side, lemmas)][:top])
 
     def links(self, term: Term, starts: Array) -> tuple[Array, Array]:
         """Return, for each link of some occurrences, the occurrence's index and the other end."""
-        english, foreign = self.english, self._outward.other
-        segments = english.sentence_of(starts)
+        side, foreign = self.side, self._outward.other
+        segments = side.sentence_of(starts)
         links = self._bitext.links.take(segments)
         rows = links.row_numbers()
-        column = int(english is self._bitext.target)
-        offsets = (english.sentence_offsets[segments] - starts)[rows] + links.values[:, column]
+        column = int(side is self._bitext.target)
+        offsets = (side.sentence_offsets[segments] - starts)[rows] + links.values[:, column]
         linked = foreign.sentence_offsets[segments][rows] + links.values[:, 1 - column]
         is_own = (offsets >= 0) & (offsets < len(term.lemmas))
         return rows[is_own], linked[is_own]
@@ -85,7 +86,7 @@ class Pivot:
 
     def _phrase_translations(self, term: Term) -> Profile:
         """Read the links of a phrase's occurrences, since the lexicon has only words."""
-        starts = occurrences(self.english, term, _PHRASE_SAMPLE)
+        starts = occurrences(self.side, term, _PHRASE_SAMPLE)
         if not len(starts):
             return EMPTY
         linked, _ = tally(self.links(term, starts)[1])

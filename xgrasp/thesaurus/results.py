@@ -1,6 +1,7 @@
 """What `synonym` and `similar` return."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from xgrasp.pmi.results import Ratio
 
@@ -21,6 +22,8 @@ class Synonym:
     """For `best`: by choice, what each kind of evidence gave."""
     note: str | None = None
     """What the method had to do without."""
+    note_code: Literal["without-vectors", "without-context"] | None = None
+    """The same, for a program to read."""
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ class Sense:
     """A term's translations, in general and with more weight for the sentences like a context."""
 
     def __init__(self, pivot: Pivot, context: Context, term: Term) -> None:
-        starts = occurrences(pivot.english, term, _SAMPLE)
-        resemblance = context.resemblance(pivot.english, term, starts)
+        starts = occurrences(pivot.side, term, _SAMPLE)
+        resemblance = context.resemblance(pivot.side, term, starts)
         weights = np.exp(np.minimum(resemblance, _MOST_RESEMBLANCE))
         rows, positions = pivot.links(term, starts)
         lemmas = pivot.foreign_lemmas(positions)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from xgrasp.pmi.terms import AUXILIARIES, Term
+from xgrasp.languages.tagset import PARTS_OF_SPEECH, PartOfSpeech
+from xgrasp.pmi.terms import Term
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 from xgrasp.thesaurus.contrast import (
@@ -60,8 +61,8 @@ class Thesaurus:
             self._kinds[name] = _Kind(cache(NeighbourProfiles(corpus).profile), 3)
         if self._spaces:
             self._kinds["vectors"] = _Kind(cache(self._spaces.pmi), 7, noise=ROUNDING_NOISE)
-        if snapshot.bitext and snapshot.bitext.english:
-            self._add_pivot(Pivot(snapshot.bitext, snapshot.bitext.english.tokens))
+        if snapshot.bitext and (side := snapshot.bitext.side(self.reader.language.code)):
+            self._add_pivot(Pivot(snapshot.bitext, side.tokens))
 
     @property
     def note(self) -> str | None:
@@ -74,9 +75,9 @@ class Thesaurus:
             "`xgrasp index` builds vectors."
         )
 
-    def doubt(self, word: str, pos: str) -> str | None:
+    def doubt(self, word: str, pos: str | None) -> str | None:
         """Return what to tell the user if a word is too rare for `similar` to judge."""
-        frequency = self.reader.frequency(self.reader.term(word, pos))
+        frequency = self.reader.frequency(self.reader.term(word, self._part(word, pos)))
         if frequency >= _ENOUGH_USES:
             return None
         return f"`{word}` is seen fewer than {_ENOUGH_USES} times, so these are only guesses."
@@ -99,7 +100,7 @@ class Thesaurus:
 
     def similar(self, word: str, pos: str | None = None, top: int = 20) -> list[SimilarWord]:
         """Return the words that are most like a word, in its commonest part of speech or `pos`."""
-        part = pos or self.reader.common_part([word])
+        part = self._part(word, pos)
         term = self.reader.term(word, part)
         if term.part != part:
             return []
@@ -109,7 +110,7 @@ class Thesaurus:
         is_translated = self.pivot and self.translations(term)
         trust = 1.0 if is_translated else self._trust(term)
         scores, contrasts = {}, {}
-        for lemma in sorted(candidates - {*AUXILIARIES}):
+        for lemma in sorted(candidates - {*self.reader.language.auxiliaries}):
             if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
                 other = Term((lemma,), part)
                 evidence = self._evidence(term, other, kinds)
@@ -117,10 +118,13 @@ class Thesaurus:
                 contrasts[lemma] = evidence[CONTRAST]
         if is_translated:
             scores = without_rivals(term, scores, contrasts, self.translations)
-        scores = without_negations(scores)
+        scores = without_negations(self.reader.language, scores)
         best = sorted(scores, key=lambda lemma: -scores[lemma])[:top]
         found = [SimilarWord(lemma, round(scores[lemma], 4), part) for lemma in best]
         return [each for each in found if each.score >= _MIN_SIMILAR]
+
+    def _part(self, word: str, pos: str | None) -> PartOfSpeech:
+        return pos if pos in PARTS_OF_SPEECH else self.reader.common_part([word])
 
     def _trust(self, term: Term) -> float:
         """Return a factor that keeps misprints and other very rare words down."""
@@ -138,11 +142,11 @@ class Thesaurus:
 
         self.pivot = pivot
         self._kinds["translations"] = _Kind(translations, 11, 0.5)
-        if pivot.is_chinese:
+        if pivot.has_characters:
             characters = cache(lambda term: pivot.characters(translations(term)))
             self._kinds["characters"] = _Kind(characters, 5, 0.5)
 
-    def _candidates(self, term: Term, part: str, count: int) -> tuple[set[str], list[str]]:
+    def _candidates(self, term: Term, part: PartOfSpeech, count: int) -> tuple[set[str], list[str]]:
         """Return some promising words, and the few kinds of evidence that will rank them."""
         if self._spaces and (found := self._spaces.nearest(term, count)):
             names = ["vectors"]
@@ -172,7 +176,7 @@ class Thesaurus:
         return found
 
     def _contrast(self, first: str, second: str) -> float:
-        if is_negation(first, second):
+        if is_negation(self.reader.language, first, second):
             return NEGATION_CONTRAST
         if first == second:
             return 0.0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xgrasp.errors import ModelError, QueryError
 from xgrasp.pmi import pmi_ir
@@ -49,7 +50,9 @@ def _by_hits(
     word = note = None
     if settings.method == "score4":
         if not context:
-            raise QueryError("score4 needs a context sentence; give --context, or use score3")
+            raise QueryError(
+                "no-context", "score4 needs a context sentence; give --context, or use score3"
+            )
         candidates = Context(reader, context, problem).content_words([problem, *choices])
         if (word := pmi_ir.context_word(counter, problem, candidates)) is None:
             note = f"No word of the context occurs near {problem}, so this is score 3."
@@ -57,13 +60,15 @@ def _by_hits(
         each: pmi_ir.ratio(counter.hits, settings.method, problem, each, word) for each in choices
     }
     scores = {choice: ratio.score for choice, ratio in ratios.items()}
-    return Synonym(problem, _answer(scores), scores, settings.method, word, ratios, note=note)
+    found = Synonym(problem, _answer(scores), scores, settings.method, word, ratios)
+    return replace(found, note=note, note_code="without-context") if note else found
 
 
 def _by_lsa(reader: TermReader, problem: str, choices: Sequence[str]) -> Synonym:
     if "vectors" not in reader.corpus.parts:
         raise ModelError(
-            "lsa needs word vectors, and the model has none; `xgrasp index` builds them"
+            "no-vectors",
+            "lsa needs word vectors, and the model has none; `xgrasp index` builds them",
         )
     spaces, terms = Spaces(reader.corpus), reader.question([problem, *choices])
     vectors = {text: spaces.lsa(term) for text, term in terms.items()}
@@ -90,7 +95,9 @@ def _by_all_evidence(
             score *= math.exp(_SENSE_POWER * found["sense"])
         scores[choice] = round(score, _DIGITS)
         evidence[choice] = {name: round(value, _DIGITS) for name, value in found.items()}
-    return Synonym(problem, _answer(scores), scores, "best", evidence=evidence, note=thesaurus.note)
+    chosen = Synonym(problem, _answer(scores), scores, "best", evidence=evidence)
+    note = thesaurus.note
+    return replace(chosen, note=note, note_code="without-vectors") if note else chosen
 
 
 def _denoised(cosine: float) -> float:

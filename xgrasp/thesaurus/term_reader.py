@@ -2,27 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
-from xgrasp.index.words import PART_OF_TAG, lemmas_of, query_words
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH, TAGS
-from xgrasp.pmi.terms import AUXILIARIES, Term, possible_lemmas, term_slot
+from xgrasp.index.words import lemmas_of, query_words
+from xgrasp.languages.tagset import PARTS_OF_SPEECH, PartOfSpeech
+from xgrasp.pmi.terms import Term, possible_lemmas, term_slot
 from xgrasp.store.snapshot import Snapshot
 
-_CITATION_WORDS = ("to", "a", "an", "the")
 _USUAL_SHARE = 0.05
 _UNSEEN_SHARE = 0.02
 """The benefit of the doubt for a reading that is rare, or was never seen."""
 _SLIP_SHARE = 0.005
 """A part of speech that is rarer than this is taken for a tagger's slip."""
-# For each part of speech: the endings that derive it from an adjective, and what they replaced.
-_DERIVATIONS = {
-    "adverb": (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "l"), ("ly", "e")),
-    "noun": (("iness", "y"), ("ness", "")),
-}
 
 
 class Reading(NamedTuple):
@@ -33,10 +27,11 @@ class Reading(NamedTuple):
 
 
 class TermReader:
-    """Reads words by how all of a model's English uses them."""
+    """Reads words by how all of a model's text in their language uses them."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.corpus = snapshot.require_english()
+        self.language = self.corpus.tokens.language
         self.stores = [corpus.tokens for corpus in snapshot.corpora]
         self.readings = cache(self._readings)
         self.lemma = cache(self._commonest_lemma)
@@ -44,10 +39,11 @@ class TermReader:
 
     def words(self, text: str) -> list[str]:
         """Cut a text into words, without the "to" or the article that a dictionary puts first."""
-        words = [word.lower() for word in query_words(self.corpus.tokens, text)]
-        return words[1:] if len(words) > 1 and words[0] in _CITATION_WORDS else words
+        words = list(map(self.language.fold, query_words(self.corpus.tokens, text)))
+        is_cited = len(words) > 1 and words[0] in self.language.semantics.citation_words
+        return words[1:] if is_cited else words
 
-    def common_part(self, texts: Sequence[str]) -> str:
+    def common_part(self, texts: Sequence[str]) -> PartOfSpeech:
         """Return the part of speech that suits all of some words best."""
         singles = sorted(words[0] for words in map(self.words, texts) if len(words) == 1)
         singles = singles or sorted(self._head(words) for words in map(self.words, texts) if words)
@@ -58,19 +54,19 @@ class TermReader:
             ),
         )
 
-    def usual_parts(self, word: str) -> list[str]:
+    def usual_parts(self, word: str) -> list[PartOfSpeech]:
         """Return the parts of speech that a word often has, commonest first."""
-        word = word.lower()
+        word = self.language.fold(word)
         return [part for part in self.readings(word) if self.share(word, part) >= _USUAL_SHARE]
 
-    def share(self, word: str, part: str) -> float:
+    def share(self, word: str, part: PartOfSpeech) -> float:
         """Return the share of a word's uses as a content word that are as one part of speech."""
         readings = self.readings(word)
         if part not in readings:
             return 0.0
         return readings[part].tokens / sum(each.tokens for each in readings.values())
 
-    def term(self, text: str, part: str) -> Term:
+    def term(self, text: str, part: PartOfSpeech) -> Term:
         """Return a text as `part` if it can be one, else in its commonest use."""
         words = self.words(text) or [""]
         if len(words) == 1:
@@ -102,12 +98,14 @@ class TermReader:
             content = [lemma for lemma in term.lemmas if self.is_content(lemma)]
             rarest = min(content, key=self._frequency, default=None)
             return self._word_term(rarest, term.part) if rarest else None
-        word = term.lemmas[0]
-        if term.part == "adjective" and word.endswith(("ed", "ing")):
+        word, semantics = term.lemmas[0], self.language.semantics
+        if term.part == "adjective" and semantics.may_be_participle(word):
             verb = self.readings(word).get("verb")
             return Term((verb.lemma,), "verb") if verb else None
-        stems = [stem for stem in _stems(word, term.part) if "adjective" in self.readings(stem)]
-        return Term((stems[0],), "adjective") if stems else None
+        for stem in semantics.adjectives_behind(word, term.part):
+            if "adjective" in self.readings(stem):
+                return Term((stem,), "adjective")
+        return None
 
     def frequency(self, term: Term) -> int:
         """Return how often a term's rarest lemma occurs."""
@@ -116,14 +114,16 @@ class TermReader:
     def _is_content(self, word: str) -> bool:
         """Say whether a word is mostly a noun, a full verb, an adjective or an adverb."""
         readings = self.readings(word).values()
-        tokens = sum(each.tokens for each in readings if each.lemma not in AUXILIARIES)
+        tokens = sum(
+            each.tokens for each in readings if each.lemma not in self.language.auxiliaries
+        )
         return 2 * tokens > sum(spelling_slot(store, word).count for store in self.stores)
 
     def _head(self, words: Sequence[str]) -> str:
         """Guess a phrase's head: "make" in "make a decision", but "rain" in "heavy rain"."""
         return words[0] if "verb" in self.usual_parts(words[0])[:1] else words[-1]
 
-    def _word_term(self, word: str, part: str | None) -> Term:
+    def _word_term(self, word: str, part: PartOfSpeech | None) -> Term:
         readings = self.readings(word)
         if not readings:
             is_known = any(store.lemmas.find(word) for store in self.stores)
@@ -143,28 +143,22 @@ class TermReader:
     def _frequency(self, lemma: str) -> int:
         return sum(store.lemma_count(lemma) for store in self.stores)
 
-    def _readings(self, word: str) -> dict[str, Reading]:
+    def _readings(self, word: str) -> dict[PartOfSpeech, Reading]:
         slots = [spelling_slot(store, word) for store in self.stores]
         if not any(slot.count for slot in slots):
             slots = [lemma_slot(store, possible_lemmas(store, word)) for store in self.stores]
-        counts: Counter[tuple[str, str]] = sum(map(_by_reading, slots), Counter())
-        readings: dict[str, Reading] = {}
+        counts: Counter[tuple[PartOfSpeech, str]] = sum(map(_by_reading, slots), Counter())
+        readings: dict[PartOfSpeech, Reading] = {}
         for (part, lemma), tokens in counts.most_common():
             readings.setdefault(part, Reading(lemma, tokens))
         return readings
 
 
-def _by_reading(slot: Slot) -> Counter[tuple[str, str]]:
+def _by_reading(slot: Slot) -> Counter[tuple[PartOfSpeech, str]]:
     """Count a slot's tokens by part of speech and lemma."""
-    store = slot.store
-    counts: Counter[tuple[str, str]] = Counter()
+    store, tagset = slot.store, slot.store.language.tagset
+    counts: Counter[tuple[PartOfSpeech, str]] = Counter()
     for word in slot.words.tolist():
-        if (part := PART_OF_TAG.get(TAGS[store.word_tags[word]], "")) in PARTS_OF_SPEECH:
+        if part := tagset.part_of_speech(tagset.names[store.word_tags[word]]):
             counts[part, store.lemmas[store.word_lemmas[word]]] += int(store.word_counts[word])
     return +counts
-
-
-def _stems(word: str, part: str | None) -> Iterator[str]:
-    for ending, replaced in _DERIVATIONS.get(part or "", ()):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            yield word.removesuffix(ending) + replaced

@@ -11,8 +11,6 @@ from alignment.words.warm_start import Matrix, Seeds, matrix
 from xgrasp.build.links.words import ABSENT, LinkWords
 from xgrasp.languages.characters import code_points, translated
 from xgrasp.languages.chinese.dictionary import read_cedict
-from xgrasp.languages.chinese.folding import fold
-from xgrasp.languages.registry import cutter
 from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import Settings
 
@@ -22,8 +20,8 @@ _GLOSSARY_WEIGHT = 10.0
 
 _LONGEST_TERM = 200
 _LONGEST_TELLING_HEADWORD = 4
-_CHINESE_PUNCTUATION = "。、“”「」『』《》‘’【】"
-_WESTERN_PUNCTUATION = '.,""""""""\'\'[]'
+# The marks that several languages have in place of ASCII ones.
+_PLAIN_MARKS = dict(zip("。、“”「」『』《》‘’【】", '.,""""""""\'\'[]', strict=True))
 
 
 def find_seeds(
@@ -42,9 +40,9 @@ def find_seeds(
 
 
 def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
-    chinese, western = pa.array(list(_CHINESE_PUNCTUATION)), pa.array(list(_WESTERN_PUNCTUATION))
-    sources = [np.arange(len(source.lemmas)), source.find(chinese), source.find(western)]
-    targets = [target.find(source.lemmas), target.find(western), target.find(chinese)]
+    own, plain = pa.array(list(_PLAIN_MARKS)), pa.array(list(_PLAIN_MARKS.values()))
+    sources = [np.arange(len(source.lemmas)), source.find(own), source.find(plain)]
+    targets = [target.find(source.lemmas), target.find(plain), target.find(own)]
     words = _word_matrix(source, target, np.concatenate(sources), np.concatenate(targets), 1.0)
     equal_parts = target.find_parts(source.parts)
     parts = _part_matrix(source, target, np.arange(len(equal_parts)), equal_parts, 1.0)
@@ -100,9 +98,10 @@ def _term_words(side: LinkWords, terms: list[str], raw: bool) -> Ragged:
     """Cut terms as the corpus was cut. A term too long to be one gets no words."""
     if not terms:
         return Ragged.from_rows([])
-    language = side.store.language.code
-    tokens = cutter(language, raw)([term if len(term) <= _LONGEST_TERM else "" for term in terms])
-    keys = map(fold if language == "zh" else str.lower, tokens.forms)
+    language = side.store.language
+    short = [term if len(term) <= _LONGEST_TERM else "" for term in terms]
+    tokens = language.analysis.cut(short, raw)
+    keys = map(language.fold, tokens.forms)
     lemmas = side.find(pa.array(keys, pa.string()))
     return Ragged(lemmas[tokens.sentences.values], tokens.sentences.offsets)
 

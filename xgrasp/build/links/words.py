@@ -9,13 +9,12 @@ import pyarrow.compute as pc
 from alignment.arrays.arrow import as_arrow
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words.warm_start import Words
-from xgrasp.languages.scripts import letter_of
+from xgrasp.languages.scripts import HAN
 from xgrasp.store.tokens import TokenStore
 
 ABSENT = -1
 
-_HAN = letter_of("zh").pattern.strip("[]")
-_PART = re.compile(rf"[{_HAN}]|\d+|[^{_HAN}\d!-@\[-`{{-~]+")
+_PART = re.compile(rf"[{HAN}]|\d+|[^{HAN}\d!-@\[-`{{-~]+")
 _STEM_LENGTH = 4
 _MOST_PARTS = 6
 _COMMON_COUNT, _COMMON_SHARE = 50, 0.003

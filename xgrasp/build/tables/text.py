@@ -14,10 +14,11 @@ from alignment.phrases.extract import Grammar, Sources, source_phrases
 from alignment.phrases.lexicon import NULL, Lexicon, word_pair_keys
 from alignment.phrases.places import AlignedText, Side, reach_of
 from alignment.phrases.skip import contiguous_shapes, skip_shapes
+from xgrasp.budget import costs
 from xgrasp.build.tokens.postings import write_postings
 from xgrasp.build.word_filter import is_word
 from xgrasp.index.counting import tally
-from xgrasp.languages.english import tagset
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.phrases import Kind, table_tokens
 from xgrasp.store.snapshot import Bitext
@@ -27,13 +28,6 @@ from xgrasp.store.writing import ArrayWriter, save
 
 _SIDES = ("source", "target")
 _POSITIONS_AT_ONCE = 1 << 20
-_BYTES_A_SYMBOL = _BYTES_A_LINK = 4
-_LEXICON_BYTES_A_LINK = 4
-_BYTES_A_SEGMENT = 28
-_CONTENT_TAGS = tagset.tag_mask(
-    *tagset.NOUNS, *tagset.NAMES, *tagset.VERBS, *tagset.ADJECTIVES, *tagset.ADVERBS,
-    "RP", "CD", "FW",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -86,8 +80,13 @@ class TableText:
         source, target = (len(store.words) for store in self.stores)
         symbols = source + (2 if kind == "skip" else 1) * target
         reach = 2 * self.reach_type.itemsize * (source + target)
-        links = (_BYTES_A_LINK + _LEXICON_BYTES_A_LINK) * len(self.bitext.links.values)
-        return _BYTES_A_SYMBOL * symbols + reach + links + _BYTES_A_SEGMENT * len(self.bitext)
+        links = costs.TABLE_LINKS.of(len(self.bitext.links.values))
+        return (
+            costs.TABLE_SYMBOLS.of(symbols)
+            + reach
+            + links
+            + costs.TABLE_SEGMENTS.of(len(self.bitext))
+        )
 
     @cached_property
     def reach_type(self) -> np.dtype[Any]:
@@ -159,11 +158,13 @@ def count_word_pairs(text: TableText, segments: range) -> tuple[Array, Array]:
 
 
 def _content(store: TokenStore) -> Array:
-    """Return each content word's lemma, else 0. Outside English, all but punctuation is content."""
+    """Return each content word's lemma, else 0. Without tags, all but punctuation is content."""
     is_content = is_word(store.lemmas)[store.word_lemmas]
-    if store.language.code == "en":
-        is_content &= _CONTENT_TAGS[store.word_tags]
-        is_content &= store.word_lemmas != store.lemmas.find("be")
+    language = store.language
+    if language.is_analysed:
+        tags = language.tagset.mask(*PARTS_OF_SPEECH, "name", "particle", "number", "foreign")
+        is_content &= tags[store.word_tags]
+        is_content &= ~np.isin(store.word_lemmas, store.lemma_ids(language.copulas))
     return np.asarray(store.word_lemmas * is_content)
 
 

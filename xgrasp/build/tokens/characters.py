@@ -1,11 +1,13 @@
-"""Builds the character index of a bitext's Chinese side."""
+"""Builds the character index of a bitext's side that is found by characters."""
 
 from pathlib import Path
 
 import numpy as np
 
 from alignment.arrays.ragged import Ragged, offsets_of, ranges
+from xgrasp.budget import costs
 from xgrasp.build.runtime.stages import Build, Facts
+from xgrasp.languages import get_language
 from xgrasp.languages.characters import code_points
 from xgrasp.settings import Settings
 from xgrasp.store.characters import SEPARATOR
@@ -13,16 +15,16 @@ from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import save
 
-_MEMORY_A_LEMMA_BYTE = 48
-
 
 def character_stage(build: Build, tokens: Stage, settings: Settings) -> Stage:
-    """Index the Chinese side, or the source if both are Chinese."""
-    side = "source" if settings.text.src_lang == "zh" else "target"
+    """Index the side that needs it, or the source if both do."""
+    side, code = "source", settings.text.src_lang
+    if not get_language(code).is_found_by_characters:
+        side, code = "target", settings.text.tgt_lang
 
     def run(folder: Path) -> Facts:
-        store = TokenStore(tokens / side, "zh")
-        build.require(_MEMORY_A_LEMMA_BYTE * len(store.lemmas.rows.values))
+        store = TokenStore(tokens / side, code)
+        build.require(costs.LEMMA_BYTES.of(len(store.lemmas.rows.values)))
         _write_characters(folder, store)
         tokens.release()
         return {"side": side}

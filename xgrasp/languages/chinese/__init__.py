@@ -10,7 +10,6 @@ class Chinese(Language):
     is_spaced = False
     is_found_by_characters = True
     negations = ("不", "没", "没有", "未", "无", "非")
-    foreign_marks = dict(zip("。、“”「」『』《》‘’【】", '.,""""""""\'\'[]', strict=True))  # noqa: RUF012
 
     def fold(self, text: str) -> str:
         """Return a text in one script, width and case, with its length unchanged."""

@@ -38,7 +38,7 @@ def dictionary_file() -> Path:
     """Return jieba's word list without importing jieba, which is slow and prints warnings."""
     package = importlib.util.find_spec("jieba")
     if package is None or package.origin is None:
-        raise BuildError("cutting Chinese needs jieba; run `pip install jieba`")
+        raise BuildError("no-jieba", "cutting Chinese needs jieba; run `pip install jieba`")
     return Path(package.origin).with_name("dict.txt")
 
 

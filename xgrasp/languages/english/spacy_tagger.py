@@ -19,16 +19,24 @@ class SpacyTagger:
             import spacy
         except ImportError as error:
             raise UsageError(
-                f"the annotator spacy:{model} needs spaCy; install xgrasp's extra `spacy`"
+                "no-spacy",
+                "the annotator spacy:{model} needs spaCy; install xgrasp's extra `spacy`",
+                model=model,
             ) from error
         try:
             self._pipeline = spacy.load(model, exclude=["parser", "ner", "senter"])
         except OSError as error:
             raise UsageError(
-                f"spaCy has no model {model}; try `python -m spacy download {model}`"
+                "no-spacy-model",
+                "spaCy has no model {model}; try `python -m spacy download {model}`",
+                model=model,
             ) from error
         if self._pipeline.lang != "en" or "tagger" not in self._pipeline.pipe_names:
-            raise UsageError(f"spaCy's {model} is no English tagger; try spacy:en_core_web_sm")
+            raise UsageError(
+                "not-a-tagger",
+                "spaCy's {model} is no English tagger; try spacy:en_core_web_sm",
+                model=model,
+            )
         self._document = spacy.tokens.Doc
 
     def __call__(self, tokens: Tokens, readings: Sequence[str], sentences: Ragged) -> Tokens:
