@@ -9,11 +9,14 @@ from tagged_corpus import tagged_model
 
 import xgrasp
 from xgrasp.errors import DataError, QueryError
+from xgrasp.languages import get_language
 from xgrasp.pmi.terms import Term
 from xgrasp.thesaurus.context import context_fit
 from xgrasp.thesaurus.contrast import is_negation, without_negations, without_rivals
 from xgrasp.thesaurus.profiles import Profile
 from xgrasp.thesaurus.term_reader import TermReader
+
+ENGLISH = get_language("en")
 
 ADJECTIVES = {
     "big large small": "house city room crowd",
@@ -180,13 +183,13 @@ def test_a_rival_takes_its_synonyms_down_with_it():
 def test_the_weaker_of_a_word_and_its_negation_is_marked_down():
     scores = {"correct": 4, "incorrect": 3, "willing": 1, "unwilling": 2}
     expected = {"correct": 4, "incorrect": 0.3, "willing": 0.1, "unwilling": 2}
-    assert without_negations(scores) == pytest.approx(expected)
+    assert without_negations(ENGLISH, scores) == pytest.approx(expected)
 
 
 def test_a_word_that_only_looks_like_a_negation_is_not_marked_down():
     scores = {"valuable": 2, "invaluable": 1, "migrant": 1, "immigrant": 2}
-    assert without_negations(scores) == scores
-    assert not is_negation("flammable", "inflammable")
+    assert without_negations(ENGLISH, scores) == scores
+    assert not is_negation(ENGLISH, "flammable", "inflammable")
 
 
 def test_the_sample_answers_and_says_what_it_lacks(sample_model):
@@ -202,9 +205,9 @@ def test_a_relative_must_be_in_the_text(models):
 
 
 def test_negations():
-    assert is_negation("useless", "useful")
-    assert is_negation("fair", "unfair")
-    assert not is_negation("fair", "fair")
+    assert is_negation(ENGLISH, "useless", "useful")
+    assert is_negation(ENGLISH, "fair", "unfair")
+    assert not is_negation(ENGLISH, "fair", "fair")
 
 
 @pytest.mark.parametrize(

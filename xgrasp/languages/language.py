@@ -9,13 +9,17 @@ from xgrasp.languages.tagset import Tagset
 if TYPE_CHECKING:
     from xgrasp.languages.generic.analysis import Analysis
     from xgrasp.languages.generic.checking import Checking
+    from xgrasp.languages.generic.citing import Citing
+    from xgrasp.languages.generic.dictionary import Dictionary
     from xgrasp.languages.generic.grammar import Grammar
     from xgrasp.languages.generic.morphology import Morphology
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
     from xgrasp.languages.generic.semantics import Semantics
     from xgrasp.languages.generic.sentences import Sentences
+    from xgrasp.languages.generic.slips import Slips
     from xgrasp.languages.generic.terminology import Terminology
+    from xgrasp.languages.generic.usage import Usage
 
 
 class Language:
@@ -57,10 +61,17 @@ class Language:
     grammar: Part["Grammar"] = Part()
     """Finds the arcs between its tokens."""
     spelling: Part[Any] = Part()
+    """Knows its words, and how other people's tools write them."""
     other_tagsets: Part[Any] = Part()
-    citing: Part[Any] = Part()
-    dictionary: Part[Any] = Part()
-    usage: Part[Any] = Part()
+    """Turns the tags of other people's corpora into its own."""
+    citing: Part["Citing"] = Part()
+    """Writes a phrase as a dictionary would."""
+    dictionary: Part["Dictionary"] = Part()
+    """Translates words without a bitext."""
+    slips: Part["Slips"] = Part()
+    """Knows how its queries are mistyped."""
+    usage: Part["Usage"] = Part()
+    """Knows its dictionaries' placeholders and its noun classes."""
     checking: Part["Checking"] = Part()
     """What `check` knows of it."""
     terminology: Part["Terminology"] = Part()

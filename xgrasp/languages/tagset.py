@@ -13,7 +13,7 @@ WordClass = Literal[
     # No tag is in two of the classes on these lines and the parts of speech.
     "name", "modal", "preposition", "particle", "determiner", "possessive", "genitive", "pronoun",
     "number", "conjunction", "existential", "question determiner", "question pronoun",
-    "question adverb", "foreign", "punctuation", "untagged",
+    "question adverb", "foreign", "symbol", "punctuation", "untagged",
     # These narrow the ones above, or cut across them.
     "plural", "base verb", "finite", "gerund", "participle", "infinitive marker", "graded",
     "predeterminer", "comma", "hyphen", "full stop",

@@ -79,6 +79,7 @@ PENN = Tagset(
         "question pronoun": "WP",
         "question adverb": "WRB",
         "foreign": "FW",
+        "symbol": "SYM $",
         "punctuation": ". , : `` '' -LRB- -RRB- HYPH NFP",
         "plural": "NNS NNPS",
         "base verb": "VB",
