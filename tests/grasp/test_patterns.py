@@ -9,7 +9,7 @@ from tagged_corpus import positioned, random_sentences, tagged_model
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
-from xgrasp.grasp.patterns import find_patterns
+from xgrasp.grasp.patterns.hierarchy import find_patterns
 from xgrasp.grasp.results import BRIEF
 from xgrasp.results import to_dict
 

@@ -10,7 +10,7 @@ from tagged_corpus import random_sentences, store_of, tagged_model, token
 
 from xgrasp.errors import QueryError
 from xgrasp.pmi import word_marks
-from xgrasp.pmi.expressions import MAX_DEPTH, And, Near, Not, Or, Phrase, parse
+from xgrasp.pmi.expressions import MAX_DEPTH, And, Near, Not, Or, Words, parse
 from xgrasp.pmi.hits import HitCounter
 from xgrasp.pmi.pmi_ir import context_word
 from xgrasp.pmi.word_marks import WordMarks
@@ -21,7 +21,7 @@ SENTENCES = random_sentences(random.Random(5), VOCABULARY + FILLERS, 300, 7)
 LEMMAS = {form: lemma for form, _, lemma in map(token, VOCABULARY + FILLERS)} | {"yak": "yak"}
 
 phrases = st.lists(st.sampled_from(sorted(LEMMAS)), min_size=1, max_size=2).map(
-    lambda words: Phrase(" ".join(words))
+    lambda words: Words(" ".join(words))
 )
 groups = st.lists(phrases, min_size=1, max_size=3).map(tuple)
 expressions = st.recursive(
@@ -61,7 +61,7 @@ def spans(forms, choices, exact):
 
 def holds(expression, forms, near, exact):
     match expression:
-        case Phrase():
+        case Words():
             return any(spans(forms, [expression], exact))
         case Not(operand):
             return not holds(operand, forms, near, exact)
@@ -163,7 +163,7 @@ def test_a_malformed_expression_is_pointed_at(typed, message):
 
 
 def test_nesting_up_to_the_limit_is_read():
-    assert parse("(" * MAX_DEPTH + "a" + ")" * MAX_DEPTH) == Phrase("a")
+    assert parse("(" * MAX_DEPTH + "a" + ")" * MAX_DEPTH) == Words("a")
 
 
 def test_the_command_keeps_in_step_with_its_input(model, run):

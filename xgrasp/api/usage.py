@@ -45,7 +45,7 @@ class UsageQueries(ModelBase):
 
         `top` limits the patterns of each distance and side, and `examples` those of a pattern.
         """
-        from xgrasp.grasp.patterns import find_patterns
+        from xgrasp.grasp.patterns.hierarchy import find_patterns
         from xgrasp.grasp.results import FULL
 
         check_range("top", top, 1, MAX_TOP)

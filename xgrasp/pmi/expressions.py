@@ -27,7 +27,7 @@ _FAULTS = {
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Words:
     """A word, or words that follow one another."""
 
     text: str
@@ -42,8 +42,8 @@ class Phrase:
 class Near:
     """One of the phrases in `left` close to one of those in `right`."""
 
-    left: tuple[Phrase, ...]
-    right: tuple[Phrase, ...]
+    left: tuple[Words, ...]
+    right: tuple[Words, ...]
 
     def __str__(self) -> str:
         sides = (side[0] if len(side) == 1 else Or(side) for side in (self.left, self.right))
@@ -74,7 +74,8 @@ class Or:
         return " OR ".join(map(_bracketed, self.operands))
 
 
-Expression = Phrase | Near | Not | And | Or
+Expression = Words | Near | Not | And | Or
+Phrase = Words  # GOING
 
 
 def parse(text: str) -> Expression:
@@ -83,7 +84,7 @@ def parse(text: str) -> Expression:
 
 
 def _bracketed(expression: Expression) -> str:
-    return str(expression) if isinstance(expression, Phrase | Not) else f"({expression})"
+    return str(expression) if isinstance(expression, Words | Not) else f"({expression})"
 
 
 class _Parser:
@@ -153,7 +154,7 @@ class _Parser:
         if not (words := token.strip(_QUOTES).strip()):
             raise self._fault("empty-quotes", place)
         self._pending.pop()
-        return Phrase(words)
+        return Words(words)
 
     def _inside(self, read: Callable[[], Expression]) -> Expression:
         """Pass an opening bracket or a NOT, and read what it governs."""
@@ -165,8 +166,8 @@ class _Parser:
         self._depth -= 1
         return expression
 
-    def _phrases(self, operand: Expression, place: int) -> tuple[Phrase, ...]:
-        if isinstance(operand, Phrase):
+    def _phrases(self, operand: Expression, place: int) -> tuple[Words, ...]:
+        if isinstance(operand, Words):
             return (operand,)
         if not isinstance(operand, Or):
             raise self._fault("bad-near-operand", place)

@@ -11,12 +11,12 @@ from xgrasp.index.phrases import phrase_readings
 from xgrasp.index.remembering import per_store
 from xgrasp.index.restricted import documents_of
 from xgrasp.index.slots import Slot, lemma_slot, typed_slot, word_slot
-from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Phrase
+from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Words
 from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
-NEGATION = Phrase("not")
+NEGATION = Words("not")
 
 _SPARE = 1.4
 """How many documents are tried at first for each hit that would be enough."""
@@ -32,13 +32,13 @@ class HitCounter:
         self._near = near
         self._exact = exact
         self._nearness = Nearness(store, near)
-        self._found: dict[Phrase, list[Occurrences]] = {}
+        self._found: dict[Words, list[Occurrences]] = {}
 
     def hits(self, expression: Expression) -> int:
         """Return the number of documents that satisfy an expression."""
         return self._count(expression, documents_of(self._store))
 
-    def hits_up_to(self, expression: Expression, phrase: Phrase, enough: int) -> int:
+    def hits_up_to(self, expression: Expression, phrase: Words, enough: int) -> int:
         """Count as `hits` does, for an expression that needs `phrase`, or stop once past `enough`.
 
         The documents that have the phrase least often are the quickest to judge, and come first.
@@ -54,7 +54,7 @@ class HitCounter:
         hits = self._count(expression, among)
         return hits if hits > enough else hits + self._count(expression, everywhere & ~among)
 
-    def frequency(self, phrase: Phrase) -> int:
+    def frequency(self, phrase: Words) -> int:
         """Return how often a phrase occurs."""
         return sum(len(each.starts) for each in self._occurrences(phrase))
 
@@ -67,7 +67,7 @@ class HitCounter:
         if not among.any():
             return found
         match expression:
-            case Phrase():
+            case Words():
                 for each in self._occurrences(expression):
                     found[each.by_document[0]] = True
                 found &= among
@@ -94,7 +94,7 @@ class HitCounter:
             self._nearness.strike(first, second, undecided)
         return undecided
 
-    def _occurrences(self, phrase: Phrase) -> list[Occurrences]:
+    def _occurrences(self, phrase: Words) -> list[Occurrences]:
         if phrase == NEGATION:
             return _negations(self._store, self._near, self._exact)
         if phrase not in self._found:
@@ -102,7 +102,7 @@ class HitCounter:
         return self._found[phrase]
 
 
-def _find(store: TokenStore, phrase: Phrase, exact: bool) -> list[Occurrences]:
+def _find(store: TokenStore, phrase: Words, exact: bool) -> list[Occurrences]:
     """Return a phrase's occurrences of each shape; at least one list, which may be empty."""
     found, edges = [], document_edges(store)
     for steps in phrase_readings(store, phrase.text, typed_slot if exact else _any_form):

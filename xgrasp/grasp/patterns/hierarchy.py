@@ -1,0 +1,128 @@
+"""GRASP (Chen et al. 2011): a query's contexts, from distances down to sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+
+from xgrasp.grasp.notation import Piece, notation_of
+from xgrasp.grasp.patterns.entries import Draft, EntryWriter
+from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
+from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
+from xgrasp.index.matcher import Placement, hit_count, words_at
+from xgrasp.index.phrases import match_phrase, match_words
+from xgrasp.index.restricted import Restricted
+from xgrasp.index.sampling import evenly
+from xgrasp.index.words import usual_case
+from xgrasp.settings import Settings
+from xgrasp.store.snapshot import Corpus
+from xgrasp.store.tokens import TokenStore
+
+_HITS_FOR_CASE = 32
+"""How many hits tell whether a query word is written with capitals."""
+_FREE_ORDER = ("verb-object", "adverb-verb")
+"""In other relations the reverse is another thing: "of knowledge" is not "knowledge of"."""
+
+
+def find_patterns(
+    corpora: Sequence[Corpus],
+    query: str,
+    settings: Settings,
+    depth: Depth = FULL,
+    *,
+    lemmas: Sequence[str] | None = None,
+) -> Patterns:
+    """Return the patterns in the first of `corpora` that has hits.
+
+    The words are those of `query`, in any form and order, unless their `lemmas` are given.
+    """
+    results = []
+    proximity = settings.patterns.proximity
+    for corpus in corpora:
+        if lemmas is None:
+            names, placements = match_phrase(corpus.tokens, query, proximity)
+        else:
+            names, placements = list(lemmas), match_words(corpus.tokens, lemmas, proximity)
+        results.append(_described(corpus, query, names, placements, settings, depth))
+        if placements:
+            return results[-1]
+    return results[0]
+
+
+def _described(
+    corpus: Corpus,
+    query: str,
+    names: Sequence[str],
+    placements: list[Placement],
+    settings: Settings,
+    depth: Depth,
+) -> Patterns:
+    if not placements:
+        return Patterns(query, tuple(names), corpus.label, hits=0)
+    words = _query_pieces(corpus.tokens, names, placements)
+    writer = EntryWriter(corpus, settings.patterns, depth)
+    before, after = context_frames(words, placements, settings.patterns.context)
+    alone = len(names) == 1
+    distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
+    sides = [_listed(writer.families(frames, depth.contexts)) for frames in (before, after)]
+    patterns = iter(writer.finish([*between, *chain(*sides)]))
+    return Patterns(
+        query=query,
+        lemmas=tuple(names),
+        corpus=corpus.label,
+        hits=hit_count(placements),
+        distances=distances,
+        between=tuple(islice(patterns, len(between))),
+        before=tuple(islice(patterns, len(sides[0]))),
+        after=tuple(patterns),
+        collocations=_leads(corpus, names[0], settings, depth.collocations) if alone else (),
+    )
+
+
+def _query_pieces(
+    store: TokenStore, names: Sequence[str], placements: list[Placement]
+) -> list[Piece]:
+    offsets, _, starts = max(placements, key=lambda placement: len(placement.starts))
+    sample = evenly(starts, _HITS_FOR_CASE)
+    pieces: dict[str, Piece] = {}
+    for name, offset in zip(names, offsets, strict=True):
+        words = words_at(store.words, sample, offset)
+        pieces.setdefault(name, notation_of(store.language).word(usual_case(store, name, words)))
+    return [pieces[name] for name in names]
+
+
+def _between(
+    writer: EntryWriter, words: list[Piece], placements: list[Placement], top: int
+) -> tuple[tuple[Distance, ...], list[Draft]]:
+    frames: dict[int, list[Frame]] = {}
+    hits: Counter[int] = Counter()
+    for placement in placements:
+        frames.setdefault(placement.width - 1, []).append(between_frame(words, placement))
+        hits[placement.width - 1] += len(placement.starts)
+    distances = tuple(Distance(*each) for each in hits.most_common())
+    families = [writer.families(frames[each.distance], top) for each in distances]
+    return distances, _listed(chain.from_iterable(families))
+
+
+def _listed(families: Iterable[list[Draft]]) -> list[Draft]:
+    ordered = sorted(families, key=lambda family: -family[0].hit_count)
+    return [draft for family in ordered for draft in family]
+
+
+def _leads(
+    corpus: Corpus, name: str, settings: Settings, top: int
+) -> tuple[LeadingCollocation, ...]:
+    """Return the collocations that narrow one word down to a sense, with their patterns."""
+    # The stored collocations are counted over the whole text.
+    if not top or isinstance(corpus.tokens, Restricted):
+        return ()
+    from xgrasp.grasp.collocations import leading_collocations
+
+    leads = []
+    for each in leading_collocations(corpus, name, settings.collocations, top):
+        names = [each.collocate, name] if each.collocate_first else [name, each.collocate]
+        placements = match_words(corpus.tokens, names, settings.patterns.proximity)
+        if each.relation not in _FREE_ORDER:
+            placements = [found for found in placements if found.offsets[0] == 0]
+        patterns = _described(corpus, each.phrase, names, placements, settings, BRIEF)
+        leads.append(LeadingCollocation(**vars(each), patterns=patterns))
+    return tuple(leads)
