@@ -1,10 +1,11 @@
 """What each word of a bitext is linked to, in either direction."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.ragged import Array, ranges
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore
@@ -30,6 +31,22 @@ def frequencies(tokens: TokenStore, lemmas: Array) -> Array:
     return counts
 
 
+def lemmas_at(tokens: TokenStore, positions: Array) -> Array:
+    """Return the lemma at each position; beyond either end, the boundary's."""
+    return tokens.word_lemmas.take(tokens.words.take(positions, mode="clip"))
+
+
+class Links(NamedTuple):
+    """The links of some segments."""
+
+    rows: Array
+    """The index of each link's segment, among those that were asked for."""
+    own: Array
+    """The position of its token in `Lexicon.side`."""
+    other: Array
+    """The position of its token in `Lexicon.other`."""
+
+
 @dataclass(frozen=True)
 class Equivalents:
     """One word's translations, most often linked first."""
@@ -48,11 +65,21 @@ class Lexicon:
 
     def __init__(self, bitext: Bitext, side: TokenStore) -> None:
         names = ("source", "target") if side is bitext.source else ("target", "source")
-        self.side = side
+        self.side, self._bitext = side, bitext
         self.other = bitext.target if side is bitext.source else bitext.source
         stage = bitext.parts["equivalents"]
         self._keys, self._counts = stage[f"{names[0]}/keys"], stage[f"{names[0]}/counts"]
         self.is_word, self.other_is_word = (stage[f"{name}/is_word"] for name in names)
+
+    def links_of(self, segments: Array) -> Links:
+        """Return the links of some segments."""
+        links, column = self._bitext.links, int(self.side is not self._bitext.source)
+        starts = links.offsets.take(segments)
+        counts = links.offsets.take(segments + 1) - starts
+        pairs = links.values.take(ranges(starts, counts), axis=0)
+        own = self.side.sentence_offsets.take(segments).repeat(counts) + pairs[:, column]
+        other = self.other.sentence_offsets.take(segments).repeat(counts) + pairs[:, 1 - column]
+        return Links(np.arange(len(segments)).repeat(counts), own, other)
 
     def equivalents(self, lemma: int, top: int | None = None) -> Equivalents:
         """Return the words that a lemma is linked to, without punctuation."""

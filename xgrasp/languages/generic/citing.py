@@ -1,0 +1,43 @@
+"""What it takes to write a phrase as a dictionary would, in a language of which little is known."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from xgrasp.languages.language import Language
+
+
+class Citing:
+    """Has no function words: the commonest words of a text are taken for them."""
+
+    articles: ClassVar[tuple[str, ...]] = ()
+    reflexives: ClassVar[tuple[str, ...]] = ()
+    particles: ClassVar[tuple[str, ...]] = ()
+    """Words that change the meaning of a verb, however they are tagged: "up", "back"."""
+    helping_verbs: ClassVar[tuple[str, ...]] = ()
+    """Lemmas that are auxiliaries before another verb, and otherwise verbs of their own."""
+    function_words: ClassVar[tuple[str, ...]] = ()
+    """Words that only serve the grammar, whatever their tag."""
+    markers: ClassVar[tuple[str, ...]] = ()
+    """Words that a phrase may have or lack, and that may be joined to the word before them."""
+    light_words: ClassVar[tuple[str, ...]] = ()
+    """Words that are left aside when a translation is compared with a list of right ones."""
+    possessive_slot: ClassVar[str] = ""
+    """What stands for any possessive."""
+    reflexive_slot: ClassVar[str] = ""
+    fillers: ClassVar[tuple[str, ...]] = ()
+    """What a dictionary writes for any person or thing, or for any owner."""
+    preferences: ClassVar[dict[str, float]] = {}
+    """How much rather a dictionary would print a phrase with one of these lemmas than without."""
+    frame_words: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """The "coverb", "placing coverb", "object marker" and "localizer" words before a verb."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
+
+    def identity(self, text: str) -> str:
+        """Return a key that is shared by the spellings of one translation."""
+        return " ".join(self.language.fold(text).replace("-", " ").replace("…", " ").split())
+
+    def standing_alone(self, form: str) -> str:
+        """Return the form that a word has when nothing stands before it."""
+        return form
