@@ -6,7 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from xgrasp.budget.bound import MemoryBound
-from xgrasp.build.runtime.inputs import expand_input
+from xgrasp.build.index import inputs_in
+from xgrasp.build.runtime.inputs import Argument
+from xgrasp.build.runtime.plan import plan_inputs
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
@@ -30,6 +32,7 @@ class Notices(Progress):
 class Indexed:
     stage: Stage
     notices: list[str]
+    inputs: list
 
     @property
     def store(self):
@@ -75,12 +78,15 @@ class Indexed:
 
 def indexed(*paths, base=None, jobs=1, **options):
     model, progress, workers = Path(tempfile.mkdtemp(dir=paths[0].parent)), Notices(), Workers(jobs)
-    inputs = [file for path in paths for file in expand_input(path, model)]
+    arguments = [Argument(path, model, model) for path in paths]
+    encoding, lang = options.get("encoding"), options.pop("lang", "en")
+    named = [new for each in arguments for new in inputs_in(each, encoding, progress.notice)]
+    plan = plan_inputs(base.inputs if base else [], named, progress.notice, in_step=False)
     build = Build(model, workers, MemoryBound.of("1G", "corpus"), progress)
     try:
         stage = corpus_token_stage(
-            build, inputs, load_settings(), CorpusOptions(**options), base and base.stage
+            build, plan, lang, load_settings().text, CorpusOptions(**options), base and base.stage
         )
     finally:
         workers.close()
-    return Indexed(stage, progress.messages)
+    return Indexed(stage, progress.messages, plan.inputs)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from xgrasp.api.annotation import annotate_file as annotate_file
     from xgrasp.api.building import align as align
     from xgrasp.api.building import index_corpus as index_corpus
+    from xgrasp.api.building import remove_inputs as remove_inputs
+    from xgrasp.api.building import upgrade as upgrade
     from xgrasp.api.fetching import fetch_corpus as fetch_corpus
     from xgrasp.api.fetching import list_corpora as list_corpora
     from xgrasp.api.model import Model as Model
@@ -35,6 +37,8 @@ _PUBLIC = {
     "Model": "api.model:Model",
     "align": "api.building:align",
     "index_corpus": "api.building:index_corpus",
+    "remove_inputs": "api.building:remove_inputs",
+    "upgrade": "api.building:upgrade",
     "fetch_corpus": "api.fetching:fetch_corpus",
     "list_corpora": "api.fetching:list_corpora",
     "annotate": "api.annotation:annotate",

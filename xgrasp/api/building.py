@@ -11,6 +11,8 @@ from xgrasp.api.opening import open_model
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.languages.codes import language_code
 from xgrasp.settings import Layer, read_config
+from xgrasp.store.origins import Where
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 
 Inputs = str | Path | Sequence[str | Path]
 
@@ -45,6 +47,7 @@ def align(
     format: str | None = None,
     encoding: str | None = None,
     columns: str | None = None,
+    fields: Where = (),
     config: str | Path | None = None,
     add: bool = False,
     force: bool = False,
@@ -53,7 +56,10 @@ def align(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Built:
-    """Build a model's bilingual half. The arguments are the options of `xgrasp align`."""
+    """Build a model's bilingual half. The arguments are the options of `xgrasp align`.
+
+    `fields` is `--set`, as a mapping or as `KEY=VALUE` strings.
+    """
     started = time.perf_counter()
     from xgrasp.build.align import BitextFiles, build_bitext
     from xgrasp.build.runtime.job import BuildOptions
@@ -72,7 +78,11 @@ def align(
             "smoothing": smoothing,
         },
     }
-    files = BitextFiles(_listed(inputs), src, tgt, links, dictionary, format, encoding, columns)
+    text = configured.get("text", {})
+    tags = str(src_lang or text.get("src_lang", "")), str(tgt_lang or text.get("tgt_lang", ""))
+    files = BitextFiles(
+        _listed(inputs), src, tgt, links, dictionary, format, encoding, columns, fields, tags
+    )
     options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
     stage_seconds = build_bitext(files, [configured, given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
@@ -82,11 +92,14 @@ def index_corpus(
     inputs: Inputs,
     output: str | Path | None = None,
     *,
+    lang: str = DEFAULT_LANGUAGE,
+    pretokenized: bool = False,
     annotator: str | None = None,
     vectors: bool | None = None,
     format: str | None = None,
     encoding: str | None = None,
     columns: str | None = None,
+    fields: Where = (),
     config: str | Path | None = None,
     add: bool = False,
     force: bool = False,
@@ -95,16 +108,61 @@ def index_corpus(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Built:
-    """Build a model's general English corpus. The arguments are the options of `xgrasp index`."""
+    """Build a model's general corpus. The arguments are the options of `xgrasp index`."""
     started = time.perf_counter()
     from xgrasp.build.index import build_corpus
     from xgrasp.build.runtime.job import BuildOptions
     from xgrasp.readers.corpus.blocks import CorpusOptions
 
-    given: Layer = {"text": {"annotator": annotator}, "association": {"vectors": vectors}}
+    given: Layer = {
+        "text": {"annotator": annotator, "tokens": "pretokenized" if pretokenized else None},
+        "association": {"vectors": vectors},
+    }
     reading = CorpusOptions(format=format, encoding=encoding, columns=columns)
     options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
-    stage_seconds = build_corpus(_listed(inputs), reading, [read_config(config), given], options)
+    stage_seconds = build_corpus(
+        _listed(inputs), language_code(lang), reading, fields, [read_config(config), given], options
+    )
+    return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
+
+
+def remove_inputs(
+    inputs: Inputs,
+    output: str | Path | None = None,
+    *,
+    half: str | None = None,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> dict[str, list[str]]:
+    """Take inputs out of a model, as `xgrasp remove` does, and return their names by half.
+
+    `half` is `--from`: `bitext`, or the language of a general corpus.
+    """
+    from xgrasp.build import remove
+    from xgrasp.build.runtime.job import BuildOptions
+
+    options = BuildOptions(output, False, False, jobs, memory, scheduler, progress or Progress())
+    key = half and language_code(half)
+    return remove.remove_inputs(_listed(inputs), key, options)
+
+
+def upgrade(
+    output: str | Path | None = None,
+    *,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Built:
+    """Give a model from an earlier release what it lacks, as `xgrasp upgrade` does."""
+    started = time.perf_counter()
+    from xgrasp.build.runtime.job import BuildOptions
+    from xgrasp.build.upgrade import upgrade_model
+
+    options = BuildOptions(output, False, False, jobs, memory, scheduler, progress or Progress())
+    stage_seconds = upgrade_model(options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
 

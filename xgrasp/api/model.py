@@ -4,6 +4,7 @@ from pathlib import Path
 
 from xgrasp.api.alignment_quality import AlignmentQuality
 from xgrasp.api.association import AssociationQueries
+from xgrasp.api.damage import naming_damage
 from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
 from xgrasp.api.translation import TranslationQueries
@@ -13,6 +14,7 @@ from xgrasp.errors import ModelError
 from xgrasp.store.manifest import read_manifest
 
 
+@naming_damage
 class Model(
     AlignmentQuality,
     AssociationQueries,

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from xgrasp.api.model import Model
+from xgrasp.api.sample import sample_model
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
 from xgrasp.settings import Layer, load_settings, read_config
@@ -32,7 +33,7 @@ def open_model(
 def chosen_folder(path: str | Path | None) -> Path | None:
     """Return the folder that `open_model` reads, or None if it is the sample's."""
     if path == "":
-        raise ModelError("the name of the model's folder is empty")
+        raise ModelError("empty-model-name", "the name of the model's folder is empty")
     if named := path or os.environ.get("XGRASP_MODEL"):
         return Path(named)
     is_built = DEFAULT_FOLDER.exists() and read_manifest(DEFAULT_FOLDER).halves
@@ -40,8 +41,6 @@ def chosen_folder(path: str | Path | None) -> Path | None:
 
 
 def _sample_folder(progress: Progress) -> Path:
-    from xgrasp.api.sample import sample_model
-
     folder = sample_model(progress)
     progress.notice("Using the built-in sample (model-written). `xgrasp align` builds your own.")
     return folder

@@ -8,24 +8,29 @@ from xgrasp import __version__
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
 from xgrasp.resources import cache_folder, shipped
+from xgrasp.store.manifest import FORMAT_VERSION
 from xgrasp.store.snapshot import Snapshot
 
 
 def sample_model(progress: Progress) -> Path:
     """Return the sample's folder, building it if it is missing or damaged."""
     corpus = shipped("corpora") / "sample.zh-en.tsv"
-    folder = cache_folder() / f"sample-{__version__}-{zlib.crc32(corpus.read_bytes()):08x}"
+    checksum = zlib.crc32(corpus.read_bytes())
+    folder = cache_folder() / f"sample-{__version__}-{FORMAT_VERSION}-{checksum:08x}"
     with suppress(ModelError):
         return Snapshot(folder).path
 
-    from xgrasp.api.building import align
+    from xgrasp.build.align import BitextFiles, build_bitext
+    from xgrasp.build.runtime.job import BuildOptions
 
     progress.notice("Building the built-in sample and compiling kernels; this is done only once.")
     try:
-        align([corpus], folder, force=True)
+        build_bitext(BitextFiles([corpus]), [], BuildOptions(folder, force=True))
     except OSError as error:
         raise ModelError(
-            f"cannot write the sample to {folder} ({error.strerror}); "
-            "set XGRASP_CACHE to a writable folder"
+            "sample-not-writable",
+            "cannot write the sample to {folder} ({cause}); set XGRASP_CACHE to a writable folder",
+            folder=str(folder),
+            cause=error.strerror,
         ) from error
     return folder

@@ -1,25 +1,32 @@
 """`align`: from parallel text to the bilingual half of a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from xgrasp.build.collocations import collocation_stage
-from xgrasp.build.links.equivalents import equivalents_stage
-from xgrasp.build.links.stage import link_stage, stored_glossary
-from xgrasp.build.runtime.inputs import check_inputs, take_input
-from xgrasp.build.runtime.job import BuildOptions, Job, building
-from xgrasp.build.runtime.stages import Build
-from xgrasp.build.tables.stage import least_room, table_stage
+from msgspec.structs import replace as changed
+
+from xgrasp.build.links.stage import stored_glossary
+from xgrasp.build.parts import bitext_parts
+from xgrasp.build.runtime.inputs import Argument, NewInput, check_inputs
+from xgrasp.build.runtime.job import BuildOptions, building, fields_to_set, half_of, with_options
+from xgrasp.build.runtime.plan import Plan
 from xgrasp.build.tokens.bitext.given_links import fit_spaced_tokens
-from xgrasp.build.tokens.bitext.inputs import BitextInputs, Source
+from xgrasp.build.tokens.bitext.inputs import BitextInputs
 from xgrasp.build.tokens.bitext.stage import bitext_token_stage
-from xgrasp.build.tokens.characters import character_stage
+from xgrasp.build.tokens.records import counted_inputs
+from xgrasp.build.upgrade import upgraded_text
 from xgrasp.errors import UsageError
+from xgrasp.languages.codes import language_code
 from xgrasp.readers.bitext.glossary import Entry, read_glossary
-from xgrasp.readers.bitext.reading import ReadOptions
+from xgrasp.readers.bitext.inputs import find_inputs
+from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.readers.files.opening import Notice, single_file
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
+from xgrasp.store.manifest import BITEXT, Input
+from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Bitext
 
 PathLike = str | Path
@@ -27,7 +34,7 @@ PathLike = str | Path
 
 @dataclass(frozen=True)
 class BitextFiles:
-    """The files that the user named, with what they said of their format."""
+    """The files that the user named, with what they said of them."""
 
     pairs: Sequence[PathLike] = ()
     src: PathLike | None = None
@@ -37,6 +44,9 @@ class BitextFiles:
     format: str | None = None
     encoding: str | None = None
     columns: str | None = None
+    fields: Where = ()
+    tags: tuple[str, str] = ("", "")
+    """The languages as they were named, such as zh_TW."""
 
 
 def build_bitext(
@@ -44,43 +54,116 @@ def build_bitext(
 ) -> dict[str, float]:
     """Build and publish the bilingual half, and return the time of each stage that ran."""
     if (files.src is None) != (files.tgt is None):
-        raise UsageError("--src and --tgt go together")
+        raise UsageError("src-without-tgt", "--src and --tgt go together")
     if not files.pairs and files.src is None:
-        raise UsageError("give a file of sentence pairs, or --src and --tgt")
+        raise UsageError("no-bitext-given", "give a file of sentence pairs, or --src and --tgt")
     load_settings(*layers)
     check_inputs([*files.pairs, files.src, files.tgt, files.links, files.dictionary])
-    with building("bitext", options) as job, job.build.scratch() as scratch:
-        settings = job.settings(layers)
-        extended = job.extended_parts()
-        base = Bitext(extended, settings) if extended else None
-        inputs = _take_inputs(job, files, settings, scratch)
+    with building(BITEXT, options) as job, job.build.scratch() as scratch:
+        build, settings, old = job.build, job.settings(BITEXT, layers), job.extended(BITEXT)
+        take = partial(Argument, scratch=scratch, model=build.model)
+        links, dictionary = (take(it) if it else None for it in (files.links, files.dictionary))
+        reading = _read_options(files, settings)
+        named = _named_inputs(files, take, links, reading, job.notice)
+        parts, kept = upgraded_text(build, BITEXT, old) if old else ({}, [])
+        base = Bitext(parts, settings) if old else None
+        plan = job.plan(BITEXT, kept, named, in_step=links is not None)
+        is_same = old and old.inputs == plan.inputs and load_settings(old.settings) == settings
+        if is_same and not plan.to_read and not dictionary:
+            return build.seconds
+
+        required = not old or any(each.found_in is None for each in plan.to_read)
+        inputs = BitextInputs(plan.to_read, links, reading, job.notice, required)
         if base is None and _links_index_spaced_tokens(inputs):
             settings = settings.changed(text={"tokens": "pretokenized"})
-            inputs = replace(inputs, options=replace(inputs.options, tokens="pretokenized"))
-        glossary = _glossary(files, inputs, base, scratch)
-        tokens = _tokens(job.build, inputs, settings, base)
-        job.publish(_parts(job.build, tokens, settings, glossary), settings)
-        return job.build.seconds
+            inputs = replace(inputs, options=replace(reading, tokens="pretokenized"))
+        glossary = _glossary(dictionary, inputs, base)
+        if plan.to_read:
+            if base and base.parts["tokens"].facts["given_links"] and not links:
+                raise UsageError(
+                    "add-needs-links",
+                    "this model's links were given with --links, so --add needs them too",
+                )
+            parts = {"tokens": bitext_token_stage(build, plan, inputs, settings.text, base)}
+        tokens = parts["tokens"]
+        records = _with_tags(counted_inputs(tokens, plan), plan, tokens, files.tags)
+        half = half_of(
+            bitext_parts(build, {"tokens": tokens}, settings, glossary), settings, records
+        )
+        used = dictionary.file if dictionary else old and old.dictionary
+        job.publish_built(BITEXT, changed(half, dictionary=used), plan)
+        return build.seconds
 
 
-def _take_inputs(job: Job, files: BitextFiles, settings: Settings, scratch: Path) -> BitextInputs:
-    sources: list[Source] = [(take_input(path, scratch),) for path in files.pairs]
-    if files.src is not None and files.tgt is not None:
-        sources.append((take_input(files.src, scratch), take_input(files.tgt, scratch)))
-    sources = [source for source in sources if job.lacks(*source)]
-    job.accept([file for source in sources for file in source])
-    text = settings.text
-    options = ReadOptions(
-        src_lang=text.src_lang,
-        tgt_lang=text.tgt_lang,
+def _read_options(files: BitextFiles, settings: Settings) -> ReadOptions:
+    return ReadOptions(
+        src_lang=settings.text.src_lang,
+        tgt_lang=settings.text.tgt_lang,
         format=files.format,
         encoding=files.encoding,
         columns=files.columns,
-        tokens=text.tokens,
+        tokens=settings.text.tokens,
         may_swap=files.links is None,
     )
-    links = take_input(files.links, scratch) if files.links else None
-    return BitextInputs(sources, links, options, job.build.progress.notice)
+
+
+def _named_inputs(
+    files: BitextFiles,
+    take: Callable[[PathLike], Argument],
+    links: Argument | None,
+    reading: ReadOptions,
+    notice: Notice,
+) -> list[NewInput]:
+    named = [
+        argument.input(found.files, found.found_in)
+        for argument in map(take, files.pairs)
+        for found in find_inputs(argument.path, argument.name, reading, notice)
+    ]
+    if files.src is not None and files.tgt is not None:
+        source, target = (
+            argument.input([single_file(argument.path, argument.name, files.encoding)])
+            for argument in (take(files.src), take(files.tgt))
+        )
+        both = changed(
+            source.record,
+            files=source.record.files + target.record.files,
+            beside=source.record.beside + target.record.beside,
+        )
+        named.append(replace(source, record=both, files=source.files + target.files))
+    if links:
+        named = [
+            replace(new, record=changed(new.record, beside=(*new.record.beside, links.file)))
+            for new in named
+        ]
+    return with_options(
+        named,
+        fields_to_set(files.fields),
+        format=files.format,
+        encoding=files.encoding,
+        columns=files.columns,
+        links=links.file.sha256 if links else None,
+    )
+
+
+def _with_tags(
+    inputs: list[Input], plan: Plan, tokens: Stage, named: tuple[str, str]
+) -> list[Input]:
+    """Give each input that was read its full language tags: its file's, or else the options'."""
+    read = {each.record.name for each in plan.to_read}
+
+    def tagged(each: Input) -> Input:
+        declared = tokens.facts["tags"].get(each.name, ("", ""))
+        tags = [_full_tag(own) or _full_tag(tag) for own, tag in zip(declared, named, strict=True)]
+        return changed(each, languages=tuple(tags) if any(tags) else ())
+
+    return [tagged(each) if each.name in read else each for each in inputs]
+
+
+def _full_tag(name: str) -> str:
+    """Return zh-TW for zh_tw, and nothing for a name with no script or region."""
+    _, *subtags = name.replace("_", "-").split("-")
+    cased = [subtag.title() if len(subtag) == len("Hant") else subtag.upper() for subtag in subtags]
+    return "-".join([language_code(name), *cased]) if subtags else ""
 
 
 def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:
@@ -96,38 +179,12 @@ def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:
 
 
 def _glossary(
-    files: BitextFiles, inputs: BitextInputs, base: Bitext | None, scratch: Path
+    dictionary: Argument | None, inputs: BitextInputs, base: Bitext | None
 ) -> list[Entry]:
     """Return the glossary that was given, or else the one that the extended model has."""
-    if files.dictionary is None:
+    if dictionary is None:
         return [] if base is None else stored_glossary(base.parts["links"])
     if inputs.links:
         inputs.notice("--dictionary is not used, since --links gives the alignment.")
         return []
-    path = take_input(files.dictionary, scratch).path
-    return read_glossary(path, inputs.options.languages, inputs.notice)
-
-
-def _tokens(build: Build, inputs: BitextInputs, settings: Settings, base: Bitext | None) -> Stage:
-    if base is not None and not inputs.sources:
-        return base.parts["tokens"]
-    if base is not None and base.parts["tokens"].facts["given_links"] and not inputs.links:
-        raise UsageError("this model's links were given with --links, so --add needs them too")
-    return bitext_token_stage(build, inputs, settings.text, base)
-
-
-def _parts(
-    build: Build, tokens: Stage, settings: Settings, glossary: list[Entry]
-) -> dict[str, Stage]:
-    build.afford(least_room(tokens))
-    given = tokens.facts["given_links"]
-    links = tokens if given else link_stage(build, tokens, settings, glossary)
-    parts = {"tokens": tokens, "links": links}
-    parts["tables"] = table_stage(build, tokens, links, settings)
-    parts["equivalents"] = equivalents_stage(build, tokens, links)
-    sides = {settings.text.src_lang: "source", settings.text.tgt_lang: "target"}
-    if "zh" in sides:
-        parts["characters"] = character_stage(build, tokens, settings)
-    if "en" in sides:
-        parts["collocations"] = collocation_stage(build, tokens, sides["en"], settings)
-    return parts
+    return read_glossary(dictionary.path, inputs.options.languages, inputs.notice)

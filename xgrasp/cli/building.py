@@ -1,4 +1,4 @@
-"""`xgrasp align` and `xgrasp index`."""
+"""`xgrasp align`, `index`, `remove` and `upgrade`."""
 
 import shlex
 from collections.abc import Iterable
@@ -19,24 +19,38 @@ from xgrasp.cli.common import (
 )
 from xgrasp.cli.info import bitext_lines, corpus_lines
 from xgrasp.cli.progress import build_progress
+from xgrasp.languages.codes import language_code
 from xgrasp.results import to_dict
 from xgrasp.settings import AlignmentSettings, PhraseSettings
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from xgrasp.api.building import Built
 
 _LEFT_OUT_SHOWN = 3
-_shared_options = all_of(
-    click.option("--format", help="The inputs' format, where it cannot be told."),
-    encoding_option,
-    click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
-    click.option("--add", is_flag=True, help="Extend what the model has."),
-    click.option("--force", is_flag=True, help="Replace what was built from other inputs."),
-    config_option,
+_running_options = all_of(
     click.option("--jobs", type=click.IntRange(1), help="Processes  [default: all cores]"),
     click.option("--memory", metavar="SIZE", help="For all processes together  [default: 4G]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     json_option,
+)
+_shared_options = all_of(
+    click.option("--format", help="The inputs' format, where it cannot be told."),
+    encoding_option,
+    click.option(
+        "--set", "fields", multiple=True, metavar="KEY=VALUE", help="Give every record a field."
+    ),
+    click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
+    click.option("--add", is_flag=True, help="Keep the model's inputs, and replace changed ones."),
+    click.option("--force", is_flag=True, help="Drop the model's inputs that are not named."),
+    config_option,
+    _running_options,
+)
+_changing_options = all_of(
+    click.option(
+        "-o", "--output", "-m", metavar="DIR", help="The model  [default: ./xgrasp-model]"
+    ),
+    _running_options,
 )
 
 
@@ -86,18 +100,22 @@ def align(as_json: bool, **options: Any) -> None:
     for pair in islice(built.model.skipped(), _LEFT_OUT_SHOWN):
         lines.append(f"Left out {pair.file}, line {pair.line}: {pair.reason.replace('_', ' ')}")
     if sum(info.skipped.values()) > _LEFT_OUT_SHOWN:
-        lines.append(f"`xgrasp info --skipped -m {shlex.quote(info.path)}` lists the rest.")
+        lines.append(
+            f"`xgrasp info --skipped -m {shlex.quote(str(built.model.path))}` lists the rest."
+        )
     _report(built, lines, as_json)
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--lang", metavar="CODE", default=DEFAULT_LANGUAGE, show_default=True)
+@click.option("--pretokenized", is_flag=True, help="Keep the input's space-separated tokens.")
 @click.option("--columns", help="A vertical file's, as word,tag,lemma; or JSON's TEXT,NAME keys.")
 @click.option("--annotator", metavar="NAME", help="builtin (the default), or spacy:MODEL.")
 @click.option("--vectors/--no-vectors", default=None, help="Build word vectors (the default).")
 @_shared_options
 def index(as_json: bool, **options: Any) -> None:
-    """Build a model's general English corpus.
+    """Build a model's general corpus of a language.
 
     An INPUT is text, JSON Lines, an annotated corpus (CoNLL-U, vertical, GENIA, BNC XML), a folder
     of those, or - for stdin. Files may be compressed.
@@ -106,7 +124,40 @@ def index(as_json: bool, **options: Any) -> None:
 
     with build_progress() as progress:
         built = index_corpus(progress=progress, **options)
-    _report(built, corpus_lines(built.model.info()), as_json)
+    [half] = (
+        each for each in built.model.info().halves if each.name == language_code(options["lang"])
+    )
+    _report(built, corpus_lines(half), as_json)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--from", "half", metavar="bitext|CODE", help="Only from this half.")
+@_changing_options
+def remove(as_json: bool, **options: Any) -> None:
+    """Take inputs out of a model, with all their text.
+
+    An INPUT is a name that `xgrasp info` lists, a glob of names, or the path of a file or folder
+    that was added. No other input's file is needed.
+    """
+    from xgrasp.api.building import remove_inputs
+
+    with build_progress() as progress:
+        removed = remove_inputs(progress=progress, **options)
+    if as_json:
+        say_json({"removed": removed})
+
+
+@click.command()
+@_changing_options
+def upgrade(as_json: bool, **options: Any) -> None:
+    """Give an older model what new features need, from its stored text."""
+    from xgrasp.api.building import upgrade as run
+
+    with build_progress() as progress:
+        built = run(progress=progress, **options)
+    if as_json:
+        say_json(to_dict(built.model.info()))
 
 
 def _report(built: "Built", lines: Iterable[str], as_json: bool) -> None:

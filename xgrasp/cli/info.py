@@ -1,6 +1,7 @@
 """`xgrasp info`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -8,26 +9,31 @@ import click
 from xgrasp.cli.common import assignments, emit, json_option, notice, plain, say, with_model
 
 if TYPE_CHECKING:
-    from xgrasp.api.info import Info
+    from xgrasp.api.info import HalfInfo, Info
     from xgrasp.api.model import Model
     from xgrasp.store.left_out import LeftOut
+
+_INPUTS_SHOWN = 20
+_VALUES_SHOWN, _VALUE_WIDTH = 5, 24
 
 
 @click.command()
 @click.option("--verify", is_flag=True, help="Check every file against its digest.")
-@click.option("--skipped", is_flag=True, help="List the pairs left out: file, line and reason.")
+@click.option("--skipped", is_flag=True, help="List what was left out: file, line and reason.")
+@click.option("--inputs", "all_inputs", is_flag=True, help="List every input, however many.")
 @json_option
 @with_model
-def info(model: "Model", verify: bool, skipped: bool, as_json: bool) -> None:
+def info(model: "Model", verify: bool, skipped: bool, all_inputs: bool, as_json: bool) -> None:
     """Show what a model holds."""
     if verify:
         model.verify()
         notice("Every file matches its digest.")
     if skipped:
-        for pair in model.skipped():
-            emit(pair, _show_left_out, as_json)
+        for half in model.info().halves:
+            for record in model.skipped(half.name):
+                emit(record, _show_left_out, as_json)
     else:
-        emit(model.info(), _show, as_json)
+        emit(model.info(), partial(_show, most=None if all_inputs else _INPUTS_SHOWN), as_json)
 
 
 def bitext_lines(info: "Info") -> Iterator[str]:
@@ -43,12 +49,12 @@ def bitext_lines(info: "Info") -> Iterator[str]:
     yield _row("Skip-phrase pairs", info.skip_pairs, info.skip_pairs_extracted)
 
 
-def corpus_lines(info: "Info") -> Iterator[str]:
-    """Describe the general corpus."""
-    yield _row("Documents", info.documents)
-    yield from _left_out_rows(info.corpus_skipped)
-    yield _row("Sentences", info.sentences)
-    yield _row("Tokens", info.tokens)
+def corpus_lines(corpus: "HalfInfo") -> Iterator[str]:
+    """Describe a general corpus."""
+    yield _row("Documents", corpus.documents)
+    yield from _left_out_rows(corpus.skipped)
+    yield _row("Sentences", corpus.sentences)
+    yield _row("Tokens", corpus.tokens)
 
 
 def _row(label: str, count: int, before_pruning: int | None = None) -> str:
@@ -61,13 +67,34 @@ def _left_out_rows(counts: dict[str, int]) -> Iterator[str]:
         yield _row(f"  left out: {reason.replace('_', ' ')}", count)
 
 
-def _show(info: "Info") -> None:
+def _input_lines(half: "HalfInfo", most: int | None) -> Iterator[str]:
+    yield "Inputs"
+    for each in half.inputs[:most]:
+        name = f"  {each.input}"
+        line = name if each.records is None else _row(name, each.records)
+        yield " ".join([line, *(f" {key}={value}" for key, value in each.fields.items())])
+    if most is not None and len(half.inputs) > most:
+        yield f"  and {len(half.inputs) - most:,} more, which --inputs lists"
+    if half.fields is None:
+        yield "It has no origins or fields yet; `xgrasp upgrade -o MODEL` adds origins."
+    elif half.fields:
+        yield "Fields"
+    for field in half.fields or ():
+        values = [
+            " ".join(value[:_VALUE_WIDTH].split()) + "…" * (len(value) > _VALUE_WIDTH)
+            for value in field.values[:_VALUES_SHOWN]
+        ]
+        more = f" and {field.distinct - len(values):,} more" * (field.distinct > len(values))
+        yield f"  {field.key}: {', '.join(values)}{more}"
+
+
+def _show(info: "Info", most: int | None) -> None:
     say(plain(f"{info.path} (format {info.format_version})"))
-    for half, describe in (("bitext", bitext_lines), ("corpus", corpus_lines)):
-        if names := info.inputs.get(half):
-            more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
-            say(plain(f"\n{half.capitalize()}: {names[0]}{more}"))
-            say(plain("\n".join(describe(info))))
+    for half in info.halves:
+        is_bitext = half.name == "bitext"
+        say("\nBitext" if is_bitext else f"\nCorpus ({half.name})")
+        sizes = bitext_lines(info) if is_bitext else corpus_lines(half)
+        say(plain("\n".join([*sizes, *_input_lines(half, most)])))
     if info.corpus == "bitext":
         say(f"\nNo general corpus: the bitext's {info.tokens:,} English tokens serve as one.")
     say("\nSettings")
@@ -75,5 +102,6 @@ def _show(info: "Info") -> None:
         say(f"  {section}: {assignments(values)}")
 
 
-def _show_left_out(pair: "LeftOut") -> None:
-    say(plain(f"{pair.file}:{pair.line}: {pair.reason}"))
+def _show_left_out(record: "LeftOut") -> None:
+    place = f"{record.file}:{record.line}" if record.line else record.file
+    say(plain(f"{place}: {record.reason}"))

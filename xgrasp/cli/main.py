@@ -31,6 +31,8 @@ _MODULES = {
     "fetch": "fetch",
     "align": "building",
     "index": "building",
+    "remove": "building",
+    "upgrade": "building",
     "info": "info",
     "export": "export",
     "tokenize": "tokenize",
@@ -105,7 +107,7 @@ def _described(error: Exception) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, XgraspError | OSError):
         return str(error)
-    return f"{error!r}; --debug shows where"
+    return f"{error!r}; `xgrasp info --verify` checks for a damaged model, and --debug shows where"
 
 
 def _exit_by(number: int, frame: FrameType | None = None) -> NoReturn:

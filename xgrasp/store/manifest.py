@@ -12,6 +12,7 @@ from xgrasp.store.folder import damaged
 FORMAT_VERSION = 2
 MANIFEST = "xgrasp-model.json"
 STAGES = "stages"
+LOCK = ".xgrasp.lock"
 DEFAULT_FOLDER = Path("xgrasp-model")
 BITEXT = "bitext"
 """The key of the bilingual half. A general corpus has its language's code as its key."""
@@ -45,24 +46,32 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True):
     reading: dict[str, str] = {}
     """The options that it was read with, such as `--columns`."""
     folder: tuple[str, ...] = ()
-    """The locations of the folder that it was found in."""
+    """The locations of the folder or archive that it was found in."""
+    beside: tuple[File, ...] = ()
+    """The archive that it was in, and its file of links."""
     merged: bool = False
-    """Whether its files were separate inputs, whose records format 1 did not tell apart."""
+    """Whether it stands for files, folders or archives whose records format 1 kept as one."""
 
 
-class Half(msgspec.Struct, frozen=True):
+class Half(msgspec.Struct, frozen=True, omit_defaults=True):
     """What `align` or `index` published."""
 
     parts: dict[str, StageName]
     settings: dict[str, dict[str, Any]]
     inputs: list[Input]
     built_by: dict[str, str]
+    dictionary: File | None = None
+
+    @property
+    def files(self) -> list[File]:
+        """Every file that it was built from."""
+        files = [file for each in self.inputs for file in (*each.files, *each.beside)]
+        return files + ([self.dictionary] if self.dictionary else [])
 
     @property
     def renamed(self) -> dict[str, str]:
         """The name to show for each one that the stages of a format-1 half have."""
-        files = (file for each in self.inputs for file in each.files)
-        return {file.old_name: file.name for file in files if file.old_name}
+        return {file.old_name: file.name for file in self.files if file.old_name}
 
 
 class Manifest(msgspec.Struct, frozen=True):

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 _LOCATION_DIGITS = 16
+_NAMES_SHOWN = 3
 
 
 def free_name(name: str, folders: Sequence[str], taken: Container[str]) -> str:
@@ -27,12 +28,23 @@ def free_name(name: str, folders: Sequence[str], taken: Container[str]) -> str:
     return next(each for each in names() if each not in taken)
 
 
+def listed(names: Sequence[str]) -> str:
+    """Name some inputs in a few words."""
+    shown, others = names[:_NAMES_SHOWN], names[_NAMES_SHOWN:]
+    return ", ".join(shown) + (f" and {len(others):,} more" if others else "")
+
+
+def place_of(path: Path) -> Path:
+    """Return where a path leads. A link to a file stays the same place when it is pointed anew."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def locations(path: Path, model: Path) -> tuple[str, ...]:
     """Return digests of where a file is: on the machine, and as seen from the model's folder.
 
-    The second still holds when a project is moved as a whole. Both paths are resolved ones.
+    The second still holds when a project is moved as a whole. Both paths are absolute.
     """
-    return location(str(path)), location(f"model:{os.path.relpath(path, model)}")
+    return location(str(path)), location(os.path.relpath(path, model))
 
 
 def location(path: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import translate
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,10 +19,13 @@ Where = Mapping[str, str] | Sequence[str] | str
 """Conditions that must all hold, each `KEY=VALUE`."""
 
 INPUT, LINE, RECORD = "input", "line", "record"
+RESERVED_KEYS = (INPUT, LINE, RECORD)
 SEPARATOR = "\0"
 """Stands between key and value. It sorts first, so that the values of a key lie together."""
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
+_DATE = r"\d{4}[-/]\d\d\b|\d{8}T\d{6}"
+"""As 2004-05-31, or as TMX writes it: 20040531T120000Z."""
 _VALUES_SHOWN = 20
 
 
@@ -60,6 +64,15 @@ class Origins:
             keys[key] = self.entries.starting_with(key + SEPARATOR)
             entry = keys[key].stop
         return keys
+
+    def input_ranges(self) -> dict[str, range]:
+        """Return the records of each input that has any."""
+        inputs = self.fields.values[self.fields.offsets[:-1]]
+        ranges: dict[str, range] = {}
+        for start, stop in pairwise([*np.flatnonzero(np.diff(inputs, prepend=-1)), len(inputs)]):
+            name = self.value(inputs[start])
+            ranges[name] = range(ranges[name].start if name in ranges else start, stop)
+        return ranges
 
     def value(self, entry: int) -> str:
         """Return an entry's value."""
@@ -144,12 +157,10 @@ def conditions(where: Where) -> list[tuple[str, str]]:
 
 
 def _is_between(value: str, low: str, high: str) -> bool:
-    """Compare numbers as numbers, and other text by its start, so that a year covers its dates."""
-    if not all(re.fullmatch(_NUMBER, bound) for bound in (low, high) if bound):
-        return low <= value and value[: len(high)] <= high
-    # A date, as 2004-05-31 or TMX's 20040531T120000Z, counts by as many digits as the bounds have.
-    if re.match(r"\d{4}[-/]\d\d?\b|\d{8}T\d{6}", value):
-        return _is_between(re.sub(r"\D", "", value)[: len(low or high) or None], low, high)
-    return bool(re.fullmatch(_NUMBER, value)) and (
-        float(low or "-inf") <= float(value) <= float(high or "inf")
-    )
+    """Compare numbers as numbers, and dates and other text by their start: 2010 covers its days."""
+    if re.match(_DATE, value):
+        value, low, high = (re.sub(r"\D", "", text) for text in (value, low, high))
+    elif all(re.fullmatch(_NUMBER, bound) for bound in (low, high) if bound):
+        is_number = bool(re.fullmatch(_NUMBER, value))
+        return is_number and float(low or "-inf") <= float(value) <= float(high or "inf")
+    return low <= value and value[: len(high)] <= high

@@ -13,7 +13,7 @@ _REMEMBERED = 4096
 
 def pack_strings(strings: Iterable[str]) -> Ragged:
     """Return strings as rows of UTF-8 bytes."""
-    encoded = [string.encode() for string in strings]
+    encoded = [string.encode(errors="replace") for string in strings]
     lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
     return Ragged(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths))
 

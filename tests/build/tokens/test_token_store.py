@@ -37,7 +37,7 @@ def saved(folder, sentences):
 
 def merged(folder, shards):
     write_token_store(
-        Build(folder.parent, Workers(1), MemoryBound(1 << 30), Progress()), folder, shards
+        Build(folder.parent, Workers(1), MemoryBound(1 << 30), Progress()), folder, shards, "en"
     )
     return TokenStore(Folder(folder), "en")
 
@@ -55,7 +55,9 @@ def test_a_merged_store_holds_the_kept_sentences(tmp_path, seed, monkeypatch):
             for _ in range(size)
         ]
         kept = [row for row in range(size) if number % 2 == 0 or rng.random() < 0.6]
-        rows = np.array(kept, np.int64) if number % 2 else None
+        if number % 2:
+            rng.shuffle(kept)
+        rows = np.array(kept, np.int64) if number % 2 else range(size)
         shards.append(Shard(saved(tmp_path / str(number), sentences), rows))
         expected += [[(f, lemma.lower(), t) for f, lemma, t in sentences[row]] for row in kept]
     store = merged(tmp_path / "store", shards)
@@ -70,6 +72,7 @@ def test_a_merged_store_holds_the_kept_sentences(tmp_path, seed, monkeypatch):
         assert vocabulary.tolist() == sorted(set(vocabulary.tolist()))
     counts = Counter(word for sentence in expected for word in sentence)
     assert store.word_counts.tolist() == [counts[word] for word in words]
+    assert store.word_counts[1:].all()
     for lemma in range(1, len(store.lemmas)):
         places = np.flatnonzero(store.word_lemmas[store.words] == lemma)
         assert store.positions(lemma).tolist() == places.tolist()

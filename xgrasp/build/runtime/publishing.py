@@ -13,12 +13,9 @@ from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.stages import SCRATCH, SCRATCH_PREFIX
 from xgrasp.errors import DataError, ModelError, NewerModelError, UsageError
 from xgrasp.store.folder import RECORD
-from xgrasp.store.manifest import MANIFEST, STAGES, Half, Manifest, read_manifest
+from xgrasp.store.manifest import LOCK, MANIFEST, STAGES, Manifest, read_manifest
 from xgrasp.store.writing import replacing
 
-LOCK = ".xgrasp.lock"
-
-_NAMES_SHOWN = 3
 _STAGE_NAME = re.compile(r"[a-z-]+-[0-9a-f]{16}")
 
 
@@ -46,13 +43,6 @@ def publish(model: Path, manifest: Manifest) -> None:
     _write_manifest(model, manifest)
     halves = manifest.halves.values()
     _delete_stages(model, keep={stage for half in halves for stage in half.parts.values()})
-
-
-def describe(half: Half) -> str:
-    """Name the inputs of a half in a few words."""
-    names = [file.name for file in half.inputs]
-    shown, others = names[:_NAMES_SHOWN], names[_NAMES_SHOWN:]
-    return ", ".join(shown) + (f" and {len(others)} more" if others else "")
 
 
 def _refuse_other_folders(model: Path) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,8 @@ from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 
 _SENTENCES_AT_ONCE = 100_000
 _TOKENS_AT_ONCE = 500_000
+_FOLDERS_KEPT_OPEN = 2
+"""An old half's segments take turns with its variants."""
 _POSTINGS_SHARE = 3
 """Postings take one part in so many of the room; the rest is for the word table."""
 
@@ -31,8 +35,8 @@ class Shard:
     """What `save_shard` wrote, or a whole token store, which has the same arrays and more."""
 
     path: Path
-    kept: Array | None = None
-    """The numbers of the sentences to merge; all if None."""
+    kept: Array | range
+    """The numbers of the sentences to merge, in their new order."""
 
 
 class PackedTexts(Sequence[str]):
@@ -80,16 +84,20 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
             save(folder, **{name: with_boundaries(values, dtype)})
 
 
-def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> None:
-    """Write the store that has the shards' sentences in order, all but its documents."""
+def write_token_store(build: Build, folder: Path, shards: Sequence[Shard], language: str) -> None:
+    """Write the store that has the shards' sentences in order, all but its documents.
+
+    Its vocabularies have only the words of those sentences, so that none outlasts its text.
+    """
     # Copying, hashing and sorting all release the GIL.
     with ThreadPoolExecutor(1) as helper, build.scratch() as scratch:
         copied = helper.submit(_copy_sentences, folder, shards)
+        used = _used_words(shards)
         with ArrayWriter(scratch, "numbers", np.int32) as numbers:
-            places = merge_words(build, folder, [each.path for each in shards], numbers)
-        word_counts = _renumber(folder, shards, Folder(scratch)["numbers"], places)
+            places = merge_words(build, folder, used, numbers)
+        word_counts = _renumber(folder, shards, used, Folder(scratch)["numbers"], places)
         copied.result()
-    store = TokenStore(Folder(folder), "")
+    store = TokenStore(Folder(folder), language)
     lemmas = store.word_lemmas
     lemma_words = Ragged(
         np.lexsort((-word_counts, lemmas)).astype(np.int32), offsets_of(np.bincount(lemmas))
@@ -102,7 +110,7 @@ def write_token_store(build: Build, folder: Path, shards: Sequence[Shard]) -> No
 
 def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
     """Write the arrays that do not depend on the vocabularies."""
-    names = [name for name in COLUMNS if all(name in Folder(shard.path) for shard in shards)]
+    names = [name for name in COLUMNS if all(name in arrays for _, arrays in _opened(shards))]
     with ExitStack() as stack:
         columns = {n: stack.enter_context(ArrayWriter(folder, n, COLUMNS[n])) for n in names}
         sentence_offsets = stack.enter_context(ArrayWriter(folder, "sentence_offsets", np.int64))
@@ -110,8 +118,7 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
         for writer in columns.values():
             writer.append(np.array([BOUNDARY]))
         sentence_offsets.append(np.array([1]))
-        for shard in shards:
-            arrays = Folder(shard.path)
+        for shard, arrays in _opened(shards):
             for rows, lengths, positions in _blocks(arrays, shard.kept):
                 sentence_offsets.append(np.cumsum(lengths) + columns["starts"].rows)
                 for name, writer in columns.items():
@@ -119,31 +126,54 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
                 texts.append(_rows(arrays.ragged("texts"), rows))
 
 
-def _renumber(folder: Path, shards: Sequence[Shard], numbers: Array, places: Array) -> Array:
+def _used_words(shards: Sequence[Shard]) -> dict[Path, Array]:
+    """Return whether each word of each folder is in a sentence that is merged."""
+    used: dict[Path, Array] = {}
+    for shard, arrays in _opened(shards):
+        if shard.path not in used:
+            used[shard.path] = np.zeros(len(arrays["word_tags"]), np.bool_)
+        for _, _, positions in _blocks(arrays, shard.kept):
+            used[shard.path][arrays["words"][positions]] = True
+    return used
+
+
+def _renumber(
+    folder: Path, shards: Sequence[Shard], used: dict[Path, Array], numbers: Array, places: Array
+) -> Array:
     """Write the word at each position, and return each word's count; see `merge_words`."""
-    counts, first = np.zeros(len(places), np.int64), 0
-    with ArrayWriter(folder, "words", np.int32) as words:
-        words.append(np.array([BOUNDARY]))
-        for shard in shards:
-            arrays = Folder(shard.path)
-            own = places.take(numbers[first : first + len(arrays["word_tags"])])
-            first += len(own)
-            release_pages(numbers)
+    bounds = offsets_of([int(np.count_nonzero(flags)) for flags in used.values()])
+    own_numbers = dict(zip(used, starmap(slice, pairwise(bounds)), strict=True))
+
+    @lru_cache(_FOLDERS_KEPT_OPEN)
+    def new_words(path: Path) -> Array:
+        words = np.zeros(len(used[path]), np.int32)
+        words[used[path]] = places.take(numbers[own_numbers[path]])
+        release_pages(numbers)
+        return words
+
+    counts = np.zeros(len(places), np.int64)
+    with ArrayWriter(folder, "words", np.int32) as writer:
+        writer.append(np.array([BOUNDARY]))
+        for shard, arrays in _opened(shards):
             for _, _, positions in _blocks(arrays, shard.kept):
-                block = own.take(arrays["words"][positions])
+                block = new_words(shard.path).take(arrays["words"][positions])
                 np.add.at(counts, block, 1)
-                words.append(block)
+                writer.append(block)
     counts[BOUNDARY] = 0
     return counts
 
 
-def _blocks(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, slice | Array]]:
+def _opened(shards: Sequence[Shard]) -> Iterator[tuple[Shard, Folder]]:
+    opened = lru_cache(_FOLDERS_KEPT_OPEN)(Folder)
+    return ((shard, opened(shard.path)) for shard in shards)
+
+
+def _blocks(arrays: Folder, kept: Array | range) -> Iterator[tuple[Array, Array, slice | Array]]:
     """Yield some sentences at a time, with their lengths and positions, boundaries included."""
     offsets = arrays["sentence_offsets"]
-    count = len(offsets) - 1 if kept is None else len(kept)
-    for first in range(0, count, _SENTENCES_AT_ONCE):
-        stop = min(first + _SENTENCES_AT_ONCE, count)
-        rows = np.arange(first, stop) if kept is None else kept[first:stop]
+    for first in range(0, len(kept), _SENTENCES_AT_ONCE):
+        part = kept[first : first + _SENTENCES_AT_ONCE]
+        rows = np.arange(part.start, part.stop) if isinstance(part, range) else part
         lengths = offsets[rows + 1] - offsets[rows]
         for run in runs(offsets_of(lengths), _TOKENS_AT_ONCE):
             some = slice(run.start, run.stop)
@@ -152,9 +182,10 @@ def _blocks(arrays: Folder, kept: Array | None) -> Iterator[tuple[Array, Array, 
 
 
 def _cover(starts: Array, lengths: Array) -> slice | Array:
-    """Index ascending ranges; a slice, which copies nothing, where they leave no gap."""
-    stop = starts[-1] + lengths[-1]
-    return slice(starts[0], stop) if stop - starts[0] == lengths.sum() else ranges(starts, lengths)
+    """Index ranges; a slice, which copies nothing, where each goes on from the one before."""
+    ends = starts + lengths
+    is_unbroken = np.array_equal(starts[1:], ends[:-1])
+    return slice(starts[0], ends[-1]) if is_unbroken else ranges(starts, lengths)
 
 
 def _rows(ragged: Ragged, rows: Array) -> Ragged:

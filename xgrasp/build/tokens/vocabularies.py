@@ -1,6 +1,6 @@
 """Merges the words of many shards into one word table with sorted vocabularies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from alignment.arrays.arrow import as_arrow, as_ragged
 from alignment.arrays.ragged import Array
+from xgrasp.budget import costs
 from xgrasp.build.runtime.stages import Build
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import pack_strings
@@ -17,9 +18,8 @@ from xgrasp.store.writing import ArrayWriter, save
 BYTES_A_WORD = 200
 """The most that a stage holds for each distinct word, with mapped tables and unreturned heap."""
 
-_BYTES_A_GROUPED_WORD = 600
 _WORDS_AT_ONCE = 4_000_000
-_SLICES_A_GROUP = 8
+_SLICES_PER_GROUP = 8
 _GROWTH = 0.7
 """Distinct words grow by up to this power of the text, so a refusal can allow for the rest."""
 # A word is packed as (form, lemma, tag) into 63 bits, which allows 268 million forms.
@@ -55,10 +55,13 @@ class _Numbering:
         return values
 
 
-def merge_words(build: Build, folder: Path, shards: Sequence[Path], numbers: ArrayWriter) -> Array:
+def merge_words(
+    build: Build, folder: Path, shards: Mapping[Path, Array], numbers: ArrayWriter
+) -> Array:
     """Write the vocabularies and the word table.
 
-    `numbers` gets a number for each word of each shard. Return each number's place in the table.
+    `shards` says which words of each folder are used, and `numbers` gets a number for each one.
+    Return each number's place in the table.
     """
     forms, lemmas, words = _number_words(build, shards, numbers)
     word_tags = (words % (1 << _TAG_BITS)).astype(np.uint8)
@@ -83,29 +86,31 @@ def merge_words(build: Build, folder: Path, shards: Sequence[Path], numbers: Arr
 
 
 def _number_words(
-    build: Build, shards: Sequence[Path], numbers: ArrayWriter
+    build: Build, shards: Mapping[Path, Array], numbers: ArrayWriter
 ) -> tuple[_Numbering, _Numbering, Array]:
     """Return the distinct forms and lemmas, and the distinct words packed from their numbers."""
     forms, lemmas = _Numbering(pa.large_string()), _Numbering(pa.large_string())
     words = _Numbering(pa.int64())
-    size = min(build.room // _BYTES_A_GROUPED_WORD, _WORDS_AT_ONCE)
+    size = min(costs.MERGED_WORDS.fitting(build.room), _WORDS_AT_ONCE)
     for group in _groups(shards, size):
         group_forms, group_lemmas, tags = zip(*group, strict=True)
         packed = forms.add(group_forms).astype(np.int64) << _LEMMA_BITS | lemmas.add(group_lemmas)
         numbers.append(words.add([pa.array(packed << _TAG_BITS | np.concatenate(tags))]))
         pa.default_memory_pool().release_unused()
-        if (needed := BYTES_A_WORD * len(words.values)) > build.memory.room(1):
-            total = sum(len(Folder(shard)["word_tags"]) for shard in shards)
+        if (needed := costs.DISTINCT_WORDS.of(len(words.values))) > build.memory.room(1):
+            total = sum(map(np.count_nonzero, shards.values()))
             build.afford(int(needed * (total / numbers.rows) ** _GROWTH))
         build.require(needed)
     return forms, lemmas, words.pop_values().to_numpy()
 
 
-def _groups(shards: Sequence[Path], size: int) -> Iterator[list[_Words]]:
+def _groups(shards: Mapping[Path, Array], size: int) -> Iterator[list[_Words]]:
     """Yield the shards' words, about `size` at a time."""
     group, count = [], 0
-    for shard in shards:
-        for words in _slices(Folder(shard), max(size // _SLICES_A_GROUP, 1)):
+    for shard, is_used in shards.items():
+        for words in _slices(
+            Folder(shard), np.flatnonzero(is_used), max(size // _SLICES_PER_GROUP, 1)
+        ):
             group.append(words)
             count += len(words[0])
             if count >= size:
@@ -115,14 +120,14 @@ def _groups(shards: Sequence[Path], size: int) -> Iterator[list[_Words]]:
         yield group
 
 
-def _slices(shard: Folder, size: int) -> Iterator[_Words]:
-    for first in range(0, len(shard["word_tags"]), size):
-        rows = slice(first, first + size)
+def _slices(shard: Folder, words: Array, size: int) -> Iterator[_Words]:
+    for first in range(0, len(words), size):
+        rows = words[first : first + size]
         forms, lemmas = (
             as_arrow(shard.ragged(name)).take(shard[f"word_{name}"][rows])
             for name in ("forms", "lemmas")
         )
-        tags = shard["word_tags"][rows].copy()
+        tags = shard["word_tags"][rows]
         shard.release()
         yield forms, lemmas, tags
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from xgrasp.budget import costs
 from xgrasp.build.tokens.bitext.given_links import LinkLines
 from xgrasp.build.tokens.bitext.inputs import BitextInputs
 from xgrasp.errors import DataError
@@ -11,9 +12,8 @@ from xgrasp.readers.bitext.pairs import Pair
 # Much of a batch's work is done once for each distinct word, so batches grow with the text read.
 _LEAST_CHARACTERS, _MOST_CHARACTERS = 750_000, 5_000_000
 _SHARE_OF_TEXT_READ = 8
-_CHARACTERS_A_PAIR = 20
+_CHARACTERS_PER_PAIR = 20
 """What a pair is counted as beside its text."""
-_BYTES_A_CHARACTER = 120
 
 
 def batches(inputs: BitextInputs, room: int) -> Iterator[tuple[list[Pair], LinkLines | None]]:
@@ -21,7 +21,7 @@ def batches(inputs: BitextInputs, room: int) -> Iterator[tuple[list[Pair], LinkL
     pairs = inputs.pairs()
     link_lines = inputs.link_lines()
     done = 0
-    for batch in _growing(pairs, min(room // _BYTES_A_CHARACTER, _MOST_CHARACTERS)):
+    for batch in _growing(pairs, min(costs.BITEXT_CHARACTERS.fitting(room), _MOST_CHARACTERS)):
         lines = None
         if inputs.links is not None:
             lines = LinkLines(inputs.links.name, done + 1, list(islice(link_lines, len(batch))))
@@ -39,7 +39,7 @@ def _growing(pairs: Iterator[Pair], most: int) -> Iterator[list[Pair]]:
     batch, read, full_at = [], 0, _LEAST_CHARACTERS
     for pair in pairs:
         batch.append(pair)
-        read += len(pair.source) + len(pair.target) + _CHARACTERS_A_PAIR
+        read += len(pair.source) + len(pair.target) + _CHARACTERS_PER_PAIR
         if read >= full_at:
             yield batch
             batch = []
@@ -49,4 +49,10 @@ def _growing(pairs: Iterator[Pair], most: int) -> Iterator[list[Pair]]:
 
 
 def _unequal(file: str, lines: int, pairs: int) -> DataError:
-    return DataError(f"{file} has {lines:,} lines of links, but there are {pairs:,} pairs")
+    return DataError(
+        "unequal-links",
+        "{file} has {lines:,} lines of links, but there are {pairs:,} pairs",
+        file=file,
+        lines=lines,
+        pairs=pairs,
+    )

@@ -9,7 +9,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.reading import Pair
+from xgrasp.readers.bitext.pairs import Pair
 
 _LINKS = re.compile(r"\s*+(?:\d{1,9}-\d{1,9}(?:\s++|\Z))*+", re.ASCII)
 _PAIRS_TO_JUDGE_BY = 10_000
@@ -34,9 +34,14 @@ class LinkLines:
             source, target = links.values[outside[0]]
             owner = owners[outside[0]]
             raise DataError(
-                f"{self.file}, line {self.first_line + rows[owner]}: the link {source}-{target} is "
-                f"out of range for a pair of {lengths[owner, 0]} and {lengths[owner, 1]} tokens; "
-                "links are source-target, counted from 0"
+                "link-out-of-range",
+                "{file}, line {line}: the link {link} is out of range for a pair of {sources} and "
+                "{targets} tokens; links are source-target, counted from 0",
+                file=self.file,
+                line=self.first_line + int(rows[owner]),
+                link=f"{source}-{target}",
+                sources=int(lengths[owner, 0]),
+                targets=int(lengths[owner, 1]),
             )
         keys = np.sort(owners << 32 | links.values[:, 1] << 16 | links.values[:, 0])
         keys = keys[np.diff(keys, prepend=-1) != 0]
@@ -48,8 +53,11 @@ class LinkLines:
         for row, line in zip(rows.tolist(), lines, strict=True):
             if not _LINKS.fullmatch(line):
                 raise DataError(
-                    f"{self.file}, line {self.first_line + row}: expected links such as `0-0 2-1`, "
-                    f"found {line[:40]!r}"
+                    "not-links",
+                    "{file}, line {line}: expected links such as `0-0 2-1`, found {found!r}",
+                    file=self.file,
+                    line=self.first_line + row,
+                    found=line[:40],
                 )
         offsets = offsets_of([line.count("-") for line in lines])
         text = " ".join(lines).replace("-", " ")

@@ -1,47 +1,29 @@
 """The files that a bitext is built from, and how they are read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from xgrasp.build.runtime.inputs import BuildInput
-from xgrasp.readers.bitext.inputs import read_pairs, twin_input
+from xgrasp.build.runtime.inputs import Argument, NewInput
+from xgrasp.readers.bitext.inputs import BitextInput, read_inputs
 from xgrasp.readers.bitext.pairs import Pair, ReadOptions
 from xgrasp.readers.files.opening import Notice, single_file
-
-Source = tuple[BuildInput] | tuple[BuildInput, BuildInput]
-"""A file of pairs, or two line-parallel files."""
 
 
 @dataclass(frozen=True)
 class BitextInputs:
-    """Pairs from one or more sources, perhaps with a line of links for each."""
+    """The inputs to read, perhaps with a line of links for each of their pairs."""
 
-    sources: list[Source]
-    links: BuildInput | None
+    inputs: Sequence[NewInput]
+    links: Argument | None
     options: ReadOptions
     notice: Notice
-
-    @property
-    def name(self) -> str:
-        """What messages call the inputs."""
-        return " and ".join(file.name for source in self.sources for file in source)
-
-    @property
-    def identity(self) -> object:
-        """All that decides which pairs and links are read."""
-        records = [[file.record for file in source] for source in self.sources]
-        return records, self.links and self.links.sha256, self.options
+    required: bool = True
+    """Whether there must be pairs. In a folder that is added again, only a note may be new."""
 
     def pairs(self) -> Iterator[Pair]:
-        """Yield every source's pairs."""
-        for source in self.sources:
-            first = source[0]
-            if len(source) == 1:
-                yield from read_pairs(first.path, first.name, self.options, self.notice)
-            else:
-                names = first.name, source[1].name
-                twins = twin_input(first.path, source[1].path, self.options, names)
-                yield from twins.pairs(self.options, self.notice)
+        """Yield every input's pairs."""
+        inputs = [BitextInput(each.record.name, each.files, each.found_in) for each in self.inputs]
+        return read_inputs(inputs, self.options, self.notice, self.required)
 
     def link_lines(self) -> Iterator[str]:
         """Yield the lines of the links file, if there is one."""

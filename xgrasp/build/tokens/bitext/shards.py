@@ -9,17 +9,21 @@ import numpy as np
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.build.tokens.bitext.given_links import LinkLines
 from xgrasp.build.tokens.token_store import save_shard
-from xgrasp.languages.registry import analyzer
+from xgrasp.index.hashing import row_keys, scramble
+from xgrasp.languages import get_language
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS, Tokens
 from xgrasp.readers.bitext.screening import clean, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import TextSettings
+
+SIDES = ("source", "target")
 
 
 @dataclass(frozen=True)
 class CutPairs:
     """What became of a batch. The shard has every piece, those of pairs left out too."""
 
+    folder: Path
     piece_counts: Array
     """How many pieces each pair has in the model; 0 if it is left out."""
     pieces: Array
@@ -41,10 +45,10 @@ def cut_pairs(
     """Write a batch's two shards, `source` and `target`, into `folder`."""
     pieces, owners, reasons = _screen(sources, targets, settings, may_split=link_lines is None)
     sides = [
-        analyzer(language, settings).analyze([piece[side] for piece in pieces])
+        get_language(language).analysis.analyze([piece[side] for piece in pieces], settings)
         for side, language in enumerate((settings.src_lang, settings.tgt_lang))
     ]
-    for name, tokens in zip(("source", "target"), sides, strict=True):
+    for name, tokens in zip(SIDES, sides, strict=True):
         save_shard(folder / name, tokens)
 
     lengths = np.stack([tokens.sentences.lengths for tokens in sides], axis=1)
@@ -60,7 +64,7 @@ def cut_pairs(
     rows = [_token_numbers(tokens, settings).take(kept) for tokens in sides]
     links = link_lines.parse(owners[kept], lengths[kept]) if link_lines else None
     piece_counts = np.bincount(owners[kept], minlength=len(sources))
-    return CutPairs(piece_counts, kept, _fingerprints(rows), links, reasons)
+    return CutPairs(folder, piece_counts, kept, _fingerprints(rows), links, reasons)
 
 
 def _screen(
@@ -97,15 +101,6 @@ def _fingerprints(parts: list[Ragged]) -> Array:
     """Hash row `i` of all parts, in which the order of values and of parts matters."""
     fingerprints = np.zeros(len(parts[0]), np.uint64)
     for part in parts:
-        places = np.arange(len(part.values)) - np.repeat(part.offsets[:-1], part.lengths)
-        terms = _scramble(part.values + _scramble(places.astype(np.uint64) + 1))
-        totals = np.concatenate([np.zeros(1, np.uint64), np.cumsum(terms)])
-        fingerprints = _scramble(fingerprints) + np.diff(totals[part.offsets])
+        keys = row_keys(part.row_numbers(), part.values, len(part), ordered=True)
+        fingerprints = scramble(fingerprints) + keys
     return fingerprints
-
-
-def _scramble(numbers: Array) -> Array:
-    """SplitMix64's finaliser."""
-    numbers = (numbers ^ (numbers >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    numbers = (numbers ^ (numbers >> 27)) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(numbers ^ (numbers >> 31))
