@@ -90,7 +90,7 @@ def test_check_takes_a_body(site, sample_model, body):
         ("search?q=*", 400, "needs a word"),
         ("synonym?q=role", 400, "a word and its choices"),
         ("compare?q=a b c", 400, "two words"),
-        ("patterns?q=a&corpus=general", 409, "only English text"),
+        ("patterns?q=a&corpus=general", 409, "is the bitext corpus"),
         ("align", 404, "/docs"),
     ],
     ids=lambda value: str(value)[:30],

@@ -17,7 +17,7 @@ from tagged_corpus import tagged_model
 import xgrasp
 from xgrasp.check.results import Caveat, Fault
 from xgrasp.grasp.concordance import SORTS
-from xgrasp.index.words import WORD_CLASSES
+from xgrasp.index.words import COLLOCATING
 from xgrasp.store.collocations import RELATIONS
 from xgrasp.web.page.address import path_of
 from xgrasp.web.page.messages import browser_language, messages
@@ -129,7 +129,7 @@ def test_plain_words_are_the_engines_glosses(sample_model, query):
         ("faults", get_args(Fault)),
         ("caveats", get_args(Caveat)),
         ("relations", RELATIONS),
-        ("pos", WORD_CLASSES),
+        ("pos", COLLOCATING),
         ("sorts", SORTS),
     ],
 )

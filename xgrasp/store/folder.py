@@ -1,8 +1,8 @@
 """Reading a folder of arrays."""
 
-import io
 import json
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,13 @@ RECORD = "stage.json"
 """Lists a finished stage's files with their sizes and digests, and the facts that it reported."""
 
 _HEADER_BYTES = 1024
+# NumPy's own parser of headers uses `ast`, which two threads cannot safely do at once on Python
+# 3.11. This one takes only plain numbers, so a model can hold no pickle.
+_HEADER = re.compile(
+    rb"\x93NUMPY\x01\x00..\{'descr': '(?P<type>[<|>][biuf]\d)', 'fortran_order': False, "
+    rb"'shape': \((?P<shape>[\d, ]*)\), \} *\n",
+    re.DOTALL,
+)
 _BYTES_AT_ONCE = 8 << 20
 
 
@@ -53,7 +60,7 @@ class Folder:
         if name not in self._arrays:
             try:
                 self._arrays[name] = _array_in(self._maps[f"{name}.npy"])
-            except (KeyError, ValueError, TypeError, SyntaxError) as error:
+            except (KeyError, ValueError, TypeError, OverflowError) as error:
                 raise damaged(self.path / f"{name}.npy", "is not a readable array") from error
         return self._arrays[name]
 
@@ -117,8 +124,9 @@ def damaged(path: Path, fault: str) -> ModelError:
 
 
 def _array_in(mapped: MappedFile) -> Array:
-    header = io.BytesIO(mapped.content[:_HEADER_BYTES])
-    np.lib.format.read_magic(header)
-    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
-    # frombuffer refuses object arrays, so a model can hold no pickle.
-    return np.frombuffer(mapped.content, dtype, math.prod(shape), header.tell()).reshape(shape)
+    header = _HEADER.match(bytes(mapped.content[:_HEADER_BYTES]))
+    if header is None:
+        raise ValueError("not an array of numbers")
+    shape = [int(length) for length in re.findall(rb"\d+", header["shape"])]
+    values = np.frombuffer(mapped.content, header["type"].decode(), math.prod(shape), header.end())
+    return values.reshape(shape)

@@ -25,7 +25,7 @@ class Parameters(BaseModel):
         return {
             name.replace("-", "_"): value
             for name, value in options.items()
-            if value != "" or name == "q"
+            if value not in ("", [""]) or name == "q"
         }
 
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
@@ -23,8 +24,8 @@ from xgrasp.web.parameters import Parameters, listed, question, word_pair
 Options = dict[str, Any]
 
 _MOST_RESULTS = 1000
-_KEYWORDS = {"lang": "language"}
-"""The options whose name in Python is not the command line's."""
+_OPTION_NAMES = {"language": "lang"}
+"""The keywords whose option has another name on the command line."""
 
 
 class StrictParameters(Parameters):
@@ -51,7 +52,7 @@ _OPTIONS = {
     "exact": _option(bool, "Match exact forms, not lemmas."),
     "examples": _option(int, "Sentences for each result.", ge=0, le=MOST_EXAMPLES),
     "instance": _option(str, "Only this instance of the pattern q."),
-    "lang": _option(str, "The query's language; detected by default."),
+    "lang": _option(str, "The query's language, where its script does not tell."),
     "lexicalize": _option(bool, "Write IN(on) for IN."),
     "lines": _option(int, "How many concordance lines."),
     "method": _option(str, "best, lsa, or score1 to score4."),
@@ -68,6 +69,7 @@ _OPTIONS = {
     "relation": _option(str, "Only one relation, such as verb-object."),
     "sort": _option(str, "corpus, left, right or learner."),
     "thorough": _option(bool, "Find more faults, with more false alarms."),
+    "where": _words("Only the records with KEY=VALUE; may be repeated."),
     "top": _option(int, "How many results.", ge=1, le=_MOST_RESULTS),
 }
 
@@ -103,14 +105,16 @@ class Command:
     """Its arguments, and any option that means something else than in other commands."""
     take_arguments: Callable[[Options], tuple[object, ...]] = _take_query
 
+    @cached_property
+    def keywords(self) -> dict[str, str]:
+        """The method's keyword for each option."""
+        names = inspect.getfullargspec(self.method).kwonlyargs
+        return {_OPTION_NAMES.get(keyword, keyword): keyword for keyword in names}
+
     def parameters(self) -> type[Parameters]:
         """Return the model that checks its query string."""
-        names = {keyword: name for name, keyword in _KEYWORDS.items()}
-        fields = dict(self.fields)
-        for keyword in inspect.getfullargspec(self.method).kwonlyargs:
-            name = names.get(keyword, keyword)
-            if name not in fields:
-                fields[name] = _OPTIONS[name]
+        options = {name: _OPTIONS[name] for name in self.keywords if name not in self.fields}
+        fields = {**self.fields, **options}
         return create_model(f"{self.result.__name__}Query", __base__=StrictParameters, **fields)
 
 
@@ -201,6 +205,6 @@ COMMANDS = {
 def answer(name: str, given: Options, model: Model) -> str:
     """Return a command's result as `--json` prints it."""
     command = COMMANDS[name]
-    options = {_KEYWORDS.get(option, option): value for option, value in given.items()}
+    options = {command.keywords.get(option, option): value for option, value in given.items()}
     arguments = command.take_arguments(options)
     return to_json(command.method(model, *arguments, **options))

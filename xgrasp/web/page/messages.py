@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xgrasp.grasp.noun_classes import NOUN_CLASSES
 from xgrasp.languages import get_language
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.web.errors import Error
@@ -27,8 +26,9 @@ class Preferences(NamedTuple):
 def messages(language: str) -> dict[str, Any]:
     """Return the interface's text, by section. The English names of tags are the engine's own."""
     path = Path(__file__).parents[1] / "messages" / f"{language}.toml"
-    tags = get_language(DEFAULT_LANGUAGE).tagset.glosses
-    return {"tags": tags, "classes": NOUN_CLASSES} | tomllib.loads(path.read_text("utf-8"))
+    corpus_language = get_language(DEFAULT_LANGUAGE)
+    names = {"tags": corpus_language.tagset.glosses, "classes": corpus_language.usage.noun_classes}
+    return names | tomllib.loads(path.read_text("utf-8"))
 
 
 def reason(error: Error, language: str) -> tuple[str, str]:

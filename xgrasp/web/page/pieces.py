@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from xgrasp.grasp.notation import WRITTEN_TAGS, word_piece
+from xgrasp.grasp.notation import notation_of
+from xgrasp.languages import get_language
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.translate.results import Span
 
 Kind = Literal["word", "tag", "gap"]
 
+_LANGUAGE = get_language(DEFAULT_LANGUAGE)
+_NOTATION = notation_of(_LANGUAGE)
 _ITEM = re.compile(r"(?:\\.|\S)+")
-_REFINED_TAG = re.compile(r"IN\((?P<word>.+)\)|(?P<tag>NNS?)\[(?P<noun_class>[A-Z]+)\]")
+_REFINED_TAG = re.compile(r"[A-Z]+\((?P<word>.+)\)|(?P<tag>[A-Z]+)\[(?P<noun_class>[A-Z]+)\]")
 
 
 class PatternItem(NamedTuple):
@@ -44,7 +48,7 @@ def joined(items: Sequence[PatternItem]) -> Iterator[tuple[str, PatternItem]]:
 
 def exact_search(phrase: str) -> str:
     """Return the wildcard pattern that finds just these forms of a phrase's words."""
-    return " ".join(f'"{word_piece(word).notation}"' for word in phrase.split())
+    return " ".join(f'"{_NOTATION.word(word).notation}"' for word in phrase.split())
 
 
 def marked_pieces(text: str, spans: Sequence[Span], start: int = 0) -> Iterator[Piece]:
@@ -78,9 +82,9 @@ def token_runs(
 def _pattern_item(written: str, messages: dict[str, Any]) -> PatternItem:
     if written == "~":
         return PatternItem("gap", written, "…")
-    if written in WRITTEN_TAGS:
-        kind: Kind = "word" if written == "TO" else "tag"
-        return PatternItem(kind, written, messages["tags"][WRITTEN_TAGS[written]])
+    if written in _NOTATION.tags:
+        kind: Kind = "word" if _LANGUAGE.tagset.has(written, "infinitive marker") else "tag"
+        return PatternItem(kind, written, messages["tags"][_NOTATION.tags[written]])
     refined = _REFINED_TAG.fullmatch(written)
     if refined is None:
         return PatternItem("word", _unescaped(written), _unescaped(written))

@@ -68,7 +68,7 @@ class Connection(H11Protocol):
         super().connection_lost(exc)
 
     def _awaits_answer(self) -> bool:
-        has_asked = self.conn.their_state in (h11.DONE, h11.MUST_CLOSE, h11.MIGHT_SWITCH_PROTOCOL)
+        has_asked = self.conn.their_state not in (h11.IDLE, h11.SEND_BODY)
         is_unanswered = self.conn.our_state in (h11.SEND_RESPONSE, h11.SEND_BODY)
         return has_asked and is_unanswered and not self.transport.get_write_buffer_size()
 
