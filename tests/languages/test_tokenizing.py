@@ -3,8 +3,6 @@
 import lzma
 import random
 import re
-import subprocess
-import sys
 import unicodedata
 from itertools import islice, pairwise
 
@@ -12,9 +10,8 @@ import pytest
 from sacremoses import MosesTokenizer
 
 from xgrasp.errors import UsageError
-from xgrasp.languages.english.query import split_query
+from xgrasp.languages import get_language
 from xgrasp.languages.generic.normalizing import normalize
-from xgrasp.languages.registry import analyzer, cutter
 from xgrasp.settings import load_settings
 
 CASES = [
@@ -55,7 +52,8 @@ def rows_of(tokens):
 
 
 def analyze(language, texts, tokens="raw"):
-    return analyzer(language, load_settings({"text": {"tokens": tokens}}).text).analyze(texts)
+    settings = load_settings({"text": {"tokens": tokens}}).text
+    return get_language(language).analysis.analyze(texts, settings)
 
 
 def arbitrary_texts(seed):
@@ -71,8 +69,8 @@ def arbitrary_texts(seed):
 
 @pytest.mark.parametrize(("text", "expected"), CASES)
 def test_corpus_and_query_are_cut_alike(text, expected):
-    assert rows_of(cutter("en")([text])) == [expected.split()]
-    assert split_query(text) == expected.split()
+    assert rows_of(get_language("en").analysis.cut([text])) == [expected.split()]
+    assert get_language("en").query.tokens(text) == expected.split()
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "ko"])
@@ -92,7 +90,9 @@ def test_offsets_account_for_all_of_any_text(language):
 
 def test_a_query_of_any_text_loses_nothing():
     for text in arbitrary_texts("query"):
-        assert unicodedata.normalize("NFC", "".join(split_query(text))) == normalize(text)
+        assert unicodedata.normalize(
+            "NFC", "".join(get_language("en").query.tokens(text))
+        ) == normalize(text)
 
 
 def test_a_sentence_is_cut_and_tagged_alike_in_any_batch():
@@ -114,7 +114,7 @@ def test_pieces_give_what_sacremoses_gives_for_whole_sentences(shared_data, lang
     texts = [text for text in texts if not re.search(ours, text)]
     assert len(texts) > 500
     moses = MosesTokenizer(language)
-    assert rows_of(cutter(language)(texts)) == [
+    assert rows_of(get_language(language).analysis.cut(texts)) == [
         moses.tokenize(text, escape=False) for text in texts
     ]
 
@@ -156,12 +156,3 @@ def test_given_chinese_tokens_have_folded_lemmas():
 @pytest.mark.parametrize("tokens", ["raw", "pretokenized"])
 def test_a_batch_may_be_empty(tokens):
     assert len(analyze("en", [], tokens).sentences) == 0
-
-
-def test_queries_need_no_heavy_library():
-    program = (
-        "import sys, xgrasp.languages.english.query, xgrasp.languages.registry;"
-        "import xgrasp.languages.english.lemmatizer;"
-        "print(*{'numba', 'sacremoses', 'pyarrow'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

@@ -1,5 +1,7 @@
 """Tags, lemmas and chunks."""
 
+import importlib
+import os
 import sys
 from dataclasses import replace
 
@@ -7,15 +9,18 @@ import numpy as np
 import pytest
 
 from xgrasp.errors import UsageError
+from xgrasp.languages import get_language
 from xgrasp.languages.english.annotating import annotator, complete
 from xgrasp.languages.english.lemmatizer import DATA, lemmatize
-from xgrasp.languages.english.tagset import CHUNK_IDS, CHUNKS, TAG_IDS, TAGS
-from xgrasp.languages.registry import analyzer, cutter
+from xgrasp.languages.tagset import CHUNK_IDS, CHUNKS
 from xgrasp.settings import load_settings
+
+ENGLISH = get_language("en")
+TAGS, TAG_IDS = ENGLISH.tagset.names, ENGLISH.tagset.ids
 
 
 def analyze(text, **settings):
-    return analyzer("en", load_settings({"text": settings}).text).analyze([text])
+    return ENGLISH.analysis.analyze([text], load_settings({"text": settings}).text)
 
 
 def tags_of(tokens):
@@ -29,7 +34,7 @@ def lemmas_of(tokens):
 def tagged(text):
     """Return `word/TAG word/TAG` as tokens that lack lemmas and chunks."""
     forms, tags = zip(*(token.split("/") for token in text.split()), strict=True)
-    tokens = cutter("en", raw=False)([" ".join(forms)])
+    tokens = ENGLISH.analysis.cut([" ".join(forms)], raw=False)
     by_form = dict(zip(forms, tags, strict=True))
     word_tags = np.array([TAG_IDS[by_form[form]] for form in tokens.forms], np.uint8)
     return replace(tokens, tags=word_tags, lemmas=[""] * len(word_tags))
@@ -75,8 +80,8 @@ def test_moses_tokens_are_read_as_the_words_they_stand_for():
 
 
 def test_a_reading_does_not_look_into_the_next_sentence():
-    english = analyzer("en", load_settings({"text": {"tokens": "verbatim"}}).text)
-    assert lemmas_of(english.analyze(["we won", "", "'t"])) == "we win not"
+    settings = load_settings({"text": {"tokens": "verbatim"}}).text
+    assert lemmas_of(ENGLISH.analysis.analyze(["we won", "", "'t"], settings)) == "we win not"
 
 
 @pytest.mark.parametrize(
@@ -139,8 +144,7 @@ def test_chunks(text, expected):
 
 
 def test_a_chunk_ends_with_its_sentence():
-    english = analyzer("en", load_settings().text)
-    tokens = english.analyze(["I like tea", "", "Coffee is good"])
+    tokens = ENGLISH.analysis.analyze(["I like tea", "", "Coffee is good"], load_settings().text)
     assert CHUNKS[tokens.chunks[3]] == "B-NP"
 
 
@@ -163,14 +167,29 @@ def test_without_spacy_the_extra_is_named(monkeypatch):
         annotator("spacy:en_core_web_sm")
 
 
-def test_spacy_labels_our_tokens():
-    spacy = pytest.importorskip("spacy")
+def test_spacy_labels_our_tokens(tmp_path):
+    spacy = importlib.import_module("spacy") if "CI" in os.environ else pytest.importorskip("spacy")
     with pytest.raises(UsageError, match="no model"):
         annotator("spacy:absent")
-    models = [name for name in spacy.util.get_installed_models() if name.startswith("en_core")]
-    if not models:
-        pytest.skip("spaCy has no English model")
-    english = analyzer("en", load_settings({"text": {"annotator": f"spacy:{models[0]}"}}).text)
-    tokens = english.analyze(["", "She didn’t play roles."])
+    spacy.util.fix_random_seed(0)
+    pipeline = spacy.blank("en")
+    pipeline.to_disk(tmp_path / "blank")
+    with pytest.raises(UsageError, match="no English tagger"):
+        annotator(f"spacy:{tmp_path / 'blank'}")
+
+    # It learns one sentence by heart, with a tag and a lemma that our own tagger would not give.
+    pipeline.add_pipe("tagger")
+    ruler = pipeline.add_pipe("attribute_ruler")
+    sentence = spacy.tokens.Doc(pipeline.vocab, words=["She", "did", "n't", "play", "roles", "."])
+    tags = ["PRP", "VBD", "RB", "VB", "NNPS", "XX"]
+    examples = [spacy.training.Example.from_dict(sentence, {"tags": tags})]
+    optimizer = pipeline.initialize(lambda: examples)
+    for _ in range(20):
+        pipeline.update(examples, sgd=optimizer)
+    ruler.add([[{"ORTH": "roles"}]], {"LEMMA": "part"})
+    pipeline.to_disk(tmp_path / "tagger")
+
+    tokens = analyze("She didn’t play roles.", annotator=f"spacy:{tmp_path / 'tagger'}")
+    assert tags_of(tokens) == "PRP VBD RB VB NNPS ."
     assert bracketed(tokens) == "[NP She] [VP did n't play] [NP roles] ."
-    assert lemmas_of(tokens) == "she do not play role ."
+    assert lemmas_of(tokens) == "she do not play part ."

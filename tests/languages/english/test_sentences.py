@@ -3,8 +3,10 @@ import textwrap
 
 import pytest
 
-from xgrasp.languages.english.sentences import split_sentences
+from xgrasp.languages import get_language
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
+
+split_sentences = get_language("en").sentences.split
 
 PROSE = [
     "It was late at night when the carriage drew up before the house of Mr. Ferrars in London.",
