@@ -6,7 +6,7 @@ import numpy as np
 from tagger_examples import Examples
 
 from alignment.arrays.ragged import Array
-from xgrasp.languages.english.features import Lexicon, tag_set, word_hashes
+from xgrasp.languages.english.features import KnownWords, tag_set, word_hashes
 from xgrasp.languages.english.lemmatizer import dictionaries, lemmatize
 from xgrasp.languages.english.tagset import TAGS
 
@@ -53,7 +53,7 @@ def inflect(lemma: str, ending: str) -> str:
     return lemma + ending
 
 
-def build_lexicon(examples: Examples) -> Lexicon:
+def build_lexicon(examples: Examples) -> KnownWords:
     """Return the traits of every word that is known."""
     allowed = dictionary_tags()
     words, numbers = np.unique(word_hashes([*examples.forms, *allowed]), return_inverse=True)
@@ -72,7 +72,7 @@ def build_lexicon(examples: Examples) -> Lexicon:
     kept = traits.any(axis=1)
     with_unknown = np.vstack([np.zeros_like(traits[0]), traits[kept]])
     distinct, entries = np.unique(with_unknown, axis=0, return_inverse=True)
-    return Lexicon(words[kept], entries[1:].astype(np.min_scalar_type(len(distinct))), distinct)
+    return KnownWords(words[kept], entries[1:].astype(np.min_scalar_type(len(distinct))), distinct)
 
 
 def _tag_sets(has_tag: Array) -> Array:

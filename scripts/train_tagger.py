@@ -12,7 +12,7 @@ from tagger_lexicon import build_lexicon
 
 from alignment.arrays.ragged import Array
 from xgrasp.languages.english import tagger
-from xgrasp.languages.english.features import Lexicon, Trait, describe
+from xgrasp.languages.english.features import KnownWords, Trait, describe
 from xgrasp.languages.english.lemmatizer import DATA
 
 GOLD_COPIES = 4
@@ -71,7 +71,7 @@ def learn(
             tagger.remember(facts, word[Trait.WORD.value], guess)
 
 
-def train(examples: Examples, lexicon: Lexicon, epochs: int, bits: int) -> tagger.Tagger:
+def train(examples: Examples, lexicon: KnownWords, epochs: int, bits: int) -> tagger.Tagger:
     """Return a model with 2**bits weights."""
     sentences, templates = examples.sentences, tagger.templates()
     traits = describe(examples.forms, lexicon)

@@ -11,6 +11,7 @@ from xgrasp.results import check_choice, check_range, checked_query
 if TYPE_CHECKING:
     from xgrasp.evaluate.results import QuestionsScore, RatingsScore
     from xgrasp.pmi.results import Hits
+    from xgrasp.store.origins import Where
     from xgrasp.thesaurus.results import Similar, Synonym
 
 MAX_CHOICES = 50
@@ -21,7 +22,14 @@ class AssociationQueries(ModelBase):
     """Queries after Turney's PMI-IR. An option left at None has the value in the settings."""
 
     def hits(
-        self, expression: str, *, near: int | None = None, exact: bool | None = None
+        self,
+        expression: str,
+        *,
+        near: int | None = None,
+        exact: bool | None = None,
+        corpus: str | None = None,
+        lang: str | None = None,
+        where: "Where | None" = None,
     ) -> "Hits":
         """Count the documents that satisfy an expression such as `levied NEAR (tax OR duty)`."""
         from xgrasp.pmi.expressions import parse
@@ -30,9 +38,9 @@ class AssociationQueries(ModelBase):
 
         query = checked_query(expression)
         settings = self._with("association", near=near, exact=exact).association
-        corpus = self._snapshot.require_english()
-        hits = HitCounter(corpus.tokens, settings.near, settings.exact).hits(parse(query))
-        return Hits(query, hits, corpus.tokens.document_count, corpus.label)
+        text = self._corpus(corpus, lang, where)
+        hits = HitCounter(text.tokens, settings.near, settings.exact).hits(parse(query))
+        return Hits(query, hits, text.tokens.document_count, text.label)
 
     def synonym(
         self,

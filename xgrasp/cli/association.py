@@ -17,7 +17,7 @@ from xgrasp.cli.common import (
     styled,
     with_model,
 )
-from xgrasp.cli.usage_output import found_in, hint
+from xgrasp.cli.usage_output import corpus_option, found_in, hint, lang_option, where_option
 from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:
@@ -40,6 +40,9 @@ exact_option = click.option(
 @click.argument("expression", nargs=-1, required=True)
 @near_option
 @exact_option
+@corpus_option
+@lang_option
+@where_option
 @json_option
 @with_model
 def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: Any) -> None:

@@ -1,7 +1,7 @@
 """The one object through which the rest of xgrasp knows a language."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from xgrasp.languages.parts import Part
 from xgrasp.languages.tagset import Tagset
@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.dictionary import Dictionary
     from xgrasp.languages.generic.grammar import Grammar
     from xgrasp.languages.generic.morphology import Morphology
+    from xgrasp.languages.generic.other_tagsets import OtherTagsets
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
     from xgrasp.languages.generic.semantics import Semantics
     from xgrasp.languages.generic.sentences import Sentences
     from xgrasp.languages.generic.slips import Slips
+    from xgrasp.languages.generic.spelling import Spelling
     from xgrasp.languages.generic.terminology import Terminology
     from xgrasp.languages.generic.usage import Usage
 
@@ -60,9 +62,9 @@ class Language:
     """Knows how its words are negated and derived."""
     grammar: Part["Grammar"] = Part()
     """Finds the arcs between its tokens."""
-    spelling: Part[Any] = Part()
+    spelling: Part["Spelling"] = Part()
     """Knows its words, and how other people's tools write them."""
-    other_tagsets: Part[Any] = Part()
+    other_tagsets: Part["OtherTagsets"] = Part()
     """Turns the tags of other people's corpora into its own."""
     citing: Part["Citing"] = Part()
     """Writes a phrase as a dictionary would."""

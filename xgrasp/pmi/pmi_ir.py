@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from xgrasp.pmi.expressions import And, Expression, Near, Not, Phrase
+from xgrasp.pmi.expressions import And, Expression, Near, Not, Words
 from xgrasp.pmi.hits import NEGATION, HitCounter
 from xgrasp.pmi.results import Ratio
 
@@ -13,7 +13,7 @@ _NOT = (NEGATION,)
 
 
 def queries(
-    method: str, problem: Phrase, choice: Phrase, context: Phrase | None = None
+    method: str, problem: Words, choice: Words, context: Words | None = None
 ) -> tuple[Expression, Expression]:
     """Return a score's numerator and denominator. Score 4 without a context word is score 3."""
     if method == "score1":
@@ -31,7 +31,7 @@ def queries(
 def ratio(hits: Hits, method: str, problem: str, choice: str, context: str | None = None) -> Ratio:
     """Estimate p(problem | choice)."""
     both, alone = queries(
-        method, Phrase(problem), Phrase(choice), Phrase(context) if context else None
+        method, Words(problem), Words(choice), Words(context) if context else None
     )
     return Ratio(str(both), hits(both), str(alone), hits(alone))
 
@@ -40,16 +40,16 @@ def context_word(counter: HitCounter, problem: str, candidates: Sequence[str]) -
     """Return the candidate with the highest score 3, the rarer of equals, unless all score 0."""
     found = []
     for word in candidates:
-        both, alone = queries("score3", Phrase(problem), Phrase(word))
+        both, alone = queries("score3", Words(problem), Words(word))
         if together := counter.hits(both):
-            found.append((counter.frequency(Phrase(word)), together, word, alone))
+            found.append((counter.frequency(Words(word)), together, word, alone))
     # Denominators are slow to count. After the likeliest word's, most soon grow too large to win.
     best, highest = None, (Fraction(0), 0)
     for frequency, together, word, alone in sorted(found, key=lambda each: each[0] / each[1]):
         if best is None:
             hits = counter.hits(alone)
         else:
-            hits = counter.hits_up_to(alone, Phrase(word), together // highest[0])
+            hits = counter.hits_up_to(alone, Words(word), together // highest[0])
         if (rank := (Fraction(together, hits), -frequency)) > highest:
             best, highest = word, rank
     return best

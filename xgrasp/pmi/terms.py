@@ -6,6 +6,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import phrase_starts
+from xgrasp.index.sampling import evenly
 from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import lemmas_of
 from xgrasp.languages.tagset import PartOfSpeech
@@ -37,20 +38,16 @@ def occurrences(store: TokenStore, term: Term, most: int) -> Array:
     if not lemmas or not all(lemmas):
         return np.arange(0)
     if len(lemmas) > 1:
-        return _thinned(phrase_starts(store, [lemma_slot(store, [each]) for each in lemmas]), most)
+        return evenly(phrase_starts(store, [lemma_slot(store, [each]) for each in lemmas]), most)
     starts = store.postings[lemmas[0]]
     if term.part is None:
-        return _thinned(starts, most)
+        return evenly(starts, most).astype(np.int64)
     slot = term_slot(store, term)
-    starts = _thinned(starts, most * min(len(starts) // max(slot.count, 1), _MOST_EXTRA))
-    return starts.compress(slot.accepts(store.words.take(starts)))
+    starts = evenly(starts, most * min(len(starts) // max(slot.count, 1), _MOST_EXTRA))
+    return starts.compress(slot.accepts(store.words.take(starts))).astype(np.int64)
 
 
 def term_slot(store: TokenStore, word: Term) -> Slot:
     """Return the slot for a one-word term's forms that have its part of speech."""
     slot = lemma_slot(store, [store.lemma_id(word.lemmas[0])])
     return slot.tagged(store.language.tagset.tags(word.part)) if word.part else slot
-
-
-def _thinned(positions: Array, most: int) -> Array:
-    return positions[:: max(1, len(positions) // max(most, 1))].astype(np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
-from xgrasp.index.equivalents import Lexicon, frequencies
+from xgrasp.index.equivalents import Lexicon, frequencies, lemmas_at
 from xgrasp.languages.characters import code_points
 from xgrasp.languages.tagset import PartOfSpeech
 from xgrasp.pmi.terms import Term, occurrences
@@ -28,7 +28,6 @@ class Pivot:
 
     def __init__(self, bitext: Bitext, side: TokenStore) -> None:
         self.side = side
-        self._bitext = bitext
         self._outward = Lexicon(bitext, side)
         self._back = Lexicon(bitext, self._outward.other)
         self.has_characters = self._outward.other.language.is_found_by_characters
@@ -69,20 +68,14 @@ class Pivot:
 
     def links(self, term: Term, starts: Array) -> tuple[Array, Array]:
         """Return, for each link of some occurrences, the occurrence's index and the other end."""
-        side, foreign = self.side, self._outward.other
-        segments = side.sentence_of(starts)
-        links = self._bitext.links.take(segments)
-        rows = links.row_numbers()
-        column = int(side is self._bitext.target)
-        offsets = (side.sentence_offsets[segments] - starts)[rows] + links.values[:, column]
-        linked = foreign.sentence_offsets[segments][rows] + links.values[:, 1 - column]
+        rows, own, other = self._outward.links_of(self.side.sentence_of(starts))
+        offsets = own - starts[rows]
         is_own = (offsets >= 0) & (offsets < len(term.lemmas))
-        return rows[is_own], linked[is_own]
+        return rows[is_own], other[is_own]
 
     def foreign_lemmas(self, positions: Array) -> Array:
         """Return the lemma at each position of the other side."""
-        foreign = self._outward.other
-        return foreign.word_lemmas[foreign.words[positions]].astype(np.int64)
+        return lemmas_at(self._outward.other, positions).astype(np.int64)
 
     def _phrase_translations(self, term: Term) -> Profile:
         """Read the links of a phrase's occurrences, since the lexicon has only words."""

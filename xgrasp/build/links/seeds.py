@@ -10,11 +10,10 @@ from alignment.arrays.ragged import Array, Ragged, ranges
 from alignment.words.warm_start import Matrix, Seeds, matrix
 from xgrasp.build.links.words import ABSENT, LinkWords
 from xgrasp.languages.characters import code_points, translated
-from xgrasp.languages.chinese.dictionary import read_cedict
 from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import Settings
 
-# Each is counted as so many links. A word of CC-CEDICT counts as one at most.
+# Each is counted as so many links. A word of a built-in dictionary counts as one at most.
 _EQUAL_STRING_WEIGHT = 3.0
 _GLOSSARY_WEIGHT = 10.0
 
@@ -31,12 +30,15 @@ def find_seeds(
     seeds = _glossary_seeds(source, target, glossary, raw=settings.text.tokens == "raw")
     if settings.alignment.warm_start_rounds:
         seeds += _equal_strings(source, target)
-    languages = source.store.language.code, target.store.language.code
-    if settings.alignment.builtin_dictionary and languages == ("zh", "en"):
-        seeds += _cedict_seeds(source, target)
-    if settings.alignment.builtin_dictionary and languages == ("en", "zh"):
-        seeds += _cedict_seeds(target, source).transposed()
+    if settings.alignment.builtin_dictionary and _is_glossed_in(source, target):
+        seeds += _dictionary_seeds(source, target)
+    if settings.alignment.builtin_dictionary and _is_glossed_in(target, source):
+        seeds += _dictionary_seeds(target, source).transposed()
     return seeds
+
+
+def _is_glossed_in(side: LinkWords, other: LinkWords) -> bool:
+    return side.store.language.dictionary.gloss_language == other.store.language.code
 
 
 def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
@@ -49,24 +51,24 @@ def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
     return Seeds(words * _EQUAL_STRING_WEIGHT, parts * _EQUAL_STRING_WEIGHT)
 
 
-def _cedict_seeds(chinese: LinkWords, english: LinkWords) -> Seeds:
+def _dictionary_seeds(own: LinkWords, other: LinkWords) -> Seeds:
     """Every short headword also tells what its characters mean, even if the corpus lacks it."""
-    glosses = read_cedict()
+    glosses = own.store.language.dictionary.glosses()
     shape = len(glosses.headwords), len(glosses.english)
     entries = matrix(*glosses.pairs, glosses.weights, shape).minimum(1).tocoo()
-    sources, targets = chinese.find(glosses.headwords), english.find(glosses.english)
-    words = _word_matrix(chinese, english, sources[entries.row], targets[entries.col], entries.data)
+    sources, targets = own.find(glosses.headwords), other.find(glosses.english)
+    words = _word_matrix(own, other, sources[entries.row], targets[entries.col], entries.data)
 
     lengths = np.asarray(pc.utf8_length(glosses.headwords))
     characters = code_points("".join(glosses.headwords.to_pylist()))
-    part_ids = {part: number for number, part in enumerate(chinese.parts.to_pylist())}
+    part_ids = {part: number for number, part in enumerate(own.parts.to_pylist())}
     characters = translated(characters, lambda character: part_ids.get(character, ABSENT))
-    stems = english.find_parts(glosses.english)
+    stems = other.find_parts(glosses.english)
     telling = (lengths <= _LONGEST_TELLING_HEADWORD) & (sources == ABSENT)
     repeats = (lengths * telling)[entries.row]
     parts = _part_matrix(
-        chinese,
-        english,
+        own,
+        other,
         characters[ranges((np.cumsum(lengths) - lengths)[entries.row], repeats)],
         np.repeat(stems[entries.col], repeats),
         np.repeat(entries.data / lengths[entries.row], repeats),

@@ -54,7 +54,7 @@ _SYMBOL_TAGS = tag_set("SYM", "NFP", "$", ".", ",", ":", "``", "''", "-LRB-", "-
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class KnownWords:
     """The last four traits of the words in the training text or in WordNet."""
 
     words: Array
@@ -70,7 +70,7 @@ class Lexicon:
         return found
 
 
-def describe(forms: Sequence[str], lexicon: Lexicon) -> Array:
+def describe(forms: Sequence[str], lexicon: KnownWords) -> Array:
     """Return a row of traits for each form, and a last row of zeros for the sentence's edges."""
     written, starts, stops = _laid_out(forms)
     letters = translated(written, _folded)

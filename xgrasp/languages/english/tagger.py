@@ -14,7 +14,7 @@ import numpy as np
 
 from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged, offsets_of
-from xgrasp.languages.english.features import Lexicon, Shape, Trait, describe, tag_set
+from xgrasp.languages.english.features import KnownWords, Shape, Trait, describe, tag_set
 from xgrasp.languages.english.lemmatizer import DATA
 from xgrasp.languages.english.tagset import ADVERBS, TAG_IDS, VERBS
 
@@ -78,7 +78,7 @@ def templates(features: str = _FEATURES) -> Array:
 class Tagger:
     """A trained model."""
 
-    lexicon: Lexicon
+    lexicon: KnownWords
     templates: Array
     weights: Array
     """A power of two of them, and one `ROW` more."""
@@ -87,7 +87,7 @@ class Tagger:
     def load(cls, folder: Path) -> Self:
         """Read what `save` wrote."""
         with np.load(folder / "tagger.npz") as arrays:
-            lexicon = Lexicon(*(arrays[field.name] for field in fields(Lexicon)))
+            lexicon = KnownWords(*(arrays[field.name] for field in fields(KnownWords)))
             return cls(lexicon, arrays["templates"], arrays["weights"])
 
     def save(self, folder: Path) -> None:
