@@ -92,7 +92,7 @@ def test_bad_input_gives_one_line_and_leaves_the_model(run, write, tmp_path, arg
     write("two.zh", "你好", "谢谢"), write("one.en", "Hello"), write("empty.tsv")
     write("halves.tsv", "你好\tHello", "谢谢\t", "再见\t")
     before = {path: path.read_bytes() for path in model.rglob("*") if path.is_file()}
-    done = run("align", *arguments, "-o", model)
+    done = run("align", *arguments, "-o", model, "--force")
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert cause in done.stderr
     assert {path: path.read_bytes() for path in model.rglob("*") if path.is_file()} == before

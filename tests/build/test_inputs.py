@@ -201,7 +201,7 @@ def test_each_language_has_its_own_corpus(write, model):
     assert list(Snapshot(model).generals) == ["zh", "de"]
 
 
-@pytest.mark.parametrize("array", ["postings", "texts"])
+@pytest.mark.parametrize("array", ["word_lemmas", "texts"])
 def test_damage_is_named_and_never_built_on(write, model, array):
     files = [write("a.txt", "Tea is hot and good."), write("b.txt", "Milk is cold.")]
     index(files, model)
@@ -218,3 +218,13 @@ def test_damage_is_named_and_never_built_on(write, model, array):
         with pytest.raises(ModelError, match=f"damaged.*{array}.npy.*info --verify"):
             attempt()
     assert all_bytes(model) == before
+
+
+def test_the_command_line_sets_lists_and_removes(run, write, model):
+    index(write("a.txt", "Tea is hot."), model)
+    added = run("index", write("b.txt", "Milk is cold."), "-o", model, "--add", "--set", "client=B")
+    assert added.returncode == 0, added.stderr
+    shown = " ".join(run("info", "-m", model).stdout.split())
+    assert "Inputs a.txt 1 b.txt 1 client=B Fields client: B" in shown
+    assert str(model.parent) not in shown
+    assert run("remove", "b.txt", "-o", model, "--json").objects == [{"removed": {"en": ["b.txt"]}}]

@@ -1,7 +1,9 @@
 """What a model holds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -13,6 +15,8 @@ from xgrasp.store.origins import INPUT
 from xgrasp.store.snapshot import Corpus
 
 _VALUES_LISTED = 20
+_FOLDERS = re.compile(r"/.*/(?=.)")
+"""Those of a spaCy pipeline that was named by its path."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,10 @@ class Inspection(ModelBase):
 
     def info(self) -> Info:
         """Return the model's sizes, inputs, fields and settings."""
+        return self._info
+
+    @cached_property
+    def _info(self) -> Info:
         from xgrasp.readers.files.opening import printable
 
         snapshot = self._snapshot
@@ -98,10 +106,12 @@ class Inspection(ModelBase):
         for key, half in snapshot.manifest.halves.items():
             files = [file.name for each in half.inputs if each.records != 0 for file in each.files]
             inputs.setdefault(key if key == BITEXT else "corpus", []).extend(files)
+        settings = self.settings.as_dict()
+        settings["text"]["annotator"] = _FOLDERS.sub("", self.settings.text.annotator)
         return Info(
             path=printable(path.name if path.is_absolute() else path),
             format_version=snapshot.manifest.format_version,
-            settings=self.settings.as_dict(),
+            settings=settings,
             inputs=inputs,
             skipped=facts.get("skipped", {}),
             corpus=text.label if text else None,

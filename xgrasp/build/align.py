@@ -1,5 +1,6 @@
 """`align`: from parallel text to the bilingual half of a model."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,6 +31,8 @@ from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Bitext
 
 PathLike = str | Path
+
+_SCRIPT_OR_REGION = re.compile(r"[-_]([a-z]{4}|[a-z]{2}|\d{3})(?![a-z\d])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,8 @@ def build_bitext(
         parts, kept = upgraded_text(build, BITEXT, old) if old else ({}, [])
         base = Bitext(parts, settings) if old else None
         plan = job.plan(BITEXT, kept, named, in_step=links is not None)
-        is_same = old and old.inputs == plan.inputs and load_settings(old.settings) == settings
+        before = load_settings(old.settings) if old else None
+        is_same = old and old.inputs == plan.inputs and before == settings
         if is_same and not plan.to_read and not dictionary:
             return build.seconds
 
@@ -85,11 +89,12 @@ def build_bitext(
                     "this model's links were given with --links, so --add needs them too",
                 )
             parts = {"tokens": bitext_token_stage(build, plan, inputs, settings.text, base)}
-        tokens = parts["tokens"]
-        records = _with_tags(counted_inputs(tokens, plan), plan, tokens, files.tags)
-        half = half_of(
-            bitext_parts(build, {"tokens": tokens}, settings, glossary), settings, records
+        elif dictionary or (before and before.alignment != settings.alignment):
+            del parts["links"]
+        records = _with_tags(
+            counted_inputs(parts["tokens"], plan), plan, parts["tokens"], files.tags
         )
+        half = half_of(bitext_parts(build, parts, settings, glossary), settings, records)
         used = dictionary.file if dictionary else old and old.dictionary
         job.publish_built(BITEXT, changed(half, dictionary=used), plan)
         return build.seconds
@@ -148,12 +153,13 @@ def _named_inputs(
 def _with_tags(
     inputs: list[Input], plan: Plan, tokens: Stage, named: tuple[str, str]
 ) -> list[Input]:
-    """Give each input that was read its full language tags: its file's, or else the options'."""
+    """Give each input that was read its full language tags: the file's, the options' or its old ones."""
     read = {each.record.name for each in plan.to_read}
 
     def tagged(each: Input) -> Input:
         declared = tokens.facts["tags"].get(each.name, ("", ""))
-        tags = [_full_tag(own) or _full_tag(tag) for own, tag in zip(declared, named, strict=True)]
+        choices = zip(declared, named, each.languages or ("", ""), strict=True)
+        tags = [next(filter(None, map(_full_tag, names)), "") for names in choices]
         return changed(each, languages=tuple(tags) if any(tags) else ())
 
     return [tagged(each) if each.name in read else each for each in inputs]
@@ -161,7 +167,7 @@ def _with_tags(
 
 def _full_tag(name: str) -> str:
     """Return zh-TW for zh_tw, and nothing for a name with no script or region."""
-    _, *subtags = name.replace("_", "-").split("-")
+    subtags = _SCRIPT_OR_REGION.findall(name)
     cased = [subtag.title() if len(subtag) == len("Hant") else subtag.upper() for subtag in subtags]
     return "-".join([language_code(name), *cased]) if subtags else ""
 

@@ -98,7 +98,7 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
                 _write_document_names(folder, stores[""].document_names, half)
         return tokens.facts
 
-    upgraded = build.stage("upgraded", [tokens, half.inputs], run)
+    upgraded = build.stage("upgrade", [tokens, half.inputs], run)
     inputs = counted_inputs(upgraded, Plan(recovered.inputs)) if recovered else half.inputs
     return {name: upgraded if it is tokens else it for name, it in parts.items()}, inputs
 

@@ -192,12 +192,13 @@ def _new_name(new: NewInput, taken: set[str], is_added: bool, notice: Callable[[
 
 
 def _named(new: NewInput, name: str, before: Input | None) -> NewInput:
-    """Give an input its final name, and the fields of its old self that `--set` leaves alone."""
+    """Give an input its final name, and its old self's tags and fields, under any new ones."""
     fields = (before.fields if before else {}) | new.record.fields
     first, *others = new.record.files
     record = changed(
         new.record,
         name=name,
+        languages=before.languages if before else (),
         files=(changed(first, name=name), *others),
         fields={key: value for key, value in fields.items() if value},
     )
