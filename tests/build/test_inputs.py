@@ -201,7 +201,7 @@ def test_each_language_has_its_own_corpus(write, model):
     assert list(Snapshot(model).generals) == ["zh", "de"]
 
 
-@pytest.mark.parametrize("array", ["word_lemmas", "texts"])
+@pytest.mark.parametrize("array", ["words", "texts"])
 def test_damage_is_named_and_never_built_on(write, model, array):
     files = [write("a.txt", "Tea is hot and good."), write("b.txt", "Milk is cold.")]
     index(files, model)
@@ -213,7 +213,7 @@ def test_damage_is_named_and_never_built_on(write, model, array):
         lambda: index(write("c.txt", "Ice is hard."), model, add=True),
         lambda: xgrasp.remove_inputs("b.txt", model),
         lambda: xgrasp.upgrade(model),
-        lambda: xgrasp.open(model).concordance("tea"),
+        lambda: xgrasp.open(model).patterns("tea hot"),
     ):
         with pytest.raises(ModelError, match=f"damaged.*{array}.npy.*info --verify"):
             attempt()

@@ -153,7 +153,7 @@ def _named_inputs(
 def _with_tags(
     inputs: list[Input], plan: Plan, tokens: Stage, named: tuple[str, str]
 ) -> list[Input]:
-    """Give each input that was read its full language tags: the file's, the options' or its old ones."""
+    """Give each input that was read its language tags: the file's, the options' or its old ones."""
     read = {each.record.name for each in plan.to_read}
 
     def tagged(each: Input) -> Input:

@@ -14,10 +14,11 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.build.tokens.bitext.shards import SIDES, CutPairs
-from xgrasp.build.tokens.token_store import PackedTexts, save_shard
+from xgrasp.build.tokens.token_store import save_shard
 from xgrasp.store.folder import Folder
 from xgrasp.store.snapshot import Bitext
-from xgrasp.store.writing import ArrayWriter, RaggedWriter
+from xgrasp.store.strings import Strings
+from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 
 _PIECES_AT_ONCE = 5000
 
@@ -38,13 +39,14 @@ def save_variant_shard(base: Bitext, variants: CutPairs, promoted: Array) -> Cut
     """Write a shard with the text of all variants, and the tokens of those that become segments."""
     lengths = []
     for side, store in zip(SIDES, (base.source, base.target), strict=True):
-        texts = PackedTexts(base.parts["tokens"].ragged(f"variants/{side}"))
-        some = [texts[row] for row in np.sort(promoted).tolist()] or [""]
+        texts = Strings(base.parts["tokens"].ragged(f"variants/{side}"))
+        some = texts.take(np.sort(promoted)) or [""]
         tokens = store.language.analysis.analyze(some, base.settings.text)
         lengths.append(np.zeros(len(texts), np.int64))
         lengths[-1][np.sort(promoted)] = tokens.sentences.lengths
         sentences = Ragged(tokens.sentences.values, offsets_of(lengths[-1]))
-        save_shard(variants.folder / side, replace(tokens, texts=texts, sentences=sentences))
+        save_shard(variants.folder / side, replace(tokens, sentences=sentences))
+        save(variants.folder / side, texts=texts.rows)
     if (links := variants.links) is None:
         return variants
     # A later release may cut the text into fewer tokens than the links were given for.
