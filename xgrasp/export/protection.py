@@ -1,15 +1,14 @@
 """The files that an export must not replace: those of a model, and those it was built from."""
 
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 
 from xgrasp.errors import UsageError
-from xgrasp.store.manifest import MANIFEST, STAGES, File
+from xgrasp.store.manifest import LOCK, MANIFEST, STAGES, File
 from xgrasp.store.naming import locations
 from xgrasp.store.snapshot import Snapshot
 
-_MODEL_ENTRIES = (MANIFEST, STAGES, ".xgrasp.lock")
+_MODEL_ENTRIES = (MANIFEST, STAGES, LOCK)
 
 
 def check_unprotected(path: Path, snapshot: Snapshot) -> None:
@@ -21,12 +20,11 @@ def check_unprotected(path: Path, snapshot: Snapshot) -> None:
             "{path} is part of a model; give another name to write",
             path=str(path),
         )
-    if real.is_file() and (file := next(_inputs_at(real, snapshot), None)):
+    if real.is_file() and _is_input(real, snapshot):
         raise UsageError(
             "output-is-input",
-            "{path} is the model's input {input}, or a copy of it; give another name to write",
+            "{path} is an input of the model, or a copy of one; give another name to write",
             path=str(path),
-            input=file.name,
         )
 
 
@@ -40,20 +38,19 @@ def _is_in_model(real: Path, model: Path) -> bool:
     )
 
 
-def _inputs_at(real: Path, snapshot: Snapshot) -> Iterator[File]:
+def _is_input(real: Path, snapshot: Snapshot) -> bool:
     """An input that was edited is known by its place, and one that was moved by its content."""
-    halves = snapshot.manifest.halves.values()
-    files = [file for half in halves for each in half.inputs for file in each.files]
+    files = [file for half in snapshot.manifest.halves.values() for file in half.files]
     model = snapshot.path.resolve()
     places = set(locations(real, model))
-    for file in files:
-        if places.intersection(file.locations) or _was_typed_for(real, file, model):
-            yield file
+    if any(places & set(file.locations) or _was_typed_for(real, file, model) for file in files):
+        return True
     size = real.stat().st_size
-    if size and any(file.size in (size, None) for file in files):
-        with real.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        yield from (file for file in files if file.sha256 == digest)
+    if not size or not any(file.size in (size, None) for file in files):
+        return False
+    with real.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return any(file.sha256 == digest for file in files)
 
 
 def _was_typed_for(real: Path, file: File, model: Path) -> bool:
