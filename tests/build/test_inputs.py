@@ -79,7 +79,7 @@ def test_a_removed_memory_leaves_no_trace_and_the_rest_as_if_built_alone(memorie
 def test_an_edited_memory_replaces_its_old_self_in_its_place(memories, model, write, tmp_path):
     align(memories, model)
     write("acme.tsv", "齾的秘密\topen secret", "她喝咖啡\tShe drinks coffee")
-    align(memories[:1], model, add=True)
+    align([memories[2], memories[0]], model, add=True)
     align(memories, tmp_path / "fresh")
     assert arrays(model) == arrays(tmp_path / "fresh")
     assert b"zorblax" not in all_bytes(model)

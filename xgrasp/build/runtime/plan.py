@@ -23,18 +23,15 @@ class Plan:
 
     inputs: list[Input]
     to_read: list[NewInput] = field(default_factory=list)
-    """Those that are read. The records of the others are copied from the model."""
+    """Those that are read, in the order named. The others are copied from the model."""
     replaced: frozenset[str] = frozenset()
     """The names of the old inputs whose text is replaced."""
 
     @property
     def identity(self) -> Any:
         """All that decides which records are stored, which does not depend on where files are."""
-        read = {each.record.name: each.found_in is None for each in self.to_read}
-        return [
-            (each.name, read.get(each.name), _digests(each), each.fields, each.reading)
-            for each in self.inputs
-        ]
+        inputs = [(each.name, _digests(each), each.fields, each.reading) for each in self.inputs]
+        return inputs, [(each.record.name, each.found_in is None) for each in self.to_read]
 
 
 class _Finder:
@@ -87,7 +84,7 @@ def plan_inputs(
 
     taken = {each.name for each in old if not (each.merged and each.name in stale)}
     successors: dict[str | None, list[NewInput]] = defaultdict(list)
-    present = []
+    present, to_read = [], []
     for new, before in matches:
         if before is not None and before.name not in stale:
             present.append((new.record.name, before))
@@ -95,11 +92,11 @@ def plan_inputs(
         keeps_name = before and not before.merged and before.name not in successors
         name = before.name if before and keeps_name else _new_name(new, taken, bool(old), notice)
         taken.add(name)
-        successors[before.name if before else None].append(_named(new, name, before))
+        to_read.append(_named(new, name, before))
+        successors[before.name if before else None].append(to_read[-1])
     if present:
         notice(_already_present(present))
 
-    to_read = [new for key in (*(each.name for each in old), None) for new in successors[key]]
     inputs = [
         record for each in old for record in [new.record for new in successors[each.name]] or [each]
     ]
