@@ -110,7 +110,8 @@ def test_only_languages_knows_a_code_or_a_tag():
     found = [
         f"{path.relative_to(PACKAGE)}:{node.lineno} {node.value}"
         for path in sorted(PACKAGE.rglob("*.py"))
-        if PACKAGE / "languages" not in path.parents
+        # The languages of the web page's own wording are another matter.
+        if PACKAGE / "languages" not in path.parents and path.name != "messages.py"
         for node in particular_strings(ast.parse(path.read_bytes()))
     ]
     assert not found, "\n".join(found)

@@ -32,7 +32,7 @@ class Tokens:
     lemmas: Sequence[str]
     """The dictionary form. Chinese has its folded characters; other languages repeat the form."""
     tags: Array
-    """The uint8 index in `tagset.TAGS`; 0 outside English."""
+    """The uint8 index in the language's `tagset.names`; 0 for no tag."""
     arcs: Array | None = None
     """Each token's head and relation (see `arcs`), or None if the text is not parsed."""
 

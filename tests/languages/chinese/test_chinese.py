@@ -11,6 +11,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from alignment.arrays.ragged import offsets_of
+from xgrasp.languages import get_language
 from xgrasp.languages.characters import code_points
 from xgrasp.languages.chinese.cutting import cut_chinese
 from xgrasp.languages.chinese.folding import fold
@@ -77,7 +78,7 @@ def test_cuts(spaced):
 
 
 def test_width_is_folded_in_forms_and_script_only_in_lemmas():
-    tokens = cut_chinese(["學ＡＩ，３．５"])
+    tokens = get_language("zh").analysis.complete(cut_chinese(["學ＡＩ，３．５"]))
     assert tokens.forms == ["學", "AI", "，", "3.5"]
     assert tokens.lemmas == ["学", "ai", ",", "3.5"]
 
@@ -111,7 +112,7 @@ def test_tokens_cover_their_text(texts):
     for row, text in enumerate(texts):
         starts = tokens.starts[slice(*tokens.sentences.offsets[row : row + 2])].tolist()
         pieces = [text[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True)]
-        lemmas = [tokens.lemmas[word] for word in tokens.sentences[row]]
+        lemmas = [fold(tokens.forms[word]) for word in tokens.sentences[row]]
         assert [fold(visible(piece)) for piece in pieces] == ["", *lemmas]
         assert all(lemmas)
 

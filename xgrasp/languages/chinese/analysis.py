@@ -14,7 +14,7 @@ class Analysis(analysis.Analysis):
 
     def annotate(self, tokens: Tokens, settings: TextSettings) -> Tokens:
         """Give each form its lemma."""
-        return replace(tokens, lemmas=[fold(form) for form in tokens.forms])
+        return self.complete(tokens)
 
     def complete(self, tokens: Tokens) -> Tokens:
         """Fold the lemmas that were given, and the forms that have none."""

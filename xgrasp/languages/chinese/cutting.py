@@ -60,15 +60,8 @@ def cut_chinese(texts: Sequence[str]) -> Tokens:
     words, forms = _number_forms(written, starts, stops)
 
     sentences = Ragged(words, np.searchsorted(places[starts], text_starts))
-    return Tokens(
-        texts=texts,
-        sentences=sentences,
-        starts=places[starts] - np.repeat(text_starts[:-1], sentences.lengths),
-        chunks=np.zeros(len(words), np.uint8),
-        forms=forms,
-        lemmas=[fold(form) for form in forms],
-        tags=np.zeros(len(forms), np.uint8),
-    )
+    offsets = places[starts] - np.repeat(text_starts[:-1], sentences.lengths)
+    return Tokens.untagged(texts, sentences, offsets, forms)
 
 
 def _narrowed(character: str) -> int:

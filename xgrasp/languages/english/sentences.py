@@ -39,10 +39,8 @@ class Sentences(sentences.Sentences):
         " Dr.",
     )
 
-    def _ends(self, paragraph: str, start: int, end: re.Match[str]) -> bool:
-        if end["closing"] and _SPEAKER.match(paragraph, end.end(), end.end() + 60):
-            return False
-        return super()._ends(paragraph, start, end)
+    def _is_said(self, paragraph: str, offset: int) -> bool:
+        return _SPEAKER.match(paragraph, offset, offset + 60) is not None
 
 
 def split_sentences(text: str) -> list[str]:

@@ -46,12 +46,13 @@ class Sentences:
         """Return a document's sentences. A line break ends one, unless it only wraps the text."""
         has_capitals = document != document.lower()
         lines = [line.strip() for line in document.splitlines()]
-        sentences = [
-            sentence
-            for paragraph in (self._unwrapped(lines) if has_capitals else lines)
-            for start, end in pairwise([0, *self._starts(paragraph, has_capitals), len(paragraph)])
-            if (sentence := paragraph[start:end].rstrip())
-        ]
+        sentences = []
+        for paragraph in filter(None, self._unwrapped(lines) if has_capitals else lines):
+            start = 0
+            for following in self._starts(paragraph, has_capitals):
+                sentences.append(paragraph[start:following].rstrip())
+                start = following
+            sentences.append(paragraph[start:].strip())
         if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
             return [part for sentence in sentences for part in _shortened(sentence)]
         return sentences
@@ -87,7 +88,7 @@ class Sentences:
     def _ends(self, paragraph: str, start: int, end: re.Match[str]) -> bool:
         """Say whether a mark ends the sentence that began at `start`."""
         if end[0] != ".":
-            return True
+            return not (end["closing"] and self._is_said(paragraph, end.end()))
         stop, following, known = end.start(), end["next"], self._abbreviations
         before = paragraph[max(start, stop - _LONGEST_ABBREVIATION) : stop]
         word = before.rpartition(" ")[2].lstrip(_OPENING)
@@ -97,6 +98,10 @@ class Sentences:
             return following in self._openers
         is_list_number = word.isdigit() and len(word) <= 2 and stop - start <= len(word) + 1
         return not is_list_number
+
+    def _is_said(self, paragraph: str, offset: int) -> bool:
+        """Say whether the sentence goes on after a quotation, with who said it."""
+        return False
 
     def _unwrapped(self, lines: list[str]) -> Iterator[str]:
         """Join lines that break off in mid-sentence; if many do, all lines that are as long."""
