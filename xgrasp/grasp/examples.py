@@ -9,13 +9,15 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.grasp.quality import stored_quality
 from xgrasp.grasp.results import Citation, Line
+from xgrasp.index.remembering import per_item
 from xgrasp.index.sampling import evenly
 from xgrasp.store.snapshot import Corpus
-from xgrasp.store.tokens import BOUNDARY
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 CANDIDATES_PER_EXAMPLE = 24
 """How many hits are ranked for each example that is wanted."""
 _NOT_WORDS = (string.punctuation + string.whitespace).encode()
+_document_name = per_item(TokenStore.document_name)
 
 
 class Examples:
@@ -68,7 +70,7 @@ class Examples:
             start = self._starts[first]
             end = len(text) if self._words[last + 1] == BOUNDARY else self._starts[last + 1]
             spans.append((start, start + len(text[start:end].rstrip())))
-        return Citation(text, tuple(spans), store.document_name(self._document_of(sentence)))
+        return Citation(text, tuple(spans), _document_name(store, self._document_of(sentence)))
 
     def _ranked(self, firsts: Array, lasts: Array, lengths: Sequence[int]) -> Array:
         """Return rows of (sentence, first, last), with the best of each list first."""

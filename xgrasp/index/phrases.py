@@ -15,6 +15,7 @@ from xgrasp.index.words import (
     headwords,
     is_owner,
     is_placeholder,
+    lemmas_of,
     parts_of_speech,
     query_words,
     word_slots,
@@ -40,7 +41,9 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     language, usage = store.language, store.language.usage
     words = query_words(store, query)
     words = [word for index, word in enumerate(words) if not _is_cited(store, words, index)]
-    names = headwords(store, words, reach)
+    # Nothing tells which word a lone "left" is, so it stands for all that is written so.
+    is_ambiguous = len(words) == 1 and len(lemmas_of(store, words[0])) > 1
+    names = [language.fold(words[0])] if is_ambiguous else headwords(store, words, reach)
     placements = match_words(store, names, reach)
     doubtful = {*usage.articles, *usage.vague_words, *language.copulas}
     certain = [word for word in words if language.fold(word) not in doubtful]
@@ -89,12 +92,14 @@ def placeholder_readings(store: TokenStore, typed: Sequence[str], index: int) ->
         )
         return [[possessive], [Step(any_slot(store)), genitive]]
     if is_placeholder(language, word) or (is_inside and word in _GAPS):
+        if index and typed[index - 1] in language.usage.activities:
+            return [[Step(any_slot(store), 0, A_FEW)]] if is_inside else [[]]
         # At either end, each further token would make the same use one more hit.
         return [[Step(any_slot(store), 1, A_FEW if is_inside else 1)]]
     following = typed[index + 1] if index + 1 < len(typed) else ""
     if word in language.usage.activities and is_placeholder(language, following):
         spelled = store.words_spelled(word)
-        # "doing sth" is any -ing form and "do sth" any base form, with or without an object.
+        # "doing sth" is any -ing form and "do sth" any verb, with or without an object.
         is_gerund = language.tagset.mask("gerund")[store.word_tags[spelled]].any()
         return [[Step(tag_slot(store, *language.tagset.tags("gerund" if is_gerund else "verb")))]]
     return []

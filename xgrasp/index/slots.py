@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.remembering import per_store
+from xgrasp.index.remembering import per_store, per_item
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 _NO_WORDS = np.arange(0)
@@ -109,11 +109,16 @@ def spelling_slot(store: TokenStore, text: str) -> Slot:
 
 def typed_slot(store: TokenStore, text: str) -> Slot:
     """Return the slot for one form; for an abbreviation such as "Mr", with or without its stop."""
+    return Slot(store, _typed_words(store, text))
+
+
+@per_item
+def _typed_words(store: TokenStore, text: str) -> Array:
     slot, stopped = spelling_slot(store, text), spelling_slot(store, f"{text}.")
     if not len(stopped.words):
-        return slot
+        return slot.words
     cuts = store.language.query.cuts(text, lambda cut: spelling_slot(store, " ".join(cut)).count)
-    return slot | stopped if [f"{text}."] in cuts else slot
+    return (slot | stopped if [f"{text}."] in cuts else slot).words
 
 
 def word_slot(store: TokenStore, text: str) -> Slot:
@@ -121,13 +126,18 @@ def word_slot(store: TokenStore, text: str) -> Slot:
 
     So "play" takes "played", "played" only itself, and "saw" both "sawed" and the past of "see".
     """
+    return Slot(store, _all_forms(store, text))
+
+
+@per_item
+def _all_forms(store: TokenStore, text: str) -> Array:
     key, slot = store.language.fold(text), typed_slot(store, text)
     if lemma := store.lemmas.find(key):
         others = slot.words[store.word_lemmas[slot.words] != lemma]
         slot = Slot(store, np.concatenate([store.lemma_words[lemma], others]))
     for other in store.language.usage.stand_ins.get(key, ()):
         slot |= spelling_slot(store, other)
-    return slot
+    return slot.words
 
 
 def tag_slot(store: TokenStore, *tags: str) -> Slot:

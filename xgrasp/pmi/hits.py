@@ -16,7 +16,7 @@ from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
-NEGATION = Words("not")
+NEGATION = Words("not")  # GOING
 
 _SPARE = 1.4
 """How many documents are tried at first for each hit that would be enough."""
@@ -32,6 +32,8 @@ class HitCounter:
         self._near = near
         self._exact = exact
         self._nearness = Nearness(store, near)
+        self.negation = Words(next(iter(store.language.negations), ""))
+        """The word whose nearness scores 3 and 4 avoid."""
         self._found: dict[Words, list[Occurrences]] = {}
 
     def hits(self, expression: Expression) -> int:
@@ -95,8 +97,8 @@ class HitCounter:
         return undecided
 
     def _occurrences(self, phrase: Words) -> list[Occurrences]:
-        if phrase == NEGATION:
-            return _negations(self._store, self._near, self._exact)
+        if phrase == self.negation:
+            return _kept(self._store, phrase, self._near, self._exact)
         if phrase not in self._found:
             self._found[phrase] = _find(self._store, phrase, self._exact)
         return self._found[phrase]
@@ -119,9 +121,9 @@ def _find(store: TokenStore, phrase: Words, exact: bool) -> list[Occurrences]:
 
 
 @per_store
-def _negations(store: TokenStore, near: int, exact: bool) -> list[Occurrences]:
-    """Keep "not", with its reach at `near`, since scores 3 and 4 always need it."""
-    return _find(store, NEGATION, exact)
+def _kept(store: TokenStore, phrase: Words, near: int, exact: bool) -> list[Occurrences]:
+    """Keep the negation, with its reach at `near`, since scores 3 and 4 always need it."""
+    return _find(store, phrase, exact)
 
 
 def _any_form(store: TokenStore, token: str) -> Slot:
