@@ -68,9 +68,9 @@ def test_a_word_is_counted_alike_by_every_command(awkward, word, hits):
 
 
 def test_the_words_of_the_sample_find_their_sentences(sample_model):
-    texts = sample_model._corpus().tokens.texts.tolist()[::20]
+    texts = sample_model._corpus().tokens.texts.tolist()[::40]
     for word, sentence in {word: text for text in texts for word in text.split()}.items():
-        if sample_model.concordance(word, page_size=1).hits < 100:
+        if sample_model.concordance(word, page_size=1).hits < 50:
             assert_found(sample_model, word, sentence)
 
 

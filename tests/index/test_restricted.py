@@ -1,7 +1,7 @@
 """A part of a text answers as a model of only that part does."""
 
-import json
 import pickle
+import re
 from collections import Counter
 
 import numpy as np
@@ -12,36 +12,32 @@ from xgrasp.errors import QueryError
 from xgrasp.index import restricted
 
 
-def build(folder, name, records):
-    path = folder / f"{name}.jsonl"
-    path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
-    return xgrasp.index_corpus(path, folder / name, vectors=False, jobs=1).model
+def build(folder, documents):
+    (folder / "text").mkdir()
+    for name, text in documents.items():
+        (folder / "text" / name).write_text(text, encoding="utf-8")
+    return xgrasp.index_corpus(folder / "text", folder / "model", vectors=False, jobs=1).model
 
 
 @pytest.fixture(scope="module")
-def records(sample_model):
+def documents(sample_model):
     texts = sample_model._corpus().tokens.texts.tolist()
-    return [
-        {"text": " ".join(texts[number::150]), "genre": "abc"[number % 3], "year": 1900 + number}
-        for number in range(150)
-    ]
+    return {f"{n:02}{'abc'[n % 3]}.txt": " ".join(texts[n::60]) for n in range(60)}
 
 
 @pytest.fixture(scope="module")
-def whole(records, tmp_path_factory):
-    return build(tmp_path_factory.mktemp("whole"), "whole", records)
+def whole(documents, tmp_path_factory):
+    return build(tmp_path_factory.mktemp("whole"), documents)
 
 
 @pytest.fixture(
     scope="module",
-    params=[
-        (["genre=a|b"], lambda record: record["genre"] != "c"),
-        ({"genre": "c", "year": "1950.."}, lambda it: it["genre"] == "c" and it["year"] >= 1950),
-    ],
+    params=[("input=*a.txt|*b.txt", r"..[ab]"), (["input=*c.txt", "input=*[345]?c*"], r"[345].c")],
 )
-def part(request, records, tmp_path_factory):
-    where, is_wanted = request.param
-    return where, build(tmp_path_factory.mktemp("part"), "part", filter(is_wanted, records))
+def part(request, documents, tmp_path_factory):
+    where, names = request.param
+    chosen = {name: text for name, text in documents.items() if re.match(names, name)}
+    return where, build(tmp_path_factory.mktemp("part"), chosen)
 
 
 def counts(found):
@@ -87,8 +83,22 @@ def test_the_store_has_the_totals_of_the_part(whole, part, monkeypatch):
 
 
 def test_lines_say_where_they_are_from(whole, run):
-    (found,) = run("search", "role", "--where", "genre=b", "--json", "-m", whole.path).objects
-    assert {line["origin"]["genre"] for line in found["lines"]} == {"b"}
-    assert whole.patterns("role", where=["genre=a", "year=1901"]).hits == 0
-    with pytest.raises(QueryError, match="genre"):
+    (found,) = run("search", "role", "--where", "input=*b.txt", "--json", "-m", whole.path).objects
+    assert {line["origin"]["input"][-5:] for line in found["lines"]} == {"b.txt"}
+    assert whole.patterns("role", where=["input=*a.txt", "input=*b.txt"]).hits == 0
+    with pytest.raises(QueryError, match="fields are input"):
         whole.search("role", where="kind=a")
+
+
+def test_a_bitext_is_restricted_by_its_pairs(write, tmp_path):
+    old = write("old.tsv", "我喝茶。\tI drink tea.", "他喝水。\tHe drinks water.")
+    new = write("new.tsv", "她喝咖啡。\tShe drinks coffee.", "我喝茶。\tI drink tea.")
+    model = xgrasp.align([old, new], tmp_path / "model", jobs=1).model
+    lines = model.concordance("drink", where={"input": "new.tsv"}).lines
+    assert [(line.right, line.origin["input"], line.origin["line"]) for line in lines] == [
+        (" tea.", "new.tsv", 2),
+        (" coffee.", "new.tsv", 1),
+    ]
+    assert model.search("咖啡 _", lang="zh", where="input=new.tsv").hits == 1
+    with pytest.raises(QueryError, match="needs word classes"):
+        model.patterns("喝", lang="zh")

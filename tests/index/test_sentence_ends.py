@@ -18,9 +18,7 @@ PAIRS = [
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ends")
     (folder / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in PAIRS), encoding="utf-8")
-    return xgrasp.align_corpus(
-        folder / "pairs.tsv", folder / "model", jobs=1, dictionary=False
-    ).model
+    return xgrasp.align(folder / "pairs.tsv", folder / "model", jobs=1).model
 
 
 def test_no_command_crosses_an_end(model):
