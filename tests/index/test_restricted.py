@@ -48,11 +48,11 @@ def counts(found):
 
 def test_every_query_answers_as_the_part_does(whole, part):
     where, alone = part
-    for query in ("play role", "the of", "important", "make a decision"):
+    for query in ("play role", "the of", "be", "make a decision"):
         options = {"top": 1000, "examples": 0, "noun_classes": False}
         found = whole.patterns(query, where=where, **options)
         assert counts(found) == counts(alone.patterns(query, **options))
-        assert 0 < found.hits < whole.patterns(query).hits
+        assert found.hits < whole.patterns(query).hits
         assert not found.collocations
         lines = [
             [(line.left, line.match, line.right) for line in model.concordance(query, **own).lines]

@@ -25,7 +25,7 @@ def test_no_command_crosses_an_end(model):
     assert model.patterns("frolic zebra").hits == model.concordance("frolic zebra").hits == 1
     assert [each.text for each in model.search("frolic * zebra").phrases] == ["frolic with zebras"]
     assert model.hits('"frolic. Zebras"').hits == 0
-    assert model.hits("frolic AND zebra").hits == 3
+    assert [model.hits("frolic AND differ").hits, model.patterns("frolic differ").hits] == [1, 0]
     assert model.search("Mr Smith").hits == model.search("why * and").hits == 1
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.remembering import per_store, per_item
+from xgrasp.index.remembering import per_item, per_store
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 _NO_WORDS = np.arange(0)
