@@ -62,10 +62,10 @@ def miscollocations(model: Model, name: str, tail: str, show: bool, thorough: bo
     )
 
 
-def wrong_prepositions(folder: Path, texts: list[str]) -> dict[Place, list[str]]:
+def wrong_prepositions(source: Path, texts: list[str]) -> dict[Place, list[str]]:
     """Return what correctors put for prepositions, in changes of at most two words."""
     corrections = defaultdict(list)
-    for path in sorted(folder.glob("*.ref?")):
+    for path in sorted(source.parent.glob(f"{source.stem}.ref?")):
         for number, (text, line) in enumerate(zip(texts, read_lines(path), strict=True)):
             old, new = text.lower().split(), line.lower().split()
             starts = [word.start() for word in re.finditer(r"\S+", text)]
@@ -79,10 +79,10 @@ def wrong_prepositions(folder: Path, texts: list[str]) -> dict[Place, list[str]]
     return corrections
 
 
-def prepositions(model: Model, folder: Path, show: bool, thorough: bool) -> None:
+def prepositions(model: Model, source: Path, show: bool, thorough: bool) -> None:
     """Print the precision and recall of first replacements, against any of the correctors."""
-    texts = list(read_lines(next(folder.glob("*.src"))))
-    corrections, offered, right = wrong_prepositions(folder, texts), 0, set()
+    texts = list(read_lines(source))
+    corrections, offered, right = wrong_prepositions(source, texts), 0, set()
     for number, check in enumerate(model.check_all(texts, thorough=thorough)):
         for suggestion in check.suggestions:
             place = number, suggestion.start
@@ -155,7 +155,7 @@ def main() -> None:
     name = "test" if arguments.held_out else "dev"
     miscollocations(model, name, ".", *options)
     miscollocations(model, name, LONG_TAIL, False, arguments.thorough)
-    prepositions(model, arguments.data / "learner", *options)
+    prepositions(model, arguments.data / "learner" / f"jfleg-{name}.src", *options)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from xgrasp.check.gaps import (
 )
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
+from xgrasp.index.relations import Relations
 from xgrasp.index.sampling import evenly, scale_of
 
 CONTEXTS = (
@@ -91,8 +92,8 @@ class GapCounter:
 
     def _fillers(self, gap: Gaps) -> list[Array]:
         """Return the fillers in each context. `gap` has plain numbers for its columns."""
-        after, after_scale = self._sample(GapReader.after, int(gap.left))
-        before, before_scale = self._sample(GapReader.before, int(gap.head))
+        after, after_scale = self._sample(self.corpus.after, int(gap.left))
+        before, before_scale = self._sample(self.corpus.before, int(gap.head))
         left, left_sort = after.left_sort == gap.left_sort, before.left_sort == gap.left_sort
         opener = before.opener == gap.opener
         modifier = opener & (before.modifier == gap.modifier)
@@ -115,13 +116,18 @@ class GapCounter:
         ]
         if not (is_verbal(gap.lead_sort) and gap.left_sort in (NOUN, NAME, PRONOUN)):
             return found
-        objects, _ = self._sample(GapReader.after_objects, int(gap.lead))
+        objects, _ = self._sample(self._after_objects, int(gap.lead))
         like_head, same_lead = _has_like_head(objects, gap), before.lead == gap.lead
         return [*found, objects.filler, objects.filler[like_head], before.filler[same_lead]]
 
-    def _read_sample(self, find: Callable[[GapReader, Array], Array], lemma: int) -> _Sample:
+    def _after_objects(self, verbs: Array) -> Array:
+        """Return the gaps that follow the objects of the verbs at some positions."""
+        objects = Relations(self._reference.store, verbs).dependent(verbs, "obj")
+        return self.corpus.after(objects[objects > verbs])
+
+    def _read_sample(self, find: Callable[[Array], Array], lemma: int) -> _Sample:
         positions = self._reference.store.postings[lemma] if lemma > 0 else np.arange(0)
-        gaps = find(self.corpus, evenly(positions, _SAMPLE).astype(np.int64))
+        gaps = find(evenly(positions, _SAMPLE).astype(np.int64))
         return _Sample(self.corpus.describe(gaps), scale_of(len(positions), _SAMPLE))
 
 

@@ -86,10 +86,6 @@ class GapReader:
         starts = self._phrase_starts(heads[words_at(self.chunks, heads, 1) != _CONTINUES])
         return self.after(starts - 1 - (words_at(self.chunks, starts, -1) == _PREPOSITION))
 
-    def after_objects(self, verbs: Array) -> Array:
-        """Return the gaps that follow the objects of the verbs at some positions."""
-        return self.after(self._phrase_ends(verbs[words_at(self.chunks, verbs, 1) == _BEGINS] + 1))
-
     def heads(self, gaps: Array) -> Array:
         """Return where each gap's object ends."""
         return self._phrase_ends(gaps + 1 + self._is_filled(gaps))

@@ -9,9 +9,8 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.check.reference import Reference
 from xgrasp.index.counting import tally
-from xgrasp.index.equivalents import Equivalents, frequencies
+from xgrasp.index.equivalents import Equivalents, Lexicon, frequencies, lemmas_at
 from xgrasp.store.snapshot import Snapshot
-from xgrasp.translate.direction import Direction, lemmas_at
 
 _TRANSLATIONS = 40
 _REMEMBERED_TRANSLATIONS = 8192
@@ -32,8 +31,8 @@ class Literalness:
 
     def __init__(self, snapshot: Snapshot, english: Reference) -> None:
         self.english = english
-        self._direction = Direction(snapshot, english.store)
-        self._lexicon, self._foreign = self._direction.lexicon, self._direction.target
+        self._lexicon = Lexicon(snapshot.require_bitext(), english.store)
+        self._foreign = self._lexicon.other
         self._translations = lru_cache(_REMEMBERED_TRANSLATIONS)(self._look_up)
 
     def anywhere(self, word: str, others: Array) -> Array:
@@ -55,14 +54,10 @@ class Literalness:
 
     def sources(self, firsts: Array, nouns: Array) -> Sources:
         """Return what the first words of some pairs are linked to, or else their nouns (大雨)."""
-        store = self.english.store
-        segments = store.sentence_of(firsts)
-        uses, own_places, foreign_places = self._direction.links_of(segments)
-        positions = store.sentence_offsets[segments][uses] + own_places
+        uses, positions, foreign = self._lexicon.links_of(self.english.store.sentence_of(firsts))
         is_own = positions == firsts[uses]
         is_linked = np.bincount(uses[is_own], minlength=len(firsts)) > 0
         kept = is_own | ((positions == nouns[uses]) & ~is_linked[uses])
-        foreign = self._foreign.sentence_offsets[segments][uses] + foreign_places
         lemmas = lemmas_at(self._foreign, foreign[kept])
         distinct, _ = tally(lemmas)
         return Sources(

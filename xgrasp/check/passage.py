@@ -7,7 +7,9 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
+from xgrasp.index.trees import Trees
 from xgrasp.languages import Language
+from xgrasp.languages.generic.grammar import Role
 from xgrasp.languages.tagset import WordClass
 from xgrasp.settings import TextSettings
 
@@ -46,6 +48,12 @@ class Passage:
         self.word_tags: Array = np.insert(tokens.tags, 0, 0)
         self.spellings = ["", *map(str.lower, tokens.forms)]
         self.lemmas = ["", *map(str.lower, tokens.lemmas)]
+        by_lemma = np.array(self.lemmas, np.dtypes.StringDType())
+        roles = language.grammar.roles(
+            self.word_tags, lambda lemma: (by_lemma == lemma).nonzero()[0]
+        )
+        assert tokens.arcs is not None
+        self.trees = Trees(np.insert(tokens.arcs, edges, 0), roles[self.words])
         self._starts = np.insert(tokens.starts, edges, 0)
         self._boundaries = edges + np.arange(len(edges))
 
@@ -64,6 +72,10 @@ class Passage:
     def has(self, position: int, *classes: WordClass) -> bool:
         """Say whether the word at a position is of any of some classes."""
         return self.language.tagset.has(self.tag(position), *classes)
+
+    def plays(self, position: int, role: Role) -> bool:
+        """Say whether the word at a position can have a role in a relation."""
+        return bool(self.trees.roles.item(position) & role)
 
     def sentence_of(self, positions: Array) -> Array:
         """Return the number of each position's sentence."""

@@ -13,26 +13,25 @@ from xgrasp.check.reference import Reference
 from xgrasp.check.results import Usage
 from xgrasp.check.wordings import usage_of
 from xgrasp.grasp.examples import Examples
-from xgrasp.grasp.kinds import PARTICLE, PREPOSITION
 from xgrasp.index.counting import largest
-from xgrasp.index.matcher import Step, in_order
-from xgrasp.index.slots import any_slot, lemma_slot
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH
-from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
-from xgrasp.translate.direction import lemmas_at
+from xgrasp.index.equivalents import lemmas_at
+from xgrasp.index.relations import Relations
+from xgrasp.index.sampling import evenly
+from xgrasp.languages.tagset import PartOfSpeech
+from xgrasp.store.collocations import FIRST, SECOND
 
-_RIVALS_A_CORPUS = 40
+_RIVALS_PER_CORPUS = 40
 _MOST_WORDS_BETWEEN = {"verb-object": 3, "adjective-noun": 0}
-_MOST_USES = 1500
+_PARTS: dict[str, PartOfSpeech] = {"verb-object": "verb", "adjective-noun": "adjective"}
+_MOST_USES = 6000
+"""Of the noun, few of which are with a rival."""
 _TIMES_CHANCE = 3
 _LEAST_PIVOT_CHANCE = 0.015
 _LEAST_WEIGHT = 0.001
-# The tagger often takes a particle for a preposition.
-_AFTER_VERB = PARTICLE | PREPOSITION
 
 
 class _Uses(NamedTuple):
-    """Where a corpus has a rival shortly before the noun."""
+    """Where a corpus has a rival with the noun."""
 
     rivals: Array
     firsts: Array
@@ -67,7 +66,7 @@ class Rivals:
     def chances_anywhere(self, word: str) -> Array:
         """Return the chance that each rival is put as `word`."""
         if self._literal is None:
-            return self._references[0].likeness(RELATIONS[self._relation][0], word, self.words)
+            return self._references[0].likeness(_PARTS[self._relation], word, self.words)
         return self._literal.anywhere(word, self._ids[self._literal.english])
 
     def chances_here(self, word: str) -> Array:
@@ -85,14 +84,9 @@ class Rivals:
         if self._literal:
             np.add.at(weights, self._sources.uses, self._source_chances(word))
         own = uses.rivals == rival
-        verb, store = self._ids[last][rival], last.store
-        after_verb, after_noun = uses.firsts[own] + 1, uses.nouns[own] + 1
-        is_split = ~_AFTER_VERB.among(last.word_kinds[store.words[after_verb]])
-        places = np.where(is_split, after_noun, after_verb)
-        is_plain = is_split & ~PARTICLE.among(last.word_kinds[store.words[places]])
-        particles = lemmas_at(store, places) * ~is_plain
-        is_known = is_plain | (last.table.counts("phrasal-verb", verb, particles) > 0)
-        votes = np.bincount(particles[is_known], weights[own][is_known], 1)
+        store, verbs = last.store, uses.firsts[own]
+        particles = lemmas_at(store, Relations(store, verbs).particles(verbs))
+        votes = np.bincount(particles, weights[own], 1)
         return store.lemmas[int(votes.argmax())] or None
 
     def usage(self, rival: int, particle: str | None, word: str) -> Usage:
@@ -131,7 +125,7 @@ class Rivals:
     def _commonest(self, reference: Reference) -> list[str]:
         noun = reference.lemma_id(self._noun)
         lemmas, counts = reference.table.collocates(self._relation, SECOND, noun)
-        return reference.store.lemmas.take(lemmas[largest(counts, _RIVALS_A_CORPUS)])
+        return reference.store.lemmas.take(lemmas[largest(counts, _RIVALS_PER_CORPUS)])
 
     @cached_property
     def _sources(self) -> Sources:
@@ -143,18 +137,9 @@ class Rivals:
         """The uses in the last corpus, which is the bitext if there is one."""
         last = self._references[-1]
         store, ids = last.store, self._ids[last]
-        tags = PARTS_OF_SPEECH[RELATIONS[self._relation][0]]
-        steps = [
-            Step(lemma_slot(store, ids.tolist()).tagged(tags)),
-            Step(any_slot(store), 0, _MOST_WORDS_BETWEEN[self._relation]),
-            Step(lemma_slot(store, [last.lemma_id(self._noun)])),
-        ]
-        placements = in_order(store, steps)
-        firsts = np.concatenate([np.arange(0), *(each.starts for each in placements)])
-        nouns = np.concatenate(
-            [np.arange(0), *(each.starts + each.width - 1 for each in placements)]
-        )
-        kept = slice(None, None, len(firsts) // _MOST_USES + 1)
+        uses = evenly(store.positions(last.lemma_id(self._noun)), _MOST_USES)
+        firsts = Relations(store, uses).partners(self._relation, SECOND, uses)
+        kept = np.isin(lemmas_at(store, firsts), ids) & (firsts > 0)
         order = ids.argsort()
         rivals = order[ids[order].searchsorted(lemmas_at(store, firsts[kept]))]
-        return _Uses(rivals, firsts[kept], nouns[kept])
+        return _Uses(rivals, firsts[kept], uses[kept])

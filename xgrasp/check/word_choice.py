@@ -18,9 +18,8 @@ from xgrasp.check.reference import Reference
 from xgrasp.check.results import Fault, Usage
 from xgrasp.check.rivals import Rivals
 from xgrasp.check.style import Style
-from xgrasp.grasp import kinds
-from xgrasp.grasp.relations import find_pairs
 from xgrasp.index.counting import largest
+from xgrasp.languages.generic.grammar import Role
 from xgrasp.store.collocations import FIRST, SECOND
 
 _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective"}
@@ -33,7 +32,7 @@ _LENGTHS, _LENGTH_COST = (12, 24), 1.3
 and of thin evidence grow from nothing: in a short sentence, little else can explain a pair."""
 _ORNAMENTS, _ORNAMENT_COST = (1, 6), 1.0
 _MISREADING_COST = 2.5
-_OF_COST, _MODIFIER_COST, _INFLECTION_COST, _HAVE_COST = 1.5, 0.7, 1.0, 2.0
+_OF_COST, _MODIFIER_COST, _INFLECTION_COST, _AUXILIARY_COST = 1.5, 0.7, 1.0, 2.0
 _EVERYDAY_WEIGHT, _EVERYDAY_RANGE = 0.4, (-1.5, 1.0)
 """For how much commoner each word is in the bitext, whose English is more like a learner's."""
 _FEW_USES, _FEW_USES_COST = 15, 1.5
@@ -54,13 +53,6 @@ _MOST_GAIN_HERE = 40
 _LEAST_COUNT = 4
 _LEAST_LEAD = 2
 _LEAST_TIE, _UNTIED_LEAD = 0.02, 8
-
-_NOT_IN_PLAIN_OBJECT = (kinds.NOMINAL - kinds.AMOUNT) | kinds.form("CC", ",", "PRP", "HYPH")
-_GOES_ON = kinds.form("VB", "VBN", "VBG", "POS", "JJ")
-_MODIFIER = kinds.NOMINAL | kinds.ADJECTIVE
-_MARKED_FORM = kinds.form("VBG", "JJR", "JJS")
-_PARTICIPLE = kinds.form("VBG", "VBN")
-_BEFORE_PARTICIPLE = kinds.ANY_VERB | kinds.form("IN", "")
 
 
 class _Standing(NamedTuple):
@@ -94,8 +86,8 @@ class WordChoice:
         cautions = np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
         bars = _BAR + leniency + _LENGTH_COST * cautions
         bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
-        word_kinds = self._main.kinds(passage)
-        for relation, firsts, nouns in find_pairs(word_kinds, passage.chunks, _FAULTS):
+        for relation in _FAULTS:
+            firsts, nouns = passage.trees.pairs(relation)
             if not len(firsts):
                 continue
             lemmas = [list(map(passage.lemma, places.tolist())) for places in (firsts, nouns)]
@@ -106,8 +98,8 @@ class WordChoice:
                 needed -= caution * _EVERYDAY_WEIGHT * sum(map(self._everyday, lemmas))
             for pair in (totals * _MOST_LITERAL_SHARE > np.exp(needed)).nonzero()[0].tolist():
                 places = firsts.item(pair), nouns.item(pair)
-                height = needed[pair] + _doubt(passage, word_kinds, *places)
-                height += caution[pair] * _context_cost(passage, word_kinds, *places)
+                height = needed[pair] + _doubt(passage, *places)
+                height += caution[pair] * _context_cost(passage, *places)
                 if totals[pair] * _MOST_LITERAL_SHARE > math.exp(height):
                     bar = _Bar(height, caution[pair])
                     yield from self._judge(passage, relation, places, counts.item(pair), bar)
@@ -188,29 +180,31 @@ def _better(rivals: Rivals, word: str, count: int, bar: _Bar) -> list[int]:
     return ranked.tolist() if math.log(excess) >= bar.caution * cost else []
 
 
-def _doubt(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
+def _doubt(passage: Passage, first: int, noun: int) -> float:
     """Return how far to raise the bar for a pair that may have been misread."""
-    before, own, after = word_kinds[first - 1 : first + 2]
-    after_noun = word_kinds[noun + 1]
-    is_name = passage.token(first).written.istitle() and before
-    is_amount = kinds.AMOUNT.among(word_kinds[noun]) and kinds.OF.among(after_noun)
-    is_phrasal = kinds.PARTICLE.among(after) or kinds.PARTICLE.among(after_noun)
-    is_joined = kinds.HYPHEN.among(before) or kinds.HYPHEN.among(after)
-    if is_name or is_amount or is_joined or (is_phrasal and kinds.ANY_VERB.among(own)):
+    is_name = passage.token(first).written.istitle() and passage.words[first - 1]
+    is_amount = passage.plays(noun, Role.AMOUNT) and passage.plays(noun + 1, Role.PARTITIVE)
+    is_joined = passage.has(first - 1, "hyphen") or passage.has(first + 1, "hyphen")
+    if is_name or is_amount or is_joined or passage.trees.particles[first]:
         return math.inf
-    return _MISREADING_COST * bool(
-        noun < first
-        or _NOT_IN_PLAIN_OBJECT.among(word_kinds[first + 1 : noun]).any()
-        or _GOES_ON.among(after_noun)
-        or (_PARTICIPLE.among(own) and not _BEFORE_PARTICIPLE.among(before))
+    is_far = any(
+        passage.has(each, "noun", "name", "conjunction", "comma", "pronoun", "hyphen", "verb")
+        and not passage.plays(each, Role.AMOUNT)
+        for each in range(first + 1, noun)
     )
+    goes_on = passage.has(noun + 1, "base verb", "participle", "gerund", "genitive", "adjective")
+    is_loose_participle = passage.has(first, "gerund", "participle") and not passage.has(
+        first - 1, "verb", "preposition", "untagged"
+    )
+    return _MISREADING_COST * (noun < first or is_far or goes_on or is_loose_participle)
 
 
-def _context_cost(passage: Passage, word_kinds: Array, first: int, noun: int) -> float:
+def _context_cost(passage: Passage, first: int, noun: int) -> float:
     """Return how far to raise the bar for a pair that the words around it may call for."""
+    between = range(first + 1, noun)
     return float(
-        _OF_COST * kinds.OF.among(word_kinds[noun + 1])
-        + _MODIFIER_COST * _MODIFIER.among(word_kinds[first + 1 : noun]).any()
-        + _INFLECTION_COST * _MARKED_FORM.among(word_kinds[first])
-        + _HAVE_COST * (passage.lemma(first) == "have")
+        _OF_COST * passage.plays(noun + 1, Role.PARTITIVE)
+        + _MODIFIER_COST * any(passage.has(each, "noun", "name", "adjective") for each in between)
+        + _INFLECTION_COST * passage.has(first, "gerund", "graded")
+        + _AUXILIARY_COST * (passage.lemma(first) in passage.language.auxiliaries)
     )
