@@ -1,0 +1,135 @@
+"""Puts together the words that typesetting broke, at a line's end or at a ligature."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from xgrasp.languages import Language
+
+_LONGEST_WORD = 40
+_LETTERS = re.compile(r"[^\W\d_]*")
+# OCR writes ¬ for the hyphen at a line's end.
+_OTHER_HYPHENS = ("‐\n", "¬\n")
+_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(\n\n?| )(?=[^\W\d_])")
+_WORD_OR_COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_SPACED_LIGATURE = re.compile(r"(?<=[ﬀ-ﬄ])( )(?=[a-z])")
+_GLYPH = re.compile(r"(\(cid:[0-9]{1,5}\))")
+_GLYPH_MEANINGS = ("fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "Th", " ")
+
+
+class _Break(NamedTuple):
+    """A place where a word may have been broken."""
+
+    span: tuple[int, int]
+    before: str
+    gap: str
+    after: str
+
+    @property
+    def joined(self) -> str:
+        return self.before + self.after
+
+    @property
+    def hyphenated(self) -> str:
+        return f"{self.before}-{self.after}"
+
+
+def mend_hyphens(text: str, language: Language) -> str:
+    """Join "signi-" and "ficant", but keep the hyphen of "well-" and "known".
+
+    The lines must be stripped. See docs/corpora.md for the evidence, and for how often it is right.
+    """
+    if not text.isascii():
+        for other in _OTHER_HYPHENS:
+            text = text.replace(other, "-\n")
+    if not language.is_spaced or not (breaks := list(_breaks(text, _HYPHEN))):
+        return text
+    known = language.spelling.known(
+        [word for each in breaks for word in (each.before, each.after, each.joined, each.hyphenated)]
+    )
+    used = _spellings(text) if any(each.gap == "\n" for each in breaks) else Counter[str]()
+    return _filled(text, [(each, _hyphen_at(each, used, known, language)) for each in breaks])
+
+
+def _hyphen_at(place: _Break, used: Counter[str], known: set[str], language: Language) -> str | None:
+    """Return what to put between the halves of a word, or None if they are two words."""
+    is_compound = place.before in known and place.after in known
+    if place.gap != "\n":
+        # Where no line ends, a hyphen and a space are nearly always a dash, or left hanging.
+        is_broken = place.joined in known and place.after not in known and place.after.islower()
+        return "" if is_broken else None
+    as_one, with_hyphen = used[place.joined.lower()], used[place.hyphenated.lower()]
+    if as_one != with_hyphen:
+        return "" if as_one > with_hyphen else "-"
+    if place.after[0].isupper() and not place.before.isupper():
+        # "Anglo-Saxon", or a dash before the next sentence.
+        return "-" if place.hyphenated in known or place.before not in known else None
+    if place.hyphenated in known:
+        return "-"
+    if place.joined in known:
+        return ""
+    if place.after in language.spelling.coordinators:
+        return "- "
+    if place.after.isupper():
+        return None
+    return "-" if is_compound else ""
+
+
+def _spellings(text: str) -> Counter[str]:
+    """Count a text's words, and each two that a hyphen joins."""
+    counts = Counter(_WORD_OR_COMPOUND.findall(text.lower()))
+    for word in [word for word in counts if word.count("-") > 1]:
+        parts = word.split("-")
+        counts.update(map("{}-{}".format, parts, parts[1:]))
+    return counts
+
+
+def mend_ligatures(text: str, language: Language) -> str:
+    """Mend "ﬁ rst" and "(cid:12)rst", as programs that read a PDF may write "first"."""
+    if "ﬁ " in text or "ﬂ " in text:
+        breaks = list(_breaks(text, _SPACED_LIGATURE))
+        known = language.spelling.known([each.joined for each in breaks])
+        text = _filled(text, [(each, "") for each in breaks if each.joined in known])
+    if "(cid:" in text:
+        glyphs = defaultdict[str, list[_Break]](list)
+        for each in _breaks(text, _GLYPH):
+            glyphs[each.gap].append(each)
+        meanings = {glyph: _meaning(uses, language) for glyph, uses in glyphs.items()}
+        text = _GLYPH.sub(lambda glyph: meanings[glyph[0]], text)
+    return text
+
+
+def _meaning(uses: list[_Break], language: Language) -> str:
+    """Return the letters that make words of most of a glyph's uses, or else nothing."""
+    within = {(each.before, each.after) for each in uses if each.joined}
+
+    def words_made(letters: str) -> int:
+        readings = [f"{before}{letters}{after}".split(" ") for before, after in within]
+        known = language.spelling.known([word for words in readings for word in words])
+        return sum(known.issuperset(words) for words in readings)
+
+    best = max(_GLYPH_MEANINGS, key=words_made)
+    return best if 2 * words_made(best) > len(within) else ""
+
+
+def _breaks(text: str, pattern: re.Pattern[str]) -> Iterator[_Break]:
+    """Yield each match, with the letters on either side. The pattern's group is the gap."""
+    for found in pattern.finditer(text):
+        start, end = found.span()
+        before = _first_letters(text[max(0, start - _LONGEST_WORD) : start][::-1])[::-1]
+        yield _Break((start, end), before, found[1], _first_letters(text[end : end + _LONGEST_WORD]))
+
+
+def _first_letters(text: str) -> str:
+    found = _LETTERS.match(text)
+    return found[0] if found else ""
+
+
+def _filled(text: str, fillings: list[tuple[_Break, str | None]]) -> str:
+    parts, position = [], 0
+    for place, filling in fillings:
+        if filling is not None:
+            parts += [text[position : place.span[0]], filling]
+            position = place.span[1]
+    return "".join([*parts, text[position:]])

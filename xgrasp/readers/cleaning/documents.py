@@ -1,0 +1,31 @@
+"""Cleans a whole text, where the other lines are evidence for what to do with one."""
+
+import re
+
+from xgrasp.languages import Language
+from xgrasp.readers.cleaning.broken_words import mend_hyphens, mend_ligatures
+from xgrasp.readers.cleaning.lines import clean
+from xgrasp.readers.cleaning.pages import without_page_breaks
+
+_INLINE = "a|abbr|b|big|cite|code|em|font|i|mark|s|small|span|strong|sub|sup|tt|u"
+_BREAKING = "blockquote|br|center|dd|div|dl|dt|h|h[1-6]|hr|img|li|ol|p|pre|table|td|th|tr|ul"
+_ATTRIBUTES = r"(?: ++[\w-]++=[^<>\n]{0,1000}+)? ?/?"
+_INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}>", re.IGNORECASE)
+_BREAKING_TAG = re.compile(rf"</?(?:{_BREAKING}){_ATTRIBUTES}>", re.IGNORECASE)
+# A text may mention "the <b> element", or a mean <a>. Markup also closes tags, or breaks lines.
+_SIGN_OF_MARKUP = re.compile(
+    rf"<(?:/(?:{_INLINE}|{_BREAKING})>|br ?/?>|[ph]> (?-i:[A-Z\"]))", re.IGNORECASE
+)
+_SOFT_BREAK = re.compile(r"[\xad\ufffe][ \t\r]*+\n\s*+")
+
+
+def clean_document(text: str, language: Language) -> str:
+    """Return a text without markup, page furniture and broken words, its lines cleaned."""
+    if "\f" in text:
+        text = without_page_breaks(text)
+    if "<" in text and _SIGN_OF_MARKUP.search(text):
+        text = _BREAKING_TAG.sub("\n\n", _INLINE_TAG.sub("", text))
+    if "\xad" in text or "\ufffe" in text:
+        text = _SOFT_BREAK.sub("", text)
+    text = mend_ligatures(text, language)
+    return mend_hyphens("\n".join(map(clean, text.split("\n"))), language)
