@@ -9,6 +9,9 @@ from xgrasp.cli.common import config_option, encoding_option, notice, plain, say
 annotator_option = click.option(
     "--annotator", metavar="builtin|spacy:MODEL", help="Who tags English  [default: builtin]"
 )
+language_option = click.option(
+    "--lang", metavar="CODE", help="The text's language  [default: English]"
+)
 
 
 @click.command()
@@ -19,11 +22,12 @@ annotator_option = click.option(
     type=click.Choice(["text", "jsonl", "conllu"]),
     help="[default: found from the file]",
 )
+@language_option
 @annotator_option
 @encoding_option
 @config_option
 def annotate(file: str, **options: Any) -> None:
-    """Tag, lemmatize and chunk English text, as CoNLL-U.
+    """Tag, lemmatize and chunk text, as CoNLL-U.
 
     FILE is plain text, JSON Lines with `text`, or CoNLL-U whose tokens are kept;
     - is standard input.

@@ -4,17 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.annotate import annotator_option
+from xgrasp.cli.annotate import annotator_option, language_option
 from xgrasp.cli.common import config_option, emit, encoding_option, json_option, plain, say
 
 if TYPE_CHECKING:
-    from xgrasp.api.tagger_quality import TaggerScore
+    from xgrasp.evaluate.tagger import TaggerScore
 
 _CONFUSIONS_SHOWN = 5
 
 
 @click.command()
 @click.argument("gold")
+@language_option
 @annotator_option
 @encoding_option
 @config_option
@@ -24,7 +25,7 @@ def tagger(gold: str, as_json: bool, **options: Any) -> None:
 
     GOLD is CoNLL-U, with Penn tags in XPOS.
     """
-    from xgrasp.api.tagger_quality import evaluate_tagger
+    from xgrasp.api.annotation import evaluate_tagger
 
     emit(evaluate_tagger(gold, **options), _show, as_json)
 

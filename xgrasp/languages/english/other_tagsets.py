@@ -1,7 +1,10 @@
 """Other tagsets as Penn tags."""
 
-from collections import Counter
-from collections.abc import Iterable
+import re
+from functools import lru_cache
+
+from xgrasp.languages.generic import other_tagsets
+from xgrasp.languages.generic.other_tagsets import UNIVERSAL
 
 
 def _table(listing: str) -> dict[str, str]:
@@ -37,9 +40,38 @@ _UNIVERSAL = _table("""
     JJ=ADJ IN=ADP|SCONJ RB=ADV VB=VERB|AUX CC=CCONJ|CONJ DT=DET UH=INTJ NN=NOUN CD=NUM RP=PART
     PRP=PRON NNP=PROPN NFP=PUNCT SYM FW=X
 """)
-TAGSETS = {"penn": _PENN, "claws5": _CLAWS5, "claws7": _CLAWS7, "universal": _UNIVERSAL}
-KNOWN_SHARE = 0.75
-"""How much of a column a tagset must know to be taken as the column's."""
+_BROWN = _table("""
+    PDT=abl|abn|abx JJ=ap|jj|jjs|od DT=at|dt|dti|dts|dtx VB=be|do|hv|vb VBD=bed|bedz|dod|hvd|vbd
+    VBG=beg|hvg|vbg VBP=bem|ber VBN=ben|hvn|vbn VBZ=bez|doz|hvz|vbz CC=cc CD=cd IN=cs|in EX=ex FW=fw
+    JJR=jjr JJS=jjt MD=md NN=nn|nr|pn NNS=nns|nrs NNP=np NNPS=nps PRP$=pp$ POS=$
+    PRP=pp$$|ppl|ppls|ppo|pps|ppss RB=ql|qlp|rb|rn|* RBR=rbr RBS=rbt RP=rp TO=to UH=uh WDT=wdt
+    WP$=wp$ WP=wpo|wps WRB=wql|wrb NFP=.|,|:|(|)|--|' `` ''
+""")
+TAGSETS = {
+    "penn": _PENN,
+    "claws7": _CLAWS7,
+    "coca": _CLAWS7,
+    "claws5": _CLAWS5,
+    "brown": _BROWN,
+    UNIVERSAL: _UNIVERSAL,
+}
+
+# COCA writes CLAWS7 in small letters, where only a whole tag can be told from a word. Two digits
+# mark a part of a phrase, `@` and `%` a tag that is rare for the word, and `_` a second choice.
+_COCA_TAG = re.compile(
+    r"""(appge|at1?|bcl|ccb?|cs[antw]?|da[12rt]?|db2?|dd[12]?|ddq(?:ge|v)?|ex|f[ouw]|ge|i[fiow]
+    |jj[rt]?|jk|mc(?:1|2|ge|mc)?|m[df]|nd1|nn[12ab]?|nn[lotu][12]?|np[dm]?[12]?|pn1?|pnq[osv]|pnx1
+    |ppge|pph1|pp[hi][os][12]|ppx[12]|ppy|r[alt]|rex|r[gr](?:q|qv|r|t)?|rpk?|to|uh|vb[0gimnrz]
+    |vbd[rz]|v[dhv][0dginz]|vmk?|vv[gn]k|xx|y|zz[12]|[-.,:;!?()"])(?:\d\d)?[@%]?(?:_.+)?""",
+    re.VERBOSE,
+)
+# Brown marks titles and headlines after a hyphen, and gives a contraction the tags of both parts.
+_BROWN_MARKS = re.compile(r"(?<=.)(?:-(?:tl|hl|nc))+$|(?<=^fw)-.*|(?<=\w)[+*].*")
+_BROWN_CONTRACTIONS = (
+    (r"(?i)(n't|not){0}(\w+)\*\S*", r"{0}\2 \1{0}*"),
+    (r"(?i)('[a-z]+){0}(\w+)\+(\S+)", r"{0}\2 \1{0}\3"),
+    (r"(?i)('s?){0}(\w+)\$\S*", r"{0}\2 \1{0}$"),
+)
 
 _PUNCTUATION = _table("""
     .=.|!|? , :=:|;|--|—|–|...|… HYPH=- -LRB-=(|[|{ -RRB-=)|]|} ``=“|‘|``|` ''=”|’|''|'|"
@@ -62,35 +94,45 @@ _AUXILIARIES = _table("""
 """)
 
 
-def find_tagset(tags: Iterable[str]) -> tuple[str, float]:
-    """Return the tagset that knows most of the tags, and the share that it knows."""
-    counts = Counter(tags)
-    known = {
-        name: sum(count for tag, count in counts.items() if _looked_up(tag, name))
-        for name in TAGSETS
-    }
-    # Its prefixes let CLAWS7 claim a little of any tagset.
-    best = max(known, key=lambda name: known[name] * (0.95 if name == "claws7" else 1))
-    return best, known[best] / max(1, counts.total())
+class OtherTagsets(other_tagsets.OtherTagsets):
+    """Turns the tags of TreeTagger, CLAWS, COCA, Brown and Universal Dependencies into Penn's."""
+
+    names = tuple(TAGSETS)
+
+    def convert(self, tag: str, tagset: str, form: str, lemma: str = "", features: str = "") -> str:
+        """Return a word's Penn tag, or "" if the tagset does not have its tag."""
+        penn = _looked_up(tag, tagset)
+        if tagset == "penn":
+            return penn
+        if tagset == UNIVERSAL:
+            return _inflected(penn, form.lower(), lemma.lower(), features)
+        if penn == "NFP":
+            return _PUNCTUATION.get(form, penn)
+        return "WP$" if form.lower() == "whose" else penn
+
+    def split_contractions(self, tagged: str, tagset: str, separator: str) -> str:
+        """Cut Brown's `didn't/dod*` as `did/dod n't/*`, and likewise "he's" and "Tom's"."""
+        for pattern, parts in _BROWN_CONTRACTIONS if tagset == "brown" else ():
+            tagged = re.sub(pattern.format(re.escape(separator)), parts.format(separator), tagged)
+        return tagged
+
+    def _fit(self, tag: str, tagset: str) -> float:
+        # Its prefixes let CLAWS7 claim a little of any tagset.
+        return bool(_looked_up(tag, tagset)) * (0.95 if tagset == "claws7" else 1)
 
 
-def penn_tag(tag: str, tagset: str, form: str, lemma: str = "", features: str = "") -> str:
-    """Return a word's Penn tag, or "" if the tagset does not have its tag."""
-    if tagset == "penn":
-        return _PENN.get(tag, "")
-    penn = _looked_up(tag, tagset)
-    if tagset == "universal":
-        return _inflected(penn, form.lower(), lemma.lower(), features)
-    if penn == "NFP":
-        return _PUNCTUATION.get(form, penn)
-    return "WP$" if form.lower() == "whose" else penn
-
-
+@lru_cache(1 << 12)
 def _looked_up(tag: str, tagset: str) -> str:
     table = TAGSETS[tagset]
+    if tagset == "penn":
+        return table.get(tag.partition("|")[0], "")
     if tagset == "claws5":
         # Of two tags joined by a hyphen, the first is the likelier.
         return table.get(tag.partition("-")[0], "")
+    if tagset == "brown":
+        return table.get(_BROWN_MARKS.sub("", tag.lower()), "")
+    if tagset == "coca":
+        return _looked_up(found[1].upper(), "claws7") if (found := _COCA_TAG.fullmatch(tag)) else ""
     if tagset == "claws7" and _may_be_refined(tag):
         return next((table[tag[:end]] for end in range(4, 0, -1) if tag[:end] in table), "")
     return table.get(tag, "")

@@ -46,13 +46,19 @@ def mend_hyphens(text: str, language: Language) -> str:
     if not language.is_spaced or not (breaks := list(_breaks(text, _HYPHEN))):
         return text
     known = language.spelling.known(
-        [word for each in breaks for word in (each.before, each.after, each.joined, each.hyphenated)]
+        [
+            word
+            for each in breaks
+            for word in (each.before, each.after, each.joined, each.hyphenated)
+        ]
     )
     used = _spellings(text) if any(each.gap == "\n" for each in breaks) else Counter[str]()
     return _filled(text, [(each, _hyphen_at(each, used, known, language)) for each in breaks])
 
 
-def _hyphen_at(place: _Break, used: Counter[str], known: set[str], language: Language) -> str | None:
+def _hyphen_at(
+    place: _Break, used: Counter[str], known: set[str], language: Language
+) -> str | None:
     """Return what to put between the halves of a word, or None if they are two words."""
     is_compound = place.before in known and place.after in known
     if place.gap != "\n":
@@ -118,7 +124,9 @@ def _breaks(text: str, pattern: re.Pattern[str]) -> Iterator[_Break]:
     for found in pattern.finditer(text):
         start, end = found.span()
         before = _first_letters(text[max(0, start - _LONGEST_WORD) : start][::-1])[::-1]
-        yield _Break((start, end), before, found[1], _first_letters(text[end : end + _LONGEST_WORD]))
+        yield _Break(
+            (start, end), before, found[1], _first_letters(text[end : end + _LONGEST_WORD])
+        )
 
 
 def _first_letters(text: str) -> str:

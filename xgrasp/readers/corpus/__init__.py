@@ -1,1 +1,1 @@
-"""Text in one language as a stream of documents."""
+"""A corpus's files as documents. `formats.py` chooses the format, and each has a module here."""

@@ -4,7 +4,6 @@ import mimetypes
 import re
 
 from xgrasp.errors import DataError
-from xgrasp.readers.corpus.records import NotACorpusError
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.opening import InputFile
 
@@ -21,7 +20,7 @@ _MEDIA = ("image/", "audio/", "video/", "font/")
 _MEMOQ_SKELETON = "skeleton.xml"
 
 
-class UnsuitableError(NotACorpusError):
+class UnsuitableError(DataError):
     """A file or sheet holds nothing that the command reads. One beside others is passed over."""
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from xgrasp.budget import costs
 from xgrasp.readers.corpus.blocks import ANNOTATED_FORMATS, Block
 
 _MOST_BYTES = 5 << 20
 # Parsing annotated text costs mostly for each distinct line, so larger shards cost less.
 _MOST_ANNOTATED_BYTES = 64 << 20
-_MEMORY_A_RAW_BYTE, _MEMORY_AN_ANNOTATED_BYTE = 32, 4
 _MARGIN = 5
 """Short sentences of rare words take up to so many times the usual memory."""
 
@@ -33,7 +33,7 @@ class Batch:
     @property
     def memory(self) -> int:
         """The bytes that annotating it is likely to take."""
-        return sum(self.sizes) * _memory_a_byte(self.blocks[0])
+        return _cost(self.blocks[0]).of(sum(self.sizes))
 
     def __iter__(self) -> Iterator[Block]:
         with self.path.open("rb") as file:
@@ -45,8 +45,8 @@ def batches(blocks: Iterable[Block], scratch: Path, room: int) -> Iterator[Batch
     """Yield batches whose files are in `scratch`, each of which fits in `room` or is one block."""
     batch, size, count = Batch(scratch / "0.input"), 0, 1
     for block in blocks:
-        most = _MOST_ANNOTATED_BYTES if block.format in ANNOTATED_FORMATS else _MOST_BYTES
-        most = min(most, room // (_MARGIN * _memory_a_byte(block)))
+        most = _MOST_ANNOTATED_BYTES if _is_sparse(block) else _MOST_BYTES
+        most = min(most, _cost(block).fitting(room // _MARGIN))
         if batch.blocks and (size + len(block.data) > most or _way(block) != _way(batch.blocks[0])):
             yield batch
             batch, size, count = Batch(scratch / f"{count}.input"), 0, count + 1
@@ -56,9 +56,15 @@ def batches(blocks: Iterable[Block], scratch: Path, room: int) -> Iterator[Batch
         yield batch
 
 
-def _memory_a_byte(block: Block) -> int:
-    return _MEMORY_AN_ANNOTATED_BYTE if block.format in ANNOTATED_FORMATS else _MEMORY_A_RAW_BYTE
+def _is_sparse(block: Block) -> bool:
+    """Say whether most of a block's bytes are annotation, not text."""
+    return block.format in ANNOTATED_FORMATS and block.format != "tagged"
+
+
+def _cost(block: Block) -> costs.Cost:
+    return costs.ANNOTATED_CORPUS_BYTES if _is_sparse(block) else costs.RAW_CORPUS_BYTES
 
 
 def _way(block: Block) -> object:
+    """Return what blocks must share to be parsed together."""
     return block.layout or block.format in ANNOTATED_FORMATS

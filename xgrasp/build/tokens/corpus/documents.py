@@ -1,100 +1,98 @@
 """Decides a corpus's documents, which hit counts and PMI-IR count."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from alignment.arrays.ragged import Array, Ragged
-from xgrasp.store.strings import pack_strings
-from xgrasp.store.tokens import TokenStore
-from xgrasp.store.writing import ArrayWriter, RaggedWriter
+from xgrasp.readers.corpus.documents import Start, Starts
+from xgrasp.store.left_out import LeftOut
 
 LONGEST_WHOLE_FILE = 10_000
 """The most sentences in a file that marks no documents and is still taken as one."""
 PASSAGE_SENTENCES = 50
 
-_DOCUMENTS_AT_ONCE = 100_000
+
+class Document(NamedTuple):
+    """A run of a corpus's sentences, and where it came from."""
+
+    sentences: int
+    name: str
+    input: str
+    line: int = 0
+    record: int = 0
+    """Its number in the file, if it has no line."""
+    fields: Mapping[str, str] = {}
 
 
-class DocumentStart(NamedTuple):
-    """The start of a file, or of a document that the file marks."""
+@dataclass
+class _File:
+    """What is known of the file that is being read."""
 
-    sentence: int
-    file: str
-    name: str | None = None
-    """None for the file itself; empty for a marked document that has no name."""
+    name: str
+    has_starts: bool = False
+    outer: Start = field(default_factory=Start)
+    """The element that encloses the present one, as `<doc>` may enclose `<text>`."""
 
 
-class DocumentList:
-    """Writes a store's documents, from their starts in one shard after another."""
+class DocumentFinder:
+    """Turns the starts in one shard after another into documents. It never looks across files."""
 
-    def __init__(self, offsets: ArrayWriter, names: RaggedWriter) -> None:
-        self._offsets, self._names = offsets, names
-        self._open: DocumentStart | None = None
-        self._sentences = self._written_sentences = 0
-        self._unnamed = Counter[str]()
-        offsets.append(np.array([0]))
+    def __init__(self, inputs: Sequence[str]) -> None:
+        self._files = map(_File, inputs)
+        self._file: _File | None = None
+        self._open: Start | None = None
+        self._open_since = self._sentences = 0
 
-    def add_stored(self, store: TokenStore) -> None:
-        """Begin with the documents of an existing corpus."""
-        for first in range(0, store.document_count, _DOCUMENTS_AT_ONCE):
-            stop = first + _DOCUMENTS_AT_ONCE
-            lengths = np.diff(store.document_offsets[first : stop + 1])
-            self._write(lengths, store.document_names.rows.slice(first, stop))
-            store.folder.release()
-
-    def add(self, starts: Iterable[DocumentStart], sentence_count: int) -> None:
-        """Add a shard, whose first sentences may continue the last document."""
-        ended: list[tuple[int, str]] = []
-        for start in starts:
-            ended += self._close(start._replace(sentence=start.sentence + self._sentences))
-        self._keep(ended)
+    def add(self, starts: Starts, sentence_count: int) -> Iterator[Document | LeftOut]:
+        """Yield what ends in a shard, whose first sentences may continue the open document."""
+        for sentence, start in starts:
+            if start and start.fault:
+                assert self._file
+                self._file.has_starts = True
+                yield LeftOut(self._file.name, start.line or start.record, start.fault)
+                continue
+            yield from self._close(self._sentences + sentence, start)
+            if start is None:
+                self._file = next(self._files)
         self._sentences += sentence_count
 
-    def finish(self) -> None:
-        """End the last document."""
-        self._keep(list(self._close(DocumentStart(self._sentences, ""))))
+    def finish(self) -> Iterator[Document | LeftOut]:
+        """Yield what the last shard left open."""
+        return self._close(self._sentences, None)
 
-    def _close(self, following: DocumentStart) -> Iterator[tuple[int, str]]:
-        """Yield the length and name of the open document, or of each of its passages."""
-        start, self._open = self._open, following
-        if start is None:
+    def _close(self, end: int, following: Start | None) -> Iterator[Document | LeftOut]:
+        file, start, length = self._file, self._open, end - self._open_since
+        self._open, self._open_since = following, end
+        if file is None:
             return
-        length = following.sentence - start.sentence
-        if not length:
-            # In <doc id="a"><text>, the outer element names the inner one.
-            if start.name and following.name == "":
-                self._open = following._replace(name=start.name)
-        elif start.name is None and length > LONGEST_WHOLE_FILE:
-            for number, first in enumerate(range(0, length, PASSAGE_SENTENCES), 1):
-                yield min(PASSAGE_SENTENCES, length - first), f"{start.file}, passage {number}"
-        elif start.name == "":
-            self._unnamed[start.file] += 1
-            yield length, f"{start.file}, document {self._unnamed[start.file]}"
+        file.has_starts |= following is not None
+        if start is None:
+            yield from _unmarked(file, length)
+        elif length:
+            yield _marked(file, start, length)
+        elif following and following.element not in (start.element, file.outer.element):
+            file.outer = start
         else:
-            yield length, start.name or start.file
-
-    def _keep(self, documents: Sequence[tuple[int, str]]) -> None:
-        lengths = np.array([length for length, _ in documents], np.int64)
-        self._write(lengths, pack_strings(name for _, name in documents))
-
-    def _write(self, lengths: Array, names: Ragged) -> None:
-        self._offsets.append(self._written_sentences + np.cumsum(lengths))
-        self._written_sentences += int(lengths.sum())
-        self._names.append(names)
+            yield LeftOut(file.name, start.line or start.record, "empty")
+        if following and following.element == file.outer.element:
+            file.outer = Start()
 
 
-@contextmanager
-def writing_documents(folder: Path) -> Iterator[DocumentList]:
-    """Yield the list that writes the documents of the store in `folder`."""
-    with (
-        ArrayWriter(folder, "document_offsets", np.int64) as offsets,
-        RaggedWriter(folder, "document_names", np.uint8) as names,
-    ):
-        documents = DocumentList(offsets, names)
-        yield documents
-        documents.finish()
+def _unmarked(file: _File, length: int) -> Iterator[Document | LeftOut]:
+    """Yield the text that stands before a file's first start, which may be all of it."""
+    if length > LONGEST_WHOLE_FILE:
+        for number, first in enumerate(range(0, length, PASSAGE_SENTENCES), 1):
+            sentences = min(PASSAGE_SENTENCES, length - first)
+            name = f"{file.name}, passage {number}"
+            yield Document(sentences, name, file.name, record=number)
+    elif length:
+        yield Document(length, file.name, file.name, line=1)
+    elif not file.has_starts:
+        yield LeftOut(file.name, 0, "empty")
+
+
+def _marked(file: _File, start: Start, length: int) -> Document:
+    place = f":{start.line}" if start.line else f", record {start.record}"
+    name = start.name or file.outer.name or file.name + place
+    fields = {**file.outer.fields, **start.fields} if file.outer.fields else start.fields
+    return Document(length, name, file.name, start.line, start.record, fields)

@@ -1,13 +1,14 @@
 """How well the annotator agrees with a gold file."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from xgrasp.api.annotation import annotate_again, input_blocks, text_settings
 from xgrasp.errors import DataError
-from xgrasp.languages.english.tagset import PUNCTUATION, TAGS
-from xgrasp.readers.corpus.blocks import CorpusOptions
+from xgrasp.export.conllu import annotate_again
+from xgrasp.languages import Language
+from xgrasp.readers.corpus.conllu import Sentence
+from xgrasp.settings import TextSettings
 
 TagPairs = Counter[tuple[str, str]]
 """How often each gold tag was given each tag."""
@@ -41,30 +42,31 @@ class TaggerScore:
     settings: dict[str, str]
 
 
-def evaluate_tagger(
-    gold: str | Path,
-    *,
-    config: str | Path | None = None,
-    annotator: str | None = None,
-    encoding: str | None = None,
+def score_tagger(
+    gold: Iterable[Sequence[Sentence]], name: str, language: Language, settings: TextSettings
 ) -> TaggerScore:
-    """Annotate the tokens of a CoNLL-U file, and compare with its XPOS and LEMMA."""
-    settings = text_settings(config, annotator)
-    sentences = 0
+    """Annotate the tokens of some batches of sentences, and compare with their XPOS and LEMMA."""
+    sentences, marks = 0, language.tagset.tags("punctuation")
     words: TagPairs = Counter()
     punctuation: TagPairs = Counter()
     lemmas: Counter[bool] = Counter()
-    for block in input_blocks(gold, CorpusOptions("conllu", encoding)):
-        for old, new in annotate_again(block, settings):
+    for batch in gold:
+        for old, new in zip(batch, annotate_again(batch, language, settings), strict=True):
             sentences += 1
             for right, given in zip(old.words, new.words, strict=True):
-                is_word = right.upos != "PUNCT" and right.xpos not in PUNCTUATION
+                is_word = right.upos != "PUNCT" and right.xpos not in marks
                 if right.xpos != "_":
                     (words if is_word else punctuation)[right.xpos, given.xpos] += 1
                 if is_word and right.lemma != "_":
                     lemmas[right.lemma.lower() == given.lemma.lower()] += 1
-    if not any(right in TAGS for right, _ in words):
-        raise DataError(f"{gold} has no words with Penn tags in XPOS, the fifth column of CoNLL-U")
+    if not any(right in language.tagset.ids for right, _ in words):
+        raise DataError(
+            "no-gold-tags",
+            "{file} has no words with xgrasp's tags for `{language}` in XPOS, the fifth column of "
+            "CoNLL-U",
+            file=name,
+            language=language.code,
+        )
     tokens = words + punctuation
     confusions = [Confusion(*tags, count) for tags, count in words.most_common()]
     return TaggerScore(
