@@ -8,7 +8,7 @@ from xgrasp.errors import DataError
 from xgrasp.evaluate.tagger import TaggerScore, score_tagger
 from xgrasp.export.conllu import annotate_again, annotate_texts
 from xgrasp.languages import Language, get_language
-from xgrasp.readers.cleaning.documents import clean_document
+from xgrasp.readers.cleaning.documents import sentences_of
 from xgrasp.readers.corpus.blocks import ANNOTATED_FORMATS, Block, CorpusOptions
 from xgrasp.readers.corpus.conllu import Sentence, conllu_sentences
 from xgrasp.readers.corpus.documents import FAULTS
@@ -33,7 +33,7 @@ def annotate(
     [('she', 'PRP'), ('play', 'VBD'), ('a', 'DT'), ('role', 'NN'), ('.', '.')]
     """
     language, settings = get_language(lang or DEFAULT_LANGUAGE), _settings(config, annotator)
-    return list(annotate_texts(_sentences(text, language, settings), language, settings))
+    return list(annotate_texts(sentences_of(text, language, settings), language, settings))
 
 
 def annotate_file(
@@ -54,7 +54,7 @@ def annotate_file(
         if block.format == "conllu":
             yield from annotate_again(conllu_sentences(block), language, settings)
             continue
-        texts = [each for text in _texts(block) for each in _sentences(text, language, settings)]
+        texts = [each for text in _texts(block) for each in sentences_of(text, language, settings)]
         for sentence in annotate_texts(texts, language, settings):
             number += 1
             sentence.comments.insert(0, f"# sent_id = {number}")
@@ -108,9 +108,3 @@ def _texts(block: Block) -> Iterator[str]:
                 cause=FAULTS[start.fault].partition(" (")[0],
             )
         yield text
-
-
-def _sentences(text: str, language: Language, settings: TextSettings) -> list[str]:
-    if settings.tokens == "raw":
-        return language.sentences.split(clean_document(text, language))
-    return [line.strip() for line in text.split("\n")]

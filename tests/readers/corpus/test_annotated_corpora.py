@@ -4,7 +4,8 @@ import pytest
 from corpus_building import indexed
 
 from xgrasp.errors import DataError, UsageError
-from xgrasp.languages.english.other_tagsets import TAGSETS, penn_tag
+from xgrasp.languages import get_language
+from xgrasp.languages.english.other_tagsets import TAGSETS
 from xgrasp.languages.english.tagset import TAGS
 from xgrasp.readers.corpus.conllu import parse_conllu
 
@@ -43,7 +44,7 @@ hw="of">of </w></mw><hi><w c5="NP0" hw="r&amp;d">R&amp;D</w></hi><c c5="PUN">.</
 
 def test_conllu_keeps_its_annotation_text_and_documents(write):
     corpus = indexed(write("a", *CONLLU))
-    assert corpus.documents == [("first", ["I  won't tea."]), ("a, document 1", ["Tom's roles!"])]
+    assert corpus.documents == [("first", ["I  won't tea."]), ("a:11", ["Tom's roles!"])]
     assert corpus.annotation(0) == "I/i/PRP will/will/MD not/not/RB tea/coffee/VB ././."
     assert corpus.annotation(1) == "Tom/tom/NNP 's/'s/POS roles/role/NNS !/!/."
     assert corpus.written(1) == ["Tom", "'s", "roles", "!"]
@@ -78,7 +79,7 @@ def test_indented_conllu_loses_no_word(write, indent):
 
 def test_conllu_without_blank_lines_keeps_its_sentences_and_documents(write):
     corpus = indexed(write("a.conllu", *filter(None, CONLLU)))
-    assert corpus.arrays == indexed(write("a.conllu", *CONLLU)).arrays
+    assert corpus.documents == [("first", ["I  won't tea."]), ("a.conllu:10", ["Tom's roles!"])]
 
 
 @pytest.mark.parametrize(
@@ -268,9 +269,10 @@ def test_blocks_and_shards_do_not_change_the_store(write, tiny_blocks, lines):
 
 
 def test_every_mapped_tag_is_a_penn_tag():
+    convert = get_language("en").other_tagsets.convert
     forms = ("tea", "whose", ".", "to", "bigger", "biggest", "going")
-    for name, table in TAGSETS.items():
-        assert {penn_tag(tag, name, form, "go") for tag in table for form in forms} <= set(TAGS[1:])
+    for name, table in (TAGSETS | {"coca": ["nn1", "y", "vvd_vvn@"]}).items():
+        assert {convert(tag, name, form, "go") for tag in table for form in forms} <= set(TAGS[1:])
 
 
 @pytest.mark.parametrize(

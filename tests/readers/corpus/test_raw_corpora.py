@@ -156,8 +156,8 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     book = {"mimetype": "application/epub+zip", "META-INF/container.xml": "", "a.css": "p {}"}
     (tmp_path / "texts/a.epub").write_bytes(zipped(book))
     corpus = indexed(tmp_path / "texts")
-    assert corpus.documents == [("texts/a.txt", [TEA]), ("texts/b/role.txt", [ROLE]), ("c", [TEA])]
-    assert corpus.stage.facts["skipped"] == {"not_text": 5}
+    assert corpus.documents == [("a.txt", [TEA]), ("b/role.txt", [ROLE]), ("c", [TEA])]
+    assert corpus.stage.facts["skipped"] == {"not_text": 5, "empty": 1}
 
 
 @pytest.mark.parametrize(
@@ -167,8 +167,11 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
         (b" \n\n", "is empty"),
         (b"%PDF-1.4 text", "PDF document; save it as text"),
         (b"<?xml version='1.0'?><a>Tea.</a>", "XML or HTML"),
-        ("他在电影中扮演重要角色。\n".encode() * 20, "not English"),
-        ("Das ist nicht der Tee, den ich für sie gekauft habe.\n".encode(), "not English"),
+        ("他在电影中扮演重要角色。\n".encode() * 20, "not in the language `en`"),
+        (
+            "Das ist nicht der Tee, den ich für sie gekauft habe.\n".encode(),
+            "not in the language `en`",
+        ),
         ("我 喝 茶 。 ||| i drink tea .\n".encode(), "`align` parallel text"),
         (b'[{"text": "Tea."}, {"text": ', "not JSON"),
         (b'{"a":' * 100_000, "nested past the limit"),

@@ -6,6 +6,7 @@ from xgrasp.languages import Language
 from xgrasp.readers.cleaning.broken_words import mend_hyphens, mend_ligatures
 from xgrasp.readers.cleaning.lines import clean
 from xgrasp.readers.cleaning.pages import without_page_breaks
+from xgrasp.settings import TextSettings
 
 _INLINE = "a|abbr|b|big|cite|code|em|font|i|mark|s|small|span|strong|sub|sup|tt|u"
 _BREAKING = "blockquote|br|center|dd|div|dl|dt|h|h[1-6]|hr|img|li|ol|p|pre|table|td|th|tr|ul"
@@ -17,6 +18,13 @@ _SIGN_OF_MARKUP = re.compile(
     rf"<(?:/(?:{_INLINE}|{_BREAKING})>|br ?/?>|[ph]> (?-i:[A-Z\"]))", re.IGNORECASE
 )
 _SOFT_BREAK = re.compile(r"[\xad\ufffe][ \t\r]*+\n\s*+")
+
+
+def sentences_of(text: str, language: Language, settings: TextSettings) -> list[str]:
+    """Return a document's sentences. Text that is cut into tokens has one a line, left as it is."""
+    if settings.tokens == "raw":
+        return language.sentences.split(clean_document(text, language))
+    return [line.strip() for line in text.split("\n")]
 
 
 def clean_document(text: str, language: Language) -> str:

@@ -1,7 +1,7 @@
 """Documents in JSON and JSON Lines."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import ijson
@@ -69,47 +69,69 @@ def _items(
     file: InputFile, text_keys: tuple[str, ...]
 ) -> Iterator[tuple[dict[str, Any], str | None, str]]:
     """Yield each item's other members, and its text or else why it has none."""
+    # Items that lack a text are faults only in an array or mapping where others have one.
+    lacking, has_text = 0, False
+    for item in _values(file, text_keys):
+        if item is None:
+            yield from repeat(({}, None, "no_text" if has_text else "other_data"), lacking)
+            lacking, has_text = 0, False
+        elif found := list(_texts_in(item[1], text_keys)):
+            yield from repeat(({}, None, "no_text"), lacking)
+            yield from ((item[0] | members, text, "no_text") for members, text in found)
+            lacking, has_text = 0, True
+        else:
+            lacking += 1
+    yield from repeat(({}, None, "no_text"), lacking)
+
+
+def _values(
+    file: InputFile, text_keys: tuple[str, ...]
+) -> Iterator[tuple[dict[str, Any], Any] | None]:
+    """Yield each value that may be a record, after the fields that its place gives it.
+
+    None is the end of an array or mapping within the document.
+    """
     depth = _depth_of_records(file, text_keys)
     stream = JsonStream(file)
     events = _events(stream)
-    keys: dict[int, str] = {}
-    """The current key of each object that is around the event, by the depth of its members."""
-    # Items that lack a text are faults only in an array or mapping where others have one.
-    lacking, has_text = 0, False
+    keys: dict[int, str] = {}  # That of each object around the event, by the depth of its members
     for level, kind, value in events:
+        key = keys.get(level)
         if kind == "map_key":
             keys[level] = value
         elif kind in _CLOSING:
             keys.pop(level + 1, None)
-            fault = "no_text" if has_text or not level else "other_data"
-            yield from (({}, None, fault) for _ in range(lacking))
-            lacking, has_text = 0, False
-        elif level == depth or kind not in _OPENING:
-            if kind in _OPENING:
-                value = _value((level, kind, value), events)
-            elif level in keys and keys[level].lower() not in text_keys:
-                continue  # A note on the whole file, such as its version
-            # The keys that lead to a record are its id, and the part of the file that it is in.
-            around = {"part": ".".join(key for at, key in keys.items() if at < level)}
-            around |= {"id": keys[level]} if level in keys and kind in _OPENING else {}
-            found = list(_texts_in(value, text_keys))
-            if found or not depth:
-                yield from (({}, None, "no_text") for _ in range(lacking + (not found)))
-                yield from ((around | members, text, "no_text") for members, text in found)
-            lacking, has_text = 0 if found or not depth else lacking + 1, has_text or bool(found)
+            yield from [None] * bool(level)
+        elif kind == "start_map" and depth is not None and level >= depth:
+            yield _place(keys, level), _value((level, kind, value), events)
+        elif kind not in _OPENING and key is None:
+            # Beside records, a list of strings is one of labels or the like.
+            yield _place(keys, level), value if depth is None else None
+        elif kind not in _OPENING and key is not None and key.lower() in text_keys:
+            yield {}, value
         stream.let_go()
 
 
-def _depth_of_records(file: InputFile, text_keys: tuple[str, ...]) -> int:
-    """Return the depth of the outermost objects that have the best key for a text."""
-    stream, found = JsonStream(file), []
+def _place(keys: dict[int, str], level: int) -> dict[str, Any]:
+    """Return the keys that lead to a record: its id, and the part of the file that it is in."""
+    return {"part": ".".join(key for at, key in keys.items() if at < level), "id": keys.get(level)}
+
+
+def _depth_of_records(file: InputFile, text_keys: tuple[str, ...]) -> int | None:
+    """Return the depth of the outermost objects that have the best key for a text.
+
+    It is None if the document has nothing but arrays of strings.
+    """
+    stream, found, previous, has_members = JsonStream(file), [], "", False
     for number, (level, kind, key) in enumerate(_events(stream)):
         stream.let_go()
         if kind == "map_key" and key.strip().lower() in text_keys:
             found.append((text_keys.index(key.strip().lower()), level - 1))
         if found and number > _EVENTS_TO_FIND_RECORDS:
             break
-    return min(found)[1] if found else int(file.preview.lstrip().startswith("["))
+        has_members |= previous == "map_key" and kind not in _OPENING
+        previous = kind
+    return min(found)[1] if found else 0 if has_members else None
 
 
 def _events(stream: JsonStream) -> Iterator[Event]:

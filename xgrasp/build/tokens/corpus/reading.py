@@ -56,7 +56,7 @@ class CorpusReader:
     def shards(
         self, files: Sequence[InputFile], scratch: Path, named: Container[InputFile]
     ) -> Iterator[CorpusShard]:
-        """Yield the files' shards in order. A file that is no corpus is an error only if `named`."""
+        """Yield the shards in order. A file that is no corpus is an error only if `named`."""
         finder = DocumentFinder([file.input_name for file in files])
         work = batches(self._blocks(files, named), scratch, self._build.room_per_job)
         shard = None

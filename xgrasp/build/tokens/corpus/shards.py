@@ -9,7 +9,7 @@ from xgrasp.build.tokens.corpus.batches import Batch
 from xgrasp.build.tokens.token_store import save_shard
 from xgrasp.languages import Language
 from xgrasp.languages.tokens import Tokens
-from xgrasp.readers.cleaning.documents import clean_document
+from xgrasp.readers.cleaning.documents import sentences_of
 from xgrasp.readers.corpus.blocks import ANNOTATED_FORMATS
 from xgrasp.readers.corpus.documents import Starts
 from xgrasp.readers.corpus.formats import annotated_tokens, raw_texts
@@ -38,7 +38,7 @@ def write_shard(
         tokens, starts = annotated_tokens(batch, first.layout, language)
         tokens = _completed(tokens, language)
     else:
-        sentences, starts = _raw_sentences(batch, columns, language)
+        sentences, starts = _raw_sentences(batch, columns, language, settings)
         tokens = language.analysis.analyze(sentences, settings)
     has_tokens = tokens.sentences.lengths > 0
     save_shard(folder, tokens if has_tokens.all() else _only(tokens, has_tokens))
@@ -55,7 +55,7 @@ def write_shard(
 
 
 def _raw_sentences(
-    batch: Batch, columns: str | None, language: Language
+    batch: Batch, columns: str | None, language: Language, settings: TextSettings
 ) -> tuple[list[str], Starts]:
     sentences: list[str] = []
     starts: Starts = []
@@ -64,7 +64,7 @@ def _raw_sentences(
         for start, text in raw_texts(block, columns):
             if start:
                 starts.append((len(sentences), start))
-            sentences += language.sentences.split(clean_document(text, language))
+            sentences += sentences_of(text, language, settings)
     return sentences, starts
 
 
