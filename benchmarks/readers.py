@@ -31,7 +31,7 @@ def bare_loop(path: Path) -> Iterator[object]:
 
 def read(path: Path) -> Iterator[object]:
     """Read a file as a build does."""
-    yield from read_pairs(path, path.name, ReadOptions(), lambda _: None)
+    yield from read_pairs(path, path.name, ReadOptions("zh", "en"), lambda _: None)
 
 
 def screen(pairs: Pairs) -> Iterator[object]:
@@ -55,7 +55,7 @@ def cpu_seconds(work: Iterable[object]) -> float:
 
 def main(bitext: Path, count: int) -> None:
     """Print each reader's CPU seconds for a million pairs, and its ratio to the bare loop."""
-    found = islice(read_pairs(bitext, bitext.name, ReadOptions(), print), count)
+    found = islice(read_pairs(bitext, bitext.name, ReadOptions("zh", "en"), print), count)
     pairs = [(clean(pair.source), clean(pair.target)) for pair in found]
     with tempfile.TemporaryDirectory() as folder:
         paths = write_bitexts(pairs, Path(folder))

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 from xgrasp.readers.bitext.inputs import read_pairs
-from xgrasp.readers.bitext.pairs import ReadOptions, Untranslated
+from xgrasp.readers.bitext.pairs import ReadOptions
 
 PAIRS = [
     ("我喜歡喝茶。", "I like to drink tea."),
@@ -18,8 +18,10 @@ TSV = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 def read(path, notices=None, **options):
     """Return a file's (source, target) pairs, without untranslated entries."""
     notice = [].append if notices is None else notices.append
-    pairs = read_pairs(path, path.name, ReadOptions(**options), notice)
-    return [(pair.source, pair.target) for pair in pairs if not isinstance(pair, Untranslated)]
+    pairs = read_pairs(
+        path, path.name, ReadOptions(**{"src_lang": "zh", "tgt_lang": "en"} | options), notice
+    )
+    return [(pair.source, pair.target) for pair in pairs if pair.left_out != "untranslated"]
 
 
 def save(folder, name, content):

@@ -84,7 +84,7 @@ def test_tmx_languages_and_inline_codes(tmp_path):
         + unit(cmn="书&#x1E;\x0b", eng="a&nbsp;book &amp; <![CDATA[<pen>]]>")
     )
     path = save(tmp_path, "unnamed", tmx(body).encode("utf-16"))
-    assert list(read_pairs(path, "a", ReadOptions(), print)) == [
+    assert list(read_pairs(path, "a", ReadOptions("zh", "en"), print)) == [
         ("按這裡", "Click here now", "a", 3),
         ("", "", "a", 4),
         ("书  ", "a\xa0book & <pen>", "a", 5),
@@ -186,14 +186,14 @@ def test_a_declared_encoding_is_obeyed_unless_the_file_is_unicode(
 
 def test_a_long_po_file_keeps_its_line_numbers(write):
     path = write("a.po", 'msgid "tea"\nmsgstr "茶"\n\n' * 2000)
-    lines = [pair.line for pair in read_pairs(path, "a", ReadOptions(), print)]
+    lines = [pair.line for pair in read_pairs(path, "a", ReadOptions("zh", "en"), print)]
     assert lines == list(range(1, 6000, 3))
 
 
 def twins(write, chinese, english, order=1):
     paths = write("a.zh", *chinese), write("a.en", *english)
-    pairs = twin_input(*paths[::order], ReadOptions(), ("a.zh", "a.en")[::order])
-    return [(pair.source, pair.target) for pair in pairs.pairs(ReadOptions(), print)]
+    pairs = twin_input(*paths[::order], ReadOptions("zh", "en"), ("a.zh", "a.en")[::order])
+    return [(pair.source, pair.target) for pair in pairs.pairs(ReadOptions("zh", "en"), print)]
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -27,7 +27,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
 try:
-    print(sum(1 for _ in read_pairs(Path(sys.argv[1]), "input", ReadOptions(), print)))
+    print(sum(1 for _ in read_pairs(Path(sys.argv[1]), "input", ReadOptions("zh", "en"), print)))
 except DataError as error:
     print(error)
 """
@@ -122,7 +122,7 @@ def test_a_folder_s_twins_are_let_go_once_read(tmp_path):
     for number in range(30):
         save(tmp_path, f"{number}.zh", "茶")
         save(tmp_path, f"{number}.en", "tea " * 25_000)
-    pairs = read_pairs(tmp_path, "a", ReadOptions(encoding="utf-8"), print)
+    pairs = read_pairs(tmp_path, "a", ReadOptions("zh", "en", encoding="utf-8"), print)
     tracemalloc.start()
     try:
         assert sum(1 for _ in islice(pairs, 30)) == 30
@@ -151,7 +151,7 @@ LONG_INPUTS = {
 @pytest.mark.parametrize("shape", LONG_INPUTS)
 def test_a_long_file_is_not_held_to_the_limit_of_one_value(write, monkeypatch, shape):
     monkeypatch.setattr("xgrasp.readers.files.json_parsing.MAX_VALUE_BYTES", 600_000)
-    monkeypatch.setattr("xgrasp.readers.bitext.po.MAX_ENTRY_CHARACTERS", 600_000)
+    monkeypatch.setattr("xgrasp.readers.bitext.tools.po.MAX_ENTRY_CHARACTERS", 600_000)
     pairs = read(write("a", LONG_INPUTS[shape](1000)))
     assert [(source[:300], target) for source, target in pairs] == [PAIR] * 1000
 

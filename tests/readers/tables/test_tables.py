@@ -102,7 +102,7 @@ def test_a_table_as_it_is_really_saved_gives_the_clean_pairs(tmp_path, name, lay
 def test_every_line_gives_a_pair_with_its_number(write):
     path = write("a.tsv", "zh\ten", "你好\tHello", "", "下雨了\t", "no tab", "谢谢\tThanks")
     notices = []
-    assert list(read_pairs(path, "a", ReadOptions(), notices.append)) == [
+    assert list(read_pairs(path, "a", ReadOptions("zh", "en"), notices.append)) == [
         ("你好", "Hello", "a", 2),
         ("", "", "a", 3),
         ("下雨了", "", "a", 4),
@@ -254,7 +254,11 @@ def test_what_is_no_bitext(tmp_path, content, cause):
 def test_every_sheet_is_read_with_its_own_row_and_column_numbers(tmp_path):
     content = workbook([["Notes"]], ROWS, [], [["二〇二〇", 2020], ["茶", "tea"]], corner=(2, 1))
     path, notices = save(tmp_path, "a.xlsx", content), []
-    pairs = [pair for pair in read_pairs(path, "a", ReadOptions(), notices.append) if pair.source]
+    pairs = [
+        pair
+        for pair in read_pairs(path, "a", ReadOptions("zh", "en"), notices.append)
+        if pair.source
+    ]
     assert [pair[:2] for pair in pairs] == [*PAIRS, ("二〇二〇", "2020"), ("茶", "tea")]
     assert pairs[-1][2:] == ("a (sheet Sheet4)", 4)
     assert "Sheet1" in notices[0]

@@ -2,89 +2,56 @@
 
 import re
 import statistics
-from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile
+from collections.abc import Sequence
 
 from xgrasp.errors import DataError
-from xgrasp.languages.scripts import LEAST_ENGLISH_SHARE, LETTER, english_share, share_written_in
+from xgrasp.languages import Language
+from xgrasp.languages.scripts import LETTER
 from xgrasp.readers.bitext.orientation import has_both_languages, target_comes_first
 from xgrasp.readers.bitext.pairs import (
     NoBitextError,
     NoSuchColumnError,
-    Pair,
     ReadOptions,
+    no_pairs,
     wrong_languages,
 )
 from xgrasp.readers.files.opening import Notice
-from xgrasp.readers.tables.headers import (
-    MAX_COLUMNS,
-    SOURCE,
-    TARGET,
-    find_header,
-    indirectness,
-    meaning_of,
-)
-from xgrasp.readers.tables.table import Row, Table, take_sample
+from xgrasp.readers.tables.headers import MAX_COLUMNS, SOURCE, TARGET, indirectness, meaning_of
+from xgrasp.readers.tables.table import Row, Table
 
 Columns = dict[int, list[str]]
 """Samples of some columns, by their number from 0."""
 
 _LEAST_AGREEMENT, _LEAST_LEAD = 0.5, 0.25
 """How well two columns' lengths must correlate, and how much better than any other two."""
+_LEAST_SHARE_FILLED = 0.75
 _METADATA = re.compile(r"CC-BY .*Attribution.*|https?://\S+|[!-~]*[\d_][!-~]*|\d[-\d:./ TZ+]+")
 
 
-def pairs_of_table(
-    table: Table, input: str, options: ReadOptions, notice: Notice
-) -> Iterator[Pair]:
-    """Yield a pair for every row below the header. A row without both columns has no target."""
-    name, labels, rows = table.name, table.labels, iter(table.rows)
-    sample = take_sample(rows)
-    names = [column for column in options.named_columns if not column.isdecimal()]
-    if labels is None and (names or options.tokens != "verbatim"):
-        sample, labels = _below_header(sample, options, names)
-    source, target = _choose(name, sample, labels or [], options, notice)
-    malformed, first_malformed = 0, 0
-    for line, cells in chain(sample, rows):
-        try:
-            yield Pair(cells[source], cells[target], input, line)
-        except IndexError:
-            text = " ".join(cells).strip()
-            if text:
-                malformed, first_malformed = malformed + 1, first_malformed or line
-            yield Pair(text, "", input, line)
-    if malformed:
-        notice(
-            f"{name}, line {first_malformed}: expected a source and a target, as on the other "
-            f"lines; left out as empty ({malformed:,} in all)."
-        )
-
-
-def _below_header(
-    sample: list[Row], options: ReadOptions, names: list[str]
-) -> tuple[list[Row], list[str]]:
-    filled = list(dropwhile(lambda row: not any(row[1]), sample))
-    header = find_header(filled, options.languages, names)
-    return (sample, []) if header is None else (filled[header + 1 :], filled[header][1])
-
-
-def _choose(
-    name: str, sample: list[Row], labels: list[str], options: ReadOptions, notice: Notice
+def choose_columns(
+    table: Table, sample: list[Row], labels: list[str], options: ReadOptions, notice: Notice
 ) -> tuple[int, int]:
+    """Return the source's and the target's column, by the user's word, the labels or the rows."""
+    name = table.name
     rows = [cells for _, cells in sample if any(map(str.strip, cells))]
     if not rows:
-        raise NoBitextError(f"{name} has no sentence pairs: it is empty")
+        raise no_pairs(name)
     width = max(map(len, rows))
     if width < 2:
         raise NoBitextError(
-            f"{name} has one column, where a line should be source<TAB>target or "
-            "source ||| target; give two line-parallel files with --src and --tgt"
+            "one-column",
+            "{file} has one column, where a line should be source<TAB>target or "
+            "source ||| target; give two line-parallel files with --src and --tgt",
+            file=name,
         )
     if options.columns is not None:
         source, target = (_find(name, column, labels, width) for column in options.named_columns)
         return source, target
-    columns = _sample_columns(rows, range(min(width, MAX_COLUMNS)))
-    # In a Wordfast memory, the column headed EN-US has that tag, and the next one has the text.
+    if table.width > 1:
+        width = min(width, max(table.width, len(labels)))
+    texts = [place for place in range(min(width, MAX_COLUMNS)) if place not in table.notes]
+    columns = _sample_columns(rows, texts)
+    # In a sheet made from a Wordfast memory, the column headed EN-US has that tag, not the text.
     meanings = [
         None if _repeats(label, columns.get(place, [])) else meaning_of(label, options.languages)
         for place, label in enumerate(labels[:MAX_COLUMNS])
@@ -121,8 +88,13 @@ def _find(name: str, column: str, labels: list[str], width: int) -> int:
     for place, label in enumerate(labels):
         if f".{label.strip().lower()}".endswith(f".{column.lower()}"):
             return place
-    known = f" ({', '.join(labels[:MAX_COLUMNS])})" if labels else ""
-    raise NoSuchColumnError(f"--columns: {name} has no column {column}, only 1 to {width}{known}")
+    raise NoSuchColumnError(
+        "no-such-bitext-column",
+        "--columns: {file} has no column {column}, only {columns}",
+        file=name,
+        column=column,
+        columns=", ".join([f"1 to {width}", *filter(None, labels[:MAX_COLUMNS])]),
+    )
 
 
 def _repeats(label: str, cells: list[str]) -> bool:
@@ -133,7 +105,7 @@ def _repeats(label: str, cells: list[str]) -> bool:
 def _check_labels(name: str, meanings: list[str | None], options: ReadOptions) -> None:
     named = {meaning for meaning in meanings if meaning and len(meaning) == 2}
     if len(named) > 1 and not named >= set(options.languages):
-        raise wrong_languages(name, options, f"its columns are {', '.join(sorted(named))}")
+        raise wrong_languages(name, options, sorted(named))
 
 
 def _sample_columns(rows: list[list[str]], places: Sequence[int]) -> Columns:
@@ -149,8 +121,9 @@ def _two_likeliest(name: str, columns: Columns, options: ReadOptions) -> Columns
         return columns
     sources, targets = (
         _columns_in(columns, language, other)
-        for language, other in (options.languages, options.languages[::-1])
+        for language, other in (options.sides, options.sides[::-1])
     )
+    sources, targets = _fullest(columns, sources), _fullest(columns, targets)
     candidates = sorted({(min(one, two), max(one, two)) for one in sources for two in targets})
     ranked = sorted(
         (
@@ -161,19 +134,44 @@ def _two_likeliest(name: str, columns: Columns, options: ReadOptions) -> Columns
         reverse=True,
     )
     if not ranked:
-        raise wrong_languages(name, options, "no two of its columns are")
+        raise wrong_languages(
+            name, options, [repr(cells[0][:30]) for cells in columns.values()][:4]
+        )
     if len(ranked) > 1 and ranked[0][0] < max(_LEAST_AGREEMENT, ranked[1][0] + _LEAST_LEAD):
         places = ", ".join(str(place + 1) for place in sorted({*sources, *targets}))
-        source, target = sorted(ranked[0][1:], key=lambda place: place not in sources)
+        # Where lengths say little, the sides most likely come before any notes.
+        best = (
+            ranked[0]
+            if ranked[0][0] >= _LEAST_AGREEMENT
+            else min(ranked, key=lambda each: each[1:])
+        )
+        source, target = sorted(best[1:], key=lambda place: place not in sources)
         raise DataError(
-            f"{name}: columns {places} could all be {options.src_lang} or {options.tgt_lang}; "
-            f"name the source and the target, as in --columns {source + 1},{target + 1}"
+            "ambiguous-columns",
+            "{file}: columns {columns} could all be {source} or {target}; "
+            "name the source and the target, as in --columns {example}",
+            file=name,
+            columns=places,
+            source=options.src_lang,
+            target=options.tgt_lang,
+            example=f"{source + 1},{target + 1}",
         )
     return {place: columns[place] for place in ranked[0][1:]}
 
 
+def _count_filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
 def _is_filled(cells: list[str]) -> bool:
-    return sum(bool(cell.strip()) for cell in cells) * 5 > len(cells)
+    return _count_filled(cells) * 5 > len(cells)
+
+
+def _fullest(columns: Columns, places: list[int]) -> list[int]:
+    """Set aside columns that only some rows fill, as notes do, if two others are full."""
+    counts = {place: _count_filled(cells) for place, cells in columns.items()}
+    least = _LEAST_SHARE_FILLED * sorted(counts.values())[-2:][0]
+    return [place for place in places if counts[place] >= least] or places
 
 
 def _is_text(cells: list[str]) -> bool:
@@ -183,14 +181,13 @@ def _is_text(cells: list[str]) -> bool:
     return len(texts) * 4 > len(filled) and (len(filled) == 1 or len(set(texts)) > 1)
 
 
-def _columns_in(columns: Columns, language: str, other: str) -> list[int]:
-    places = [
-        place for place, cells in columns.items() if share_written_in(cells, language, other) >= 0.5
-    ]
-    english = [place for place in places if english_share(columns[place]) > LEAST_ENGLISH_SHARE]
-    if language == "en":
-        return english or places
-    return [place for place in places if place not in english] or places
+def _columns_in(columns: Columns, language: Language, other: Language) -> list[int]:
+    """Return the columns in a language, by their script and, where known, by common words."""
+    own = language.recognition
+    places = [place for place, cells in columns.items() if own.share_written(cells, other) >= 0.5]
+    judge = own if own.knows_words else other.recognition
+    worded = [place for place in places if judge.has_common_words(columns[place]) == (judge is own)]
+    return worded or places
 
 
 def _agreement(first: list[str], second: list[str]) -> float:

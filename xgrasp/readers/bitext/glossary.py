@@ -1,11 +1,12 @@
 """A user's glossary: terms, their translations and, if the user likes, weights."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.columns import pairs_of_table
 from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.files.opening import Notice, single_file
 from xgrasp.readers.tables.headers import find_header
 from xgrasp.readers.tables.rows import read_rows
@@ -29,10 +30,14 @@ def read_glossary(path: Path, languages: tuple[str, str], notice: Notice) -> lis
 
     A header may name the columns, and the two languages may come in either order.
     """
-    file = single_file(path)
+    file = replace(single_file(path), languages=languages)
     rows = [row for row in read_rows(file) if len(row[1]) > 1 or not row[1][0].startswith("#")]
     if all(len(cells) < 2 for _, cells in rows):
-        raise DataError(f"the dictionary {file.name} has no line of the form term<TAB>translation")
+        raise DataError(
+            "empty-glossary",
+            "the dictionary {file} has no line of the form term<TAB>translation",
+            file=file.name,
+        )
     table, weights = _without_weights(file.name, rows, languages)
     entries, faults = [], []
     for pair in pairs_of_table(table, file.input_name, ReadOptions(*languages), lambda _: None):
@@ -48,7 +53,12 @@ def read_glossary(path: Path, languages: tuple[str, str], notice: Notice) -> lis
         else:
             entries.append(Entry(source, target, weight))
     if faults and not entries:
-        raise DataError(f"{file.name}, {faults[0]}, and no other line can be used")
+        raise DataError(
+            "bad-glossary",
+            "{file}, {fault}, and no other line can be used",
+            file=file.name,
+            fault=faults[0],
+        )
     if faults:
         notice(f"{file.name}, {faults[0]}, so the line was skipped ({len(faults):,} in all).")
     return entries

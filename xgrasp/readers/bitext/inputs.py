@@ -10,8 +10,8 @@ from pathlib import Path
 
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
 from xgrasp.readers.bitext.reading import pairs_of_file, pairs_of_parts
-from xgrasp.readers.bitext.twin_names import find_twins
-from xgrasp.readers.bitext.twins import pairs_of_twins
+from xgrasp.readers.bitext.twins.lines import pairs_of_twins
+from xgrasp.readers.bitext.twins.names import find_twins
 from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX
 from xgrasp.readers.files.opening import InputFile, Notice, input_files, printable, single_file
 from xgrasp.readers.files.other_kinds import require_text
@@ -40,13 +40,13 @@ class BitextInput:
     def pairs(self, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
         """Yield a pair for each record, or raise `NoBitextError` before the first."""
         # What a copy caches of its file is freed with it, as a folder may have thousands.
-        first, *twin = (replace(file, input_name=self.name) for file in self.files)
+        first, *twin = (replace(file, languages=options.languages) for file in self.files)
         if twin:
-            yield from pairs_of_twins(first, twin[0], options, notice)
+            yield from pairs_of_twins(first, twin[0], self.name, options, notice)
             return
         if self.found_in is not None:
             _require_candidate(first, options)
-        yield from pairs_of_file(first, options, notice)
+        yield from pairs_of_file(replace(first, input_name=self.name), options, notice)
 
 
 def find_inputs(

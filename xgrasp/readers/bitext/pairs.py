@@ -4,16 +4,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from xgrasp.errors import DataError, UsageError
+from xgrasp.errors import UsageError
+from xgrasp.languages import Language, get_language
+from xgrasp.readers.files.other_kinds import UnsuitableError
 from xgrasp.readers.tables.table import Row as Row
+
+Fields = Mapping[str, str]
+Tags = tuple[str, str]
+
+UNTRANSLATED = "untranslated"
+"""The reason for leaving out an entry that has no finished translation."""
+MALFORMED = "malformed"
+"""The reason for leaving out a row whose cells cannot be told apart."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a bitext. What is None is found from the file."""
 
-    src_lang: str = "zh"
-    tgt_lang: str = "en"
+    src_lang: str
+    tgt_lang: str
     format: str | None = None
     encoding: str | None = None
     columns: str | None = None
@@ -23,8 +33,13 @@ class ReadOptions:
 
     @property
     def languages(self) -> tuple[str, str]:
-        """The source language and the target language."""
+        """The codes of the source language and the target language."""
         return self.src_lang, self.tgt_lang
+
+    @property
+    def sides(self) -> tuple[Language, Language]:
+        """The source language and the target language."""
+        return get_language(self.src_lang), get_language(self.tgt_lang)
 
     @property
     def named_columns(self) -> list[str]:
@@ -33,7 +48,10 @@ class ReadOptions:
             return []
         names = [name.strip() for name in self.columns.split(",")]
         if len(names) != 2 or not all(names) or names[0] == names[1]:
-            raise UsageError("--columns takes the source's and the target's, as in 2,1 or zh,en")
+            raise UsageError(
+                "not-two-columns",
+                "--columns takes the source's and the target's, as in 2,1 or zh,en",
+            )
         return names
 
 
@@ -46,11 +64,11 @@ class Pair:
     input: str
     """The file's name under the folder or archive that was named; never an absolute path."""
     line: int
-    fields: Mapping[str, str] | None = None
+    fields: Fields | None = None
     """What else the file says of the pair, such as an id or a date."""
     left_out: str | None = None
     """Why the reader holds that the pair must not be stored."""
-    tags: tuple[str, str] = ("", "")
+    tags: Tags = ("", "")
     """The full language tags that the file declares for the two sides, such as zh-TW."""
     is_record: bool = False
     """Whether `line` counts the records of a JSON document, and not lines or rows."""
@@ -71,7 +89,12 @@ class Untranslated(Pair):
     __slots__ = ()
 
 
-class NoBitextError(DataError):
+def untranslated(input: str, line: int) -> Pair:
+    """Return what stands for an entry that has no finished translation."""
+    return Untranslated("", "", input, line, left_out=UNTRANSLATED)
+
+
+class NoBitextError(UnsuitableError):
     """A file or sheet holds no parallel text in the two languages. Others beside it may."""
 
 
@@ -79,9 +102,19 @@ class NoSuchColumnError(UsageError, NoBitextError):
     """A file or sheet lacks a column that the user named."""
 
 
-def wrong_languages(name: str, options: ReadOptions, found: str) -> NoBitextError:
-    """Return the error for a file of other languages, saying what was `found` in it."""
+def wrong_languages(name: str, options: ReadOptions, found: list[str]) -> NoBitextError:
+    """Return the error for a file of other languages, showing the tags or texts `found` in it."""
     return NoBitextError(
-        f"{name} is not in {options.src_lang} and {options.tgt_lang} ({found}); "
-        "name its languages with --src-lang and --tgt-lang"
+        "wrong-languages",
+        "{file} is not in {source} and {target} (it has {found}); "
+        "name its languages with --src-lang and --tgt-lang",
+        file=name,
+        source=options.src_lang,
+        target=options.tgt_lang,
+        found=", ".join(found),
     )
+
+
+def no_pairs(name: str) -> NoBitextError:
+    """Return the error for a file or sheet with nothing in it."""
+    return NoBitextError("no-pairs", "{file} has no sentence pairs: it is empty", file=name)

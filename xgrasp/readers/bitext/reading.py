@@ -1,25 +1,31 @@
 """A file in any bitext format as a stream of pairs."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.columns import pairs_of_table
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
+from xgrasp.readers.bitext.rows import pairs_of_table
+from xgrasp.readers.bitext.tools.anki import anki_table, is_anki
+from xgrasp.readers.bitext.tools.wordfast import is_wordfast, wordfast_table
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import OtherKindError, require_text
-from xgrasp.readers.tables.delimited import (
-    delimited_rows,
-    find_dialect,
-    is_phrase_table,
-    without_overflow,
-)
+from xgrasp.readers.tables.delimited import BARS
+from xgrasp.readers.tables.rows import delimited_table
 from xgrasp.readers.tables.table import Table
 
 __all__ = ["Pair", "ReadOptions", "pairs_of_file", "pairs_of_parts"]
 
 _CAUSES_SHOWN = 10
+_SCORES = re.compile(r" *(?:[-+]?\d[-+.\de]*+ *){2,}+")
+_SUBTITLES = re.compile(
+    r"^(?:[\d:]{4,}[,.]\d+ --> [\d:]{4,}[,.]\d+[^\t\n]*|\[Script Info\]\s*)$", re.MULTILINE
+)
+_OMEGAT_GLOSSARY = "# Glossary in tab-separated format"
 
 
 def pairs_of_parts(
@@ -60,49 +66,80 @@ def pairs_of_parts(
 
 
 def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    """Yield a pair for each record of a file."""
     if not file.head.startswith(WORKBOOK_SIGNATURES):
         require_text(file)
     format = format_of(file, options.format)
     if format != "xlsx":
         file.announce_encoding(notice)
+    tables: Iterable[Table]
     match format:
-        case "xlsx":
-            from xgrasp.readers.tables.workbooks import sheets
-
-            parts = (
-                pairs_of_table(sheet, file.input_name, options, notice) for sheet in sheets(file)
-            )
-            return pairs_of_parts(file.name, parts, options, notice)
-        case "json" | "jsonl":
-            from xgrasp.readers.tables.json_records import json_table
-
-            return pairs_of_table(json_table(file, options), file.input_name, options, notice)
         case "tmx":
-            from xgrasp.readers.bitext.tmx import tmx_pairs
+            from xgrasp.readers.bitext.tools.tmx import tmx_pairs
 
-            return tmx_pairs(file, options)
+            return tmx_pairs(file, options, notice)
         case "xliff":
-            from xgrasp.readers.bitext.xliff import xliff_parts
+            from xgrasp.readers.bitext.tools.xliff import xliff_parts
 
             return pairs_of_parts(file.name, xliff_parts(file, options), options, notice)
         case "po":
-            from xgrasp.readers.bitext.po import po_pairs
+            from xgrasp.readers.bitext.tools.po import po_pairs
 
             return po_pairs(file, options)
         case "xml":
-            raise NoBitextError(f"{file.name} is XML, but neither TMX nor XLIFF")
-        case _:
-            return pairs_of_table(
-                _delimited_table(file, format, options), file.input_name, options, notice
+            raise NoBitextError(
+                "other-xml", "{file} is XML, but neither TMX nor XLIFF", file=file.name
             )
+        case "xlsx":
+            from xgrasp.readers.tables.workbooks import sheets
+
+            tables = sheets(file, notice)
+        case "json" | "jsonl":
+            from xgrasp.readers.tables.json_tables import json_tables
+
+            tables = json_tables(file, options.languages, options.named_columns)
+        case _:
+            table = _table_of_lines(file, format, options)
+            return pairs_of_table(table, file.input_name, options, notice)
+    parts = (pairs_of_table(table, file.input_name, options, notice) for table in tables)
+    return pairs_of_parts(file.name, parts, options, notice)
 
 
-def _delimited_table(file: InputFile, format: str | None, options: ReadOptions) -> Table:
-    dialect = find_dialect(file, format)
-    if options.columns is None and is_phrase_table(file, dialect):
-        raise DataError(
-            f"{file.name} is a Moses phrase table, not parallel text; "
-            "give the sentence pairs that it was made from"
+def refuse_subtitles(file: InputFile) -> None:
+    """Refuse a file whose cue numbers, times and styles would be taken for text."""
+    if _SUBTITLES.search(file.preview, 0, 4096):
+        raise NoBitextError(
+            "subtitles",
+            "{file} holds subtitles; save the text of each cue and its translation as a table",
+            file=file.name,
         )
-    rows = delimited_rows(file, dialect, literal=options.tokens != "raw")
-    return Table(file.name, rows if dialect.delimiter == "\t" else without_overflow(rows, dialect))
+
+
+def _table_of_lines(file: InputFile, format: str | None, options: ReadOptions) -> Table:
+    refuse_subtitles(file)
+    is_raw = options.tokens == "raw"
+    if is_wordfast(file):
+        return wordfast_table(file)
+    if is_raw and is_anki(file):
+        return anki_table(file)
+    table = delimited_table(file, format, literal=not is_raw)
+    if file.preview.startswith(_OMEGAT_GLOSSARY):
+        rows = islice(table.rows, 1, None)
+        return replace(table, rows=rows, labels=[], width=0, notes={2: "comment"})
+    if table.delimiter == BARS and options.columns is None and _is_phrase_table(file):
+        raise DataError(
+            "phrase-table-given",
+            "{file} is a Moses phrase table, not parallel text; "
+            "give the sentence pairs that it was made from",
+            file=file.name,
+        )
+    return table
+
+
+def _is_phrase_table(file: InputFile) -> bool:
+    """Say whether a file has Moses's scores after its two sides."""
+    rows = [line.split(BARS) for line in file.preview.split("\n", 10)[:10] if BARS in line]
+    return bool(rows) and all(
+        len(row) > 2 and _SCORES.fullmatch(row[2][:200].rstrip()) and " " in row[2].strip()
+        for row in rows
+    )

@@ -120,7 +120,9 @@ def _opened(archive: Zip) -> zipfile.ZipFile:
     except _ZIP_ERRORS as error:
         raise _damaged(archive.name, error) from error
     if any(member.flag_bits & 1 for member in opened.infolist()):
-        raise DataError(f"{archive.name} has a password; unpack it first")
+        raise DataError(
+            "archive-password", "{file} has a password; unpack it first", file=archive.name
+        )
     # zipfile never reads past a member's declared size, so that size can be trusted.
     size = sum(member.file_size for member in opened.infolist())
     _check_expansion(archive.name, archive.path.stat().st_size, size)
@@ -136,10 +138,18 @@ def _check_expansion(name: str, packed_size: int, unpacked_size: int) -> None:
     """Refuse an archive that grows more than text does."""
     if unpacked_size > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed_size:
         raise DataError(
-            f"{name} expands past the limit of {MAX_EXPANSION} times its size; "
-            "if you trust it, unpack it first"
+            "large-expansion",
+            "{file} expands past the limit of {limit} times its size; "
+            "if you trust it, unpack it first",
+            file=name,
+            limit=MAX_EXPANSION,
         )
 
 
 def _damaged(name: str, error: Exception) -> DataError:
-    return DataError(f"{name} is cut short or damaged ({error}); copy or download it again")
+    return DataError(
+        "damaged-archive",
+        "{file} is cut short or damaged ({cause}); copy or download it again",
+        file=name,
+        cause=str(error),
+    )

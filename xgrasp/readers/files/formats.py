@@ -32,7 +32,12 @@ def format_of(file: InputFile, given: str | None = None) -> str | None:
     if given is not None:
         name = _ALIASES.get(given.lower()) or FORMAT_OF_SUFFIX.get(f".{given.lower()}", given)
         if name not in FORMATS:
-            raise UsageError(f"--format {given} is not one of {', '.join(FORMATS)}")
+            raise UsageError(
+                "unknown-bitext-format",
+                "--format {format} is not one of {formats}",
+                format=given,
+                formats=", ".join(FORMATS),
+            )
         return name
     if file.head.startswith(WORKBOOK_SIGNATURES):
         return "xlsx"

@@ -17,9 +17,9 @@ Event = tuple[str, str, Any]
 
 _LINES_TO_TELL = 10
 # ijson parses a whole piece before it yields anything, so a piece must not nest deeply.
-_PIECE_BYTES, _BRACKETS_A_PIECE = 4096, 1000
+_PIECE_BYTES, _BRACKETS_PER_PIECE = 4096, 1000
 # It also scans an unfinished string again for each piece, so pieces grow with what is held.
-_PIECES_A_VALUE = 16
+_PIECES_PER_VALUE = 16
 # Python writes NaN for a missing value, and people type tabs within strings.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
@@ -54,12 +54,15 @@ class JsonStream:
             self._held += len(piece)
             if self._held > MAX_VALUE_BYTES:
                 raise DataError(
-                    f"{self.file.name} has a JSON string or record past the limit of "
-                    f"{MAX_VALUE_BYTES >> 20} MiB; save it as JSON Lines, with shorter records"
+                    "large-json-value",
+                    "{file} has a JSON string or record past the limit of {mebibytes} MiB; "
+                    "save it as JSON Lines, with shorter records",
+                    file=self.file.name,
+                    mebibytes=MAX_VALUE_BYTES >> 20,
                 )
             unsent += piece
             brackets += piece.count(b"[") + piece.count(b"{")
-            if len(unsent) * _PIECES_A_VALUE >= self._held or brackets >= _BRACKETS_A_PIECE:
+            if len(unsent) * _PIECES_PER_VALUE >= self._held or brackets >= _BRACKETS_PER_PIECE:
                 yield bytes(unsent)
                 unsent, brackets = bytearray(), 0
         yield bytes(unsent)

@@ -4,7 +4,6 @@ import codecs
 import hashlib
 import io
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -16,8 +15,9 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO
 
-from xgrasp.errors import DataError, UsageError
+from xgrasp.errors import DataError
 from xgrasp.readers.files import archives
+from xgrasp.readers.files.encodings import detect_encoding, known_encoding
 
 MAX_LINE_CHARACTERS = 1 << 24
 STDIN_NAME = "<stdin>"
@@ -27,10 +27,6 @@ Notice = Callable[[str], None]
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
 _MODEL_MARK = "xgrasp-model.json"
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LEGACY = ("gb18030", "big5hkscs", "cp1252")
-_DECLARED = re.compile(rb'(?:<\?xml[^<>]*encoding=.|"Content-Type: text/plain; charset=)([\w-]+)')
-_UTF8_ACCENT_OR_QUOTE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +41,8 @@ class InputFile:
     """Its name under the folder or archive that was named; never an absolute path."""
     path: Path
     """Where it is on disk, or where its archive is."""
+    languages: tuple[str, ...] = ()
+    """The languages that it should be in, whose old encodings it may then have."""
 
     def sha256(self) -> str:
         """Return the digest of its bytes."""
@@ -85,7 +83,15 @@ class InputFile:
     @cached_property
     def encoding(self) -> str:
         """The encoding that was given, or else the one that the head is in."""
-        return _known_encoding(self.given_encoding) if self.given_encoding else self._detect()
+        if self.given_encoding:
+            return known_encoding(self.given_encoding)
+        if encoding := detect_encoding(self.head, self.languages):
+            return encoding
+        raise DataError(
+            "not-text",
+            "{file} does not look like text; if it is, give its --encoding",
+            file=self.name,
+        )
 
     def announce_encoding(self, notice: Notice) -> None:
         """Say which encoding was found, unless it is Unicode and so beyond doubt."""
@@ -123,8 +129,11 @@ class InputFile:
             lines = text.split(end)
             if len(lines[0]) > MAX_LINE_CHARACTERS:
                 raise DataError(
-                    f"{self.name}, line {count + 1}: longer than the limit of "
-                    f"{MAX_LINE_CHARACTERS:,} characters"
+                    "long-line",
+                    "{file}, line {line}: longer than the limit of {limit:,} characters",
+                    file=self.name,
+                    line=count + 1,
+                    limit=MAX_LINE_CHARACTERS,
                 )
             unfinished = lines.pop()
             count += len(lines)
@@ -136,28 +145,16 @@ class InputFile:
         """Yield each line, without its end."""
         return chain.from_iterable(self.line_batches())
 
-    def _detect(self) -> str:
-        import chardet
-
-        encoding = chardet.detect(
-            self.head,
-            max_bytes=_BLOCK_BYTES,
-            include_encodings=[*_UNICODE, *_legacy_encodings(self.head)],
-            no_match_encoding="utf-8",
-            compat_names=False,
-        )["encoding"]
-        if encoding is None:
-            raise DataError(f"{self.name} does not look like text; if it is, give its --encoding")
-        # Nearly any bytes are valid cp1252, so UTF-8 with one bad byte would pass for it.
-        is_damaged_utf8 = encoding == "cp1252" and _UTF8_ACCENT_OR_QUOTE.search(self.head)
-        return "utf-8" if encoding == "ascii" or is_damaged_utf8 else encoding
-
     def _undecodable(self, error: UnicodeError, line: int) -> DataError:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
         return DataError(
-            f"{self.name}, line {line}: not valid {self.encoding}; "
-            "repair the line, or name the file's encoding with --encoding"
+            "bad-bytes",
+            "{file}, line {line}: not valid {encoding}; "
+            "repair the line, or name the file's encoding with --encoding",
+            file=self.name,
+            line=line,
+            encoding=self.encoding,
         )
 
 
@@ -221,7 +218,12 @@ def single_file(path: Path, name: str | None = None, encoding: str | None = None
     """Return a file, or the only file in a folder or zip archive."""
     files = list(input_files(path, name, encoding))
     if len(files) != 1:
-        raise DataError(f"{name or printable(path)} holds {len(files)} files where one is needed")
+        raise DataError(
+            "not-one-file",
+            "{file} holds {count} files where one is needed",
+            file=name or printable(path),
+            count=len(files),
+        )
     return files[0]
 
 
@@ -287,27 +289,10 @@ def _checked(file: InputFile, packed_size: int) -> InputFile:
     return file
 
 
-def _legacy_encodings(head: bytes) -> tuple[str, ...]:
-    """Return the encodings besides Unicode that chardet may choose from."""
-    from chardet.registry import lookup_encoding
-
-    declaration = _DECLARED.search(head, 0, 4096)
-    declared = lookup_encoding(declaration[1].decode()) if declaration else None
-    if declared and declared not in _UNICODE:
-        return (declared,)
-    return _LEGACY
-
-
-def _known_encoding(encoding: str) -> str:
-    try:
-        "a".encode(encoding)
-    except (LookupError, ValueError) as error:
-        raise UsageError(f"--encoding {encoding} is unknown; try gb18030 or big5") from error
-    return encoding
-
-
 def _open_path(path: Path, name: str) -> IO[bytes]:
     try:
         return path.open("rb")
     except OSError as error:
-        raise DataError(f"cannot read {name}: {error.strerror}") from error
+        raise DataError(
+            "cannot-read", "cannot read {file}: {cause}", file=name, cause=error.strerror
+        ) from error

@@ -47,14 +47,23 @@ def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
                 _discard(element)
             if tags > MAX_TAGS_BETWEEN_ELEMENTS or characters > MAX_CHARACTERS_BETWEEN_ELEMENTS:
                 raise DataError(
-                    f"{file.name} passes the limit of {MAX_TAGS_BETWEEN_ELEMENTS:,} tags or "
-                    f"{MAX_CHARACTERS_BETWEEN_ELEMENTS:,} characters without a complete "
-                    f"<{local_names[0]}>"
+                    "large-xml-element",
+                    "{file} passes the limit of {tags:,} tags or {characters:,} characters "
+                    "without a complete <{element}>",
+                    file=file.name,
+                    tags=MAX_TAGS_BETWEEN_ELEMENTS,
+                    characters=MAX_CHARACTERS_BETWEEN_ELEMENTS,
+                    element=local_names[0],
                 )
         parser.close()
     except etree.XMLSyntaxError as error:
         cause = " ".join(error.msg.split())
-        raise DataError(f"{file.name} is damaged XML, or past a limit: {cause}") from error
+        raise DataError(
+            "bad-xml",
+            "{file} is damaged XML, or past a limit: {cause}",
+            file=file.name,
+            cause=cause,
+        ) from error
 
 
 def children(element: Element) -> dict[str, Element]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from xgrasp.languages.codes import is_known_language, language_code
 from xgrasp.readers.tables.table import Row
@@ -33,7 +34,8 @@ _ROLES = {
 _MEANINGS = {word: role for role, words in _ROLES.items() for word in words.split()}
 
 
-def meaning_of(label: str, languages: Sequence[str]) -> str | None:
+@lru_cache(maxsize=4096)
+def meaning_of(label: str, languages: tuple[str, ...]) -> str | None:
     """Return the language that a label names, else SOURCE, TARGET or OTHER; None if no label."""
     if not 1 < len(label) <= _MAX_LABEL_CHARACTERS or _SENTENCE_MARKS.search(label):
         return None
@@ -70,7 +72,9 @@ def _split_remark(label: str) -> tuple[str, str]:
     return (found[1], found[2]) if found and is_known_language(found[1]) else (label, "")
 
 
-def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[str]) -> int | None:
+def find_header(
+    rows: Sequence[Row], languages: tuple[str, ...], names: Sequence[str]
+) -> int | None:
     """Return the place of the header among a table's first rows, if it has one.
 
     `names` are the labels that the user expects. Only a title may stand above a header.
@@ -105,8 +109,8 @@ def find_header(rows: Sequence[Row], languages: Sequence[str], names: Sequence[s
     return None
 
 
-def _is_header(cells: list[str], languages: Sequence[str], first: bool) -> bool:
-    meanings = [meaning_of(cell, languages) for cell in cells]
+def _is_header(cells: list[str], languages: tuple[str, ...], first: bool) -> bool:
+    meanings = [meaning_of(cell[: _MAX_LABEL_CHARACTERS + 1], languages) for cell in cells]
     # 中文<TAB>Chinese and 翻译<TAB>translation name one thing twice, so they are pairs.
     definite = set(meanings) - {None, OTHER}
     if len(definite) > 1:

@@ -3,22 +3,29 @@
 from collections.abc import Iterator
 
 from xgrasp.readers.files.formats import format_of
-from xgrasp.readers.files.opening import InputFile
-from xgrasp.readers.tables.delimited import delimited_table
+from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.tables.dialects import find_dialect
 from xgrasp.readers.tables.table import Row, Table
 
 
-def read_tables(file: InputFile) -> Iterator[Table]:
-    """Yield each sheet of a workbook, or the one table of a TSV, CSV or `|||` file.
+def read_tables(file: InputFile, notice: Notice | None = None) -> Iterator[Table]:
+    """Yield each visible sheet of a workbook, or the one table of a TSV, CSV or `|||` file.
 
     Use a table's rows before asking for the next table. Blank rows and the header are among them.
     """
     if format_of(file) == "xlsx":
         from xgrasp.readers.tables.workbooks import sheets
 
-        yield from sheets(file)
+        yield from sheets(file, notice)
     else:
         yield delimited_table(file)
+
+
+def delimited_table(file: InputFile, format: str | None = None, literal: bool = False) -> Table:
+    """Return a file's rows. In `literal` TSV, a quotation mark is a token like any other."""
+    dialect = find_dialect(file, format)
+    rows = dialect.rows(file.name, enumerate(file.lines(), 1), literal)
+    return Table(file.name, rows, delimiter=dialect.delimiter, width=dialect.width)
 
 
 def filled_rows(table: Table) -> Iterator[Row]:

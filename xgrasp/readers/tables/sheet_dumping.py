@@ -16,11 +16,15 @@ TOO_LARGE, UNREADABLE = 3, 4
 """Exit statuses for a workbook at fault. A failure has its cause as the last line on stderr."""
 
 
-def _rows(max_cells: int) -> Iterator[tuple[str, list[str]]]:
-    """Yield the visible sheets' rows from A1 on. An only sheet needs no title."""
+def _rows(max_cells: int) -> Iterator[tuple[str, list[str] | None]]:
+    """Yield the visible sheets' rows from A1 on, and None for each hidden sheet.
+
+    An only sheet needs no title.
+    """
     workbook = CalamineWorkbook.from_filelike(sys.stdin.buffer)
     sheets = workbook.sheets_metadata
     titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    yield from ((sheet.name, None) for sheet in sheets if sheet.name not in titles)
     for title in titles:
         sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         if sheet.start is not None and sheet.end is not None:

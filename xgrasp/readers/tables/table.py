@@ -1,7 +1,7 @@
 """What every tabular format is read as."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -24,6 +24,10 @@ class Table:
     delimiter: str = ""
     width: int = 0
     """The number of cells in most rows of a delimited file; 0 in other formats."""
+    notes: Mapping[int, str] = field(default_factory=dict)
+    """The columns that the format declares to be something other than text, with their names."""
+    has_records: bool = False
+    """Whether rows are numbered as the records of a JSON document, and not by line."""
 
     def overflows(self, cells: list[str]) -> bool:
         """Say whether a row has text past the last column, so that a delimiter is in its text."""

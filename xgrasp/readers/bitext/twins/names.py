@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from xgrasp.languages.codes import is_known_language, language_code
+from xgrasp.readers.bitext.language_tags import REGIONS, SCRIPTS
 from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX
 from xgrasp.readers.files.opening import InputFile, Notice
 
 _NAME_PARTS = re.compile(r"([./\\])")
-_SCRIPTS = "han[st]|latn|cyrl|ch[st]|simplified|traditional"
-# Any two letters will not do, as `split` names its shards aa, ab and so on.
-_REGIONS = "cn|tw|hk|mo|sg|us|gb|au|nz|in|br|pt|es|mx|419|de|at|ch|fr|it|nl|ru|jp|kr"
-_SUBTAGS = re.compile(f"^(?:(?:{_SCRIPTS})(?:_|$))?(?:(?:{_REGIONS})(?:_|$))?")
+_SUBTAGS = re.compile(
+    f"^(?:(?:{SCRIPTS}|ch[st]|simplified|traditional)(?:_|$))?(?:(?:{REGIONS})(?:_|$))?"
+)
 
 
 def find_twins(
