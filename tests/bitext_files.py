@@ -15,12 +15,15 @@ PAIRS = [
 TSV = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 
 
+def records(path, notices=None, src_lang="zh", tgt_lang="en", **options):
+    """Return all that the reader yields for a file."""
+    notice = [].append if notices is None else notices.append
+    return list(read_pairs(path, path.name, ReadOptions(src_lang, tgt_lang, **options), notice))
+
+
 def read(path, notices=None, **options):
     """Return a file's (source, target) pairs, without untranslated entries."""
-    notice = [].append if notices is None else notices.append
-    pairs = read_pairs(
-        path, path.name, ReadOptions(**{"src_lang": "zh", "tgt_lang": "en"} | options), notice
-    )
+    pairs = records(path, notices, **options)
     return [(pair.source, pair.target) for pair in pairs if pair.left_out != "untranslated"]
 
 

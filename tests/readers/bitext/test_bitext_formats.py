@@ -2,10 +2,10 @@ import json
 import math
 
 import pytest
-from bitext_files import PAIRS, TSV, read, save, tmx, unit, zipped
+from bitext_files import PAIRS, TSV, read, records, save, tmx, unit, zipped
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.inputs import read_pairs, twin_input
+from xgrasp.readers.bitext.inputs import twin_input
 from xgrasp.readers.bitext.pairs import ReadOptions
 
 CHINESE, ENGLISH = ([pair[side] for pair in PAIRS] for side in (0, 1))
@@ -32,6 +32,17 @@ DOCUMENTS = {
     },
     "wrapped, with links": {"data": {"links": [[0, 0]], "train": RECORDS}},
     "columns and a note": {"zh": CHINESE, "en": ENGLISH, "definition": "A sample."},
+    "splits of columns": {
+        "train": {"zh": CHINESE[:2], "en": ENGLISH[:2]},
+        "test": {"zh": CHINESE[2:], "en": ENGLISH[2:]},
+    },
+    "splits at two depths": {"train": RECORDS[:3], "more": {"name": "x", "test": RECORDS[3:]}},
+    "splits with other keys": {
+        "train": RECORDS[:2],
+        "test": [{"source": en, "target": zh} for zh, en in PAIRS[2:]],
+    },
+    "batches": [RECORDS[:2], RECORDS[2:]],
+    "chapters": [{"title": "One", "pairs": RECORDS[:1]}, {"title": "Two", "pairs": RECORDS[1:]}],
     "many columns": {"zh": CHINESE, **{f"x{n}": [n] * 4 for n in range(150)}, "en": ENGLISH},
 }
 
@@ -84,10 +95,10 @@ def test_tmx_languages_and_inline_codes(tmp_path):
         + unit(cmn="书&#x1E;\x0b", eng="a&nbsp;book &amp; <![CDATA[<pen>]]>")
     )
     path = save(tmp_path, "unnamed", tmx(body).encode("utf-16"))
-    assert list(read_pairs(path, "a", ReadOptions("zh", "en"), print)) == [
-        ("按這裡", "Click here now", "a", 3),
-        ("", "", "a", 4),
-        ("书  ", "a\xa0book & <pen>", "a", 5),
+    assert [(pair.source, pair.target, pair.line) for pair in records(path)] == [
+        ("按這裡", "Click here now", 3),
+        ("", "", 4),
+        ("书  ", "a\xa0book & <pen>", 5),
     ]
     with pytest.raises(DataError, match=r"it has .*fr.*--src-lang"):
         read(path, src_lang="de")
@@ -160,7 +171,7 @@ msgstr[0] "一本书"
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig"])
 def test_po_has_only_finished_translations(tmp_path, encoding):
     path = save(tmp_path, "unnamed", CATALOGUE.encode(encoding))
-    assert read(path) == [("打开这个文件", 'Open the "file"'), ("一本书", "one book")]
+    assert read(path) == [("打开这个文件", 'Open the "file"'), ("一本书", "many books")]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +197,7 @@ def test_a_declared_encoding_is_obeyed_unless_the_file_is_unicode(
 
 def test_a_long_po_file_keeps_its_line_numbers(write):
     path = write("a.po", 'msgid "tea"\nmsgstr "茶"\n\n' * 2000)
-    lines = [pair.line for pair in read_pairs(path, "a", ReadOptions("zh", "en"), print)]
+    lines = [pair.line for pair in records(path)]
     assert lines == list(range(1, 6000, 3))
 
 
@@ -241,10 +252,10 @@ def test_twins_are_told_apart_by_what_follows_the_language(tmp_path, names, shar
 @pytest.mark.parametrize(
     ("names", "twins", "notice"),
     [
-        ("zh_aa zh_ab en_aa en_ac", ["zh_aa en_aa"], "Passed over 2"),
-        ("zh_1 zh_2 en_1 en_3", ["zh_1 en_1"], "Passed over 2"),
-        ("a.zh_CN a.zh_TW a.en", ["a.zh_TW a.en"], "Passed over 1"),
-        ("a.zh a.cmn a.en a.eng", ["a.zh a.eng"], "Passed over 2"),
+        ("zh_aa zh_ab en_aa en_ac", ["zh_aa en_aa"], "en_ac has neither"),
+        ("zh_1 zh_2 en_1 en_3", ["zh_1 en_1"], "en_3 has neither"),
+        ("a.zh_CN a.zh_TW a.en", ["a.zh_TW a.en"], "a.zh_CN has neither"),
+        ("a.zh a.cmn a.en a.eng", ["a.zh a.eng"], "a.cmn has neither"),
         ("zh_seg en_tok", ["zh_seg en_tok"], "though their names differ"),
         ("zh_1_x zh_2_x en_1_y en_2_y", ["zh_1_x en_1_y", "zh_2_x en_2_y"], "(2 in all)"),
     ],
@@ -287,7 +298,7 @@ def test_a_folder_of_several_formats_and_languages(tmp_path):
     save(tmp_path, "photo.png", bytes(range(256)))
     notices = []
     assert read(tmp_path, notices) == [*PAIRS, ("茶", "tea")]
-    assert notices[0].startswith("Passed over 2 ")
+    assert ["fr.po" in notices[0], "photo.png" in notices[1]] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -312,5 +323,5 @@ def test_files_from_real_tools(shared_data, name, count, first):
 
 
 def test_json_lines_as_python_writes_them(write):
-    records = [{"zh": "茶\ud83d", "en": "tea", "score": math.nan}, {"zh": "书", "en": math.nan}]
-    assert read(write("a.jsonl", *map(json.dumps, records))) == [("茶?", "tea"), ("书", "")]
+    values = [{"zh": "茶\ud83d", "en": "tea", "score": math.nan}, {"zh": "书", "en": math.nan}]
+    assert read(write("a.jsonl", *map(json.dumps, values))) == [("茶?", "tea"), ("书", "")]

@@ -117,4 +117,4 @@ def test_another_kind_of_file_is_named_alone_and_passed_over_in_a_folder(tmp_pat
     save(tmp_path, "pairs.tsv", TSV)
     notices = []
     assert read(tmp_path, notices) == PAIRS
-    assert notices[0].startswith("Passed over 1 ")
+    assert [notice.startswith("Passed over") and name in notice for notice in notices] == [True]

@@ -3,11 +3,9 @@ import io
 
 import pytest
 import xlsxwriter
-from bitext_files import PAIRS, TSV, read, save
+from bitext_files import PAIRS, TSV, read, records, save
 
 from xgrasp.errors import DataError, UsageError
-from xgrasp.readers.bitext.inputs import read_pairs
-from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.opening import single_file
 from xgrasp.readers.tables.rows import read_rows
 
@@ -102,14 +100,14 @@ def test_a_table_as_it_is_really_saved_gives_the_clean_pairs(tmp_path, name, lay
 def test_every_line_gives_a_pair_with_its_number(write):
     path = write("a.tsv", "zh\ten", "你好\tHello", "", "下雨了\t", "no tab", "谢谢\tThanks")
     notices = []
-    assert list(read_pairs(path, "a", ReadOptions("zh", "en"), notices.append)) == [
-        ("你好", "Hello", "a", 2),
-        ("", "", "a", 3),
-        ("下雨了", "", "a", 4),
-        ("no tab", "", "a", 5),
-        ("谢谢", "Thanks", "a", 6),
+    assert [(pair.source, pair.target, pair.line) for pair in records(path, notices)] == [
+        ("你好", "Hello", 2),
+        ("", "", 3),
+        ("下雨了", "", 4),
+        ("no tab", "", 5),
+        ("谢谢", "Thanks", 6),
     ]
-    assert notices[0].startswith("a, line 5: expected a source and a target")
+    assert notices[0].startswith("a.tsv, line 5: expected a source and a target")
 
 
 @pytest.mark.parametrize(
@@ -248,19 +246,16 @@ def test_french_in_place_of_english_and_foreign_tokens_are_remarked_on(write):
 )
 def test_what_is_no_bitext(tmp_path, content, cause):
     with pytest.raises(DataError, match=cause):
-        read(save(tmp_path, "a", content))
+        read(save(tmp_path, content))
 
 
 def test_every_sheet_is_read_with_its_own_row_and_column_numbers(tmp_path):
     content = workbook([["Notes"]], ROWS, [], [["二〇二〇", 2020], ["茶", "tea"]], corner=(2, 1))
     path, notices = save(tmp_path, "a.xlsx", content), []
-    pairs = [
-        pair
-        for pair in read_pairs(path, "a", ReadOptions("zh", "en"), notices.append)
-        if pair.source
-    ]
-    assert [pair[:2] for pair in pairs] == [*PAIRS, ("二〇二〇", "2020"), ("茶", "tea")]
-    assert pairs[-1][2:] == ("a (sheet Sheet4)", 4)
+    pairs = [pair for pair in records(path, notices) if pair.source]
+    expected = [*PAIRS, ("二〇二〇", "2020"), ("茶", "tea")]
+    assert [(pair.source, pair.target) for pair in pairs] == expected
+    assert (pairs[-1].input, pairs[-1].fields, pairs[-1].line) == ("a.xlsx", {"sheet": "Sheet4"}, 4)
     assert "Sheet1" in notices[0]
     assert read(path, columns="2,3")[-1] == ("茶", "tea")
 

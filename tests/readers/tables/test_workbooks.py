@@ -6,21 +6,22 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
-from bitext_files import PAIRS, ods, ods_row, read, save
+from bitext_files import PAIRS, ods, ods_row, read, records, save
 from corpus_building import indexed
 
 from xgrasp.errors import BuildError, DataError
-from xgrasp.readers.bitext.inputs import read_pairs
-from xgrasp.readers.bitext.pairs import ReadOptions
 
 XLS = Path(__file__).with_name("pairs.xls")
 
 
 def test_xls_gives_its_visible_cells_by_their_own_rows_and_columns():
-    assert list(read_pairs(XLS, "a", ReadOptions(columns="2,3"), print)) == [
-        ("我喝茶。", "I drink the tea.", "a", 3),
-        ("二〇二〇", "2020", "a", 4),
+    notices = []
+    pairs = records(XLS, notices, columns="2,3")
+    assert [(pair.source, pair.target, pair.line) for pair in pairs] == [
+        ("我喝茶。", "I drink the tea.", 3),
+        ("二〇二〇", "2020", 4),
     ]
+    assert [notice.endswith("is hidden.") for notice in notices] == [True]
 
 
 def test_xls_may_be_a_corpus(tmp_path):

@@ -104,7 +104,7 @@ def _is_in_label(mark: re.Match[str]) -> bool:
     """Tell `_Open` and `Pre&view` from `R&D`, `snake_case`, `~5` and `Tom&Jerry`."""
     before, after = _around(mark)
     if not before:
-        return after[:1].isalpha()
+        return after[:1].isalpha() and mark.string[: mark.start()][-1:] in ("", " ", "(")
     return before.istitle() and before.isalpha() and after.isalpha() and after.islower()
 
 

@@ -1,8 +1,8 @@
 """What the readers of every bitext format take and give."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from xgrasp.errors import UsageError
 from xgrasp.languages import Language, get_language
@@ -22,8 +22,8 @@ MALFORMED = "malformed"
 class ReadOptions:
     """How to read a bitext. What is None is found from the file."""
 
-    src_lang: str
-    tgt_lang: str
+    src_lang: str = ""
+    tgt_lang: str = ""
     format: str | None = None
     encoding: str | None = None
     columns: str | None = None
@@ -79,19 +79,10 @@ class Pair:
         sheet = self.fields and self.fields.get("sheet")
         return f"{self.input} (sheet {sheet})" if sheet else self.input
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.source, self.target, self.input, self.line))
-
-
-class Untranslated(Pair):
-    """An entry of a translation memory or catalogue that lacks one of the two languages."""
-
-    __slots__ = ()
-
 
 def untranslated(input: str, line: int) -> Pair:
     """Return what stands for an entry that has no finished translation."""
-    return Untranslated("", "", input, line, left_out=UNTRANSLATED)
+    return Pair("", "", input, line, left_out=UNTRANSLATED)
 
 
 class NoBitextError(UnsuitableError):

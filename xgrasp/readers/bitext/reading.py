@@ -18,8 +18,6 @@ from xgrasp.readers.tables.delimited import BARS
 from xgrasp.readers.tables.rows import delimited_table
 from xgrasp.readers.tables.table import Table
 
-__all__ = ["Pair", "ReadOptions", "pairs_of_file", "pairs_of_parts"]
-
 _CAUSES_SHOWN = 10
 _SCORES = re.compile(r" *(?:[-+]?\d[-+.\de]*+ *){2,}+")
 _SUBTITLES = re.compile(

@@ -20,7 +20,9 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\r?\n')
 
 def find_dialect(file: InputFile, format: str | None) -> Dialect:
     """Find a file's dialect from its start. A file with one column has the width 1."""
-    delimiters = _DELIMITERS[format] if format else ("\t", BARS, ";", ",", "|")
+    is_csv = format == "csv" or (format is None and file.suffix == ".csv")
+    unknown = ("\t", ";", ",", BARS, "|") if is_csv else ("\t", BARS, ";", ",", "|")
+    delimiters = _DELIMITERS[format] if format else unknown
     if hint := _EXCEL_HINT.match(file.preview):
         delimiters = (hint[1],)
     text = "\n".join(line.rstrip("\r") for line in file.preview.split(file.line_end)) + "\n"
@@ -30,7 +32,6 @@ def find_dialect(file: InputFile, format: str | None) -> Dialect:
         if _needs_its_quoting(rows, delimiter, lines):
             return Dialect(delimiter, _width(list(map(len, rows)), delimiter))
 
-    is_csv = format == "csv" or (format is None and file.suffix == ".csv")
     widths = {delimiter: _widths(lines, delimiter) for delimiter in delimiters}
     shares = {
         delimiter: _regularity(widths[delimiter], delimiter)
@@ -74,14 +75,14 @@ def _needs_its_quoting(rows: list[list[str]], delimiter: str, lines: list[str]) 
     if rows[-1][-1].count('"') % 2:
         # An unclosed cell is one that the sample cuts short, or else a stray mark.
         widths = widths[:-1] or widths
-        if len(quoted) == 1 and delimiter == "\t":
+        if len(quoted) == 1 and delimiter == "\t" and '""' not in quoted[0]:
             return False
     if _share_alike(widths) <= _LEAST_SHARE_ALIKE:
         return False
     return (
         delimiter != "\t"
         or any('""' in cell for cell in quoted)
-        or _share_alike(widths) > _share_alike(_widths(lines, delimiter))
+        or len(set(widths)) < len(set(_widths(lines, delimiter)))
     )
 
 
@@ -106,7 +107,7 @@ def _widths(lines: list[str], delimiter: str) -> list[int]:
 def _is_plausible(widths: list[int], delimiter: str, is_csv: bool) -> bool:
     """Prose has commas too, so without a hint they must divide nearly every line alike."""
     divided = sum(width > 1 for width in widths)
-    if is_csv and delimiter != BARS:
+    if is_csv:
         return 2 * divided > len(widths) - _title_lines(widths)
     return divided > 0 if delimiter in _UNAMBIGUOUS else _share_alike(widths) > _LEAST_SHARE_ALIKE
 

@@ -155,7 +155,7 @@ class Document:
                     lengths=", ".join(f"{key} has {len(each)}" for key, each in columns.items()),
                 )
             length = len(next(iter(columns.values())))
-            columns = {
+            columns |= {
                 key: each
                 for key, each in value.items()
                 if isinstance(each, list) and len(each) == length
@@ -164,7 +164,7 @@ class Document:
                 yield dict(zip(columns, row, strict=True))
         elif len(columns) > 1 and kinds == {dict} and _share_keys(*columns.values()):
             indexes = dict.fromkeys(index for column in columns.values() for index in column)
-            columns = {key: each for key, each in value.items() if isinstance(each, dict)}
+            columns |= {key: each for key, each in value.items() if isinstance(each, dict)}
             for index in indexes:
                 yield {key: column.get(index) for key, column in columns.items()}
         elif len(columns) * 5 >= len(value) and (len(columns) > 1 or kinds == {dict}):

@@ -1,4 +1,4 @@
-"""Wordfast's translation memories: unquoted TSV with escapes of its own."""
+"""Wordfast's translation memories: TSV with escapes of its own."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from itertools import islice
 
 from xgrasp.readers.bitext.tools.inline_codes import GAP_MARK, without_marks
 from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.tables.rows import delimited_table
 from xgrasp.readers.tables.table import Row, Table
 
 _HEADER = re.compile(r"%\d{8}~\d{6}\t[^\t]*\t%TU=[^\t]*\t%([^\t]*)\t[^\t]*\t%([^\t\r\n]*)")
@@ -28,8 +29,7 @@ def wordfast_table(file: InputFile) -> Table:
 
 
 def _rows(file: InputFile, target: str) -> Iterator[Row]:
-    for number, line in islice(enumerate(file.lines(), 1), 1, None):
-        cells = line.split("\t")
+    for number, cells in islice(delimited_table(file, "tsv").rows, 1, None):
         if len(cells) >= 7:
             texts = [without_marks(_CODE.sub(_character, cells[place])) for place in (4, 6)]
             # Each unit names its own two languages.
