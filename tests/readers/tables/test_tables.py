@@ -246,7 +246,7 @@ def test_french_in_place_of_english_and_foreign_tokens_are_remarked_on(write):
 )
 def test_what_is_no_bitext(tmp_path, content, cause):
     with pytest.raises(DataError, match=cause):
-        read(save(tmp_path, content))
+        read(save(tmp_path, "a", content))
 
 
 def test_every_sheet_is_read_with_its_own_row_and_column_numbers(tmp_path):

@@ -43,7 +43,7 @@ def _pieces(text: str, language: Language, clauses: bool, settings: TextSettings
     if settings.tokens == "raw":
         starts = language.sentences.starts(text, clauses)
     else:
-        starts = (end.end() for end in _END_TOKEN.finditer(text) if clauses or not end[1])
+        starts = [end.end() for end in _END_TOKEN.finditer(text) if clauses or not end[1]]
     cuts, unclosed, checked = [0], [0] * len(_BRACKETS), 0
     last = len(text.rstrip())
     for start in starts:

@@ -108,8 +108,9 @@ class _Parser:
                 return
             line = ahead[place][1]
             size, tabs = size + len(line) + 1, tabs + line.count("\t")
-            # Where marks may be text, a line that brings more tabs than a row has starts a row.
-            if place and not dialect.quoted and tabs >= dialect.width:
+            # Where marks may be text, a line that is a whole row by itself stays one.
+            is_row = line.count("\t") + 1 == dialect.width and tabs >= dialect.width
+            if place and is_row and not dialect.quoted:
                 return
             if place and size > MAX_LINE_CHARACTERS:
                 raise DataError(

@@ -29,8 +29,8 @@ def find_dialect(file: InputFile, format: str | None) -> Dialect:
     lines = list(islice(filter(str.strip, text.split("\n")), _SAMPLE_LINES))
     written = {each: _written_rows(text, each) for each in delimiters if each != BARS}
     for delimiter, rows in written.items():
-        if _needs_its_quoting(rows, delimiter, lines):
-            return Dialect(delimiter, _width(list(map(len, rows)), delimiter))
+        if width := _width_if_quoted(rows, delimiter):
+            return Dialect(delimiter, width)
 
     widths = {delimiter: _widths(lines, delimiter) for delimiter in delimiters}
     shares = {
@@ -66,24 +66,31 @@ def _written_rows(text: str, delimiter: str) -> list[list[str]]:
     return [row for row in rows if any(row)]
 
 
-def _needs_its_quoting(rows: list[list[str]], delimiter: str, lines: list[str]) -> bool:
-    """Say whether rows are a regular table, which the lines alone would not show."""
-    quoted = [cell for row in rows for cell in row if cell.startswith('"')]
-    if not any("\n" in cell or "\t" in cell for cell in quoted):
-        return False
+def _width_if_quoted(rows: list[list[str]], delimiter: str) -> int:
+    """Return the width of a regular table whose quotation marks are surely syntax, or else 0."""
+    cells = [cell for row in rows for cell in row]
+    quoted = [cell for cell in cells if cell.startswith('"')]
     widths = list(map(len, rows))
-    if rows[-1][-1].count('"') % 2:
-        # An unclosed cell is one that the sample cuts short, or else a stray mark.
-        widths = widths[:-1] or widths
-        if len(quoted) == 1 and delimiter == "\t" and '""' not in quoted[0]:
-            return False
-    if _share_alike(widths) <= _LEAST_SHARE_ALIKE:
-        return False
-    return (
-        delimiter != "\t"
-        or any('""' in cell for cell in quoted)
-        or len(set(widths)) < len(set(_widths(lines, delimiter)))
-    )
+    # The sample may end within the last row.
+    if quoted and "\n" in cells[-1] and len(rows) > 1:
+        widths.pop()
+    if not quoted or _share_alike(widths) <= _LEAST_SHARE_ALIKE:
+        return 0
+    if any('""' in cell for cell in quoted):
+        is_sure = True
+    elif delimiter == "\t":
+        # Stray marks can enclose tabs and line ends too, but then the lines are rows as they stand.
+        is_sure = any(_needs_quoting(row, max(widths)) for row in rows)
+    else:
+        is_sure = any("\n" in cell or "\t" in cell or BARS in cell for cell in quoted)
+    return _width(widths, delimiter) if is_sure else 0
+
+
+def _needs_quoting(row: list[str], width: int) -> bool:
+    """Say whether a row of a TSV would be mostly misshapen lines if its marks were text."""
+    lines = list(filter(None, "\t".join(row).split("\n")))
+    misshapen = sum(line.count("\t") + 1 != width for line in lines)
+    return 2 * misshapen >= len(lines) and (len(row) == width or len(lines) > _SAMPLE_LINES)
 
 
 def _is_quoted_tsv(rows: list[list[str]]) -> bool:

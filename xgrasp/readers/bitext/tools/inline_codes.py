@@ -21,8 +21,8 @@ _WITHIN_WORDS = {"a", "b", "i", "u", "s", "em", "strong", "span", "font", "sub",
 
 _PAIRED = ("{*}bpt", "{*}ept")
 _LONE = ("{*}ph", "{*}it", "{*}ut", "{*}x", "{*}cp")
-GAP_MARK = "\uffff"
-"""Stands for a lone code, until it is known whether words meet there. No text has it."""
+GAP_MARK = "\ufdd0"
+"""Stands for a lone code, until it is known whether words meet there. It is a noncharacter."""
 # A word may also end in a combining accent, or in a vowel sign of an Indic script.
 _WORD_END = f"{SPACED_LETTER_OR_DIGIT}|[.,;:!?\u0300-\u036f\u0900-\u0dff]"
 _GAP_IN_WORDS = re.compile(f"(?<={_WORD_END}){GAP_MARK}++(?={SPACED_LETTER_OR_DIGIT})")

@@ -39,7 +39,7 @@ def _entries(unit: Element) -> Iterator[Entry]:
     codes = drop_phrase_codes if PHRASE in unit.nsmap.values() else None
     parts = children(unit)
     is_wanted = _inherited(unit, "translate") != "no"
-    fields = _fields(unit, parts)
+    fields = _fields(unit)
     for holder in unit.iterchildren("{*}segment") if "segment" in parts else [unit]:
         sides = parts if holder is unit else children(holder)
         source, target = sides.get("source"), sides.get("target")
@@ -61,8 +61,8 @@ def _entries(unit: Element) -> Iterator[Entry]:
             yield Entry(holder.sourceline, original, translation, fields)
 
 
-def _fields(unit: Element, parts: dict[str, Element]) -> dict[str, str]:
-    notes = parts.get("notes", unit).iterchildren("{*}note")
+def _fields(unit: Element) -> dict[str, str]:
+    notes = unit.iter("{*}note")
     fields = {
         "id": unit.get("id"),
         "name": unit.get("resname") or unit.get("name"),
