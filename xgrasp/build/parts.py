@@ -50,7 +50,7 @@ def corpus_parts(build: Build, given: Parts, settings: Settings, language: str) 
     if get_language(language).is_analysed:
         stages["collocations"] = lambda: collocation_stage(build, tokens, "", settings)
         if settings.association.vectors:
-            stages["vectors"] = lambda: vector_stage(build, tokens)
+            stages["vectors"] = lambda: vector_stage(build, tokens, language)
     return _completed(dict(given), stages)
 
 

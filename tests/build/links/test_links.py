@@ -7,7 +7,7 @@ from xopen import xopen
 import xgrasp
 from xgrasp.build.links import stage as link_stage
 from xgrasp.index.equivalents import Lexicon
-from xgrasp.languages.chinese.dictionary import read_cedict
+from xgrasp.languages import get_language
 
 
 class Notices(xgrasp.Progress):
@@ -36,7 +36,7 @@ def facts_of(model):
 
 
 def test_cedict_gives_the_words_of_each_sense():
-    glosses = read_cedict()
+    glosses = get_language("zh").dictionary.glosses()
 
     def translations(headword):
         own = glosses.pairs[0] == glosses.headwords.index(headword).as_py()

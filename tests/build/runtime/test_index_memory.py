@@ -8,7 +8,7 @@ from corpus_building import indexed
 from peak_memory import peak_of
 
 import xgrasp
-from xgrasp.build.tokens import vocabularies
+from xgrasp.budget import costs
 from xgrasp.build.tokens.corpus import batches as corpus_batches
 from xgrasp.errors import BuildError
 
@@ -29,7 +29,7 @@ def test_a_million_distinct_words_are_indexed_within_the_least_memory(tmp_path):
 
 
 def test_too_many_words_are_refused_with_a_memory_that_suffices(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(vocabularies, "BYTES_A_WORD", 64 << 20)
+    monkeypatch.setattr(costs, "DISTINCT_WORDS", costs.Cost(64 << 20))
     text = write("a.txt", "Cats chase mice, and dogs chase cats.")
     with pytest.raises(BuildError, match=r"--memory 1G or more"):
         xgrasp.index_corpus(text, tmp_path / "model", memory="512M")

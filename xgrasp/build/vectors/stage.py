@@ -12,7 +12,7 @@ from xgrasp.build.vectors.matrices import MAX_ROWS, document_matrix, neighbour_m
 from xgrasp.build.vectors.svd import principal_axes, project
 from xgrasp.build.word_filter import is_word
 from xgrasp.index.counting import largest
-from xgrasp.languages.english.tagset import PARTS_OF_SPEECH, TAGS, tag_mask
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.folder import Stage
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.vectors import LSA, save_space
@@ -30,9 +30,9 @@ _MAX_SAMPLE = 100_000_000
 _MAX_THREADS = 8
 
 
-def vector_stage(build: Build, tokens: Stage) -> Stage:
-    """Write a `VectorSpace` for each part of speech of an English store, and one for LSA."""
-    store = TokenStore(tokens, "en")
+def vector_stage(build: Build, tokens: Stage, language: str) -> Stage:
+    """Write a `VectorSpace` for each part of speech of a store, and one for LSA."""
+    store = TokenStore(tokens, language)
     build.afford(costs.DISTINCT_WORDS.of(len(store.word_tags)))
     # No workers run beside this stage, so its result does not depend on their number.
     room = build.memory.room(1)
@@ -55,9 +55,10 @@ def _write_pmi(
     folder: Path, store: TokenStore, wanted: Array, sample: int, rank: int, threads: Executor
 ) -> int:
     part_count = len(PARTS_OF_SPEECH)
-    tag_parts = np.full(len(TAGS), -1, np.int8)
-    for part, tags in enumerate(PARTS_OF_SPEECH.values()):
-        tag_parts[tag_mask(*tags)] = part
+    tagset = store.language.tagset
+    tag_parts = np.full(len(tagset.names), -1, np.int8)
+    for part, name in enumerate(PARTS_OF_SPEECH):
+        tag_parts[tagset.mask(name)] = part
     word_parts = tag_parts[store.word_tags]
     chosen, counts, word_rows = _commonest(
         store, store.word_lemmas * part_count + word_parts, wanted & (word_parts >= 0)
