@@ -89,7 +89,7 @@ def _values(
 ) -> Iterator[tuple[dict[str, Any], Any] | None]:
     """Yield each value that may be a record, after the fields that its place gives it.
 
-    None is the end of an array or mapping within the document.
+    None stands at either end of an array or mapping that holds them.
     """
     depth = _depth_of_records(file, text_keys)
     stream = JsonStream(file)
@@ -104,10 +104,12 @@ def _values(
             yield from [None] * bool(level)
         elif kind == "start_map" and depth is not None and level >= depth:
             yield _place(keys, level), _value((level, kind, value), events)
-        elif kind not in _OPENING and key is None:
+        elif kind in _OPENING:
+            yield None
+        elif key is None:
             # Beside records, a list of strings is one of labels or the like.
             yield _place(keys, level), value if depth is None else None
-        elif kind not in _OPENING and key is not None and key.lower() in text_keys:
+        elif key.lower() in text_keys:
             yield {}, value
         stream.let_go()
 

@@ -90,12 +90,11 @@ class CorpusReader:
             )
         self._refuse_if_foreign(_FOREIGN_REFUSED)
 
-    def notices(self, documents: int | None = None) -> Iterator[str]:
-        """Yield what the user should know. `documents` counts those that the corpus had too."""
+    def notices(self, documents: int) -> Iterator[str]:
+        """Yield what the user should know. `documents` is the number in the finished corpus."""
         yield from (f"Left out {part}." for part in self._descriptions())
         if (share := self._foreign_share()) > _FOREIGN_NOTICED:
             yield f"About {share:.0%} of the text is not in the language `{self._language.code}`."
-        documents = documents or self._documents
         if documents < _FEW_DOCUMENTS and self._sentences > _MANY_SENTENCES:
             yield (
                 f"`hits` counts documents, and the corpus has only {documents}; "

@@ -59,9 +59,9 @@ def corpus_token_stage(
                 )
             ]
             write_token_store(build, folder, shards, language)
-        for message in reader.notices() if plan.to_read else ():
-            build.progress.notice(message)
         store = TokenStore(Folder(folder), language)
+        for message in reader.notices(store.document_count) if plan.to_read else ():
+            build.progress.notice(message)
         return {
             "documents": store.document_count,
             "sentences": store.sentence_count,
