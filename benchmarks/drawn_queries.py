@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NOUNS, VERBS, tag_mask
+from xgrasp.languages import get_language
+from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
 
@@ -22,7 +23,7 @@ _LEAST_COUNT = 3
 _COMMONEST = 10
 _CONTEXT_CHARACTERS = 300
 _CHOICES = 4
-_IS_CONTENT_TAG = tag_mask(*NOUNS, *VERBS, *ADJECTIVES, *ADVERBS)
+_IS_CONTENT_TAG = get_language("en").tagset.mask(*PARTS_OF_SPEECH)
 
 
 class Query(NamedTuple):

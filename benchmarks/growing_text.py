@@ -27,7 +27,7 @@ from alignment.arrays.arrow import as_arrow
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.export.records import write_records
 from xgrasp.export.strings import TEXT, joined, spaced, write_lines
-from xgrasp.languages.english.tagset import PUNCTUATION, tag_mask
+from xgrasp.languages import get_language
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
@@ -35,7 +35,7 @@ _EXPONENTS_IN_PAIRS, _EXPONENT_IN_DOCUMENTS = {"zh": 0.30, "en": 0.50}, 0.61
 _SWAPPED_IN_PAIRS, _SWAPPED_IN_DOCUMENTS = 1.0, 0.3
 _SENTENCES_AT_ONCE = 20_000
 _SENTENCES_A_DOCUMENT = 100
-_IS_SWAPPABLE = ~tag_mask(*PUNCTUATION, "POS")
+_IS_SWAPPABLE = ~get_language("en").tagset.mask("punctuation", "genitive")
 _SYLLABLES = pa.array([first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"], TEXT)
 _SYLLABLES_A_WORD = 4
 

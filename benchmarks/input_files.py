@@ -13,7 +13,6 @@ import xlsxwriter
 from xopen import xopen
 
 from alignment.arrays.ragged import Array
-from xgrasp.languages.english.tagset import TAGS
 from xgrasp.store.tokens import TokenStore
 
 Pairs = list[tuple[str, str]]
@@ -111,7 +110,7 @@ def write_vertical(store: TokenStore, path: Path) -> None:
 def _tagged(store: TokenStore, words: Array) -> list[tuple[str, str, str]]:
     """Return each word's form, tag and lemma."""
     forms = store.forms.take(store.word_forms[words])
-    tags = [TAGS[tag] for tag in store.word_tags[words].tolist()]
+    tags = [store.language.tagset.names[tag] for tag in store.word_tags[words].tolist()]
     return list(zip(forms, tags, store.lemmas.take(store.word_lemmas[words]), strict=True))
 
 

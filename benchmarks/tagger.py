@@ -9,8 +9,7 @@ from pathlib import Path
 from sacremoses import MosesTokenizer
 
 from xgrasp import evaluate_tagger
-from xgrasp.languages.english.sentences import split_sentences
-from xgrasp.languages.registry import analyzer
+from xgrasp.languages import get_language
 from xgrasp.readers.files.opening import read_lines
 from xgrasp.settings import load_settings
 
@@ -35,7 +34,11 @@ def read_documents(path: Path, words: int) -> list[str]:
 
 def split(documents: list[str]) -> list[str]:
     """Return the documents' sentences."""
-    return [sentence for document in documents for sentence in split_sentences(document)]
+    return [
+        sentence
+        for document in documents
+        for sentence in get_language("en").sentences.split(document)
+    ]
 
 
 def speed(work: Callable[[list[str]], object], texts: list[str]) -> float:
@@ -48,20 +51,21 @@ def speed(work: Callable[[list[str]], object], texts: list[str]) -> float:
 
 def measure_speeds(documents: list[str], spacy_annotator: str | None) -> dict[str, float]:
     """Return the speed of each way to do the work, with ours first."""
-    ours, moses = analyzer("en", load_settings().text), MosesTokenizer("en")
+    analyze = get_language("en").analysis.analyze
+    ours, moses = load_settings().text, MosesTokenizer("en")
     few = split(documents)[:SENTENCES_FOR_SLOW_RUNS]
     speeds = {
         "xgrasp, from documents to chunks": speed(
-            lambda texts: ours.analyze(split(texts)), documents
+            lambda texts: analyze(split(texts), ours), documents
         ),
         "xgrasp, a sentence a call": speed(
-            lambda texts: [ours.analyze([one]) for one in texts], few
+            lambda texts: [analyze([one], ours) for one in texts], few
         ),
         "sacremoses, only tokenizing": speed(lambda texts: list(map(moses.tokenize, texts)), few),
     }
     if spacy_annotator:
-        theirs = analyzer("en", load_settings({"text": {"annotator": spacy_annotator}}).text)
-        speeds[spacy_annotator] = speed(theirs.analyze, few)
+        theirs = load_settings({"text": {"annotator": spacy_annotator}}).text
+        speeds[spacy_annotator] = speed(lambda texts: analyze(texts, theirs), few)
     return speeds
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from xgrasp.errors import DataError, QueryError
 from xgrasp.evaluate.results import QuestionsScore, RatingsScore
-from xgrasp.readers.bitext.pairs import Row
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.rows import read_rows
+from xgrasp.readers.tables.table import Row
 from xgrasp.thesaurus.results import Synonym
 
 Ask = Callable[[str, Sequence[str], str | None], Synonym]

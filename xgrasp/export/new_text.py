@@ -7,7 +7,7 @@ import pyarrow as pa
 from xgrasp.export.escaping import escaped
 from xgrasp.export.strings import TEXT, spaced
 from xgrasp.languages import get_language
-from xgrasp.readers.bitext.screening import clean
+from xgrasp.readers.cleaning.lines import clean
 from xgrasp.settings import TextSettings
 
 _CHARACTERS_PER_BATCH = 1_000_000

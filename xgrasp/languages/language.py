@@ -1,5 +1,6 @@
 """The one object through which the rest of xgrasp knows a language."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar
 
@@ -37,6 +38,8 @@ class Language:
     """Whether it is written with spaces between its words."""
     is_found_by_characters: ClassVar[bool] = False
     """Whether its text gets a character index, which finds a query however the text was cut."""
+    attached: ClassVar[str] = r"[,;:.!?](?: |$)"
+    """A pattern for the tokens that are written without a space before them."""
     tagset: ClassVar[Tagset] = Tagset({}, {})
 
     auxiliaries: ClassVar[tuple[str, ...]] = ()
@@ -101,9 +104,10 @@ class Language:
 
     def join(self, tokens: Iterable[str]) -> str:
         """Write tokens as running text."""
-        from xgrasp.languages.generic.joining import closed_up
-
-        return closed_up(" ".join(tokens)) if self.is_spaced else "".join(tokens)
+        if not self.is_spaced:
+            return "".join(tokens)
+        # A gap mark keeps its space, as in "take … 's advice".
+        return re.sub(rf"(?<![…~]) (?={self.attached})", "", " ".join(tokens))
 
     def size_of(self, text: str) -> int:
         """Return a length that compares across languages: a wide character says three letters."""

@@ -9,13 +9,13 @@ from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages.english.tagset import (
     ADJECTIVES,
     ADVERBS,
-    CHUNK_IDS,
     NAMES,
     NOUNS,
     TAG_IDS,
     TAGS,
     VERBS,
 )
+from xgrasp.languages.tagset import CHUNK_IDS
 
 # The roles that a word can have, as bits.
 _NOUN, _NAME, _NUMBER, _PRONOUN, _DETERMINER, _ARTICLE, _POSSESSIVE, _ADJECTIVE = (
