@@ -1,3 +1,4 @@
+import resource
 import shutil
 import subprocess
 import sys
@@ -33,7 +34,10 @@ class Site(httpx.Client):
 
 
 @contextmanager
-def serving(folder, *options, **process_options):
+def serving(folder, *options, most_descriptors=None, **process_options):
+    if most_descriptors:
+        limits = most_descriptors, most_descriptors
+        process_options["preexec_fn"] = lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     command = ["serve", "-m", str(folder), "--port", "0", "--workers", "1", *options]
     with subprocess.Popen(
         [sys.executable, "-m", "xgrasp", *command],

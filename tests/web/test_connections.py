@@ -1,7 +1,6 @@
 """Clients that stall or leave, on a server of the test's own on loopback."""
 
 import asyncio
-import resource
 import socket
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -127,11 +126,8 @@ def test_a_client_that_leaves_gives_up_its_query():
 
 
 def test_more_half_sent_requests_than_descriptors_stop_nothing(serve, sample_model, tmp_path):
-    def limit_descriptors():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100))
-
     with (tmp_path / "log").open("w") as log, ExitStack() as held:
-        site = serve(sample_model.path, stderr=log, preexec_fn=limit_descriptors)
+        site = serve(sample_model.path, stderr=log, most_descriptors=100)
         address = "127.0.0.1", urlsplit(site.url).port
         for _ in range(120):
             held.enter_context(socket.create_connection(address, 30)).sendall(b"GET / HT")

@@ -67,7 +67,7 @@ def test_no_query_breaks_a_page(site, query):
 def test_a_rebuilt_model_is_picked_up_and_ctrl_c_leaves_nothing(serve, tmp_path, write):
     sentences = ["Old/JJ ships/NNS/ship sail/VBP ./.", "The/DT old/JJ ships/NNS/ship sank/VBD ./."]
     folder = tagged_model(tmp_path, sentences).path
-    site = serve(folder)
+    site = serve(folder, most_descriptors=64)
     assert offered(site, "/") == ["/?q=old+ships"]
     assert "Patterns of “ship”" in site.ask("/", "ship").text
     refused = site.ask("/api/translate-query", "Schiff")

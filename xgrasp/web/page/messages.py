@@ -12,7 +12,9 @@ from xgrasp.web.errors import Error
 LANGUAGES = {"en": "English", "zh-Hans": "简体", "zh-Hant": "繁體"}
 TAG_STYLES = ("plain", "penn")
 
-_TRADITIONAL_REGIONS = {"tw", "hk", "mo"}
+_FOR_BROWSER = {"en": "en", "zh": "zh-Hans"} | dict.fromkeys(
+    ("zh-hant", "zh-tw", "zh-hk", "zh-mo"), "zh-Hant"
+)
 
 
 class Preferences(NamedTuple):
@@ -40,10 +42,7 @@ def reason(error: Error, language: str) -> tuple[str, str]:
 def browser_language(accepted: str) -> str:
     """Return the first language of an Accept-Language header that the interface comes in."""
     for entry in accepted.lower().split(","):
-        language, *subtags = entry.partition(";")[0].strip().split("-")
-        if language == "en":
-            break
-        if language == "zh":
-            by_region = "hans" not in subtags and _TRADITIONAL_REGIONS.intersection(subtags)
-            return "zh-Hant" if "hant" in subtags or by_region else "zh-Hans"
+        subtags = entry.partition(";")[0].strip().split("-")
+        if found := _FOR_BROWSER.get("-".join(subtags[:2])) or _FOR_BROWSER.get(subtags[0]):
+            return found
     return "en"
