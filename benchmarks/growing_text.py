@@ -34,10 +34,10 @@ from xgrasp.store.tokens import BOUNDARY, TokenStore
 _EXPONENTS_IN_PAIRS, _EXPONENT_IN_DOCUMENTS = {"zh": 0.30, "en": 0.50}, 0.61
 _SWAPPED_IN_PAIRS, _SWAPPED_IN_DOCUMENTS = 1.0, 0.3
 _SENTENCES_AT_ONCE = 20_000
-_SENTENCES_A_DOCUMENT = 100
+_SENTENCES_PER_DOCUMENT = 100
 _IS_SWAPPABLE = ~get_language("en").tagset.mask("punctuation", "genitive")
 _SYLLABLES = pa.array([first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"], TEXT)
-_SYLLABLES_A_WORD = 4
+_SYLLABLES_PER_WORD = 4
 
 
 class _Writer:
@@ -75,7 +75,7 @@ class _Writer:
         self._coined += len(new)
         earlier = self._random.integers(max(self._coined, 1), size=size - len(new))
         numbers = self._random.permutation(np.concatenate([new, earlier]))
-        digits = np.unravel_index(numbers, [len(_SYLLABLES)] * _SYLLABLES_A_WORD)
+        digits = np.unravel_index(numbers, [len(_SYLLABLES)] * _SYLLABLES_PER_WORD)
         return joined(*(_SYLLABLES.take(digit) for digit in digits[::-1]), separator="")
 
 
@@ -120,7 +120,7 @@ def _documents(store: TokenStore, word_count: int) -> Iterator[pa.RecordBatch]:
         words = store.sentences(rows.start, rows.stop).values
         chosen, donors = _swaps(store.word_tags[words], _SWAPPED_IN_DOCUMENTS * is_repeat, random)
         words[chosen] = words[donors]
-        firsts = np.arange(0, len(rows), _SENTENCES_A_DOCUMENT)
+        firsts = np.arange(0, len(rows), _SENTENCES_PER_DOCUMENT)
         texts = spaced(writer.lines(rows, words), np.append(firsts, len(rows)))
         yield pa.record_batch({"text": texts})
         word_count -= pc.sum(pc.count_substring(texts, " ")).as_py() + len(texts)

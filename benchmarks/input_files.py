@@ -17,7 +17,7 @@ from xgrasp.store.tokens import TokenStore
 
 Pairs = list[tuple[str, str]]
 
-_SENTENCES_A_DOCUMENT = 50
+_SENTENCES_PER_DOCUMENT = 50
 _quoted = partial(json.dumps, ensure_ascii=False)
 
 
@@ -62,8 +62,8 @@ def write_corpora(store: TokenStore, count: int, folder: Path) -> list[Path]:
     """Save a store's first `count` sentences in each format."""
     sentences = [" ".join(text.split()) for text in store.texts.take(np.arange(count))]
     documents = [
-        " ".join(sentences[first : first + _SENTENCES_A_DOCUMENT])
-        for first in range(0, count, _SENTENCES_A_DOCUMENT)
+        " ".join(sentences[first : first + _SENTENCES_PER_DOCUMENT])
+        for first in range(0, count, _SENTENCES_PER_DOCUMENT)
     ]
     records = [_quoted({"text": document}) for document in documents]
     rows = store.sentences(0, count)

@@ -9,7 +9,7 @@ from alignment.arrays.ragged import Array
 from alignment.phrases.cooccurrence import count_containing, sentences_by_key
 from alignment.phrases.extract import Grammar, Sources, extract, pairs_at
 from alignment.phrases.inner_links import typical_occurrences
-from alignment.phrases.lexicon import Lexicon, lexical_weights
+from alignment.phrases.lexicon import WordProbabilities, lexical_weights
 from alignment.phrases.places import AlignedText, Pairs, Phrases
 from alignment.phrases.reordering import count_orientations
 
@@ -39,7 +39,11 @@ class Counted:
 
 
 def count_pairs(
-    text: AlignedText, grammar: Grammar, lexicon: Lexicon, sources: Sources, screen: Screen
+    text: AlignedText,
+    grammar: Grammar,
+    lexicon: WordProbabilities,
+    sources: Sources,
+    screen: Screen,
 ) -> Counted:
     """Extract and count pairs. `sources` must have every occurrence of each of its phrases."""
     phrases = PhraseIndex(text.source.symbols, sources.phrases, sources.heads)
@@ -93,7 +97,12 @@ def _ranks(symbols: Array, sources: Sources, phrases: PhraseIndex, owners: Array
 
 
 def _describe(
-    text: AlignedText, grammar: Grammar, lexicon: Lexicon, seen: Pairs, ids: Array, count: int
+    text: AlignedText,
+    grammar: Grammar,
+    lexicon: WordProbabilities,
+    seen: Pairs,
+    ids: Array,
+    count: int,
 ) -> Columns:
     """Return what depends on the links: a typical occurrence, weights and orientations."""
     by_target, by_source = typical_occurrences(text, seen, ids, count, grammar.limit)

@@ -14,7 +14,7 @@ NULL = 0
 DECIMALS = 7
 
 
-class Lexicon(NamedTuple):
+class WordProbabilities(NamedTuple):
     """The word pairs that were linked, by source symbol and then by target symbol."""
 
     offsets: Array
@@ -41,16 +41,20 @@ def word_pair_keys(text: AlignedText, sentences: range, aliases: Array) -> Array
     return np.concatenate([linked[0] << 32 | linked[1], unlinked[0] << 32, unlinked[1]])
 
 
-def make_lexicon(keys: Array, counts: Array, source_count: int, aliases: Array) -> Lexicon:
+def make_lexicon(
+    keys: Array, counts: Array, source_count: int, aliases: Array
+) -> WordProbabilities:
     """Return the lexicon of the sorted, distinct `word_pair_keys` and their counts."""
     sources, targets = keys >> 32, (keys & 0xFFFFFFFF).astype(np.int32)
     shares = [counts / np.bincount(given, counts)[given] for given in (targets, sources)]
     weights = np.stack([_rounded(share) for share in shares], axis=1)
     offsets = offsets_of(np.bincount(sources, minlength=source_count))
-    return Lexicon(offsets, targets, counts, weights, aliases)
+    return WordProbabilities(offsets, targets, counts, weights, aliases)
 
 
-def lexical_weights(text: AlignedText, lexicon: Lexicon, pairs: Pairs, limit: int) -> Array:
+def lexical_weights(
+    text: AlignedText, lexicon: WordProbabilities, pairs: Pairs, limit: int
+) -> Array:
     """Return lex(s|t) and lex(t|s) of each occurrence.
 
     Each is the product, over the phrase's words, of the mean weight of the word's links.
@@ -74,7 +78,7 @@ def _rounded(shares: Array) -> Array:
 @kernel
 def _multiply_weights(
     text: AlignedText,
-    lexicon: Lexicon,
+    lexicon: WordProbabilities,
     pairs: Pairs,
     sums: Array,
     link_counts: Array,

@@ -10,7 +10,7 @@ from alignment.words.cells import Grid
 from alignment.words.soft_links import LIKELY, SoftLinks
 from alignment.words.symmetrize import UNLINKED
 
-_TOKENS_A_CUT = 4
+_TOKENS_PER_CUT = 4
 """There is at most one cut in so many source tokens, which leaves the aligner some context."""
 
 
@@ -23,7 +23,7 @@ def cut(grid: Grid, links: SoftLinks) -> Grid:
     same_pair = np.diff(grid.sentences[sources]) == 0
     is_clean = (last_before < first_after) & (np.diff(sources) > 0) & same_pair
     source_cuts, target_cuts = sources[1:][is_clean], last_before[is_clean] + 1
-    spaced = np.diff(source_cuts // _TOKENS_A_CUT, prepend=-1) > 0
+    spaced = np.diff(source_cuts // _TOKENS_PER_CUT, prepend=-1) > 0
     return Grid(
         _cut_at(grid.source, source_cuts[spaced]), _cut_at(grid.target, target_cuts[spaced])
     )

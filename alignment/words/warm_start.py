@@ -26,7 +26,7 @@ _LEAST_COUNT = 0.01
 # Counts that are added to each word's links, and shared among the other side's words by a low
 # power of their frequency.
 _SMOOTHING = 6.0
-_SMOOTHING_A_WORD = 0.005
+_SMOOTHING_PER_WORD = 0.005
 _NULL_SMOOTHING = 10.0
 _SHARE_POWER = 0.25
 
@@ -154,7 +154,7 @@ def expect(grid: Grid, model: Model, before: SoftLinks, is_first: bool) -> SoftL
 
     # Spread over a small vocabulary, the full smoothing would drown the counts.
     vocabulary_size = min(len(model.source.totals), len(model.target.totals))
-    smoothing = min(_SMOOTHING, _SMOOTHING_A_WORD * vocabulary_size)
+    smoothing = min(_SMOOTHING, _SMOOTHING_PER_WORD * vocabulary_size)
     own_source, own_target = before.own_counts()
     source = _hmm_side(grid.source, model.source, own_source, before.source_nulls, smoothing)
     target = _hmm_side(grid.target, model.target, own_target, before.target_nulls, smoothing)

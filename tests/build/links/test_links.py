@@ -116,7 +116,7 @@ def test_word_order_is_learnt_from_the_text_alone(align, write, monkeypatch, rou
 def test_shards_that_the_early_rounds_pass_over_are_aligned_as_well(align, write, monkeypatch):
     lines, expected = reversed_corpus(2000)
     monkeypatch.setattr(link_stage, "_WARM_SHARD_CELLS", 40_000)
-    monkeypatch.setattr(link_stage, "_LEAST_TOKENS_A_SAMPLE", 2000)
+    monkeypatch.setattr(link_stage, "_LEAST_TOKENS_PER_SAMPLE", 2000)
     config = write("config.toml", '[text]\ntokens = "verbatim"\nsrc_lang = "de"\ntgt_lang = "fr"')
     model = align(lines, config=config, pretokenized=False)
     assert facts_of(model)["shards"] == 8

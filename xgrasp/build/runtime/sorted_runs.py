@@ -10,7 +10,7 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group
 
-_ROWS_A_SAMPLE = 256
+_ROWS_PER_SAMPLE = 256
 _ROWS_AT_ONCE = 500_000
 
 
@@ -23,7 +23,7 @@ class _Run:
 
     def read_below(self, bound: int, file: BinaryIO, row_type: np.dtype[np.void]) -> Array:
         """Return the rows with keys below `bound` that were not read before."""
-        stop = min(_ROWS_A_SAMPLE * int(self.sampled_keys.searchsorted(bound)), self.length)
+        stop = min(_ROWS_PER_SAMPLE * int(self.sampled_keys.searchsorted(bound)), self.length)
         file.seek((self.first + self.done) * row_type.itemsize)
         rows = np.frombuffer(file.read((stop - self.done) * row_type.itemsize), row_type)
         rows = rows[: rows["key"].searchsorted(bound)]
@@ -45,14 +45,14 @@ class SortedRuns:
         """Add a run."""
         with self._path.open("ab") as file:
             file.write(np.rec.fromarrays([keys, *columns], self._row_type).data)
-        self._runs.append(_Run(self._rows, len(keys), keys[::_ROWS_A_SAMPLE].copy()))
+        self._runs.append(_Run(self._rows, len(keys), keys[::_ROWS_PER_SAMPLE].copy()))
         self._rows += len(keys)
 
     def merged(self) -> Iterator[list[Array]]:
         """Yield the columns of some rows, unsorted, for each range of keys in turn."""
         if not self._rows:
             return
-        step = max(_ROWS_AT_ONCE // _ROWS_A_SAMPLE, 1)
+        step = max(_ROWS_AT_ONCE // _ROWS_PER_SAMPLE, 1)
         bounds = np.sort(np.concatenate([run.sampled_keys for run in self._runs]))[step::step]
         with self._path.open("rb") as file:
             for bound in [*bounds.tolist(), np.iinfo(np.int64).max]:

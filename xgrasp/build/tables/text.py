@@ -11,7 +11,7 @@ from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
 from alignment.arrays.signposts import sentences_at, signposts_of
 from alignment.phrases.extract import Grammar, Sources, source_phrases
-from alignment.phrases.lexicon import NULL, Lexicon, word_pair_keys
+from alignment.phrases.lexicon import NULL, WordProbabilities, word_pair_keys
 from alignment.phrases.places import AlignedText, Side, reach_of
 from alignment.phrases.skip import contiguous_shapes, skip_shapes
 from xgrasp.budget import costs
@@ -36,7 +36,7 @@ class Reader:
 
     text: AlignedText
     grammar: Grammar
-    lexicon: Lexicon
+    lexicon: WordProbabilities
     signposts: Array
     """Of the source."""
 
@@ -125,7 +125,9 @@ class TableText:
 
     def reader(self, kind: Kind) -> Reader:
         """Map all that the first pass reads, once the lexicon is written."""
-        lexicon = Lexicon(*(self._lexicon_arrays[name] for name in Lexicon._fields))
+        lexicon = WordProbabilities(
+            *(self._lexicon_arrays[name] for name in WordProbabilities._fields)
+        )
         return Reader(
             self.aligned(), self.grammar(kind), lexicon, self.folder("source")["signposts"]
         )

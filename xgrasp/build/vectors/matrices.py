@@ -26,10 +26,10 @@ CHUNK_TOKENS = 1024
 _BITS = 16
 _COLUMN_MASK = (1 << _BITS) - 1
 _NEIGHBOUR_LEMMAS = (1 << _BITS) // PLACES
-_OCCURRENCES_A_WORD = 10_000
+_OCCURRENCES_PER_WORD = 10_000
 _BLOCK_TOKENS = 1 << 19
 _MAX_CHUNKS = 250_000
-_CHUNK_TOKENS_A_SAMPLE = 2
+_CHUNK_TOKENS_PER_SAMPLE = 2
 _PAGER = Pager(16 << 20)
 
 
@@ -64,7 +64,7 @@ def document_matrix(
     store: TokenStore, word_columns: Array, width: int, sample: int, threads: Executor
 ) -> sparse.csr_array:
     """Return the TF-IDF of words in each document's chunks, or in an even sample of those."""
-    starts, lengths = _chunks(store, _CHUNK_TOKENS_A_SAMPLE * max(sample, 1))
+    starts, lengths = _chunks(store, _CHUNK_TOKENS_PER_SAMPLE * max(sample, 1))
 
     def count(chunks: range) -> sparse.csr_array:
         rows = slice(chunks.start, chunks.stop)
@@ -102,7 +102,7 @@ def _neighbour_keys(
     store: TokenStore, word_rows: Array, row_counts: Array, sample: int, threads: Executor
 ) -> tuple[Array, Array]:
     """Return a key for each sampled word and neighbour, and the number of keys in each column."""
-    caps = range(1, _OCCURRENCES_A_WORD + 1)
+    caps = range(1, _OCCURRENCES_PER_WORD + 1)
     cap = max(1, bisect_right(caps, sample, key=lambda each: row_counts.clip(max=each).sum()))
     chances = np.append(cap / row_counts, 0).astype(np.float32)[word_rows]
     common = largest(store.postings.lengths[1:], _NEIGHBOUR_LEMMAS - 1) + 1
