@@ -1,6 +1,6 @@
 """What `patterns`, `collocations`, `search`, `concordance` and `compare` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -96,6 +96,8 @@ class Collocation:
     example: Citation
     collocate_first: bool
     """Whether `phrase` begins with the collocate, which it may inflect: "far better"."""
+    lemmas: tuple[str, ...] = field(default=(), kw_only=True)
+    """The lemmas of `phrase`, in its order."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from alignment.arrays.ragged import Array, ranges
+from xgrasp.index.counting import tally
 from xgrasp.index.remembering import per_store
 from xgrasp.index.restricted import Restricted
 from xgrasp.store.tokens import BOUNDARY, TokenStore
@@ -41,8 +42,9 @@ def _inner_starts(store: TokenStore) -> Array:
 def _after_stops(store: TokenStore) -> Array:
     """Tell the starts of a format-1 bitext from its tokens: past a stop, and not in lower case."""
     stops, marks = (store.lemma_ids(signs) for signs in (_STOPS, _STOPS + _CLOSERS))
-    places = np.concatenate([store.postings[lemma] for lemma in set(stops.tolist())]) + 1
-    places = np.sort(places[store.words.take(places) != BOUNDARY]).astype(np.int64)
+    found = [store.postings[lemma] for lemma in set(stops.tolist())]
+    inner = [each.compress(store.words[1:].take(each) != BOUNDARY) for each in found]
+    places = np.concatenate(inner).astype(np.int64) + 1
     is_mark = np.zeros(len(store.lemmas), np.bool_)
     is_mark[marks[marks != BOUNDARY]] = True
     moving = np.arange(len(places))
@@ -54,4 +56,5 @@ def _after_stops(store: TokenStore) -> Array:
         places[moving] += 1
     words, forms = store.words[places], store.forms.rows
     initials = forms.values.take(forms.offsets[store.word_forms[words]], mode="clip")
-    return np.unique(places[(words != BOUNDARY) & ((initials < ord("a")) | (initials > ord("z")))])
+    is_lower = (initials >= ord("a")) & (initials <= ord("z"))
+    return tally(places[(words != BOUNDARY) & ~is_lower])[0]

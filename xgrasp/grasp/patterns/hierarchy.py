@@ -119,7 +119,8 @@ def _leads(
 
     leads = []
     for each in leading_collocations(corpus, name, settings.collocations, top):
-        names = [each.collocate, name] if each.collocate_first else [name, each.collocate]
+        pair = [each.collocate, name] if each.collocate_first else [name, each.collocate]
+        names = each.lemmas or pair
         placements = match_words(corpus.tokens, names, settings.patterns.proximity)
         if each.relation not in _FREE_ORDER:
             placements = [found for found in placements if found.offsets[0] == 0]
