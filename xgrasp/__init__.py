@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from xgrasp.api.alignment_quality import evaluate_links as evaluate_links
     from xgrasp.api.annotation import annotate as annotate
     from xgrasp.api.annotation import annotate_file as annotate_file
+    from xgrasp.api.annotation import evaluate_tagger as evaluate_tagger
     from xgrasp.api.building import align as align
     from xgrasp.api.building import index_corpus as index_corpus
     from xgrasp.api.building import remove_inputs as remove_inputs
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from xgrasp.api.fetching import list_corpora as list_corpora
     from xgrasp.api.model import Model as Model
     from xgrasp.api.opening import open_model
-    from xgrasp.api.tagger_quality import evaluate_tagger as evaluate_tagger
     from xgrasp.build.runtime.progress import Progress as Progress
     from xgrasp.results import to_dict as to_dict
     from xgrasp.results import to_json as to_json
@@ -43,7 +43,7 @@ _PUBLIC = {
     "list_corpora": "api.fetching:list_corpora",
     "annotate": "api.annotation:annotate",
     "annotate_file": "api.annotation:annotate_file",
-    "evaluate_tagger": "api.tagger_quality:evaluate_tagger",
+    "evaluate_tagger": "api.annotation:evaluate_tagger",
     "evaluate_links": "api.alignment_quality:evaluate_links",
     "Progress": "build.runtime.progress:Progress",
     "to_dict": "results:to_dict",

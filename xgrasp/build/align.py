@@ -1,6 +1,5 @@
 """`align`: from parallel text to the bilingual half of a model."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,6 +21,7 @@ from xgrasp.errors import UsageError
 from xgrasp.languages.codes import language_code
 from xgrasp.readers.bitext.glossary import Entry, read_glossary
 from xgrasp.readers.bitext.inputs import find_inputs
+from xgrasp.readers.bitext.language_tags import declared_tag
 from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.opening import Notice, single_file
 from xgrasp.settings import Layer, Settings, load_settings
@@ -31,8 +31,6 @@ from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Bitext
 
 PathLike = str | Path
-
-_SCRIPT_OR_REGION = re.compile(r"[-_]([a-z]{4}|[a-z]{2}|\d{3})(?![a-z\d])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -167,9 +165,8 @@ def _with_tags(
 
 def _full_tag(name: str) -> str:
     """Return zh-TW for zh_tw, and nothing for a name with no script or region."""
-    subtags = _SCRIPT_OR_REGION.findall(name)
-    cased = [subtag.title() if len(subtag) == len("Hant") else subtag.upper() for subtag in subtags]
-    return "-".join([language_code(name), *cased]) if subtags else ""
+    tag = declared_tag(name, language_code(name))
+    return tag if "-" in tag else ""
 
 
 def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:

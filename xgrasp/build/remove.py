@@ -112,6 +112,7 @@ def _rebuild(job: Job, key: str, parts: Parts, gone: list[str], before: list[Inp
 
 
 def _bitext_without(build: Build, plan: Plan, parts: Parts, settings: Settings) -> Parts:
-    nothing = BitextInputs([], None, ReadOptions(), build.progress.notice, required=False)
+    reading = ReadOptions(settings.text.src_lang, settings.text.tgt_lang)
+    nothing = BitextInputs([], None, reading, build.progress.notice, required=False)
     tokens = bitext_token_stage(build, plan, nothing, settings.text, Bitext(parts, settings))
     return bitext_parts(build, {"tokens": tokens}, settings, stored_glossary(parts["links"]))

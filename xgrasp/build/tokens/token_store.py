@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -39,25 +38,9 @@ class Shard:
     """The numbers of the sentences to merge, in their new order."""
 
 
-class PackedTexts(Sequence[str]):
-    """Sentences that are packed already, and that `save_shard` writes without decoding them."""
-
-    def __init__(self, rows: Ragged) -> None:
-        self.rows = rows
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        rows = range(len(self))[index]
-        if isinstance(rows, range):
-            return [self[row] for row in rows]
-        return self.rows[rows].tobytes().decode()
-
-
 def save_shard(folder: Path, tokens: Tokens) -> None:
     """Write a batch in the token store's layout, but with vocabularies that are plain lists."""
-    sentences, texts = tokens.sentences, tokens.texts
+    sentences = tokens.sentences
     sentence_offsets = offsets_of(sentences.lengths + 1) + 1
     is_token = np.ones(sentence_offsets[-1], np.bool_)
     is_token[sentence_offsets - 1] = False
@@ -72,7 +55,7 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         folder,
         words=with_boundaries(sentences.values + 1, np.int32),
         sentence_offsets=sentence_offsets,
-        texts=texts.rows if isinstance(texts, PackedTexts) else pack_strings(texts),
+        texts=pack_strings(tokens.texts),
         forms=pack_strings(["", *tokens.forms]),
         lemmas=pack_strings(["", *map(str.lower, tokens.lemmas)]),
         word_forms=own_entry,
@@ -80,7 +63,7 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
         word_tags=np.append(BOUNDARY, tokens.tags).astype(np.uint8),
     )
     for name, dtype in COLUMNS.items():
-        if (values := getattr(tokens, name, None)) is not None:
+        if (values := getattr(tokens, name)) is not None:
             save(folder, **{name: with_boundaries(values, dtype)})
 
 
@@ -110,7 +93,7 @@ def write_token_store(build: Build, folder: Path, shards: Sequence[Shard], langu
 
 def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
     """Write the arrays that do not depend on the vocabularies."""
-    names = [name for name in COLUMNS if all(name in arrays for _, arrays in _opened(shards))]
+    names = [name for name in COLUMNS if any(name in arrays for _, arrays in _opened(shards))]
     with ExitStack() as stack:
         columns = {n: stack.enter_context(ArrayWriter(folder, n, COLUMNS[n])) for n in names}
         sentence_offsets = stack.enter_context(ArrayWriter(folder, "sentence_offsets", np.int64))
@@ -122,7 +105,9 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
             for rows, lengths, positions in _blocks(arrays, shard.kept):
                 sentence_offsets.append(np.cumsum(lengths) + columns["starts"].rows)
                 for name, writer in columns.items():
-                    writer.append(arrays[name][positions])
+                    # In a language with no parser, only some files may have come with arcs.
+                    is_stored = name in arrays
+                    writer.append(arrays[name][positions] if is_stored else np.zeros(lengths.sum()))
                 texts.append(_rows(arrays.ragged("texts"), rows))
 
 

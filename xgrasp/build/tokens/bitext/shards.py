@@ -12,7 +12,7 @@ from xgrasp.build.tokens.token_store import save_shard
 from xgrasp.index.hashing import row_keys, scramble
 from xgrasp.languages import get_language
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS, Tokens
-from xgrasp.readers.bitext.screening import clean, reason_to_skip
+from xgrasp.readers.bitext.screening import clean_pair, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import TextSettings
 
@@ -75,9 +75,9 @@ def _screen(
     owners: list[int] = []
     reasons: dict[int, str] = {}
     filtered = settings.tokens != "verbatim"
-    if settings.tokens == "raw":
-        sources, targets = list(map(clean, sources)), list(map(clean, targets))
-    for index, pair in enumerate(zip(sources, targets, strict=True)):
+    raw = settings.tokens == "raw"
+    pairs = map(clean_pair, sources, targets) if raw else zip(sources, targets, strict=True)
+    for index, pair in enumerate(pairs):
         if max(map(len, pair)) > MAX_SENTENCE_CHARACTERS:
             reasons[index] = "too_long"
         elif filtered and (reason := reason_to_skip(*pair, settings)):

@@ -55,12 +55,16 @@ class _Reading:
     """Records what becomes of each pair that is read."""
 
     def __init__(self, records: RecordWriter) -> None:
-        self.tags: dict[str, tuple[str, str]] = {}
-        """The language tags that each input declares."""
+        self._tags = Counter[tuple[str, tuple[str, str]]]()
         self._records = records
         self._kept = 0
         self._faults = Counter[str]()
         self._firsts: dict[str, LeftOut] = {}
+
+    @property
+    def tags(self) -> dict[str, tuple[str, str]]:
+        """The commonest language tags that each input declares, if it declares any."""
+        return {name: tags for (name, tags), _ in reversed(self._tags.most_common()) if any(tags)}
 
     def cut(
         self, build: Build, inputs: BitextInputs, settings: TextSettings, scratch: Path
@@ -86,7 +90,7 @@ class _Reading:
         self._records.add(
             (pair.input, -pair.line if pair.is_record else pair.line, pair.fields) for pair in pairs
         )
-        self.tags |= {pair.input: pair.tags for pair in pairs if pair.tags != ("", "")}
+        self._tags.update((pair.input, pair.tags) for pair in pairs if not pair.left_out)
         self._kept += len(pairs) - len(reasons)
         for index, reason in sorted(reasons.items()):
             pair = pairs[index]
