@@ -25,6 +25,7 @@ _END = re.compile(
 )
 _CLAUSE_END = re.compile(r"(?<!&quot)(?<!&apos)(?<!&amp);[\"”’]? ++(?=\S)")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]")
+_LIST_LABEL = re.compile(r"\d{1,2}|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4}")
 _LONGEST_ABBREVIATION = 12
 _SHORTEST_WRAPPED_LINE = 30
 
@@ -94,10 +95,11 @@ class Sentences:
         word = before.rpartition(" ")[2].lstrip(_OPENING)
         if word in known.introducing or (word in known.before_numbers and following[0].isdigit()):
             return False
+        if stop - start <= len(word) + 1 and _LIST_LABEL.fullmatch(word):
+            return False
         if word in known.any or _DOTTED.fullmatch(word):
             return following in self._openers
-        is_list_number = word.isdigit() and len(word) <= 2 and stop - start <= len(word) + 1
-        return not is_list_number
+        return True
 
     def _is_said(self, paragraph: str, offset: int) -> bool:
         """Say whether the sentence goes on after a quotation, with who said it."""
