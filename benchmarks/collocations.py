@@ -1,6 +1,7 @@
-"""How good verb-object collocations are.
+"""How good the grammatical relations, and verb-object collocations, are.
 
 python benchmarks/collocations.py dependencies ../shared/data/annotated/gum-dev.conllu.xz
+python benchmarks/collocations.py relations ../shared/data/annotated/gum-dev.conllu.xz
 python benchmarks/collocations.py academic MODEL
 """
 
@@ -12,13 +13,17 @@ import click
 from xopen import xopen
 
 import xgrasp
-from xgrasp.grasp.kinds import word_kinds
-from xgrasp.grasp.relations import find_pairs
-from xgrasp.languages.english.tagset import NOUNS, VERBS
+from xgrasp.index.relations import trees_at, word_roles
+from xgrasp.index.trees import Pairs, Trees
+from xgrasp.languages import get_language
 from xgrasp.readers.corpus.conllu import Row, Sentence, parse_conllu
+from xgrasp.store.collocations import RELATIONS
 
 ACADEMIC = Path(__file__).with_name("data") / "academic-collocations.tsv"
 TOP = 20
+NOUNS, VERBS = (get_language("en").tagset.tags(part) for part in ("noun", "verb"))
+BARE, TAGGED = 2, 6
+"""How many of CoNLL-U's columns hold the forms, and the tags but no arcs."""
 
 Pair = tuple[int, int]
 existing = click.Path(exists=True, path_type=Path)
@@ -26,28 +31,41 @@ existing = click.Path(exists=True, path_type=Path)
 
 @click.group()
 def main() -> None:
-    """Measure verb-object collocations."""
+    """Measure relations and collocations."""
 
 
 @main.command()
 @click.argument("treebank", type=existing)
 def dependencies(treebank: Path) -> None:
-    """Compare the pairs from chunk heads with a CoNLL-U file's dependencies."""
-    with xopen(treebank, encoding="utf-8") as lines:
-        sentences = list(parse_conllu(lines, treebank.name))
-    bare = [Sentence(rows=[Row(row.id, row.form) for row in each.words]) for each in sentences]
+    """Compare verb-object pairs with a CoNLL-U file's dependencies.
+
+    Stated pairs are those that one arc joins. Counted pairs add the implied ones.
+    """
+    sentences = read(treebank)
     golds = {
         "obj and nsubj:pass": gold_pairs(sentences, False),
         "deep": gold_pairs(sentences, True),
     }
-    for tags, given in (("gold", sentences), ("xgrasp's", bare)):
-        found = found_pairs(given)
-        for name, gold in golds.items():
-            right = len(found & gold)
-            click.echo(
-                f"{tags} tags, against {name} ({len(gold):,} pairs): "
-                f"precision {right / len(found):.1%}, recall {right / len(gold):.1%}"
-            )
+    for tags, columns in (("gold", TAGGED), ("xgrasp's", BARE)):
+        trees = indexed(sentences, columns)
+        kinds = {
+            "stated": trees.pairs("verb-object", implied=False),
+            "counted": trees.collocations("verb-object"),
+        }
+        for kind, found in kinds.items():
+            for name, gold in golds.items():
+                click.echo(f"{tags} tags, {kind}, against {name} {scores(as_set(found), gold)}")
+
+
+@main.command()
+@click.argument("treebank", type=existing)
+def relations(treebank: Path) -> None:
+    """Compare each relation's counted pairs with those that the file's own trees give."""
+    sentences = read(treebank)
+    gold, found = indexed(sentences, len(Row._fields)), indexed(sentences, BARE)
+    for name in RELATIONS:
+        pairs = (as_set(trees.collocations(name)) for trees in (found, gold))
+        click.echo(f"{name} {scores(*pairs)}")
 
 
 @main.command()
@@ -64,23 +82,40 @@ def academic(model: Path, pairs: Path) -> None:
             found = opened.collocations(
                 noun, pos="noun", relation="verb-object", top=TOP, order=order
             )
-            right += verb in {each.collocate for each in found.collocations}
+            right += verb in {each.lemmas[0] for each in found.collocations}
         click.echo(f"{order}: {right / len(listed):.1%} of {len(listed)} pairs")
 
 
-def found_pairs(sentences: list[Sentence]) -> set[Pair]:
-    """Index sentences, and return the positions of each verb and its object."""
+def read(treebank: Path) -> list[Sentence]:
+    """Return the sentences of a CoNLL-U file."""
+    with xopen(treebank, encoding="utf-8") as lines:
+        return list(parse_conllu(lines, treebank.name))
+
+
+def indexed(sentences: list[Sentence], columns: int) -> Trees:
+    """Index the first columns of some sentences, and return the trees that are stored."""
+    given = [Sentence(rows=[Row(*row[:columns]) for row in each.words]) for each in sentences]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "text.conllu")
-        path.write_text("".join(map(str, sentences)), encoding="utf-8")
-        model = xgrasp.index_corpus(path, Path(folder, "model"), vectors=False).model
+        path.write_text("".join(map(str, given)), encoding="utf-8")
+        model = xgrasp.index_corpus(path, Path(folder, "model"), vectors=False, jobs=1).model
         store = model._snapshot.require_english().tokens
         if store.token_count != sum(len(each.words) for each in sentences):
             raise click.ClickException("indexing changed the treebank's tokens")
-        for relation, verbs, nouns in find_pairs(word_kinds(store)[store.words], store.chunks):
-            if relation == "verb-object":
-                return set(zip(verbs.tolist(), nouns.tolist(), strict=True))
-    return set()
+        return trees_at(store, slice(None), word_roles(store))
+
+
+def as_set(pairs: Pairs) -> set[Pair]:
+    """Return pairs of positions."""
+    return set(zip(pairs[0].tolist(), pairs[1].tolist(), strict=True))
+
+
+def scores(found: set[Pair], gold: set[Pair]) -> str:
+    """Return the number of gold pairs, the precision and the recall."""
+    right = len(found & gold)
+    return (
+        f"({len(gold):,} pairs): precision {right / len(found):.1%}, recall {right / len(gold):.1%}"
+    )
 
 
 def gold_pairs(sentences: list[Sentence], deep: bool) -> set[Pair]:

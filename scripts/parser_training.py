@@ -28,7 +28,12 @@ FEATURES = """
     s0.class b0.class b0.verb_ahead b0.mark, s0.class b0.word b1.tag, s0.class b0.word b1.word,
     s1.word s0.class b0.tag b0.left,
     s1.word s1.particle s0.tag s0.right, s2.word s1.class s0.marker s0.class,
-    s1.class s0.class b0.word b0.verb_ahead, s0.tag s0.first_tag b0.tag b0.first_tag
+    s1.class s0.class b0.word b0.verb_ahead, s0.tag s0.first_tag b0.tag b0.first_tag,
+    s1.word s0.class b0.class b0.mark, s1.word s0.class b1.class b0.class,
+    s0.word s1.class s0.marker s0.left, s1.class s1.right s0.class b0.tag,
+    s2.class s1.class s1.left s0.class, s1.tag s1.marker s0.class s0.marker,
+    s0.class s0.left s0.marker b0.tag, s1.class s1.left s0.class b0.left,
+    s0.tag b0.tag b1.class b1.verb_ahead, b0.word b0.left s0.class, s1.word b0.word s0.class
 """
 MARGIN = 30
 """How far the best right action must lead before a step teaches nothing more."""
@@ -36,6 +41,8 @@ DROPOUT = 0.1
 """The share of features hidden at each step, so that none is relied on alone."""
 EXPLORATION = 0.7
 """How often the parser goes on from a wrong action, as it will have to in use."""
+CERTAINTY = 0.97
+"""An action that is right this often in a context is taken there without scoring."""
 
 _DEP, _ROOT = LABEL_IDS["dep"], LABEL_IDS["root"]
 
@@ -58,11 +65,16 @@ def train(treebank: Treebank, order: Array, bits: int, features: str = FEATURES)
     lateness = np.zeros(len(weights), np.float32)
     sentences = treebank.sentences
     text = (sentences.values, sentences.offsets, treebank.words, treebank.heads, treebank.labels)
-    _learn(order, text, templates, actions, parser.allowed_actions(actions), weights, lateness)
+    rights = np.zeros((parser.CONTEXTS, ROW + 1), np.int32)
+    choices = parser.allowed_actions(actions)
+    _learn(order, text, templates, actions, choices, weights, lateness, rights)
     averaged = weights - lateness
     scale = 127 / np.quantile(np.abs(averaged), 0.99999)
     quantized = np.clip(np.rint(averaged * scale), -127, 127).astype(np.int8)
-    return parser.Parser(templates, actions, quantized)
+    likeliest = rights[:, :ROW].argmax(axis=1)
+    is_certain = rights[:, :ROW].max(axis=1) >= CERTAINTY * (rights[:, ROW] + 1)
+    shortcuts = np.where(is_certain, likeliest, ROW).astype(np.uint8)
+    return parser.Parser(templates, actions, quantized, shortcuts)
 
 
 def _commonest_actions(treebank: Treebank) -> Array:
@@ -75,7 +87,7 @@ def _commonest_actions(treebank: Treebank) -> Array:
     return np.array((actions + [(RIGHT, _DEP)] * ROW)[:ROW], np.uint8)
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _right_actions(
     actions: Array, allowed: int, gold: Array, stack: Array, top: int, front: int, root: int
 ) -> int:
@@ -111,7 +123,7 @@ def _right_actions(
     return right
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _learn(
     order: Array,
     text: tuple[Array, Array, Array, Array, Array],
@@ -120,8 +132,12 @@ def _learn(
     choices: Array,
     weights: Array,
     lateness: Array,
+    rights: Array,
 ) -> None:
-    """Pass over the sentences in `order`; `weights - lateness` is then the average model."""
+    """Pass over the sentences in `order`; `weights - lateness` is then the average model.
+
+    `rights` counts how often each action is right in each context, and last, how often that is met.
+    """
     np.random.seed(0)
     tokens, offsets, words, heads, labels = text
     size = np.diff(offsets).max() + 2 * EDGE
@@ -148,6 +164,9 @@ def _learn(
                 parser.score_actions(facts, templates, weights, rows, scores)
                 allowed = choices[int(top > EDGE), int(front == root)]
                 right = _right_actions(actions, allowed, gold, stack, top, front, root)
+                context = parser.context(nodes, stack, top, front)
+                for each in range(ROW + 1):
+                    rights[context, each] += (right | 1 << ROW) >> each & 1
                 explores = np.random.random() < EXPLORATION
                 action = parser.best_action(scores, allowed if explores else right)
                 if allowed != right:
@@ -169,7 +188,7 @@ def _learn(
                 top -= 1
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _drop_features(rows: Array, weights: Array, scores: Array) -> int:
     """Take random features out of the scores and the rows; return how many rows are left."""
     kept = len(rows)

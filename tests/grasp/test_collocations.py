@@ -1,4 +1,4 @@
-"""Relations, their counts and measures, and `compare`."""
+"""Collocations, their counts and measures, and `compare`."""
 
 import math
 from collections import Counter
@@ -7,46 +7,12 @@ from random import Random
 import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
-from tagged_corpus import positioned, store_of, tagged_model
+from tagged_corpus import positioned, tagged_model
 
-from xgrasp.build import collocations as stage
+from xgrasp.build.collocations import stage
 from xgrasp.errors import QueryError
-from xgrasp.grasp.kinds import word_kinds
-from xgrasp.grasp.relations import find_pairs
 from xgrasp.store.collocations import FIRST, SECOND, CollocationTable
 
-# A sentence, a relation, and all its pairs in that relation.
-CASES = [
-    ("She/PRP has/VBZ/have not/RB played/VBN/play a/DT key/JJ role/NN", "verb-object", "play role"),
-    ("We/PRP have/VBP time/NN", "verb-object", "have time"),
-    ("He/PRP read/VBD the/DT boy/NN 's/POS school/NN book/NN", "verb-object", "read book"),
-    ("It/PRP is/VBZ/be a/DT role/NN", "verb-object", ""),
-    ("He/PRP left/VBD/leave last/JJ week/NN", "verb-object", ""),
-    ("I/PRP think/VBP the/DT plan/NN works/VBZ/work", "verb-object", ""),
-    ("Give/VB the/DT boy/NN a/DT chance/NN", "verb-object", "give chance"),
-    ("Carry/VB out/RP research/NN", "verb-object", "carry research"),
-    ("Gain/VB skill/NN and/CC knowledge/NN", "verb-object", "gain skill, gain knowledge"),
-    ("Collect/VB and/CC store/VB data/NN", "verb-object", "collect data, store data"),
-    ("Offer/VB a/DT range/NN of/IN help/NN", "verb-object", "offer range, offer help"),
-    ("A/DT choice/NN must/MD soon/RB be/VB made/VBN/make", "verb-object", "make choice"),
-    ("A/DT study/NN of/IN rain/NN was/VBD/be done/VBN/do", "verb-object", "do study"),
-    ("a/DT gap/NN that/WDT was/VBD/be filled/VBN/fill", "verb-object", "fill gap"),
-    ("the/DT role/NN played/VBN/play by/IN art/NN", "verb-object", "play role"),
-    ("the/DT role/NN that/WDT they/PRP play/VBP", "verb-object", "play role"),
-    ("the/DT fact/NN that/IN they/PRP play/VBP chess/NN", "verb-object", "play chess"),
-    ("The/DT price/NN of/IN oil/NN has/VBZ/have risen/VBN/rise", "subject-verb", "price rise"),
-    ("A/DT choice/NN was/VBD/be made/VBN/make by/IN staff/NN", "subject-verb", "staff make"),
-    ("It/PRP depends/VBZ/depend mainly/RB on/IN you/PRP", "verb-preposition", "depend on"),
-    ("I/PRP want/VBP to/TO ask/VB if/IN it/PRP is/VBZ/be", "verb-preposition", ""),
-    ("Give/VB it/PRP up/RP", "phrasal-verb", "give up"),
-    ("a/DT big/JJ old/JJ house/NN", "adjective-noun", "big house, old house"),
-    ("a/DT tea/NN cup/NN", "noun-noun", "tea cup"),
-    ("an/DT effect/NN on/IN us/PRP", "noun-preposition", "effect on"),
-    ("I/PRP am/VBP/be proud/JJ of/IN you/PRP", "adjective-preposition", "proud of"),
-    ("We/PRP also/RB firmly/RB say/VBP it/PRP", "adverb-verb", "firmly say"),
-    ("It/PRP rains/VBZ/rain heavily/RB ./.", "adverb-verb", "heavily rain"),
-    ("It/PRP is/VBZ/be not/RB highly/RB likely/JJ", "adverb-adjective", "highly likely"),
-]
 PAIRS = {
     ("strong", "tea"): 5, ("strong", "argument"): 3, ("strong", "wind"): 1,
     ("powerful", "engine"): 6, ("powerful", "argument"): 3, ("green", "tea"): 2,
@@ -54,27 +20,10 @@ PAIRS = {
 
 
 @pytest.fixture(scope="module")
-def found_in_cases(tmp_path_factory):
-    store = store_of(tagged_model(tmp_path_factory.mktemp("cases"), [case[0] for case in CASES]))
-    lemmas = store.lemmas.take(store.word_lemmas[store.words])
-    found = {}
-    for relation, firsts, seconds in find_pairs(word_kinds(store)[store.words], store.chunks):
-        for first, second in zip(firsts, seconds, strict=True):
-            key = CASES[store.sentence_of(first)][0], relation
-            found.setdefault(key, []).append(f"{lemmas[first]} {lemmas[second]}")
-    return found
-
-
-@pytest.fixture(scope="module")
 def model(tmp_path_factory):
     sentences = [f"{left}/JJ {right}/NN" for (left, right), n in PAIRS.items() for _ in range(n)]
     sentences += ["He/PRP likes/VBZ/like green/JJ teas/NNS/tea ./."] * 2
     return tagged_model(tmp_path_factory.mktemp("pairs"), sentences)
-
-
-@pytest.mark.parametrize(("sentence", "relation", "pairs"), CASES)
-def test_relations(found_in_cases, sentence, relation, pairs):
-    assert ", ".join(found_in_cases.get((sentence, relation), [])) == pairs
 
 
 def test_five_times_strong_tea_is_enough(tmp_path):

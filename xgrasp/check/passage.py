@@ -9,7 +9,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
 from xgrasp.index.trees import Trees
 from xgrasp.languages import Language
-from xgrasp.languages.generic.grammar import Role
+from xgrasp.languages.arcs import Role
 from xgrasp.languages.tagset import WordClass
 from xgrasp.settings import TextSettings
 

@@ -19,7 +19,7 @@ from xgrasp.check.results import Fault, Usage
 from xgrasp.check.rivals import Rivals
 from xgrasp.check.style import Style
 from xgrasp.index.counting import largest
-from xgrasp.languages.generic.grammar import Role
+from xgrasp.languages.arcs import Role
 from xgrasp.store.collocations import FIRST, SECOND
 
 _FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective"}

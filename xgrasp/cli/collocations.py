@@ -19,6 +19,7 @@ from xgrasp.cli.usage_output import (
     corpus_option,
     found_in,
     hint,
+    lang_option,
     pos_option,
     quotation,
     relation_option,
@@ -43,10 +44,11 @@ if TYPE_CHECKING:
 )
 @click.option("--min-count", type=int, help="Leave out rarer pairs  [default: 2]")
 @corpus_option
+@lang_option
 @json_option
 @with_model
 def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:
-    """Show the words that go with WORD.
+    """Show the words that go with WORD, or with a phrasal verb such as "carry out".
 
     Without --relation, this is a sketch of all relations.
 

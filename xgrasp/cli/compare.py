@@ -10,6 +10,7 @@ from xgrasp.cli.usage_output import (
     CORPUS_NAMES,
     corpus_option,
     hint,
+    lang_option,
     pos_option,
     relation_option,
     say_list,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @relation_option
 @click.option("--top", type=int, help="Collocates for each relation and list  [default: 8]")
 @corpus_option
+@lang_option
 @json_option
 @with_model
 def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:
@@ -38,7 +40,7 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
 
     def ask(*words: str) -> "Comparison":
         if len(words) != 2:
-            raise QueryError("compare takes two words, such as: strong powerful")
+            raise QueryError("two-words", "give two words to compare, such as: strong, powerful")
         found = model.compare(*words, **options)
         if not (found.first or found.second or found.both):
             uses = zip(found.words, found.counts, strict=True)
@@ -48,9 +50,16 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
         return found
 
     if second is None:
-        answer(first, lambda line: ask(*line.split()), _show, as_json, first=[], second=[], both=[])
+        answer(
+            first, lambda line: ask(*_two_words(line)), _show, as_json, first=[], second=[], both=[]
+        )
     else:
         emit(ask(first, second), _show, as_json)
+
+
+def _two_words(line: str) -> list[str]:
+    """Split a line at its tab if it has one, so that a word may be a phrasal verb."""
+    return line.strip().split("\t" if "\t" in line.strip() else None)
 
 
 def _show(found: "Comparison") -> None:

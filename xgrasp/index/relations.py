@@ -25,7 +25,7 @@ class Relations:
         self._positions = np.append(BOUNDARY, ranges(starts, lengths))
         self._starts = np.append(0, starts)
         self._local_starts = np.append(0, offsets_of(lengths) + 1)
-        self._trees = trees_at(store, self._positions)
+        self._trees = trees_at(store, self._positions, word_roles(store))
 
     def pairs(self, relation: str) -> Pairs:
         """Return all the pairs in a relation, in the order of their first words."""
@@ -69,9 +69,9 @@ class Relations:
         return np.asarray(positions - self._starts.take(rows) + self._local_starts.take(rows))
 
 
-def trees_at(store: TokenStore, positions: Array | slice) -> Trees:
+def trees_at(store: TokenStore, positions: Array | slice, roles: Array) -> Trees:
     """Return the trees of whole sentences, given their positions and those of their boundaries."""
-    return Trees(_arcs_at(store, positions), word_roles(store).take(store.words[positions]))
+    return Trees(_arcs_at(store, positions), roles.take(store.words[positions]))
 
 
 def arcs_between(store: TokenStore, first: int, stop: int) -> Array:

@@ -4,6 +4,8 @@ An arc is a uint16. Its low byte is the head's position less the token's own, si
 byte is an index in `LABELS`. The arc 0 says nothing: it is that of a boundary or an unparsed token.
 """
 
+from enum import IntFlag, auto
+
 import numpy as np
 
 from alignment.arrays.ragged import Array
@@ -30,6 +32,29 @@ _RENAMED = {
     "obl:tmod": "obl:unmarked",
     "obl:npmod": "obl:unmarked",
 }
+
+
+class Role(IntFlag):
+    """What a word can be in a relation. The first six are the parts that relations name."""
+
+    VERB = auto()
+    NOUN = auto()
+    ADJECTIVE = auto()
+    ADVERB = auto()
+    PREPOSITION = auto()
+    PARTICLE = auto()
+    PARTICIPLE = auto()
+    INFINITIVE_MARKER = auto()
+    RELATIVE = auto()
+    """Stands for the noun that its clause modifies."""
+    AMOUNT = auto()
+    """Passes its relations on to the noun that it measures: "a range of services"."""
+    PARTITIVE = auto()
+    """Joins an amount to that noun."""
+    CIRCUMSTANCE = auto()
+    """Is usually no object of the clause that modifies it: "the way she writes"."""
+    INDEFINITE = auto()
+    """Is tagged as a noun, but says too little to be listed as a collocate."""
 
 
 def label_id(deprel: str) -> int:

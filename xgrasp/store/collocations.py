@@ -23,6 +23,8 @@ RELATIONS = {
 }
 """The part of speech of each relation's first and second word. Models store their order."""
 
+PHRASAL_VERB = "phrasal-verb"
+
 FIRST, SECOND = 0, 1
 
 _RELATION_IDS = {relation: index for index, relation in enumerate(RELATIONS)}
@@ -46,6 +48,26 @@ def lemmas_in(keys: Array, side: int) -> Array:
     return (keys >> _LEMMA_BITS if side == FIRST else keys) & _LEMMA_MASK
 
 
+def rows_with(keys: Array, relation: str, side: int, lemma: int) -> Array:
+    """Return the indices of the ascending keys that have a lemma on one side of a relation."""
+    if side == FIRST:
+        return np.arange(*keys.searchsorted(pair_keys(relation, np.array([lemma, lemma + 1]), 0)))
+    start, stop = keys.searchsorted(key_range(relation))
+    return np.asarray((lemmas_in(keys[start:stop], SECOND) == lemma).nonzero()[0] + start)
+
+
+def example_places(folder: Folder, rows: Array) -> Array:
+    """Return the two words' positions in the best sentence of each of some stored pairs."""
+    positions = folder["examples"][rows].astype(np.int64)
+    return np.column_stack([positions, positions + folder["example_distances"][rows]])
+
+
+def verb_side(relation: str) -> int | None:
+    """Return the side of a relation that a phrasal verb can take, if there is one."""
+    parts = RELATIONS[relation]
+    return parts.index("verb") if "verb" in parts and relation != PHRASAL_VERB else None
+
+
 class Collocates(NamedTuple):
     """The lemmas that go with a word, ascending, and how often."""
 
@@ -57,7 +79,8 @@ class CollocationTable:
     """A corpus's pairs of lemmas. `FIRST` and `SECOND` follow the relation's name.
 
     Most pairs are seen once. Of those only the key is kept, so they are counted but not listed,
-    unless the model was built with `min_count = 1`.
+    unless the model was built with `min_count = 1`. A verb's counts include its uses with a
+    particle; `ParticleTable` tells those apart.
     """
 
     def __init__(self, folder: Folder) -> None:
@@ -86,12 +109,7 @@ class CollocationTable:
 
     def collocates(self, relation: str, side: int, lemma: int) -> Collocates:
         """Return the listed partners of a lemma that stands on `side` of a relation."""
-        if side == FIRST:
-            bounds = pair_keys(relation, np.array([lemma, lemma + 1]), 0)
-            rows = np.arange(*self._keys.searchsorted(bounds))
-        else:
-            start, stop = self._keys.searchsorted(key_range(relation))
-            rows = (lemmas_in(self._keys[start:stop], SECOND) == lemma).nonzero()[0] + start
+        rows = rows_with(self._keys, relation, side, lemma)
         counts = self.folder["counts"][rows].astype(np.int64)
         return Collocates(lemmas_in(self._keys[rows], 1 - side), counts)
 
@@ -110,8 +128,7 @@ class CollocationTable:
     def examples(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return a row for each listed pair: its two words' positions in its best sentence."""
         rows = self._keys.searchsorted(np.atleast_1d(pair_keys(relation, firsts, seconds)))
-        positions = self.folder["examples"][rows].astype(np.int64)
-        return np.column_stack([positions, positions + self.folder["example_distances"][rows]])
+        return example_places(self.folder, rows)
 
     def _margin(self, name: str, relation: str, side: int, lemmas: Array | int) -> Array:
         keys = np.atleast_1d(margin_keys(relation, side, lemmas))

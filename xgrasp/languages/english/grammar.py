@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from xgrasp.languages.arcs import Role
 from xgrasp.languages.generic import grammar
-from xgrasp.languages.generic.grammar import Role
 
 _QUANTIFIERS = "few many much other own same several such"
 _PARTICLES = "ahead apart aside away back down forth forward off out together up"
@@ -27,11 +27,13 @@ class Grammar(grammar.Grammar):
         "hundred kind lot majority million more most none number percent piece plenty range series "
         "set some sort thousand type variety",
         Role.PARTITIVE: "of",
+        Role.CIRCUMSTANCE: "day hour minute moment month morning night place reason time way week "
+        "year",
+        Role.INDEFINITE: "anybody anyone anything everybody everyone everything nobody none "
+        "nothing somebody someone something",
     }
     without_role = {  # noqa: RUF012
         Role.VERB: "be",
-        Role.NOUN: "anybody anyone anything everybody everyone everything nobody none nothing "
-        "somebody someone something",
         Role.ADJECTIVE: f"{_QUANTIFIERS} {_GRAMMATICAL_ADVERBS}",
         Role.ADVERB: f"{_QUANTIFIERS} {_GRAMMATICAL_ADVERBS} {_PARTICLES} {_SUBORDINATORS}",
         Role.PREPOSITION: _SUBORDINATORS,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from enum import IntFlag, auto
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -10,31 +9,13 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.languages.arcs import Role
 from xgrasp.languages.tagset import WordClass
 
 if TYPE_CHECKING:
     from xgrasp.languages.generic.parser import Parser
     from xgrasp.languages.language import Language
     from xgrasp.languages.tokens import Tokens
-
-
-class Role(IntFlag):
-    """What a word can be in a relation. The first six are the parts that relations name."""
-
-    VERB = auto()
-    NOUN = auto()
-    ADJECTIVE = auto()
-    ADVERB = auto()
-    PREPOSITION = auto()
-    PARTICLE = auto()
-    PARTICIPLE = auto()
-    RELATIVE = auto()
-    """Stands for the noun that its clause modifies."""
-    AMOUNT = auto()
-    """Passes its relations on to the noun that it measures: "a range of services"."""
-    PARTITIVE = auto()
-    """Joins an amount to that noun."""
-
 
 _CLASSES: dict[Role, tuple[WordClass, ...]] = {
     Role.VERB: ("verb",),
@@ -44,7 +25,8 @@ _CLASSES: dict[Role, tuple[WordClass, ...]] = {
     Role.PREPOSITION: ("preposition",),
     Role.PARTICLE: ("particle",),
     Role.PARTICIPLE: ("participle",),
-    Role.RELATIVE: ("question determiner", "question pronoun"),
+    Role.INFINITIVE_MARKER: ("infinitive marker",),
+    Role.RELATIVE: ("question determiner", "question pronoun", "question adverb"),
     Role.AMOUNT: ("number",),
 }
 # The coarse classes that the parser sees. It expects punctuation first, and then verbs.

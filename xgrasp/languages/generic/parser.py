@@ -54,6 +54,9 @@ EDGE = 3
 
 _MARKERS = sum(1 << LABEL_IDS[label] for label in ("case", "mark", "cc"))
 _PARTICLE_LABEL, _PUNCT, _ROOT = (LABEL_IDS[name] for name in ("compound:prt", "punct", "root"))
+_TAGS = 64
+"""No language's tagset may be larger."""
+CONTEXTS = 4 * _TAGS**3
 _LOOKAHEAD = 12
 _LONG_GAP = 5
 _PARTS_PER_FEATURE = 4
@@ -81,6 +84,8 @@ class Parser:
     """The move and the label of each action."""
     weights: Array
     """A power of two of them, and one `ROW` more."""
+    shortcuts: Array
+    """For each `context`, the action that is all but certain there, or `ROW` if there is none."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -104,6 +109,7 @@ class Parser:
             self.actions,
             allowed_actions(self.actions),
             self.weights,
+            self.shortcuts,
             arcs,
             np.zeros((rows, TRAITS), np.int64),
             np.zeros(rows, np.int64),
@@ -123,6 +129,7 @@ def _parse_sentences(
     actions: Array,
     allowed: Array,
     weights: Array,
+    shortcuts: Array,
     arcs: Array,
     nodes: Array,
     stack: Array,
@@ -134,8 +141,8 @@ def _parse_sentences(
         root = begin_sentence(nodes, words, tokens, offsets[sentence], offsets[sentence + 1])
         top, front = EDGE - 1, EDGE
         while top >= EDGE or front < root:
-            action = 0
-            if top >= EDGE:
+            action = shortcuts[context(nodes, stack, top, front)] if top >= EDGE else 0
+            if action == ROW:
                 look_around(facts, nodes, stack, top, front)
                 score_actions(facts, templates, weights, rows, scores)
                 action = best_action(scores, allowed[int(top > EDGE), int(front == root)])
@@ -161,7 +168,7 @@ def begin_sentence(nodes: Array, words: Array, tokens: Array, start: int, stop: 
     for position in range(start, stop):
         word = tokens[position]
         if words[word, _CLASS] == PUNCTUATION:
-            mark = mark * 64 + words[word, _TAG]
+            mark = mark * _TAGS + words[word, _TAG]
             continue
         for trait in range(TRAITS):
             nodes[node, trait] = words[word, trait] if trait < _MARK else 0
@@ -177,6 +184,14 @@ def begin_sentence(nodes: Array, words: Array, tokens: Array, start: int, stop: 
         if nodes[row, _CLASS] == VERB:
             verb = row
     return node
+
+
+@kernel
+def context(nodes: Array, stack: Array, top: int, front: int) -> int:
+    """Return a number below `CONTEXTS` for the few facts that settle about half of all steps."""
+    value = nodes[stack[top], _TAG] << 1 | (top > EDGE)
+    value = (value * _TAGS + nodes[front, _TAG]) * _TAGS + nodes[front + 1, _TAG]
+    return int(value << 1 | (nodes[front, _MARK] != 0))
 
 
 @kernel

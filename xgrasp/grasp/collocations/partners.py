@@ -1,0 +1,135 @@
+"""A word's collocates in one relation, with their measures and examples."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import TypeVar
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from xgrasp.grasp.collocations import measures
+from xgrasp.grasp.collocations.headword import Headword
+from xgrasp.grasp.collocations.phrasing import phrase_of, stretches_of
+from xgrasp.grasp.examples import Examples
+from xgrasp.grasp.results import Collocation
+from xgrasp.index.counting import largest
+from xgrasp.settings import CollocationSettings
+from xgrasp.store.collocations import FIRST, RELATIONS, SECOND, verb_side
+from xgrasp.store.particles import ParticleTable, Uses
+from xgrasp.store.snapshot import Corpus
+
+_USUAL_PREPOSITION_SHARE = 0.025
+"""Any preposition may follow any word by chance, so an overview leaves out the rarer ones."""
+
+Entry = TypeVar("Entry", bound=Collocation)
+
+
+class Partners:
+    """The listed pairs that have a word on one side of a relation.
+
+    `overview` is for a page that shows several relations. With `exact`, a plain verb leaves out the
+    phrasal verbs that it makes.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        relation: str,
+        side: int,
+        word: Headword,
+        settings: CollocationSettings,
+        overview: bool = False,
+        exact: bool = False,
+    ) -> None:
+        self.corpus, self.relation, self.side, self.word = corpus, relation, side, word
+        self._table = table = ParticleTable(corpus.parts["collocations"])
+        self._is_verb = side == verb_side(relation)
+        uses = table.uses(relation, side, word.lemma)
+        if self._is_verb and (exact or word.particle):
+            uses = uses.take(uses.particles == word.particle)
+        counts = table.counts(relation, uses)
+        self.uses, self.counts = uses, counts = uses.take(counts > 0), counts[counts > 0]
+        totals, frequencies = zip(*(table.margins(relation, s, uses) for s in (0, 1)), strict=True)
+        total = max(1, table.whole.total(relation))
+        self.scores = {
+            "mi": measures.mutual_information(counts, *frequencies, corpus.tokens.token_count),
+            "log_dice": measures.log_dice(counts, *frequencies),
+            "log_likelihood": measures.log_likelihood(counts, *totals, total),
+            "t_score": measures.t_score(counts, *totals, total),
+        }
+        self.merits = self.scores[settings.order]
+        self.reliable = (counts >= settings.min_count) & (self.scores["mi"] > settings.min_mi)
+        if overview and RELATIONS[relation][1 - side] == "preposition":
+            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * totals[side].max(initial=0)
+
+    @property
+    def total(self) -> int:
+        """How often the word stands on its side of the relation."""
+        alone = Uses(*np.array([[self.word.lemma], [self.word.lemma], [self.word.particle]]))
+        return int(self._table.margins(self.relation, self.side, alone)[0][0])
+
+    @property
+    def collocates(self) -> Array:
+        """A number for each pair's other word, which tells "carry out" from "carry"."""
+        particles = 0 if self._is_verb else self.uses.particles
+        return np.asarray(self.uses[1 - self.side] << 32 | particles)
+
+    def best(self, top: int, among: Array | bool = True) -> Array:
+        """Return the indices of the best reliable pairs, of those that `among` marks."""
+        while True:
+            indices = (self.reliable & among).nonzero()[0]
+            best = indices[largest(self.merits[indices], top)]
+            # A tagger gives signs such as "@" and "%" the tags of words.
+            names = self.corpus.tokens.lemmas.take(self.uses[1 - self.side][best])
+            signs = best[[not any(map(str.isalnum, name)) for name in names]]
+            if not len(signs):
+                return best
+            self.reliable[signs] = False
+
+    def counts_in(self, uses: Uses) -> Array:
+        """Return the counts of another word's pairs with this word in its place, listed or not."""
+        columns = list(uses)
+        columns[self.side] = np.full_like(uses.firsts, self.word.lemma)
+        if self._is_verb:
+            columns[-1] = np.full_like(uses.particles, self.word.particle)
+        return self._table.counts(self.relation, Uses(*columns))
+
+    def describe(self, indices: Array) -> list[Collocation]:
+        """Return the collocations at some indices."""
+        store, examples, uses = self.corpus.tokens, Examples(self.corpus), self.uses.take(indices)
+        places = self._table.examples(self.relation, uses)
+        rows = zip(
+            places.tolist(),
+            uses.particles.tolist(),
+            store.sentence_of(places[:, FIRST]).tolist(),
+            self.counts[indices].tolist(),
+            np.column_stack([each[indices] for each in self.scores.values()]).round(3).tolist(),
+            strict=True,
+        )
+        found = []
+        for pair, particle, sentence, count, scores in rows:
+            phrase = phrase_of(store, self.relation, pair, particle, count)
+            found.append(
+                Collocation(
+                    self.relation,
+                    " ".join(word.lemma for word in phrase if word.side != self.side),
+                    " ".join(word.shown for word in phrase),
+                    count,
+                    **dict(zip(self.scores, scores, strict=True)),
+                    example=examples.cite(sentence, stretches_of(phrase)),
+                    collocate_first=phrase[0].side != self.side,
+                    lemmas=tuple(word.lemma for word in phrase),
+                )
+            )
+        return found
+
+
+def sides_for(word: Headword, pos: str | None, relation: str) -> list[int]:
+    """Return the sides of a relation on which a word can stand as a part of speech."""
+    sides = [side for side in (FIRST, SECOND) if RELATIONS[relation][side] == pos]
+    return [side for side in sides if not word.particle or side == verb_side(relation)]
+
+
+def ranked(found: Iterable[Entry], settings: CollocationSettings) -> tuple[Entry, ...]:
+    """Return collocations best first."""
+    return tuple(sorted(found, key=attrgetter(settings.order), reverse=True))
