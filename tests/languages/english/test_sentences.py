@@ -26,7 +26,7 @@ PROSE = [
         ["See Fig. 3 and No. 5, e.g. Paris.", "No.", "It costs $3.50.", "20 came."],
         ["We won.[3]", "(They lost.)", "Well...", "Maybe . . .", "Yes."],
         ["1. Open the box.", "Smith et al. (2000) did."],
-        ["B. The plan is late.", "iv. Those who know may go."],
+        ["B. The plan is late.", "IV. Those who know may go."],
         ["it is all small.", "mr. lee agrees."],
     ],
 )
