@@ -1,7 +1,7 @@
 """Finds a phrase as people type it and dictionaries cite it, in any order or as it stands."""
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import reduce
 from itertools import chain, product
 from math import prod
 from operator import or_
@@ -11,13 +11,13 @@ from xgrasp.errors import QueryError
 from xgrasp.index.matcher import Placement, Step, any_order
 from xgrasp.index.slots import Slot, any_slot, tag_slot
 from xgrasp.index.words import (
-    count_in_a_row,
     headwords,
     is_owner,
     is_placeholder,
     lemmas_of,
     parts_of_speech,
     query_words,
+    word_cuts,
     word_slots,
 )
 from xgrasp.store.tokens import TokenStore
@@ -72,7 +72,7 @@ def phrase_readings(store: TokenStore, phrase: str, slot_for: SlotFor) -> list[l
 
 def word_readings(store: TokenStore, typed: str, slot_for: SlotFor) -> list[list[Step]]:
     """Return each way in which a store holds a typed word: "well-known" as one token, or three."""
-    cuts = store.language.query.cuts(typed, partial(count_in_a_row, store))
+    cuts = word_cuts(store, typed)
     readings = [[Step(slot_for(store, token)) for token in cut] for cut in cuts if len(cut) > 1]
     if whole := [slot_for(store, cut[0]) for cut in cuts if len(cut) == 1]:
         readings.append([Step(reduce(or_, whole))])

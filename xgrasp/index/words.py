@@ -9,6 +9,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import any_order, phrase_starts, words_at
+from xgrasp.index.remembering import per_item
 from xgrasp.index.slots import Slot, typed_slot, word_slot
 from xgrasp.languages import Language, get_language
 from xgrasp.languages.generic.joining import closed_up as closed_up  # GOING
@@ -29,7 +30,15 @@ _ENOUGH_FOR_CASE = 100
 
 def query_tokens(store: TokenStore, query: str) -> list[str]:
     """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
-    return store.language.query.cut(query, partial(count_in_a_row, store))
+    if len(typed := query.split()) == 1 or all(len(word_cuts(store, each)) == 1 for each in typed):
+        return [token for word in typed for token in word_cuts(store, word)[0]]
+    return store.language.query.cut(query, partial(_count_in_a_row, store))
+
+
+@per_item
+def word_cuts(store: TokenStore, typed: str) -> Sequence[Sequence[str]]:
+    """Return each way in which a store has cut a typed word, commonest first."""
+    return store.language.query.cuts(typed, partial(_count_in_a_row, store))
 
 
 def query_words(store: TokenStore, query: str) -> list[str]:
@@ -58,7 +67,7 @@ def is_owner(language: Language, typed: str) -> bool:
     return language.fold(typed).strip(_PUNCTUATION).replace("’", "'") in language.usage.owners
 
 
-def count_in_a_row(store: TokenStore, tokens: Sequence[str]) -> int:
+def _count_in_a_row(store: TokenStore, tokens: Sequence[str]) -> int:
     """Return how often a store has some tokens one after another, in any case."""
     slots = [typed_slot(store, token) for token in tokens]
     if len(slots) == 1:

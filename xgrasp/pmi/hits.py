@@ -8,7 +8,7 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import in_order
 from xgrasp.index.phrases import phrase_readings
-from xgrasp.index.remembering import per_store
+from xgrasp.index.remembering import per_item, per_store
 from xgrasp.index.restricted import documents_of
 from xgrasp.index.slots import Slot, lemma_slot, typed_slot, word_slot
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Words
@@ -127,7 +127,12 @@ def _kept(store: TokenStore, phrase: Words, near: int, exact: bool) -> list[Occu
 
 
 def _any_form(store: TokenStore, token: str) -> Slot:
-    return lemma_slot(store, possible_lemmas(store, token)) | word_slot(store, token)
+    return Slot(store, _all_readings(store, token))
+
+
+@per_item
+def _all_readings(store: TokenStore, token: str) -> Array:
+    return (lemma_slot(store, possible_lemmas(store, token)) | word_slot(store, token)).words
 
 
 def _pooled(phrases: list[Occurrences]) -> list[Occurrences]:

@@ -15,7 +15,7 @@ from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Pattern
 from xgrasp.index.counting import group, largest, run_keys, tally
 from xgrasp.index.matcher import words_at
-from xgrasp.index.remembering import per_store
+from xgrasp.index.remembering import per_item, per_store
 from xgrasp.index.sentence_ends import in_one_sentence
 from xgrasp.settings import PatternSettings
 from xgrasp.store.snapshot import Corpus
@@ -101,7 +101,8 @@ class EntryWriter:
         words, origins, depth = self._store.words, frame.origins.take(hits), self._depth
         groups = group(run_keys(words, origins, frame.holes, *self._spellings))
         fillings = Fillings(frame, hits, groups, self._forms)
-        tags = [self._piece(words.item(origins.item(0) + offset)) for offset in frame.holes]
+        origin, lexicalize = origins.item(0), self._settings.lexicalize
+        tags = [_piece(self._store, words.item(origin + hole), lexicalize) for hole in frame.holes]
         candidates = depth.examples * CANDIDATES_PER_EXAMPLE
         best = largest(groups.counts, max(depth.instances, candidates))
         instances = fillings.instances(best[: depth.instances], groups.counts)
@@ -137,12 +138,11 @@ class EntryWriter:
                 found += [(n, hole, index, classes) for index, n in enumerate(totals) if n]
         return sorted(found, key=lambda each: -each[0])[:wanted]
 
-    def _piece(self, word: int) -> Piece:
-        store, tag = self._store, self._store.word_tags.item(word)
-        is_named = self._settings.lexicalize and self._notation.is_lexicalized[tag]
-        return self._notation.tag(
-            tag, store.lemmas[store.word_lemmas.item(word)] if is_named else None
-        )
+
+@per_item
+def _piece(store: TokenStore, word: int, lexicalize: bool) -> Piece:
+    lemma = store.lemmas[store.word_lemmas.item(word)] if lexicalize else None
+    return notation_of(store.language).tag(store.word_tags.item(word), lemma)
 
 
 def _pattern(draft: Draft, citations: tuple[Citation, ...]) -> Pattern:
