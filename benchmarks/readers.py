@@ -17,7 +17,7 @@ from measuring import seconds
 
 from xgrasp.readers.bitext.inputs import read_pairs
 from xgrasp.readers.bitext.pairs import ReadOptions
-from xgrasp.readers.bitext.screening import clean, reason_to_skip
+from xgrasp.readers.bitext.screening import clean_pair, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import load_settings
 
@@ -38,7 +38,7 @@ def screen(pairs: Pairs) -> Iterator[object]:
     """Do what a build's workers do to each pair before they tokenize it."""
     settings = load_settings().text
     for raw_source, raw_target in pairs:
-        source, target = clean(raw_source), clean(raw_target)
+        source, target = clean_pair(raw_source, raw_target)
         yield reason_to_skip(source, target, settings) or split_pair(source, target, settings)
 
 
@@ -56,7 +56,7 @@ def cpu_seconds(work: Iterable[object]) -> float:
 def main(bitext: Path, count: int) -> None:
     """Print each reader's CPU seconds for a million pairs, and its ratio to the bare loop."""
     found = islice(read_pairs(bitext, bitext.name, ReadOptions("zh", "en"), print), count)
-    pairs = [(clean(pair.source), clean(pair.target)) for pair in found]
+    pairs = [clean_pair(pair.source, pair.target) for pair in found]
     with tempfile.TemporaryDirectory() as folder:
         paths = write_bitexts(pairs, Path(folder))
         times = {"bare loop": cpu_seconds(bare_loop(paths[0]))}

@@ -1,16 +1,12 @@
-import csv
-import io
-import json
-from xml.sax.saxutils import escape
-
 import pytest
-from bitext_files import PAIRS, TSV, read, save, tmx, unit
+from bitext_files import PAIRS, TSV, read, save
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.screening import clean, reason_to_skip
+from xgrasp.readers.bitext.screening import reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
+from xgrasp.readers.cleaning.lines import clean
 from xgrasp.readers.files.formats import FORMATS
 from xgrasp.settings import load_settings
 
@@ -52,23 +48,6 @@ def test_tsv_lines_never_shift(tmp_path, extra):
     lines = "".join(f"{one.translate(flat)}\t{two.translate(flat)}\n" for one, two in extra)
     found = read(save(tmp_path, "a.tsv", TSV + lines + TSV), columns="1,2", **GIVEN)
     assert (len(found), found[-4:]) == (8 + len(extra), PAIRS)
-
-
-@seeded
-@given(pairs)
-def test_csv_json_and_tmx_give_back_what_was_written(tmp_path, extra):
-    written = PAIRS + [(clean(f"茶{one}"), clean(f"tea{two}")) for one, two in extra]
-    table = io.StringIO()
-    csv.writer(table).writerows([("zh", "en"), *written])
-    records = [{"zh": zh, "en": en} for zh, en in written]
-    files = {
-        "a.csv": table.getvalue(),
-        "a.json": json.dumps(records),
-        "a.jsonl": "\n".join(map(json.dumps, records)),
-        "a.tmx": tmx("".join(unit(zh=escape(zh), en=escape(en)) for zh, en in written)),
-    }
-    for name, content in files.items():
-        assert read(save(tmp_path, name, content), **GIVEN) == written
 
 
 @seeded

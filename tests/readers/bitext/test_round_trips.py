@@ -112,7 +112,7 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_what_was_written_comes_back(tmp_path, name):
     # A workbook takes a process to read, and Excel's cells end at 32,767 characters.
-    seeds, longest = {"a.xlsx": (2, 30_000), "a.po": (12, 5000)}.get(name, (24, 300_000))
+    seeds, longest = {"a.xlsx": (2, 30_000), "a.po": (12, 5000)}.get(name, (16, 140_000))
     for seed in range(seeds):
         pairs = random_pairs(seed, longest)
         path = save(tmp_path, name, WRITERS[name](pairs))

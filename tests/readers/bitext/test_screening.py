@@ -1,8 +1,9 @@
 import pytest
 
 from xgrasp.languages.registry import analyzer
-from xgrasp.readers.bitext.screening import clean, reason_to_skip
+from xgrasp.readers.bitext.screening import reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
+from xgrasp.readers.cleaning.lines import clean
 from xgrasp.settings import load_settings
 
 RAW = load_settings().text

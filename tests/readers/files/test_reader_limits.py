@@ -105,6 +105,10 @@ def test_input_past_a_limit_is_refused(tmp_path, case):
     assert cause in read_under_caps(save(tmp_path, "input", make()))
 
 
+def test_marks_that_never_close_a_cell_take_linear_time(tmp_path):
+    assert read_under_caps(save(tmp_path, "a.csv", '茶","tea\n' * 100_000)).endswith("100000\n")
+
+
 def test_a_workbook_is_capped_although_its_reader_is_not(tmp_path, monkeypatch):
     path = save(tmp_path, "a.ods", ods(ods_row("茶" * 5000, "tea", repeats=10_000)))
     monkeypatch.setattr("xgrasp.readers.tables.workbooks.FREE_MEMORY_BYTES", 100 << 20)

@@ -265,3 +265,16 @@ def test_rows_may_differ_in_width(tmp_path, name):
     path = save(tmp_path, name, SAVERS[name]([["茶", " tea"], [], ["书", "book", "many"]]))
     rows = [(line, [*filter(None, cells)]) for line, cells in read_rows(single_file(path))]
     assert rows == [(1, ["茶", "tea"]), (3, ["书", "book", "many"])]
+
+
+def test_a_csv_of_one_column_is_not_cut_at_another_delimiter(tmp_path):
+    cells = ["text", "The horse ran.", "It rained; we slept.", "The cat, a tabby, is in."]
+    path = save(tmp_path, "a.csv", delimited([cell] for cell in cells))
+    assert [row for _, row in read_rows(single_file(path))] == [[cell] for cell in cells]
+
+
+def test_a_quoted_cell_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("xgrasp.readers.tables.delimited.MAX_LINE_CHARACTERS", 100_000)
+    path = save(tmp_path, "a.csv", delimited([*PAIRS * 200, ("茶", "tea\n" * 30_000)]))
+    with pytest.raises(DataError, match="line 801: a quotation mark is not closed within"):
+        read(path)

@@ -58,8 +58,8 @@ def without_access_keys(first: str, second: str, is_catalogue: bool) -> tuple[st
     for marker in _MARKERS:
         if marker in first or marker in second:
             ours, theirs = _only_mark(first, second, marker), _only_mark(second, first, marker)
-            is_key = (ours and _is_in_label(ours)) or (theirs and _is_in_label(theirs))
-            if is_key and (is_catalogue or (ours and theirs)):
+            are_keys = [mark is not None and _is_in_label(mark) for mark in (ours, theirs)]
+            if any(are_keys) if is_catalogue else all(are_keys):
                 return _without(first, second, ours), _without(second, first, theirs)
     return first, second
 
@@ -85,9 +85,9 @@ def _only_mark(text: str, other: str, marker: str) -> re.Match[str] | None:
     if mark is None:
         return None
     before, after = _around(mark)
-    word = f"{before}{marker}{after}"
-    is_shared = word in other and not (text == other and word == text and not before)
-    return None if is_shared else mark
+    # A label such as `_Server` may be the same in both languages.
+    is_name = f"{before}{marker}{after}" in other and (before or not after[:1].isupper())
+    return None if is_name else mark
 
 
 def _around(mark: re.Match[str]) -> tuple[str, str]:

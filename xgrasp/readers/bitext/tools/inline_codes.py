@@ -17,6 +17,7 @@ _PHRASE_CODES = re.compile(r"\{[\dbiu^_]{1,4}>|<[\dbiu^_]{1,4}\}|(?P<lone>\{(?:\
 
 _TAG = re.compile(r"<(?P<closing>/)?(?P<name>[A-Za-z][\w:-]*+)(?:\s[^<>]*+)?/?>")
 _UNSHOWN = re.compile(r"<!--[^<]*?-->|<(style|script|rt|rp)\b[^<>]*+>[^<]*+</\1>", re.IGNORECASE)
+_EMPTY_TAGS = {"br", "hr", "img"}
 _WITHIN_WORDS = {"a", "b", "i", "u", "s", "em", "strong", "span", "font", "sub", "sup", "ruby"}
 
 _PAIRED = ("{*}bpt", "{*}ept")
@@ -54,10 +55,10 @@ def without_paired_html(text: str) -> str:
     """Drop the markup of a program's message. An unclosed tag, such as `<file>`, is text."""
     if "<" not in text:
         return text
-    closed = {tag["name"] for tag in _TAG.finditer(text) if tag["closing"]} | {"br"}
+    closed = {tag["name"] for tag in _TAG.finditer(text) if tag["closing"]} | _EMPTY_TAGS
 
     def replacement(tag: re.Match[str]) -> str:
-        return _gap_of_tag(tag) if tag["name"] in closed or tag[0].endswith("/>") else tag[0]
+        return _gap_of_tag(tag) if tag["name"] in closed else tag[0]
 
     return without_marks(_TAG.sub(replacement, text))
 
