@@ -75,7 +75,7 @@ class UsageQueries(ModelBase):
         lang: str | None = None,
     ) -> "Collocations":
         """Return a word's best collocations in one relation, or a sketch with `top` from each."""
-        from xgrasp.grasp.collocations import find_collocations
+        from xgrasp.grasp.collocations.sketch import find_collocations
 
         check_range("top", top, 1, MAX_TOP)
         settings = self._with("collocations", order=order, min_count=min_count).collocations
@@ -94,7 +94,7 @@ class UsageQueries(ModelBase):
         lang: str | None = None,
     ) -> "Comparison":
         """Return the collocates that prefer one word, the other or neither, `top` a relation."""
-        from xgrasp.grasp.compare import compare_words
+        from xgrasp.grasp.collocations.compare import compare_words
 
         check_range("top", top, 1, MAX_TOP)
         words, settings = (checked_query(first), checked_query(second)), self.settings.collocations

@@ -56,15 +56,26 @@ def counted(count: float, noun: str) -> str:
 
 def found_in(count: float, noun: str, corpus: str) -> str:
     """Return "2 hits in the general corpus"."""
-    return f"{counted(count, noun)} in {CORPUS_NAMES[corpus]}"
+    return f"{counted(count, noun)} in {corpus_name(corpus)}"
+
+
+def corpus_name(corpus: str) -> str:
+    """Name the text that the running command read, with its --lang and --where."""
+    options = click.get_current_context().params
+    name = CORPUS_NAMES[corpus]
+    if lang := options.get("lang"):
+        name = f"the {lang} side of the bitext" if corpus == "bitext" else f"{name} ({lang})"
+    conditions = " and ".join(options.get("where") or ())
+    return f"{name}, where {plain(conditions)}" if conditions else name
 
 
 def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
     """Say that a query found nothing, and what to try."""
     remedy = f"check the spelling, or {remedy}"
-    if any(character.isalpha() and character > _LAST_LATIN for character in query):
+    is_foreign = any(character.isalpha() and character > _LAST_LATIN for character in query)
+    if is_foreign and not click.get_current_context().params.get("lang"):
         remedy = "for another language, use `xgrasp translate-query`"
-    notice(f"No {missing} for `{query}` in {CORPUS_NAMES[corpus]}; {remedy}.")
+    notice(f"No {missing} for `{query}` in {corpus_name(corpus)}; {remedy}.")
 
 
 def quotation(citation: "Citation") -> str:

@@ -79,7 +79,7 @@ def rounded(count: float) -> int | float:
 
 # GOING
 _ENGLISH = notation_of(get_language("en"))
-WRITTEN_TAGS, word_piece, tag_piece = _ENGLISH.tags, _ENGLISH.word, _ENGLISH.tag
+word_piece, tag_piece = _ENGLISH.word, _ENGLISH.tag
 
 
 def preposition_piece(lemma: str) -> Piece:

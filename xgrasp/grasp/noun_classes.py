@@ -1,28 +1,17 @@
 """Noun classes, such as PERSON. A noun's count is spread evenly over the classes that it has."""
 
-from pathlib import Path
-
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.languages import get_language
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.folder import Folder
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.strings import Vocabulary, pack_strings
 from xgrasp.store.tokens import TokenStore
 
-NOUN_CLASSES = get_language("en").usage.noun_classes  # GOING
-
 _BITS = np.arange(32, dtype=np.uint32)
 _SHARES = np.append(0, 1 / (_BITS + 1))
 """What each class gets of a noun that has 0, 1, 2, ... classes."""
-
-
-def wordnet_nouns() -> tuple[Vocabulary, Array]:  # GOING
-    """Use `classified_nouns`."""
-    folder = Folder(get_language("en").usage.noun_table or Path())
-    return Vocabulary(folder.ragged("nouns")), folder["classes"]
 
 
 def classified_nouns(store: TokenStore) -> tuple[Vocabulary, Array]:

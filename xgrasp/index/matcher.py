@@ -27,13 +27,6 @@ _TOKENS_PER_ANCHOR = 8
 _LOOK_AHEAD_TOKENS = 1 << 18
 
 
-class Text(Protocol):
-    """A token store, or any other run of symbols with 0 around each sentence."""
-
-    @property
-    def words(self) -> Array: ...
-
-
 class Fillable(Protocol):
     """What the matcher asks of a slot; see `slots.Slot`."""
 
@@ -67,27 +60,27 @@ class Placement(NamedTuple):
 _Found = tuple[tuple[int, ...], int, Array]
 
 
-def in_order(text: Text, steps: Sequence[Step]) -> list[Placement]:
+def in_order(store: TokenStore, steps: Sequence[Step]) -> list[Placement]:
     """Match steps that follow one another. At least one of them is not optional."""
     required = [index for index, step in enumerate(steps) if step.least]
     anchor = min(required, key=lambda index: steps[index].slot.count)
-    return _collect(text, steps[anchor].slot, lambda at: _follow(text.words, steps, anchor, at))
+    return _collect(store, steps[anchor].slot, lambda at: _follow(store.words, steps, anchor, at))
 
 
-def any_order(text: Text, slots: Sequence[Fillable], proximity: int) -> list[Placement]:
+def any_order(store: TokenStore, slots: Sequence[Fillable], proximity: int) -> list[Placement]:
     """Match slots in any order, each at most `proximity` positions from the next in the text.
 
     A word that is wanted twice is given as the same slot object twice.
     """
-    chains = _Chains(text.words, slots, proximity)
-    return _collect(text, slots[chains.anchor], chains.around)
+    chains = _Chains(store.words, slots, proximity)
+    return _collect(store, slots[chains.anchor], chains.around)
 
 
-def phrase_starts(text: Text, slots: Sequence[Fillable]) -> Array:
+def phrase_starts(store: TokenStore, slots: Sequence[Fillable]) -> Array:
     """Return, ascending, where the slots are filled one straight after another."""
     if len(slots) == 1 and (positions := slots[0].positions()) is not None:
         return positions.astype(np.int64)
-    placements = in_order(text, [Step(slot) for slot in slots])
+    placements = in_order(store, [Step(slot) for slot in slots])
     return placements[0].starts if placements else np.arange(0)
 
 
@@ -102,13 +95,13 @@ def words_at(words: Array, positions: Array, offset: int) -> Array:
 
 
 def _collect(
-    text: Text, anchor: Fillable, find: Callable[[Array], Iterator[_Found]]
+    store: TokenStore, anchor: Fillable, find: Callable[[Array], Iterator[_Found]]
 ) -> list[Placement]:
     positions = anchor.positions()
     limit = MAX_HITS if positions is None else max(MAX_HITS, 2 * len(positions))
     shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
     hits = 0
-    for block in _anchor_blocks(text, anchor, positions):
+    for block in _anchor_blocks(store, anchor, positions):
         for offsets, end, anchors in find(block):
             first = min(offsets)
             shape = tuple(offset - first for offset in offsets), end - first
@@ -123,7 +116,7 @@ def _collect(
     placements = []
     for offsets, width in sorted(shapes):
         starts = np.concatenate(shapes.pop((offsets, width)))
-        whole = in_one_sentence(text, starts, width) if isinstance(text, TokenStore) else None
+        whole = in_one_sentence(store, starts, width)
         if len(starts := starts if whole is None else starts.compress(whole)):
             placements.append(Placement(offsets, width, starts))
     return placements
@@ -137,15 +130,15 @@ def _check_shapes(count: int) -> None:
         )
 
 
-def _anchor_blocks(text: Text, anchor: Fillable, positions: Array | None) -> Iterator[Array]:
+def _anchor_blocks(store: TokenStore, anchor: Fillable, positions: Array | None) -> Iterator[Array]:
     if positions is not None:
         for first in range(0, len(positions), _ANCHORS_AT_ONCE):
             yield positions[first : first + _ANCHORS_AT_ONCE].astype(np.int64, copy=False)
         return
     stride = _TOKENS_PER_ANCHOR * _ANCHORS_AT_ONCE
-    for first in range(0, len(text.words), stride):
-        found = anchor.accepts(text.words[first : first + stride]).nonzero()[0] + first
-        yield found.compress(text.holds(found)) if isinstance(text, Restricted) else found
+    for first in range(0, len(store.words), stride):
+        found = anchor.accepts(store.words[first : first + stride]).nonzero()[0] + first
+        yield found.compress(store.holds(found)) if isinstance(store, Restricted) else found
 
 
 def _follow(words: Array, steps: Sequence[Step], anchor: int, anchors: Array) -> Iterator[_Found]:

@@ -19,7 +19,6 @@ from xgrasp.store.tokens import TokenStore
 COLLOCATING: tuple[WordClass, ...] = (*PARTS_OF_SPEECH, "preposition", "particle")
 """The classes of word that take part in collocations."""
 WORD_CLASSES = {str(part): get_language("en").tagset.tags(part) for part in COLLOCATING}  # GOING
-PART_OF_TAG = {tag: part for part, tags in WORD_CLASSES.items() for tag in tags}  # GOING
 
 _PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]。，、：；！？～（）"
 _MINOR_SHARE = 0.05

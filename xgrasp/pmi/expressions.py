@@ -75,7 +75,6 @@ class Or:
 
 
 Expression = Words | Near | Not | And | Or
-Phrase = Words  # GOING
 
 
 def parse(text: str) -> Expression:

@@ -115,15 +115,13 @@ def _leads(
     # The stored collocations are counted over the whole text.
     if not top or isinstance(corpus.tokens, Restricted):
         return ()
-    from xgrasp.grasp.collocations import leading_collocations
+    from xgrasp.grasp.collocations.sketch import leading_collocations
 
     leads = []
     for each in leading_collocations(corpus, name, settings.collocations, top):
-        pair = [each.collocate, name] if each.collocate_first else [name, each.collocate]
-        names = each.lemmas or pair
-        placements = match_words(corpus.tokens, names, settings.patterns.proximity)
+        placements = match_words(corpus.tokens, each.lemmas, settings.patterns.proximity)
         if each.relation not in _FREE_ORDER:
             placements = [found for found in placements if found.offsets[0] == 0]
-        patterns = _described(corpus, each.phrase, names, placements, settings, BRIEF)
+        patterns = _described(corpus, each.phrase, each.lemmas, placements, settings, BRIEF)
         leads.append(LeadingCollocation(**vars(each), patterns=patterns))
     return tuple(leads)
