@@ -1,4 +1,5 @@
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 from tagged_corpus import tagged_model
@@ -50,7 +51,8 @@ def model(tmp_path_factory):
     ],
 )
 def test_the_queries_and_arithmetic_of_table_1(choice, score):
-    found = ratio(lambda query: TABLE_1[str(query)], "score3", "levied", choice)
+    counter = SimpleNamespace(hits=lambda query: TABLE_1[str(query)], negation=parse("not"))
+    found = ratio(counter, "score3", "levied", choice)
     assert round(found.score, 7) == score
     assert str(parse(found.numerator)) == found.numerator
 

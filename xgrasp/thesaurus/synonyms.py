@@ -56,9 +56,7 @@ def _by_hits(
         candidates = Context(reader, context, problem).content_words([problem, *choices])
         if (word := pmi_ir.context_word(counter, problem, candidates)) is None:
             note = f"No word of the context occurs near {problem}, so this is score 3."
-    ratios = {
-        each: pmi_ir.ratio(counter.hits, settings.method, problem, each, word) for each in choices
-    }
+    ratios = {each: pmi_ir.ratio(counter, settings.method, problem, each, word) for each in choices}
     scores = {choice: ratio.score for choice, ratio in ratios.items()}
     found = Synonym(problem, _answer(scores), scores, settings.method, word, ratios)
     return replace(found, note=note, note_code="without-context") if note else found
