@@ -8,14 +8,16 @@ from operator import or_
 from typing import TypeVar
 
 from xgrasp.errors import QueryError
-from xgrasp.index.matcher import Placement, Step, any_order
+from xgrasp.index.matcher import Placement, Step, any_order, in_order
 from xgrasp.index.slots import Slot, any_slot, tag_slot
 from xgrasp.index.words import (
     headwords,
+    is_activity,
     is_owner,
     is_placeholder,
     lemmas_of,
     parts_of_speech,
+    query_tokens,
     query_words,
     word_cuts,
     word_slots,
@@ -44,6 +46,9 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     # Nothing tells which word a lone "left" is, so it stands for all that is written so.
     is_ambiguous = len(words) == 1 and len(lemmas_of(store, words[0])) > 1
     names = [language.fold(words[0])] if is_ambiguous else headwords(store, words, reach)
+    if len(query.split()) == 1 < len(words) and words == query_tokens(store, query):
+        # The tokens of one word, such as "cannot", do not move apart.
+        return names, in_order(store, list(map(Step, word_slots(store, names))))
     placements = match_words(store, names, reach)
     doubtful = {*usage.articles, *usage.vague_words, *language.copulas}
     certain = [word for word in words if language.fold(word) not in doubtful]
@@ -92,12 +97,11 @@ def placeholder_readings(store: TokenStore, typed: Sequence[str], index: int) ->
         )
         return [[possessive], [Step(any_slot(store)), genitive]]
     if is_placeholder(language, word) or (is_inside and word in _GAPS):
-        if index and typed[index - 1] in language.usage.activities:
+        if is_activity(language, typed, index - 1):
             return [[Step(any_slot(store), 0, A_FEW)]] if is_inside else [[]]
         # At either end, each further token would make the same use one more hit.
         return [[Step(any_slot(store), 1, A_FEW if is_inside else 1)]]
-    following = typed[index + 1] if index + 1 < len(typed) else ""
-    if word in language.usage.activities and is_placeholder(language, following):
+    if is_activity(language, typed, index):
         spelled = store.words_spelled(word)
         # "doing sth" is any -ing form and "do sth" any verb, with or without an object.
         is_gerund = language.tagset.mask("gerund")[store.word_tags[spelled]].any()
@@ -121,10 +125,10 @@ def _is_cited(store: TokenStore, words: Sequence[str], index: int) -> bool:
 
     The article of "in the end" is part of the phrase, and that of "have a look" marks a noun.
     """
-    word, following = store.language.fold(words[index]), words[index + 1 : index + 2]
+    word, following = store.language.fold(words[index]), words[index + 1 : index + 3]
     if word in store.language.usage.articles and index and following:
-        before, after = (_usual_part(store, each) for each in (words[index - 1], *following))
-        return before == "verb" and after in ("noun", "adjective")
+        before, *after = (_usual_part(store, each) for each in (words[index - 1], *following))
+        return before == "verb" and (after[0] == "noun" or after == ["adjective", "noun"])
     if word in store.language.copulas and not index and len(words) > 2:
         return _usual_part(store, following[0]) == "adjective"
     return False

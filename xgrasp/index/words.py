@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -45,12 +44,12 @@ def query_words(store: TokenStore, query: str) -> list[str]:
 
     So "keep one's promise", "(keep sb's) … promise" and "keep promise" have the same words.
     """
-    language = store.language
+    language, written = store.language, query.split()
     typed = [
         word
-        for word, following in pairwise([*query.split(), ""])
+        for index, word in enumerate(written)
         if not (is_placeholder(language, word) or is_owner(language, word))
-        and not (word in language.usage.activities and is_placeholder(language, following))
+        and not is_activity(language, written, index)
     ]
     words = [token for token in query_tokens(store, " ".join(typed)) if token.strip(_PUNCTUATION)]
     return words or query_tokens(store, query)
@@ -59,6 +58,12 @@ def query_words(store: TokenStore, query: str) -> list[str]:
 def is_placeholder(language: Language, typed: str) -> bool:
     """Say whether a word is a dictionary's "sb", "sth." or "sb/sth"."""
     return all(each.strip(_PUNCTUATION) in language.placeholders for each in typed.split("/"))
+
+
+def is_activity(language: Language, typed: Sequence[str], index: int) -> bool:
+    """Say whether one of a phrase's words is the verb of a dictionary's "… to do sth"."""
+    pair = " ".join(typed[index : index + 2]).strip(_PUNCTUATION)
+    return index > 0 and pair in language.usage.activities
 
 
 def is_owner(language: Language, typed: str) -> bool:

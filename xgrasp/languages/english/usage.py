@@ -51,7 +51,7 @@ class Usage(usage.Usage):
     """English as learners' dictionaries cite it: "keep one's promise", "enjoy oneself"."""
 
     owners = ("one's", "sb's", "sb.'s", "sth's", "someone's", "somebody's")
-    activities = ("do", "doing")
+    activities = ("do sth", "doing sth")
     stand_ins = _STAND_INS
     articles = ("a", "an", "the")
     vague_words = ("someone", "somebody", "something", "to")

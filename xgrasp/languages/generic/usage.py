@@ -14,7 +14,7 @@ class Usage:
     owners: ClassVar[tuple[str, ...]] = ()
     """What a dictionary writes for any possessive."""
     activities: ClassVar[tuple[str, ...]] = ()
-    """Verbs that stand for any verb when a placeholder follows, as in "stop doing sth"."""
+    """A verb and a placeholder that stand for any verb after other words: "stop doing sth"."""
     stand_ins: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """Words that a dictionary writes for any one of some others."""
     articles: ClassVar[tuple[str, ...]] = ()
