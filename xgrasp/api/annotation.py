@@ -1,6 +1,7 @@
 """Annotating text, and scoring the annotator. Neither needs a model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -85,7 +86,7 @@ def _settings(
 def _blocks(argument: str | Path, options: CorpusOptions, language: Language) -> Iterator[Block]:
     with rereadable(argument) as (path, name):
         for file in input_files(path, name, options.encoding):
-            yield from read_blocks(file, options, language)
+            yield from read_blocks(replace(file, languages=(language.code,)), options, language)
 
 
 def _texts(block: Block) -> Iterator[str]:

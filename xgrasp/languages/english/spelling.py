@@ -7,6 +7,10 @@ from itertools import compress
 from xgrasp.languages.generic import spelling
 
 _CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)?|n['’]t", re.IGNORECASE)
+# Not the Dutch name "van 't Hoff".
+_CUT_CLITIC = re.compile(
+    r" '(?<=[^\W\d_] ')(?=(?:(?<=n ')(?<![Vv]an ')t|s|re|ve|ll|d|m)(?![\w'-]))"
+)
 
 
 class Spelling(spelling.Spelling):
@@ -21,6 +25,10 @@ class Spelling(spelling.Spelling):
 
         traits = builtin_tagger().lexicon.look_up(word_hashes(list(map(self.normalize, words))))
         return set(compress(words, traits.any(axis=1).tolist()))
+
+    def join_contractions(self, text: str) -> str:
+        """Join "don 't" and "it 's", as Moses cuts them."""
+        return _CUT_CLITIC.sub("'", text) if " '" in text else text
 
     def joins_previous(self, form: str, tag: str) -> bool:
         """Say whether a token is written with no space before it."""

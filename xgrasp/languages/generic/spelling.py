@@ -32,6 +32,10 @@ class Spelling:
         """Return those of some words that the language's dictionary has, in any case and form."""
         return set()
 
+    def join_contractions(self, text: str) -> str:
+        """Return a text without the spaces that a tokenizer put within contractions."""
+        return text
+
     def joins_previous(self, form: str, tag: str) -> bool:
         """Say whether a token is written with no space before it."""
         return _CLOSING.fullmatch(form) is not None

@@ -3,11 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
 from typing import NamedTuple
 
 from xgrasp.languages import Language
 
 _LONGEST_WORD = 40
+_RAGGEDNESS = 0.15
+_LEAST_FULL_LINES = 3
 _LETTERS = re.compile(r"[^\W\d_]*")
 # OCR writes ¬ for the hyphen at a line's end.
 _OTHER_HYPHENS = ("‐\n", "¬\n")
@@ -52,43 +57,56 @@ def mend_hyphens(text: str, language: Language) -> str:
             for word in (each.before, each.after, each.joined, each.hyphenated)
         ]
     )
-    used = _spellings(text) if any(each.gap == "\n" for each in breaks) else Counter[str]()
-    return _filled(text, [(each, _hyphen_at(each, used, known, language)) for each in breaks])
+    evidence = _Evidence(text, known, language)
+    return _filled(text, [(each, evidence.hyphen_at(each)) for each in breaks])
 
 
-def _hyphen_at(
-    place: _Break, used: Counter[str], known: set[str], language: Language
-) -> str | None:
-    """Return what to put between the halves of a word, or None if they are two words."""
-    is_compound = place.before in known and place.after in known
-    if place.gap != "\n":
-        # Where no line ends, a hyphen and a space are nearly always a dash, or left hanging.
-        is_broken = place.joined in known and place.after not in known and place.after.islower()
-        return "" if is_broken else None
-    as_one, with_hyphen = used[place.joined.lower()], used[place.hyphenated.lower()]
-    if as_one != with_hyphen:
-        return "" if as_one > with_hyphen else "-"
-    if place.after[0].isupper() and not place.before.isupper():
-        # "Anglo-Saxon", or a dash before the next sentence.
-        return "-" if place.hyphenated in known or place.before not in known else None
-    if place.hyphenated in known:
-        return "-"
-    if place.joined in known:
-        return ""
-    if place.after in language.spelling.coordinators:
-        return "- "
-    if place.after.isupper():
-        return None
-    return "-" if is_compound else ""
+@dataclass
+class _Evidence:
+    """What a text and the dictionary tell of the words that may be broken."""
 
+    text: str
+    known: set[str]
+    language: Language
 
-def _spellings(text: str) -> Counter[str]:
-    """Count a text's words, and each two that a hyphen joins."""
-    counts = Counter(_WORD_OR_COMPOUND.findall(text.lower()))
-    for word in [word for word in counts if word.count("-") > 1]:
-        parts = word.split("-")
-        counts.update(map("{}-{}".format, parts, parts[1:]))
-    return counts
+    def hyphen_at(self, place: _Break) -> str | None:
+        """Return what to put between the halves of a word, or None if they are two words."""
+        known = self.known
+        if place.gap != "\n":
+            # Where no line ends, a hyphen and a space are nearly always a dash, or left hanging.
+            is_broken = place.joined in known and place.after not in known
+            return "" if is_broken and place.after.islower() else None
+        if not (place.after.islower() or self._is_typeset):
+            return None  # A speaker was interrupted, or a list follows.
+        as_one, with_hyphen = self._used[place.joined.lower()], self._used[place.hyphenated.lower()]
+        if as_one != with_hyphen:
+            return "" if as_one > with_hyphen else "-"
+        if place.hyphenated in known or (place.after[0].isupper() and not place.joined.isupper()):
+            return "-"
+        if place.joined in known:
+            return ""
+        if self.text.startswith("-", place.span[1] + len(place.after)):
+            return "-"  # As in "up-and-coming"
+        if place.after in self.language.spelling.coordinators:
+            return "- "
+        return "-" if place.before in known and place.after in known else ""
+
+    @cached_property
+    def _is_typeset(self) -> bool:
+        """Whether most lines are of about one length."""
+        lengths = [len(line) for line in self.text.split("\n") if line]
+        usual = median(lengths)
+        alike = sum(abs(length - usual) <= _RAGGEDNESS * usual for length in lengths)
+        return alike > max(_LEAST_FULL_LINES, len(lengths) / 2)
+
+    @cached_property
+    def _used(self) -> Counter[str]:
+        """How often the text has each word, and each two that a hyphen joins."""
+        counts = Counter(_WORD_OR_COMPOUND.findall(self.text.lower()))
+        for word in [word for word in counts if word.count("-") > 1]:
+            parts = word.split("-")
+            counts.update(map("{}-{}".format, parts, parts[1:]))
+        return counts
 
 
 def mend_ligatures(text: str, language: Language) -> str:

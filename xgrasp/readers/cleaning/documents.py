@@ -17,7 +17,7 @@ _BREAKING_TAG = re.compile(rf"</?(?:{_BREAKING}){_ATTRIBUTES}>", re.IGNORECASE)
 _SIGN_OF_MARKUP = re.compile(
     rf"<(?:/(?:{_INLINE}|{_BREAKING})>|br ?/?>|[ph]> (?-i:[A-Z\"]))", re.IGNORECASE
 )
-_SOFT_BREAK = re.compile(r"[\xad\ufffe][ \t\r]*+\n\s*+")
+_SOFT_BREAK = re.compile(r"[\xad\ufffe](?<=[^\W\d_].)[ \t\r]*+\n\s*+(?=[^\W\d_])")
 
 
 def sentences_of(text: str, language: Language, settings: TextSettings) -> list[str]:
@@ -36,4 +36,5 @@ def clean_document(text: str, language: Language) -> str:
     if "\xad" in text or "\ufffe" in text:
         text = _SOFT_BREAK.sub("", text)
     text = mend_ligatures(text, language)
-    return mend_hyphens("\n".join(map(clean, text.split("\n"))), language)
+    text = language.spelling.join_contractions("\n".join(map(clean, text.split("\n"))))
+    return mend_hyphens(text, language)

@@ -4,6 +4,10 @@ import html
 import re
 from collections.abc import Callable
 from html.entities import html5
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xgrasp.languages import Language
 
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 """The Penn Treebank's names for brackets."""
@@ -38,7 +42,7 @@ _MARKS: tuple[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]],
     # Moses and WikiText: "well @-@ known", "1 @,@ 000"
     (" @", re.compile(r" @([-/,.])@ "), r"\1"),
     # COCA withholds ten words in every 200.
-    ("@ @", re.compile(r"@(?: @){2,}+(?!\S)"), GAP),
+    ("@ @", re.compile(r"@(?: @){9,}+(?!\S)"), GAP),
     # SentencePiece: "▁signi ficant ▁effect"
     ("▁", re.compile(r"^ *+▁ ?[^\s▁-█].*"), _joined_pieces),
     # WordPiece: "signi ##ficant"
@@ -46,8 +50,6 @@ _MARKS: tuple[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]],
     ("B-", re.compile(r"-L[RSC]B- ?| ?-R[RSC]B-"), _bracket),
     ("b-", re.compile(r"(?<!\S)-l[rsc]b-(?: |$)|(?:^| )-r[rsc]b-(?!\S)"), _bracket),
     ("``", re.compile(r"(?<!`)`` ?([^`]*?) ?''"), r"“\1”"),
-    # Moses: "don 't", "it 's"
-    (" '", re.compile(r" '(?<=[^\W\d_] ')(?=(?:(?<=n ')t|s|re|ve|ll|d|m)(?![\w'-]))"), "'"),
     ("<unk>", re.compile("<unk>"), GAP),
     ("</s>", re.compile(r"^ *+(?:<s> )?(.*)</s> *$"), r"\1"),
     # pdfminer, for a glyph that it has no character for
@@ -55,11 +57,13 @@ _MARKS: tuple[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]],
 )
 
 
-def clean(text: str) -> str:
+def clean(text: str, language: "Language | None" = None) -> str:
     """Return a line of raw text as it was written for people to read.
 
-    >>> clean("it &apos;s well @-@ known -LRB- signi@@ ficant -RRB- ")
-    "it's well-known (significant)"
+    Given the `language`, contractions that a tokenizer cut apart are joined too.
+
+    >>> clean("R&amp;D is well @-@ known -LRB- signi@@ ficant -RRB- ")
+    'R&D is well-known (significant)'
     """
     text = without_entities(text)
     if not text.isprintable():
@@ -67,7 +71,7 @@ def clean(text: str) -> str:
     for sign, pattern, replacement in _MARKS:
         if sign in text:
             text = pattern.sub(replacement, text)
-    return text.strip()
+    return (language.spelling.join_contractions(text) if language else text).strip()
 
 
 def without_entities(text: str) -> str:

@@ -17,7 +17,7 @@ from xgrasp.readers.corpus.vertical import layout as layouts
 from xgrasp.readers.corpus.vertical.sentences import vertical_tokens
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.json_parsing import has_json_lines
-from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import UnsuitableError, require_text
 
 _CHARACTERS_TO_GUESS = 1 << 15
@@ -28,14 +28,16 @@ _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
 _NUMBERED_TEXT = re.compile(rf"{layouts.TEXT_MARK.pattern} ")
 
 
-def read_blocks(file: InputFile, options: CorpusOptions, language: Language) -> Iterator[Block]:
+def read_blocks(
+    file: InputFile, options: CorpusOptions, language: Language, notice: Notice | None = None
+) -> Iterator[Block]:
     """Yield a file in blocks. One that is no corpus raises `UnsuitableError` before the first."""
     chosen = ALIASES.get(options.format or "", options.format)
     if not (file.head.startswith(WORKBOOK_SIGNATURES) and chosen in (None, "table")):
         _refuse_binary(file)
     chosen = chosen or _guess_format(file, options, language)
     if chosen == "table":
-        records = table_records(file, options.columns, language)
+        records = table_records(file, options.columns, language, notice)
     elif chosen == "json" and not has_json_lines(file):
         records = document_records(file, options.columns)
     else:

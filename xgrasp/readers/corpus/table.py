@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xgrasp.languages import Language
 from xgrasp.readers.corpus.documents import Record, Start, record_keys
-from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import UnsuitableError
 from xgrasp.readers.tables.rows import read_tables
 from xgrasp.readers.tables.table import Row, Table, take_sample
@@ -38,12 +38,14 @@ def has_columns(head: str) -> bool:
     return len(lines) > 1 and 10 * sum(bool(_CELLS.match(line)) for line in lines) > 9 * len(lines)
 
 
-def table_records(file: InputFile, columns: str | None, language: Language) -> Iterator[Record]:
+def table_records(
+    file: InputFile, columns: str | None, language: Language, notice: Notice | None
+) -> Iterator[Record]:
     """Yield a record for each row of each sheet. It is an error only if no sheet has text."""
     refusals: list[UnsuitableError] = []
     other_rows: list[Record] = []
     has_text = False
-    for table in read_tables(file):
+    for table in read_tables(file, notice):
         rows = (row for row in table.rows if any(map(str.strip, row[1])))
         sample = take_sample(rows)
         if not sample:

@@ -106,9 +106,9 @@ class CorpusReader:
         notice, encodings, has_warned = self._build.progress.notice, set(), False
         for given in files:
             # A file keeps its head once that is read, and a folder may have thousands of files.
-            file, block = replace(given), None
+            file, block = replace(given, languages=(self._language.code,)), None
             try:
-                for block in read_blocks(file, self._options, self._language):
+                for block in read_blocks(file, self._options, self._language, notice):
                     yield block
             except UnsuitableError:
                 if given in named or block:
