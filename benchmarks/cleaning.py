@@ -1,6 +1,6 @@
 """Measures how line-end hyphens are mended, and what cleaning changes in clean text.
 
-    python benchmarks/cleaning.py hyphens ../shared/data/english/*.xz    # needs `pip install pyphen`
+    python benchmarks/cleaning.py hyphens ../shared/data/english/*.xz    # needs pyphen
     python benchmarks/cleaning.py changes ../shared/data/english/*.xz
 
 `hyphens` sets documents in lines of 60 characters with TeX's hyphenation patterns, and compares

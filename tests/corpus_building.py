@@ -13,10 +13,15 @@ from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
 from xgrasp.build.tokens.corpus.stage import corpus_token_stage
-from xgrasp.languages.english.tagset import CHUNKS, TAGS
+from xgrasp.languages import get_language
+from xgrasp.languages.tagset import CHUNKS
 from xgrasp.readers.corpus.blocks import CorpusOptions
+from xgrasp.readers.corpus.formats import annotated_tokens, raw_texts, read_blocks
+from xgrasp.readers.files.opening import single_file
 from xgrasp.settings import load_settings
 from xgrasp.store.folder import Stage
+from xgrasp.store.left_out import LeftOutList
+from xgrasp.store.origins import Origins
 from xgrasp.store.tokens import TokenStore
 
 
@@ -33,10 +38,11 @@ class Indexed:
     stage: Stage
     notices: list[str]
     inputs: list
+    language: str
 
     @property
     def store(self):
-        return TokenStore(self.stage, "en")
+        return TokenStore(self.stage, self.language)
 
     @property
     def texts(self):
@@ -44,18 +50,26 @@ class Indexed:
 
     @property
     def documents(self):
-        """Each document's name, without its folder, and its sentences."""
-        texts, folder = self.texts, f"{self.stage.path.parents[2]}/"
-        names = [name.removeprefix(folder) for name in self.store.document_names.tolist()]
+        """Each document's name and its sentences."""
+        texts, names = self.texts, self.store.document_names.tolist()
         bounds = pairwise(self.store.document_offsets)
         return [(name, texts[a:b]) for name, (a, b) in zip(names, bounds, strict=True)]
+
+    @property
+    def origins(self):
+        origins = Origins(self.stage / "origins")
+        return [origins[document] for document in range(len(origins))]
+
+    @property
+    def left_out(self):
+        return [(each.file, each.line, each.reason) for each in LeftOutList(self.stage)]
 
     def annotation(self, sentence):
         """A sentence as form/lemma/TAG."""
         store = self.store
         return " ".join(
             f"{store.forms[store.word_forms[word]]}/{store.lemmas[store.word_lemmas[word]]}"
-            f"/{TAGS[store.word_tags[word]]}"
+            f"/{store.language.tagset.names[store.word_tags[word]]}"
             for word in store.sentences()[sentence]
         )
 
@@ -89,4 +103,22 @@ def indexed(*paths, base=None, jobs=1, **options):
         )
     finally:
         workers.close()
-    return Indexed(stage, progress.messages, plan.inputs)
+    return Indexed(stage, progress.messages, plan.inputs, lang)
+
+
+def _blocks(path, language, options):
+    options = CorpusOptions(**options)
+    return list(read_blocks(single_file(path, encoding=options.encoding), options, language))
+
+
+def records(path, lang="en", **options):
+    """The start and the text of each record of a raw file, with no build."""
+    blocks = _blocks(path, get_language(lang), options)
+    return [record for block in blocks for record in raw_texts(block, options.get("columns"))]
+
+
+def tagged(path, lang="en", **options):
+    """The tokens and the starts of an annotated file, with no build."""
+    language = get_language(lang)
+    blocks = _blocks(path, language, options)
+    return annotated_tokens(blocks, blocks[0].layout, language)

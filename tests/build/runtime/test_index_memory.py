@@ -9,7 +9,6 @@ from peak_memory import peak_of
 
 import xgrasp
 from xgrasp.budget import costs
-from xgrasp.build.tokens.corpus import batches as corpus_batches
 from xgrasp.errors import BuildError
 
 
@@ -41,8 +40,8 @@ def test_a_record_past_a_job_s_share_is_annotated_alone_or_refused(write, monkey
     texts = ["Cats purr.", "Dogs bark. " * 20, "Mice hide."]
     files = [write(f"{at}.jsonl", json.dumps({"text": text})) for at, text in enumerate(texts)]
     expected = indexed(*files).arrays
-    monkeypatch.setattr(corpus_batches, "_MEMORY_A_RAW_BYTE", 1 << 20)
+    monkeypatch.setattr(costs, "RAW_CORPUS_BYTES", costs.Cost(1 << 20))
     assert indexed(*files, jobs=2).arrays == expected
-    monkeypatch.setattr(corpus_batches, "_MEMORY_A_RAW_BYTE", 4 << 20)
+    monkeypatch.setattr(costs, "RAW_CORPUS_BYTES", costs.Cost(4 << 20))
     with pytest.raises(BuildError, match=r"--memory 1\.25G or more"):
         indexed(*files)

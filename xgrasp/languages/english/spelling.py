@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from itertools import compress
 
+import numpy as np
+
 from xgrasp.languages.generic import spelling
 
 _CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)?|n['’]t", re.IGNORECASE)
@@ -24,7 +26,7 @@ class Spelling(spelling.Spelling):
         from xgrasp.languages.english.tagger import builtin_tagger
 
         traits = builtin_tagger().lexicon.look_up(word_hashes(list(map(self.normalize, words))))
-        return set(compress(words, traits.any(axis=1).tolist()))
+        return set(compress(words, np.any(traits, axis=1)))
 
     def join_contractions(self, text: str) -> str:
         """Join "don 't" and "it 's", as Moses cuts them."""

@@ -3,6 +3,7 @@
 import re
 
 from xgrasp.languages import Language
+from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
 from xgrasp.readers.cleaning.broken_words import mend_hyphens, mend_ligatures
 from xgrasp.readers.cleaning.lines import clean
 from xgrasp.readers.cleaning.pages import without_page_breaks
@@ -24,7 +25,12 @@ def sentences_of(text: str, language: Language, settings: TextSettings) -> list[
     """Return a document's sentences. Text that is cut into tokens has one a line, left as it is."""
     if settings.tokens == "raw":
         return language.sentences.split(clean_document(text, language))
-    return [line.strip() for line in text.split("\n")]
+    sentences = []
+    for line in map(str.strip, text.split("\n")):
+        sentences += (
+            [line] if len(line) <= MAX_SENTENCE_CHARACTERS else language.sentences.split(line)
+        )
+    return sentences
 
 
 def clean_document(text: str, language: Language) -> str:

@@ -125,9 +125,9 @@ def conllu_sentences(block: Block) -> list[Sentence]:
             # The empty node 0.1 stands before its sentence's first word.
             owner += line.startswith("0.") and bool(sentences[owner].words)
             sentences[min(owner, len(sentences) - 1)].rows.append(Row(*line.split("\t")))
-    for sentence, line, _ in outline.comments:
+    for sentence, number, _ in outline.comments:
         if sentence < len(sentences):
-            sentences[sentence].comments.append(lines[line])
+            sentences[sentence].comments.append(lines[number])
     return sentences
 
 

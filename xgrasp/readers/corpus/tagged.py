@@ -52,6 +52,7 @@ def concatenated(parts: Iterable[tuple[Block, Tokens, Starts]]) -> tuple[Tokens,
         renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int32)
         sentences.append(Ragged(renumbered[tokens.sentences.values], tokens.sentences.offsets))
         starts.append(tokens.starts)
+        assert tokens.arcs is not None
         arcs.append(tokens.arcs)
     whole = Ragged.concatenate(sentences), np.concatenate(starts)
     return tokens_of(texts, *whole, list(numbers), np.concatenate(arcs)), documents

@@ -17,6 +17,8 @@ _SEPARATORS = "_/|"
 _SAMPLED_CHARACTERS = 1 << 15
 _TOKENS_TO_TELL = 300
 _LEAST_TAGGED = 0.9
+_MOST_STOPS_PER_LINE = 1.25
+"""Where a line is a sentence, it seldom has a second full stop."""
 _ELEMENT = r"""</?[A-Za-z][\w:.-]*+(?: ++[\w:.-]++=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s<>]++))*+ ?/?>"""
 _PIECE = re.compile(rf"{_ELEMENT}(?![_/|])|\S[^\s<]*+")
 _MARKUP = re.compile(_ELEMENT)
@@ -50,10 +52,12 @@ def inline_layout(head: str, names: str | None, file: str, language: Language) -
         following[0][0].islower() and not line[-1].startswith(stops)
         for line, following in pairwise(lines)
     )
-    is_wrapped = 10 * breaks > len(lines)
+    stop_count = sum(token.startswith(stops) for token in tokens)
+    # Without full stops, only the ends of lines can end sentences.
+    is_wrapped = len(tokens) == len(lines) or (stop_count > 0 and 10 * breaks > len(lines))
     final_stops = sum(any(token.startswith(stops) for token in line[-3:]) for line in lines)
     marks: SentenceMarks = "element" if "</s>" in head else "blank"
-    has_inner_stops = sum(token.startswith(stops) for token in tokens) > 1.25 * final_stops
+    has_inner_stops = stop_count > _MOST_STOPS_PER_LINE * final_stops
     if marks == "blank" and (is_wrapped or has_inner_stops):
         marks = "punctuation"
     layout = layout_of(rows, separator, marks, names, file, language)

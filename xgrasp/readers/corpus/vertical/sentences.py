@@ -126,7 +126,7 @@ def _lay_out(
     token = size = sentence = mark = column = pending = 0
     is_quoting = False
     for position, entry in enumerate(lines):
-        flags = np.int64(all_flags[entry])
+        flags = int(all_flags[entry])
         if flags & MARK:
             marks[mark, 0], marks[mark, 1] = position, sentence
             mark += 1
