@@ -264,3 +264,11 @@ def test_similar_says_when_a_word_is_too_rare_to_judge(models):
     assert rare.similar[0].word == "delicious"
     assert "only guesses" in rare.note
     assert common.note is None
+
+
+@pytest.mark.parametrize(("laid", "lemma"), [(0, "lie"), (9, "lay")])
+def test_a_word_is_its_own_lemma_if_that_is_commoner_in_all_its_forms(tmp_path, laid, lemma):
+    forms = ["lay/VBD/lie"] * 6 + ["lay/VB/lay"] * 3 + ["laid/VBD/lay"] * laid
+    model = tagged_model(tmp_path, [f"we/PRP {form} the/DT table/NN" for form in forms])
+    assert TermReader(model._snapshot).term("lay", "verb") == Term((lemma,), "verb")
+    assert "lay" not in [each.word for each in model.similar("lay").similar]

@@ -110,7 +110,9 @@ class Thesaurus:
         is_translated = self.pivot and self.translations(term)
         trust = 1.0 if is_translated else self._trust(term)
         scores, contrasts = {}, {}
-        for lemma in sorted(candidates - {*self.reader.language.auxiliaries}):
+        for lemma in sorted(
+            candidates - {*self.reader.language.auxiliaries, *self.reader.words(word)}
+        ):
             if {lemma, *lemma.split("-")}.isdisjoint(term.lemmas):
                 other = Term((lemma,), part)
                 evidence = self._evidence(term, other, kinds)

@@ -34,7 +34,7 @@ class TermReader:
         self.language = self.corpus.tokens.language
         self.stores = [corpus.tokens for corpus in snapshot.corpora]
         self.readings = cache(self._readings)
-        self.lemma = cache(self._commonest_lemma)
+        self.lemma = cache(self._likeliest_lemma)
         self.is_content = cache(self._is_content)
 
     def words(self, text: str) -> list[str]:
@@ -132,8 +132,8 @@ class TermReader:
             part = max(readings, key=lambda each: readings[each].tokens)
         return Term((readings[part].lemma,), part)
 
-    def _commonest_lemma(self, word: str) -> str:
-        found = ((store, lemmas_of(store, word)) for store in self.stores)
+    def _likeliest_lemma(self, word: str, *parts: PartOfSpeech) -> str:
+        found = ((store, lemmas_of(store, word, *parts)) for store in self.stores)
         return next((store.lemmas[lemmas[0]] for store, lemmas in found if lemmas), word)
 
     def _uses(self, word: Term) -> int:
@@ -150,7 +150,11 @@ class TermReader:
         counts: Counter[tuple[PartOfSpeech, str]] = sum(map(_by_reading, slots), Counter())
         readings: dict[PartOfSpeech, Reading] = {}
         for (part, lemma), tokens in counts.most_common():
-            readings.setdefault(part, Reading(lemma, tokens))
+            # Of two lemmas, the one that was typed may win by its other forms: "lay" by "laid".
+            if part not in readings:
+                readings[part] = Reading(lemma, tokens)
+            elif lemma == word == self._likeliest_lemma(word, part):
+                readings[part] = readings[part]._replace(lemma=lemma)
         return readings
 
 
