@@ -16,8 +16,6 @@ from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
-NEGATION = Words("not")  # GOING
-
 _SPARE = 1.4
 """How many documents are tried at first for each hit that would be enough."""
 _MOST_UNPOOLED = 4
