@@ -29,10 +29,11 @@ class Trees:
         self._distances = distances_in(arcs)
         self._labelled: dict[str, Array] = {}
 
-    def pairs(self, relation: str, implied: bool = True) -> Pairs:
+    def pairs(self, relation: str, implied: bool = False) -> Pairs:
         """Return the pairs in one of `RELATIONS`, in the order of their first words.
 
         `implied` adds those that no single arc joins: "the role played", "gain skill and tact".
+        They are less often right, and are not counted as collocations.
         """
         firsts, seconds = _FINDERS[relation](self, implied)
         first_role, second_role = (Role[part.upper()] for part in RELATIONS[relation])
