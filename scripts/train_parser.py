@@ -46,7 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="CoNLL-U with Universal Dependencies")
     parser.add_argument("silver", type=Path, nargs="*", help="what label_silver.py wrote")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--bits", type=int, default=22)
     parser.add_argument("-o", "--output", type=Path, default=get_language("en").grammar.weights)
     arguments = parser.parse_args()

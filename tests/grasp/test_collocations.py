@@ -154,3 +154,82 @@ def test_a_phrase_keeps_its_usual_degree_and_capitals(tmp_path):
     assert {each.collocate_first for each in model.collocations("far").collocations} == {False}
     (lead,) = model.patterns("tv").collocations
     assert (lead.phrase, lead.patterns.lemmas) == ("watch TV", ("watch", "tv"))
+
+
+@pytest.fixture(scope="module")
+def verbs(tmp_path_factory):
+    uses = {
+        "We/PRP carry/VBP out/RP the/DT research/NN": 3,
+        "We/PRP carry/VBP the/DT whole/JJ research/NN out/RP": 1,
+        "We/PRP carry/VBP on/RP the/DT research/NN": 1,
+        "Journals/NNS/journal carry/VBP the/DT research/NN": 2,
+        "We/PRP carry/VBP the/DT bag/NN": 4,
+        "We/PRP carry/VBP out/RP the/DT plan/NN": 2,
+        "We/PRP conduct/VBP the/DT research/NN": 3,
+        "We/PRP come/VBP up/RP with/IN it/PRP": 2,
+        "We/PRP lie/VBP on/IN it/PRP": 2,
+        "We/PRP lay/VBD/lie on/IN it/PRP": 9,
+        "They/PRP lay/VBP the/DT eggs/NNS/egg": 2,
+        "They/PRP carried/VBD/carry something/NN": 2,
+    }
+    sentences = [sentence for sentence, count in uses.items() for _ in range(count)]
+    return tagged_model(tmp_path_factory.mktemp("verbs"), sentences)
+
+
+def objects(model, word):
+    found = model.collocations(word, relation="verb-object").collocations
+    return {each.phrase: each for each in found}
+
+
+def test_a_phrasal_verb_keeps_its_particle(verbs):
+    found = objects(verbs, "research")
+    assert {phrase: (each.collocate, each.count) for phrase, each in found.items()} == {
+        "carry out research": ("carry out", 4),
+        "conduct research": ("conduct", 3),
+        "carry research": ("carry", 2),
+    }
+    assert found["carry research"].example.text == "Journals carry the research"
+    example = found["carry out research"].example
+    assert [example.text[start:end] for start, end in example.spans] == ["carry out", "research"]
+    # "carry out" occurs 6 times, "carry" alone 8 times, and "research" 10 times.
+    dice = [found[phrase].log_dice for phrase in ("carry out research", "carry research")]
+    assert dice == pytest.approx([14 + math.log2(8 / 16), 14 + math.log2(4 / 18)], abs=1e-3)
+    assert [each.phrase for each in verbs.collocations("with").collocations] == ["come up with"]
+
+
+@pytest.mark.parametrize("typed", ["carry out", "carried out", "to carry sth out"])
+def test_a_phrasal_verb_has_its_own_sketch(verbs, typed):
+    found = verbs.collocations(typed)
+    assert (found.lemma, found.pos, found.count) == ("carry out", "verb", 6)
+    counts = {each.collocate: each.count for each in found.collocations}
+    assert counts == {"research": 4, "plan": 2}
+
+
+def test_a_verbs_sketch_shows_its_phrasal_verbs_apart(verbs):
+    assert {phrase: each.count for phrase, each in objects(verbs, "carry").items()} == {
+        "carry bag": 4,
+        "carry out research": 4,
+        "carry out plan": 2,
+        "carry research": 2,
+    }
+    with pytest.raises(QueryError, match="more than one word"):
+        verbs.collocations("lie on")
+
+
+def test_every_phrase_finds_its_example(verbs):
+    for each in verbs.collocations("carry").collocations:
+        lines = verbs.concordance(each.phrase).lines
+        assert each.example.text in {line.left + line.match + line.right for line in lines}
+
+
+def test_compare_takes_two_different_words(verbs):
+    found = verbs.compare("lie", "lay")
+    assert found.counts == (11, 2)
+    assert [each.phrase for each in (*found.first, *found.second)] == ["lie on", "lay egg"]
+    with pytest.raises(QueryError, match="both forms of `carry`"):
+        verbs.compare("carry", "carried")
+    found = verbs.compare("carry out", "carry", relation="verb-object")
+    assert {(each.collocate, each.first_count, each.second_count) for each in found.both} == {
+        ("research", 4, 2)
+    }
+    assert [each.collocate for each in (*found.first, *found.second)] == ["plan", "bag"]

@@ -7,7 +7,7 @@ import click
 from xgrasp.api.display import by_relation
 from xgrasp.cli.common import answer, emit, json_option, say, styled, with_model
 from xgrasp.cli.usage_output import (
-    CORPUS_NAMES,
+    corpus_name,
     corpus_option,
     hint,
     lang_option,
@@ -69,7 +69,7 @@ def _show(found: "Comparison") -> None:
     if relations:
         names = f"{styled(first, bold=True)}:{styled(second, bold=True)} ({found.pos})"
         uses = ":".join(f"{count:,}" for count in found.counts)
-        say(f"{names}: {uses} times in {CORPUS_NAMES[found.corpus]}")
+        say(f"{names}: {uses} times in {corpus_name(found.corpus)}")
     width = max(len(label) for label, _ in lists)
     for relation in relations:
         say()

@@ -15,7 +15,7 @@ Pairs = tuple[Array, Array]
 """The positions of the first words of some pairs, and those of their second words."""
 
 _SUBJECTS = ("nsubj", "nsubj:pass")
-_MOST_ADVERBS_BETWEEN = 2
+_MOST_BETWEEN = 2
 
 
 class Trees:
@@ -173,14 +173,28 @@ def _with_lists(trees: Trees, pairs: Pairs) -> Pairs:
 
 
 def _prepositions(trees: Trees, implied: bool) -> Pairs:
-    """Return the prepositions that follow, but for adverbs, the word that their phrase modifies."""
+    """Return the prepositions that follow, but for adverbs, the word that their phrase modifies.
+
+    After an object, a phrase that modifies the verb counts for the noun: "pay attention to".
+    """
     phrases, prepositions = trees.arcs("case", "mark")
-    governors, previous = trees.heads(phrases), prepositions - 1
-    for _ in range(_MOST_ADVERBS_BETWEEN):
-        previous -= (previous > governors) & trees.are(previous, "advmod", "compound:prt")
-    kept = (previous == governors) & ~trees.are(phrases, "obl:agent", "conj")
-    kept &= trees.are(prepositions, "case") | ~trees.have(prepositions, Role.INFINITIVE_MARKER)
+    is_clause = trees.have(prepositions, Role.INFINITIVE_MARKER)
+    is_clause |= trees.dependent(phrases, *_SUBJECTS) != 0
+    kept = ~(is_clause & trees.are(prepositions, "mark") | trees.are(phrases, "obl:agent", "conj"))
+    governors, prepositions = trees.heads(phrases[kept]), prepositions[kept]
+    previous = prepositions - 1
+    is_object = trees.are(previous, "obj") & (trees.heads(previous) == governors)
+    governors = np.where(is_object, previous, governors)
+    kept = _adjoin(trees, governors, prepositions, "advmod", "compound:prt")
     return governors[kept], prepositions[kept]
+
+
+def _adjoin(trees: Trees, lefts: Array, rights: Array, *labels: str) -> Array:
+    """Say whether two tokens are in order, with at most a few of some labels between them."""
+    previous = rights - 1
+    for _ in range(_MOST_BETWEEN):
+        previous -= (previous > lefts) & trees.are(previous, *labels)
+    return np.asarray(previous == lefts)
 
 
 def _particles(trees: Trees, implied: bool) -> Pairs:
@@ -196,7 +210,9 @@ def _modifiers(label: str, trees: Trees, implied: bool) -> Pairs:
 
 def _adverbs(trees: Trees, implied: bool) -> Pairs:
     verbs, adverbs = _with_lists(trees, trees.arcs("advmod")) if implied else trees.arcs("advmod")
-    return adverbs, verbs
+    # An adverb that stands further before its verb is about the whole sentence.
+    kept = (adverbs > verbs) | _adjoin(trees, adverbs, verbs, "aux", "aux:pass")
+    return adverbs[kept], verbs[kept]
 
 
 def _joined(*parts: Pairs) -> Pairs:

@@ -121,6 +121,10 @@ class CollocationTable:
         """Return how often each such lemma has that side's part of speech, anywhere at all."""
         return self._margin("frequencies", relation, side, lemmas)
 
+    def margins(self, relation: str, side: int, lemmas: Array | int) -> tuple[Array, Array]:
+        """Return the `totals` and the `frequencies` of some lemmas."""
+        return self.totals(relation, side, lemmas), self.frequencies(relation, side, lemmas)
+
     def total(self, relation: str) -> int:
         """Return how often a relation was seen."""
         return int(self.folder["relation_totals"][_RELATION_IDS[relation]])

@@ -70,8 +70,7 @@ class ParticleTable:
     def margins(self, relation: str, side: int, uses: Uses) -> tuple[Array, Array]:
         """Return how often each pair's word on `side` is in the relation, and occurs at all."""
         whole, lemmas, particles = self.whole, uses[side], uses.particles
-        totals = whole.totals(relation, side, lemmas)
-        frequencies = whole.frequencies(relation, side, lemmas)
+        totals, frequencies = whole.margins(relation, side, lemmas)
         if not self._divides(relation) or side != verb_side(relation):
             return totals, frequencies
         keys = pair_keys(relation, lemmas, particles)

@@ -45,11 +45,16 @@ class Partners:
         self._table = table = ParticleTable(corpus.parts["collocations"])
         self._is_verb = side == verb_side(relation)
         uses = table.uses(relation, side, word.lemma)
-        if self._is_verb and (exact or word.particle):
+        exact = exact or bool(word.particle)
+        if self._is_verb and exact:
             uses = uses.take(uses.particles == word.particle)
         counts = table.counts(relation, uses)
         self.uses, self.counts = uses, counts = uses.take(counts > 0), counts[counts > 0]
-        totals, frequencies = zip(*(table.margins(relation, s, uses) for s in (0, 1)), strict=True)
+        margins = [table.margins(relation, each, uses) for each in (FIRST, SECOND)]
+        if not exact:
+            # Measured against the word that was asked for, "give out shout" is no typical "give".
+            margins[side] = table.whole.margins(relation, side, word.lemma)
+        totals, frequencies = zip(*margins, strict=True)
         total = max(1, table.whole.total(relation))
         self.scores = {
             "mi": measures.mutual_information(counts, *frequencies, corpus.tokens.token_count),
@@ -60,7 +65,7 @@ class Partners:
         self.merits = self.scores[settings.order]
         self.reliable = (counts >= settings.min_count) & (self.scores["mi"] > settings.min_mi)
         if overview and RELATIONS[relation][1 - side] == "preposition":
-            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * totals[side].max(initial=0)
+            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * totals[side]
 
     @property
     def total(self) -> int:

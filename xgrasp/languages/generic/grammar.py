@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
-from xgrasp.languages.arcs import Role
+from xgrasp.languages.arcs import Role, labels_in
 from xgrasp.languages.tagset import WordClass
 
 if TYPE_CHECKING:
@@ -53,14 +53,14 @@ class Grammar:
         self.language = language
 
     def complete(self, tokens: "Tokens") -> "Tokens":
-        """Parse tagged tokens. A sentence keeps its own arcs if each of its tokens has one."""
+        """Parse tagged tokens. A sentence keeps its own arcs if each has a label that we know."""
         own = tokens.arcs
-        if self.weights is None or (own is not None and own.all()):
+        if self.weights is None or (own is not None and labels_in(own).all()):
             return tokens
         sentences = tokens.sentences
         arcs = self.parse(sentences, tokens.lemmas, tokens.tags)
         if own is not None:
-            is_whole = np.diff(offsets_of(own == 0)[sentences.offsets]) == 0
+            is_whole = np.diff(offsets_of(labels_in(own) == 0)[sentences.offsets]) == 0
             arcs = np.where(np.repeat(is_whole, sentences.lengths), own, arcs)
         return replace(tokens, arcs=arcs)
 
