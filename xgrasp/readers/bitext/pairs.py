@@ -7,7 +7,6 @@ from typing import Literal
 from xgrasp.errors import UsageError
 from xgrasp.languages import Language, get_language
 from xgrasp.readers.files.other_kinds import UnsuitableError
-from xgrasp.readers.tables.table import Row as Row
 
 Fields = Mapping[str, str]
 Tags = tuple[str, str]
@@ -22,8 +21,8 @@ MALFORMED = "malformed"
 class ReadOptions:
     """How to read a bitext. What is None is found from the file."""
 
-    src_lang: str = ""
-    tgt_lang: str = ""
+    src_lang: str
+    tgt_lang: str
     format: str | None = None
     encoding: str | None = None
     columns: str | None = None

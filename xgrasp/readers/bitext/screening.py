@@ -5,7 +5,7 @@ import re
 from xgrasp.languages import Language, get_language
 from xgrasp.languages.scripts import LATIN, LETTER
 from xgrasp.readers.bitext.interface_text import without_interface_codes
-from xgrasp.readers.cleaning.lines import clean as clean
+from xgrasp.readers.cleaning.lines import clean
 from xgrasp.settings import TextSettings
 
 _WORD = re.compile(r"[^\W_]+")

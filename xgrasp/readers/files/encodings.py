@@ -8,12 +8,12 @@ from xgrasp.errors import UsageError
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _USUAL = ("gb18030", "big5hkscs", "cp1252")
 _DECLARED = re.compile(rb'(?:<\?xml[^<>]*encoding=.|"Content-Type: text/plain; charset=)([\w-]+)')
-_UTF8_ACCENT_OR_QUOTE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 
 
 def detect_encoding(head: bytes, languages: Sequence[str]) -> str | None:
     """Return the encoding of text that should be in these languages; None if it is not text."""
     import chardet
+    from chardet.registry import REGISTRY
 
     encoding = chardet.detect(
         head,
@@ -22,9 +22,12 @@ def detect_encoding(head: bytes, languages: Sequence[str]) -> str | None:
         no_match_encoding="utf-8",
         compat_names=False,
     )["encoding"]
-    # Nearly any bytes are valid cp1252, so UTF-8 with one bad byte would pass for it.
-    is_damaged_utf8 = encoding == "cp1252" and _UTF8_ACCENT_OR_QUOTE.search(head)
-    return "utf-8" if encoding == "ascii" or is_damaged_utf8 else encoding
+    # Nearly any bytes are valid in a one-byte encoding, so UTF-8 with a bad byte would pass for it.
+    if encoding and not REGISTRY[encoding].is_multibyte and not encoding.startswith("utf"):
+        text = head.decode(errors="replace")
+        if 2 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
+            return "utf-8"
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def known_encoding(encoding: str) -> str:
