@@ -17,6 +17,7 @@ from xgrasp.readers.bitext.screening import clean_pair
         (("共 %(count)d 页", "%(count)d pages"), ("共 … 页", "… pages")),
         (("你好，{name}", "Hello, {name}"), ("你好，…", "Hello, …")),
         (("至少 {{ limit }} 个", "{{ limit }} or more"), ("至少 … 个", "… or more")),
+        (("<p><b>绿</b>茶</p>", "<p><b>Green</b><br>tea</p>"), ("绿茶", "Green tea")),
         (("打开 %@", "Open %@"), ("打开 …", "Open …")),
     ],
 )

@@ -239,6 +239,7 @@ def test_french_in_place_of_english_and_foreign_tokens_are_remarked_on(write):
     [
         ("", "is empty"),
         ("zh\ten\n", "is empty"),
+        ("zh\tid\n" + "茶\t7\n" * 12, "is not in zh and en"),
         ("One, two.\nThree.\nFour, five, six.\n", "one column.*--src and --tgt"),
         (bytes(range(256)) * 4, "does not look like text"),
         ('<?xml version="1.0"?><html/>', "neither TMX nor XLIFF"),

@@ -51,7 +51,7 @@ def choose_columns(
         width = min(width, max(table.width, len(labels)))
     texts = [place for place in range(min(width, MAX_COLUMNS)) if place not in table.notes]
     columns = _sample_columns(rows, texts)
-    # In a sheet made from a Wordfast memory, the column headed EN-US has that tag, not the text.
+    # A column headed EN-US may only repeat that tag, with the text in the next one.
     meanings = [
         None if _repeats(label, columns.get(place, [])) else meaning_of(label, options.languages)
         for place, label in enumerate(labels[:MAX_COLUMNS])

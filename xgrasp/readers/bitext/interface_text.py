@@ -6,6 +6,7 @@ Each of these can also be text, so it is removed on the evidence of both sides o
 import re
 from itertools import takewhile
 
+from xgrasp.readers.bitext.markup import without_paired_html
 from xgrasp.readers.cleaning.lines import GAP
 
 _KEY_IN_BRACKETS = re.compile(r" ?[(（]([_&~])([A-Za-z0-9])[)）]")
@@ -14,7 +15,8 @@ _MARKERS = {
     marker: re.compile(rf"(?<!{marker}){marker}(?=[^\W_])(?!(?<=&)\w+;)") for marker in "_&~"
 }
 _MAX_LABEL_CHARACTERS = 120
-_ANY_SIGN = re.compile("[_&~%{]")
+_ANY_SIGN = re.compile("[_&~%{<]")
+_CLOSING_TAG = re.compile(r"</\w+>|<br ?/?>")
 
 _PLACEHOLDER = re.compile(
     r"""
@@ -34,13 +36,15 @@ _KEY = re.compile(
 
 
 def without_interface_codes(source: str, target: str) -> tuple[str, str]:
-    """Return a pair without the access keys and placeholders that both of its sides show.
+    """Return a pair without the access keys, placeholders and markup that both of its sides show.
 
     >>> without_interface_codes("删除 %d 个文件(_D)", "_Delete %d files")
     ('删除 … 个文件', 'Delete … files')
     """
     if not (_ANY_SIGN.search(source) and _ANY_SIGN.search(target)):
         return source, target
+    if _CLOSING_TAG.search(source) and _CLOSING_TAG.search(target):
+        source, target = without_paired_html(source).strip(), without_paired_html(target).strip()
     source, target = without_access_keys(source, target, is_catalogue=False)
     if "://" not in source and not _placeholders(source).isdisjoint(_placeholders(target)):
         return _PLACEHOLDER.sub(GAP, source), _PLACEHOLDER.sub(GAP, target)

@@ -2,6 +2,7 @@
 
 from xgrasp.errors import DataError
 from xgrasp.languages import Language
+from xgrasp.languages.scripts import LETTER
 from xgrasp.readers.bitext.interface_text import is_key
 from xgrasp.readers.bitext.pairs import NoBitextError, ReadOptions, wrong_languages
 from xgrasp.readers.files.opening import Notice
@@ -11,6 +12,8 @@ _MIN_SHARE_IN_LANGUAGE = 0.1
 
 def has_both_languages(first: list[str], second: list[str], options: ReadOptions) -> bool:
     """Say whether two sides are written in the two languages' scripts, in either order."""
+    if any(map(_is_numbers, (first, second))):
+        return False
     return max(_fit(first, second, options), _fit(second, first, options)) >= _MIN_SHARE_IN_LANGUAGE
 
 
@@ -64,6 +67,12 @@ def _refuse_keys(name: str, texts: list[str], translations: list[str]) -> None:
             file=name,
             key=keys[0][:40],
         )
+
+
+def _is_numbers(texts: list[str]) -> bool:
+    """Say whether a side has hardly any letters, as a column of ids below its label has."""
+    filled = list(filter(str.strip, texts))
+    return sum(map(bool, map(LETTER.search, filled))) < _MIN_SHARE_IN_LANGUAGE * len(filled)
 
 
 def _is_foreign_prose(texts: list[str], language: Language) -> bool:

@@ -9,7 +9,7 @@ from xgrasp.errors import DataError
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
 from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.bitext.tools.anki import anki_table, is_anki
-from xgrasp.readers.bitext.tools.wordfast import is_wordfast, wordfast_table
+from xgrasp.readers.bitext.tools.wordfast import decode_if_wordfast
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.opening import InputFile, Notice
@@ -91,7 +91,7 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
         case "xlsx":
             from xgrasp.readers.tables.workbooks import sheets
 
-            tables = sheets(file, notice)
+            tables = map(decode_if_wordfast, sheets(file, notice))
         case "json" | "jsonl":
             from xgrasp.readers.tables.json_tables import json_tables
 
@@ -116,8 +116,6 @@ def refuse_subtitles(file: InputFile) -> None:
 def _table_of_lines(file: InputFile, format: str | None, options: ReadOptions) -> Table:
     refuse_subtitles(file)
     is_raw = options.tokens == "raw"
-    if is_wordfast(file):
-        return wordfast_table(file)
     if is_raw and is_anki(file):
         return anki_table(file)
     table = delimited_table(file, format, literal=not is_raw)
@@ -131,7 +129,7 @@ def _table_of_lines(file: InputFile, format: str | None, options: ReadOptions) -
             "give the sentence pairs that it was made from",
             file=file.name,
         )
-    return table
+    return decode_if_wordfast(table)
 
 
 def _is_phrase_table(file: InputFile) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from xgrasp.readers.bitext.tools.inline_codes import GAP_MARK, without_html, without_marks
+from xgrasp.readers.bitext.markup import GAP_MARK, without_html, without_marks
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.delimited import Dialect
 from xgrasp.readers.tables.dialects import find_dialect

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xgrasp.languages.codes import is_known_language, language_code
 from xgrasp.readers.bitext.interface_text import is_key, without_access_keys
 from xgrasp.readers.bitext.language_tags import declared_tag
+from xgrasp.readers.bitext.markup import without_paired_html
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import (
     Fields,
@@ -19,7 +20,6 @@ from xgrasp.readers.bitext.pairs import (
     wrong_languages,
 )
 from xgrasp.readers.bitext.screening import is_name_or_number
-from xgrasp.readers.bitext.tools.inline_codes import without_paired_html
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.table import take_sample
 

@@ -2,38 +2,38 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
-from xgrasp.readers.bitext.tools.inline_codes import GAP_MARK, without_marks
-from xgrasp.readers.files.opening import InputFile
-from xgrasp.readers.tables.rows import delimited_table
+from xgrasp.readers.bitext.markup import GAP_MARK, without_marks
 from xgrasp.readers.tables.table import Row, Table
 
-_HEADER = re.compile(r"%\d{8}~\d{6}\t[^\t]*\t%TU=[^\t]*\t%([^\t]*)\t[^\t]*\t%([^\t\r\n]*)")
+_ROWS_TO_SEARCH = 8
 _CODE = re.compile(r"&'([\dA-F]{2});|&'[\dA-F];|&t(?:\w{1,2}|=[^;]{1,200});")
 _ATTRIBUTES = [f"attribute {number}" for number in range(1, 6)]
 
 
-def is_wordfast(file: InputFile) -> bool:
-    """Recognise a memory by its first line."""
-    return _HEADER.match(file.preview) is not None
+def decode_if_wordfast(table: Table) -> Table:
+    """Return a memory's units, labelled by language, and any other table as it is.
+
+    Translators edit memories in Excel, so one may come in any tabular format.
+    """
+    rows = iter(table.rows)
+    first = list(islice(rows, _ROWS_TO_SEARCH))
+    for place, (_, cells) in enumerate(first, 1):
+        if len(cells) > 5 and cells[2].upper().startswith("%TU="):
+            source, target = (cells[column].strip("% ").upper() for column in (3, 5))
+            labels = ["date", "user", "uses", "", source, "", target, *_ATTRIBUTES]
+            return replace(table, rows=_units(chain(first[place:], rows), target), labels=labels)
+    return replace(table, rows=chain(first, rows))
 
 
-def wordfast_table(file: InputFile) -> Table:
-    """Return the units, with each text's column labelled by its language."""
-    header = _HEADER.match(file.preview)
-    assert header
-    source, target = header.groups()
-    labels = ["date", "user", "uses", "", source, "", target, *_ATTRIBUTES]
-    return Table(file.name, _rows(file, target), labels, width=len(labels))
-
-
-def _rows(file: InputFile, target: str) -> Iterator[Row]:
-    for number, cells in islice(delimited_table(file, "tsv").rows, 1, None):
+def _units(rows: Iterator[Row], target: str) -> Iterator[Row]:
+    for number, cells in rows:
         if len(cells) >= 7:
             texts = [without_marks(_CODE.sub(_character, cells[place])) for place in (4, 6)]
             # Each unit names its own two languages.
-            is_reversed = cells[3] == target != cells[5]
+            is_reversed = cells[3].upper() == target != cells[5].upper()
             cells[3:7] = "", texts[is_reversed], "", texts[not is_reversed]
         yield number, cells
 
