@@ -14,9 +14,11 @@ _SLACK = 3
 """Added to the shorter side's size, so that 走 may be "go away now"."""
 
 
-def clean_pair(source: str, target: str) -> tuple[str, str]:
+def clean_pair(
+    source: str, target: str, src_lang: Language | None = None, tgt_lang: Language | None = None
+) -> tuple[str, str]:
     """Return a raw pair as it was written for people to read."""
-    return without_interface_codes(clean(source), clean(target))
+    return without_interface_codes(clean(source, src_lang), clean(target, tgt_lang))
 
 
 def reason_to_skip(source: str, target: str, settings: TextSettings) -> str | None:

@@ -23,7 +23,7 @@ def detect_encoding(head: bytes, languages: Sequence[str]) -> str | None:
         compat_names=False,
     )["encoding"]
     # Nearly any bytes are valid in a one-byte encoding, so UTF-8 with a bad byte would pass for it.
-    if encoding and not REGISTRY[encoding].is_multibyte and not encoding.startswith("utf"):
+    if encoding and not REGISTRY[encoding].is_multibyte_cjk and not encoding.startswith("utf"):
         text = head.decode(errors="replace")
         if 2 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
             return "utf-8"
