@@ -1,7 +1,9 @@
 """XLIFF 1 and 2, and the kinds that translation tools build on them, such as sdlxliff."""
 
-from collections.abc import Iterator
-from itertools import chain, groupby
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain, groupby, starmap
+from typing import NamedTuple
 
 from xgrasp.readers.bitext.pairs import Pair, ReadOptions, Tags
 from xgrasp.readers.bitext.tools.inline_codes import drop_phrase_codes, text_of
@@ -11,35 +13,45 @@ from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.files.safe_xml import Element, children, elements
 
 
+class _Context(NamedTuple):
+    """What the elements around a unit say of it."""
+
+    tags: Tags
+    translate: str
+    original: str
+    codes: Callable[[str], str] | None
+
+
 def xliff_parts(file: InputFile, options: ReadOptions) -> Iterator[Iterator[Pair]]:
     """Yield the pairs of each run of units that are translated into one language."""
-    for tags, units in groupby(elements(file, "trans-unit", "unit"), _languages):
-        yield translated_pairs(file, chain.from_iterable(map(_entries, units)), tags, options)
+    context_in = lru_cache(maxsize=1)(_context_in)
+    units = ((unit, context_in(unit.getparent())) for unit in elements(file, "trans-unit", "unit"))
+    for tags, run in groupby(units, lambda each: each[1].tags):
+        yield translated_pairs(file, chain.from_iterable(starmap(_entries, run)), tags, options)
 
 
-def _languages(unit: Element) -> Tags:
-    return (
-        _inherited(unit, "source-language") or _inherited(unit, "srcLang"),
-        _inherited(unit, "target-language") or _inherited(unit, "trgLang"),
+def _context_in(parent: Element) -> _Context:
+    around = [] if parent is None else [parent, *parent.iterancestors()]
+    said = {key: value for element in reversed(around) for key, value in element.items()}
+    is_phrase = any(PHRASE in element.nsmap.values() for element in around)
+    return _Context(
+        (
+            said.get("source-language") or said.get("srcLang", ""),
+            said.get("target-language") or said.get("trgLang", ""),
+        ),
+        said.get("translate", "yes"),
+        # It may be a whole path on the translator's machine.
+        said.get("original", "").replace("\\", "/").rpartition("/")[2],
+        drop_phrase_codes if is_phrase else None,
     )
 
 
-def _inherited(element: Element, attribute: str) -> str:
-    """Return an attribute of an element, or of the nearest one around it that has it."""
-    while element is not None:
-        if value := element.get(attribute):
-            return str(value)
-        element = element.getparent()
-    return ""
-
-
-def _entries(unit: Element) -> Iterator[Entry]:
+def _entries(unit: Element, context: _Context) -> Iterator[Entry]:
     if unit.get("restype") == "x-gettext-domain-header":
         return
-    codes = drop_phrase_codes if PHRASE in unit.nsmap.values() else None
-    parts = children(unit)
-    is_wanted = _inherited(unit, "translate") != "no"
-    fields = _fields(unit)
+    parts, codes = children(unit), context.codes
+    is_wanted = unit.get("translate", context.translate) != "no"
+    fields = _fields(unit, parts, context.original)
     for holder in unit.iterchildren("{*}segment") if "segment" in parts else [unit]:
         sides = parts if holder is unit else children(holder)
         source, target = sides.get("source"), sides.get("target")
@@ -61,15 +73,11 @@ def _entries(unit: Element) -> Iterator[Entry]:
             yield Entry(holder.sourceline, original, translation, fields)
 
 
-def _fields(unit: Element) -> dict[str, str]:
-    notes = unit.iter("{*}note")
-    fields = {
-        "id": unit.get("id"),
-        "name": unit.get("resname") or unit.get("name"),
-        # It may be a whole path on the translator's machine.
-        "original": _inherited(unit, "original").replace("\\", "/").rpartition("/")[2],
-        "note": " ".join(note.text or "" for note in notes).strip(),
-    }
+def _fields(unit: Element, parts: dict[str, Element], original: str) -> dict[str, str]:
+    fields = {"id": unit.get("id"), "name": unit.get("resname") or unit.get("name")}
+    if "note" in parts or "notes" in parts:
+        fields["note"] = " ".join(note.text or "" for note in unit.iter("{*}note")).strip()
+    fields["original"] = original
     return {key: value for key, value in fields.items() if value}
 
 
