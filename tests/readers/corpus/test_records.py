@@ -72,6 +72,12 @@ def test_a_json_record_knows_its_array(write):
         ),
         ("a.csv", ["review,score", f"{TEA},1", f"{ROLE},2"], [TEA, ROLE]),
         (
+            "a.csv",
+            ["Sheet", ",review,score", f"0,{TEA},1", f"1,{ROLE},2"],
+            ["above_header", TEA, ROLE],
+        ),
+        ("a.csv", ["type,message", f"text,{TEA}", f"text,{ROLE}"], [TEA, ROLE]),
+        (
             "a.txt",
             [*[f"1.\t{TEA}"] * 20, "2.\tA b.\tC d.", ROLE],
             [*[TEA] * 20, "A b.\tC d.", ROLE],

@@ -25,11 +25,13 @@ Event = tuple[int, str, Any]
 def line_records(block: Block, columns: str | None) -> Iterator[Record]:
     """Yield the records of a block of JSON Lines."""
     for number, line in enumerate(block.text().split("\n"), block.line):
-        if not line.strip():
+        # Files that were joined have their byte order marks at the starts of lines, and an array
+        # that has a record on each line has commas and brackets too.
+        record = line.strip().removeprefix("\ufeff").removesuffix(",")
+        if record in ("", "[", "]"):
             continue
         try:
-            # Files that were joined have their byte order marks at the starts of lines.
-            value = parse_line(line.removeprefix("\ufeff"))
+            value = parse_line(record)
         except ValueError:
             yield Start(line=number, fault="not_json"), ""
             continue

@@ -98,9 +98,7 @@ def _find_columns(
 ) -> _Columns:
     rows = [[cell.strip() for cell in cells] for _, cells in sample]
     text_keys, name_keys = record_keys(columns)
-    names = {key for key in text_keys if not key.isdecimal()}
-    headers = (at for at, row in enumerate(rows[:_HEADER_ROWS]) if names & {*map(str.lower, row)})
-    header = next(headers, -1)
+    header = _header_with(rows, {key for key in text_keys if not key.isdecimal()})
     labels = _labels(rows, header)
     text = _position(labels, text_keys)
     if text is None and columns:
@@ -118,6 +116,20 @@ def _find_columns(
     return _Columns(header, labels, text, _position(labels, name_keys))
 
 
+def _header_with(rows: list[list[str]], keys: set[str]) -> int:
+    """Return the place of a first row that has one of some labels, or else -1."""
+    for place, row in enumerate(rows[:_HEADER_ROWS]):
+        for column, cell in enumerate(row):
+            # Further down, `text` may be a value, as of a column `type`.
+            is_value = place and (
+                any(len(other.split()) > _WORDS_PER_TEXT for other in row)
+                or any(_cell(below, column) == cell and below != row for below in rows[place:])
+            )
+            if cell.lower() in keys and not is_value:
+                return place
+    return -1
+
+
 def _labels(rows: list[list[str]], header: int) -> list[str]:
     if header < 0:
         return []
@@ -129,15 +141,14 @@ def _labels(rows: list[list[str]], header: int) -> list[str]:
 
 def _header_above_prose(rows: list[list[str]], text: int) -> int:
     """Return the place of a first full row of labels, such as `review,score`, or else -1."""
-    for place, row in enumerate(rows[:_HEADER_ROWS]):
-        if len(row) > 1 and not any(row[1:]):
-            continue  # A title
-        below = [_cell(other, text) for other in rows[place + 1 :]]
-        is_label = all(_LABEL.fullmatch(cell) for cell in row if cell) and _cell(row, text)
-        if is_label and below and 2 * sum(map(bool, map(_LABEL.fullmatch, below))) < len(below):
+    filled = sorted(sum(map(bool, row)) for row in rows)[len(rows) // 2]
+    # A title leaves cells empty, but so may a header. No header is below the first full row.
+    full = (at for at, row in enumerate(rows[:_HEADER_ROWS]) if sum(map(bool, row)) >= filled)
+    for place in reversed(range(next(full, 0) + 1)):
+        row, below = rows[place], [_cell(other, text) for other in rows[place + 1 :]]
+        is_labels = _cell(row, text) and all(_LABEL.fullmatch(cell) for cell in row if cell)
+        if is_labels and 2 * sum(map(bool, map(_LABEL.fullmatch, below))) < len(below):
             return place
-        if len(row) >= len(rows[-1]):
-            break
     return -1
 
 

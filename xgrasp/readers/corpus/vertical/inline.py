@@ -49,8 +49,7 @@ def inline_layout(head: str, names: str | None, file: str, language: Language) -
     rows = _rows(tokens, separator)
     stops = tuple(stop + separator for stop in language.spelling.full_stops)
     breaks = sum(
-        following[0][0].islower() and not line[-1].startswith(stops)
-        for line, following in pairwise(lines)
+        following[0][0].islower() and line[-1][0].isalnum() for line, following in pairwise(lines)
     )
     stop_count = sum(token.startswith(stops) for token in tokens)
     # Without full stops, only the ends of lines can end sentences.

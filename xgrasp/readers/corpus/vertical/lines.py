@@ -23,6 +23,7 @@ _ELEMENT = re.compile(r"<(/?)([\w:.-]*)")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]{1,60})\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _NAME_ATTRIBUTES = ("id", "xml:id", "title", "name", "file", "filename", "url")
 _ENTITY = re.compile(r"&#?\w{1,8};")
+_TREEBANK_MARKS = BRACKETS | {"``": "“", "''": "”"}
 _NO_LEMMA = {"_", "-", "--", "<unknown>", "&lt;unknown&gt;", "@card@", "@ord@", "[number]", "[url]"}
 # COCA's paragraph marks, withheld words, speakers and placeholders, and the end mark of COHA.
 _COCA_BREAK = re.compile(r"<[ph]>|#|@|@[!(].*|@(?:qwx)?[0-9]+|q!")
@@ -129,7 +130,7 @@ def _unquoted(value: str) -> str:
 
 
 def _unescaped(cell: str) -> str:
-    """Return a token without XML's entities and the Penn Treebank's names for brackets."""
+    """Return a token without XML's entities and the Penn Treebank's brackets and quotes."""
     if "&" in cell:
         cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    return BRACKETS.get(cell, cell).strip()
+    return _TREEBANK_MARKS.get(cell, cell).strip()

@@ -11,10 +11,11 @@ ROLES = {"word": "word", "form": "word", "tag": "tag", "pos": "tag"}
 ROLES |= {"lemma": "lemma", "lempos": "lemma", "chunk": "chunk"}
 
 _LABEL = re.compile(r"O|[BI]-\w+")
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d[\d\s.,]*(?:E\+\d+)?")
 _TAG = re.compile(r"[!-~]{1,24}")
 _ROWS_TO_TELL_TAGS = 50
 _USES_PER_TAG = 3
+_MOST_NUMBERS = 0.9
 
 
 def columns_of(rows: list[list[str]]) -> list[Column]:
@@ -102,7 +103,8 @@ def _named_roles(names: str, width: int, file: str) -> dict[str, int]:
 
 
 def _has_words(cells: Column) -> bool:
-    return not (all(map(_LABEL.fullmatch, cells)) or all(map(_NUMBER.fullmatch, cells)))
+    numbers = sum(map(bool, map(_NUMBER.fullmatch, cells)))
+    return numbers <= _MOST_NUMBERS * len(cells) and not all(map(_LABEL.fullmatch, cells))
 
 
 def _likeness(words: Column, cells: Column) -> int:
