@@ -7,7 +7,7 @@ made by `align` and `index`, and for an older model by `upgrade`.
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from xgrasp.build.collocations import collocation_stage
+from xgrasp.build.collocations.stage import collocation_stage
 from xgrasp.build.links.equivalents import equivalents_stage
 from xgrasp.build.links.stage import link_stage
 from xgrasp.build.runtime.stages import Build
@@ -40,7 +40,7 @@ def bitext_parts(build: Build, given: Parts, settings: Settings, glossary: list[
         if get_language(code).is_found_by_characters:
             stages["characters"] = lambda: character_stage(build, tokens, settings)
         if get_language(code).is_analysed:
-            stages["collocations"] = partial(collocation_stage, build, tokens, side, settings)
+            stages["collocations"] = partial(collocation_stage, build, tokens, side, settings, code)
     return _completed(parts, stages)
 
 
@@ -48,7 +48,7 @@ def corpus_parts(build: Build, given: Parts, settings: Settings, language: str) 
     """Return all the parts of a general corpus, of which at least `tokens` is given."""
     tokens, stages = given["tokens"], {}
     if get_language(language).is_analysed:
-        stages["collocations"] = lambda: collocation_stage(build, tokens, "", settings)
+        stages["collocations"] = lambda: collocation_stage(build, tokens, "", settings, language)
         if settings.association.vectors:
             stages["vectors"] = lambda: vector_stage(build, tokens, language)
     return _completed(dict(given), stages)

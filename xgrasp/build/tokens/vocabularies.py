@@ -15,9 +15,6 @@ from xgrasp.store.folder import Folder
 from xgrasp.store.strings import pack_strings
 from xgrasp.store.writing import ArrayWriter, save
 
-BYTES_A_WORD = 200
-"""The most that a stage holds for each distinct word, with mapped tables and unreturned heap."""
-
 _WORDS_AT_ONCE = 4_000_000
 _SLICES_PER_GROUP = 8
 _GROWTH = 0.7

@@ -1,6 +1,7 @@
 """A worker's part of reading a bitext: screening, splitting and cutting one batch of pairs."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,8 +76,10 @@ def _screen(
     owners: list[int] = []
     reasons: dict[int, str] = {}
     filtered = settings.tokens != "verbatim"
-    raw = settings.tokens == "raw"
-    pairs = map(clean_pair, sources, targets) if raw else zip(sources, targets, strict=True)
+    pairs: Iterable[tuple[str, str]] = zip(sources, targets, strict=True)
+    if settings.tokens == "raw":
+        languages = get_language(settings.src_lang), get_language(settings.tgt_lang)
+        pairs = (clean_pair(*pair, *languages) for pair in pairs)
     for index, pair in enumerate(pairs):
         if max(map(len, pair)) > MAX_SENTENCE_CHARACTERS:
             reasons[index] = "too_long"
