@@ -26,6 +26,7 @@ CITED = [
     "Ann/NNP 's/POS Tom/NNP",
     *["It/PRP lay/VBD/lie there/RB"] * 3,
     "Hens/NNS/hen lay/VBP eggs/NNS/egg",
+    *["They/PRP laid/VBD/lay it/PRP"] * 4,
     *["Hens/NNS/hen laid/VBD/lay eggs/NNS/egg"] * 3,
 ]
 
@@ -110,7 +111,8 @@ def test_what_is_printed_finds_its_sentences_as_often_as_it_says(sample_model, w
         ("do sb an end", "do an end", 0),
         ("Tom's", "tom 's", 1),
         ("in the end", "in the end", 1),
-        ("lay", "lay", 7),
+        ("lay", "lay", 11),
+        ("lay it", "lay it", 7),
         ("lay there", "lie there", 3),
     ],
 )
@@ -139,4 +141,4 @@ def test_search_and_hits_fill_placeholders(cited, query, matches):
 
 def test_a_dictionary_form_is_its_own_lemma(cited):
     assert [cited.collocations(word).lemma for word in ("lay", "laid")] == ["lay", "lay"]
-    assert cited.compare("lie", "lay").counts == (3, 4)
+    assert cited.compare("lie", "lay").counts == (3, 8)

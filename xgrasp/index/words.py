@@ -110,7 +110,7 @@ def headwords(store: TokenStore, typed: Sequence[str], proximity: int) -> list[s
     """Return one lemma for each word of a query, or the word itself if the store lacks it.
 
     An ambiguous form gets its commonest lemma near the other words: "left" is "leave" in
-    "left early" and "left" in "left hand".
+    "left early" and "left" in "left hand". Its own lemma counts with all its forms.
     """
     readings = [lemmas_of(store, word) for word in typed]
     names = [_name(store, word, lemmas[:1]) for word, lemmas in zip(typed, readings, strict=True)]
@@ -118,9 +118,9 @@ def headwords(store: TokenStore, typed: Sequence[str], proximity: int) -> list[s
     if len(typed) == 1 or not ambiguous:
         return names
     slots = word_slots(store, names)
-    spelled = {word.lower(): typed_slot(store, word) for word in typed}
+    as_typed = {word.lower(): word_slot(store, word) for word in typed}
     for index in ambiguous:
-        slots[index] = spelled[typed[index].lower()]
+        slots[index] = as_typed[typed[index].lower()]
     placements = any_order(store, slots, proximity)
     for index in ambiguous if placements else ():
         words = [words_at(store.words, each.starts, each.offsets[index]) for each in placements]
