@@ -234,3 +234,10 @@ def test_compare_takes_two_different_words(verbs):
         ("research", 4, 2)
     }
     assert [each.collocate for each in (*found.first, *found.second)] == ["plan", "bag"]
+
+
+def test_a_listed_pair_has_an_example_that_its_phrase_can_find(tmp_path):
+    far = "We/PRP made/VBD/make a/DT very/RB bold/JJ new/JJ {}/NN ./."
+    sentences = [far.format("plan"), far.format("move"), far.format("move"), "make/VB a/DT plan/NN"]
+    (found,) = objects(tagged_model(tmp_path, sentences), "make").values()
+    assert (found.phrase, found.count, found.example.text) == ("make plan", 2, "make a plan")

@@ -27,6 +27,9 @@ PHRASAL_VERB = "phrasal-verb"
 
 FIRST, SECOND = 0, 1
 
+NEAR = 4
+"""A pair's example has its words this close if any use does, so that a query of both finds it."""
+
 _RELATION_IDS = {relation: index for index, relation in enumerate(RELATIONS)}
 _LEMMA_BITS = 29
 _LEMMA_MASK = (1 << _LEMMA_BITS) - 1

@@ -9,12 +9,13 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, runs
 from xgrasp.index.relations import trees_at
 from xgrasp.languages.arcs import MAX_DISTANCE
-from xgrasp.store.collocations import RELATIONS, pair_keys, verb_side
+from xgrasp.store.collocations import NEAR, RELATIONS, pair_keys, verb_side
 from xgrasp.store.tokens import TokenStore
 
 # An example is one integer, so that the best is the greatest. From its high bits down: whether the
-# verb has no particle, the example's merit, the first word's position, and the second's distance.
-_PLAIN_SHIFT, _MERIT_SHIFT, _POSITION_SHIFT = 57, 48, 8
+# verb has no particle, whether the words are near, the example's merit, the first word's position,
+# and the second's distance.
+_PLAIN_SHIFT, _NEAR_SHIFT, _MERIT_SHIFT, _POSITION_SHIFT = 58, 57, 48, 8
 _COST_PER_TOKEN_APART = 8
 """The closer two words are, the surer and the plainer is their relation."""
 _HIGHEST_QUALITY = 255
@@ -75,6 +76,7 @@ def pairs_in(
         distances = seconds - firsts
         merits = qualities.take(firsts) - _COST_PER_TOKEN_APART * abs(distances)
         examples = (merits + _HIGHEST_QUALITY).clip(0) << _MERIT_SHIFT
+        examples |= (abs(distances) <= NEAR).astype(np.int64) << _NEAR_SHIFT
         examples |= (particles == 0).astype(np.int64) << _PLAIN_SHIFT
         examples |= (firsts + block.start) << _POSITION_SHIFT | (distances + MAX_DISTANCE)
         keys = pair_keys(relation, lemmas.take(firsts), lemmas.take(seconds))

@@ -14,7 +14,7 @@ from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Collocation
 from xgrasp.index.counting import largest
 from xgrasp.settings import CollocationSettings
-from xgrasp.store.collocations import FIRST, RELATIONS, SECOND, verb_side
+from xgrasp.store.collocations import FIRST, NEAR, RELATIONS, SECOND, verb_side
 from xgrasp.store.particles import ParticleTable, Uses
 from xgrasp.store.snapshot import Corpus
 
@@ -84,12 +84,20 @@ class Partners:
         while True:
             indices = (self.reliable & among).nonzero()[0]
             best = indices[largest(self.merits[indices], top)]
-            # A tagger gives signs such as "@" and "%" the tags of words.
-            names = self.corpus.tokens.lemmas.take(self.uses[1 - self.side][best])
-            signs = best[[not any(map(str.isalnum, name)) for name in names]]
-            if not len(signs):
+            useless = best[self._are_useless(self.uses.take(best))]
+            if not len(useless):
                 return best
-            self.reliable[signs] = False
+            self.reliable[useless] = False
+
+    def _are_useless(self, uses: Uses) -> Array:
+        """Mark signs, which a tagger takes for words, and pairs whose words are never near."""
+        names = self.corpus.tokens.lemmas.take(uses[1 - self.side])
+        useless = np.array([not any(map(str.isalnum, name)) for name in names], np.bool_)
+        # Format 1 chose its examples without regard to this.
+        if self._table.is_stored:
+            firsts, seconds = self._table.examples(self.relation, uses).T
+            useless |= abs(seconds - firsts) > NEAR
+        return useless
 
     def counts_in(self, uses: Uses) -> Array:
         """Return the counts of another word's pairs with this word in its place, listed or not."""
