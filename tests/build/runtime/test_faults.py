@@ -67,12 +67,12 @@ def interrupt(build, number, child_name):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_build_stopped_while_aligning_resumes(model, run, number):
-    errors = interrupt(start("align", SAMPLE, "-o", model), number, "eflomal")
+    errors = interrupt(start("align", SAMPLE, "-o", model, "--force"), number, "eflomal")
     assert "Traceback" not in errors
     assert xgrasp.open(model).info().pairs == 1
     assert (model / "scratch").exists() == (number == signal.SIGKILL)
 
-    [resumed] = run("align", SAMPLE, "-o", model, "--json").objects
+    [resumed] = run("align", SAMPLE, "-o", model, "--force", "--json").objects
     assert "tokens" not in resumed["stage_seconds"]
     assert resumed["pairs"] > 1000
     assert not (model / "scratch").exists()
@@ -80,7 +80,7 @@ def test_a_build_stopped_while_aligning_resumes(model, run, number):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_build_stopped_while_tokenizing_leaves_no_worker(model, large, number):
-    build = start("align", large, "-o", model, "--jobs", 2)
+    build = start("align", large, "-o", model, "--force", "--jobs", 2)
     wait_until(lambda: len(psutil.Process(build.pid).children()) > 2)
     errors = interrupt(build, number, "python")
     assert number == signal.SIGKILL or "Traceback" not in errors
@@ -89,7 +89,7 @@ def test_a_build_stopped_while_tokenizing_leaves_no_worker(model, large, number)
 
 
 def test_ctrl_c_while_workers_start_prints_no_traceback(model, large):
-    build = start("align", large, "-o", model, "--jobs", 2, start_new_session=True)
+    build = start("align", large, "-o", model, "--force", "--jobs", 2, start_new_session=True)
     wait_until(lambda: len(psutil.Process(build.pid).children()) > 3)
     time.sleep(0.03)
     os.killpg(build.pid, signal.SIGINT)
@@ -100,7 +100,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(model, run):
     def allow_small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
-    done = run("align", SAMPLE, "-o", model, preexec_fn=allow_small_files)
+    done = run("align", SAMPLE, "-o", model, "--force", preexec_fn=allow_small_files)
     assert done.returncode == 1
     assert "the disk is full" in done.stderr
     assert xgrasp.open(model).info().pairs == 1
@@ -110,7 +110,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(model, run):
 def test_builds_take_turns_and_readers_see_a_whole_model(model, write):
     early = xgrasp.open(model)
     text = write("a.txt", "We drink strong tea.")
-    builds = [start("align", SAMPLE, "-o", model), start("index", text, "-o", model)]
+    builds = [start("align", SAMPLE, "-o", model, "--force"), start("index", text, "-o", model)]
     seen = set()
     while any(build.poll() is None for build in builds):
         seen.add(xgrasp.open(model).info().pairs)
@@ -140,4 +140,4 @@ def test_the_default_folder_is_not_replaced_by_accident(run, write):
     assert "--force" in refused.stderr
     forced = run("align", second, "--links", links, "--force")
     assert forced.returncode == 0
-    assert f"Replaced the bitext built from {first}" in forced.stderr
+    assert "Replaced the bitext built from a.tsv" in forced.stderr
