@@ -1,0 +1,1 @@
+"""Documents: running text as paragraphs, whatever format it was saved in."""
