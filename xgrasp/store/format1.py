@@ -7,7 +7,6 @@ by the paths that were typed; and it has no origins, arcs or sentence starts, wh
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise, repeat
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,15 +38,15 @@ def _converted_half(half: dict[str, Any] | None) -> dict[str, Any] | None:
         return None
     inputs: dict[str, Any] = {}
     for old in half["inputs"]:
-        path = PurePosixPath(old["name"])
-        if path.is_absolute() or ".." in path.parts:
-            folders = [part for part in path.parts[:-1] if part not in ("/", "..")]
-            name = free_name(path.name, folders, inputs)
+        path = old["name"]
+        *folders, name = path.split("/")
+        if path.startswith("/") or ".." in folders:
+            name = free_name(name, [part for part in folders if part not in ("", "..")], inputs)
         else:
-            name = free_name(old["name"], [], inputs)
+            name = free_name(path, [], inputs)
         # A relative name was most likely typed in the folder that the model is in.
-        place = location(str(".." / path))
-        file = old | {"name": name, "old_name": old["name"], "locations": [place]}
+        place = location(path if path.startswith("/") else f"../{path}")
+        file = old | {"name": name, "old_name": path, "locations": [place]}
         inputs[name] = {"name": name, "files": [file], "merged": True}
     return half | {"inputs": list(inputs.values())}
 

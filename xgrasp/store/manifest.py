@@ -20,7 +20,7 @@ BITEXT = "bitext"
 StageName = Annotated[str, msgspec.Meta(pattern=r"^[a-z-]+-[0-9a-f]+\Z")]
 
 
-class File(msgspec.Struct, frozen=True, omit_defaults=True):
+class File(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """A file that was read, as it can be recognised later without keeping its path."""
 
     name: str
@@ -32,7 +32,7 @@ class File(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the stages of a format-1 half call it, until the half is upgraded."""
 
 
-class Input(msgspec.Struct, frozen=True, omit_defaults=True):
+class Input(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """What is added, replaced and removed as one: a file, or files that are read together."""
 
     name: str
@@ -93,6 +93,10 @@ class Manifest(msgspec.Struct, frozen=True):
         return Manifest(bitext=halves.pop(BITEXT, None), corpora=halves)
 
 
+class _Version(msgspec.Struct):
+    format_version: int
+
+
 def read_manifest(model: Path) -> Manifest:
     """Read a model's manifest, refusing a format that this version does not know."""
     path = model / MANIFEST
@@ -103,18 +107,20 @@ def read_manifest(model: Path) -> Manifest:
             model=str(model),
         )
     try:
-        content = msgspec.json.decode(path.read_bytes())
-        if content["format_version"] > FORMAT_VERSION:
+        content = path.read_bytes()
+        version = msgspec.json.decode(content, type=_Version).format_version
+        if version > FORMAT_VERSION:
             raise NewerModelError(
                 "newer-model",
                 "{model} has model format {found}, newer than the format {known} that this xgrasp "
                 "reads; upgrade xgrasp",
                 model=str(model),
-                found=content["format_version"],
+                found=version,
                 known=FORMAT_VERSION,
             )
-        if content["format_version"] == 1:
-            content = format1.converted_manifest(content)
-        return msgspec.convert(content, Manifest)
+        if version == 1:
+            converted = format1.converted_manifest(msgspec.json.decode(content))
+            return msgspec.convert(converted, Manifest)
+        return msgspec.json.decode(content, type=Manifest)
     except (msgspec.MsgspecError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise damaged(path, "is not a manifest") from error
