@@ -26,6 +26,7 @@ ENGLISH = get_language("en")
 )
 def test_other_programs_marks_are_undone(line, cleaned):
     assert clean(line, ENGLISH) == cleaned
+    assert clean_document(f"Tea.\n{line}", ENGLISH) == f"Tea.\n{cleaned}"
 
 
 @pytest.mark.parametrize(

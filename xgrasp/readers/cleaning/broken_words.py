@@ -14,11 +14,9 @@ _LONGEST_WORD = 40
 _RAGGEDNESS = 0.15
 _LEAST_FULL_LINES = 3
 _LETTERS = re.compile(r"[^\W\d_]*")
-# OCR writes ¬ for the hyphen at a line's end.
-_OTHER_HYPHENS = ("‐\n", "¬\n")
 _HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(\n\n?| )(?=[^\W\d_])")
 _WORD_OR_COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_SPACED_LIGATURE = re.compile(r"(?<=[ﬀ-ﬄ])( )(?=[a-z])")
+_SPACED_LIGATURE = re.compile(r"( )(?<=[ﬁﬂ] )(?=[a-z])")
 _GLYPH = re.compile(r"(\(cid:[0-9]{1,5}\))")
 _GLYPH_MEANINGS = ("fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "Th", " ")
 
@@ -45,11 +43,12 @@ def mend_hyphens(text: str, language: Language) -> str:
 
     The lines must be stripped. See docs/corpora.md for the evidence, and for how often it is right.
     """
-    if not text.isascii():
-        for other in _OTHER_HYPHENS:
-            text = text.replace(other, "-\n")
-    if not language.is_spaced or not (breaks := list(_breaks(text, _HYPHEN))):
+    # OCR writes ¬ for the hyphen at a line's end.
+    if "‐" in text or "¬" in text:
+        text = text.replace("‐\n", "-\n").replace("¬\n", "-\n")
+    if not (language.is_spaced and _HYPHEN.search(text)):
         return text
+    breaks = list(_breaks(text, _HYPHEN))
     known = language.spelling.known(
         [
             word
@@ -81,12 +80,13 @@ class _Evidence:
         as_one, with_hyphen = self._used[place.joined.lower()], self._used[place.hyphenated.lower()]
         if as_one != with_hyphen:
             return "" if as_one > with_hyphen else "-"
-        if place.hyphenated in known or (place.after[0].isupper() and not place.joined.isupper()):
+        if place.after[0].isupper() and not place.joined.isupper():
             return "-"
         if place.joined in known:
             return ""
-        if self.text.startswith("-", place.span[1] + len(place.after)):
-            return "-"  # As in "up-and-coming"
+        # A hyphen may also follow, as in "up-and-coming".
+        if place.hyphenated in known or self.text.startswith("-", place.span[1] + len(place.after)):
+            return "-"
         if place.after in self.language.spelling.coordinators:
             return "- "
         return "-" if place.before in known and place.after in known else ""

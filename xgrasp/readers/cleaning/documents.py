@@ -5,7 +5,7 @@ import re
 from xgrasp.languages import Language
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
 from xgrasp.readers.cleaning.broken_words import mend_hyphens, mend_ligatures
-from xgrasp.readers.cleaning.lines import clean
+from xgrasp.readers.cleaning.lines import clean_lines
 from xgrasp.readers.cleaning.pages import without_page_breaks
 from xgrasp.settings import TextSettings
 
@@ -42,5 +42,4 @@ def clean_document(text: str, language: Language) -> str:
     if "\xad" in text or "\ufffe" in text:
         text = _SOFT_BREAK.sub("", text)
     text = mend_ligatures(text, language)
-    text = language.spelling.join_contractions("\n".join(map(clean, text.split("\n"))))
-    return mend_hyphens(text, language)
+    return mend_hyphens(clean_lines(text, language), language)

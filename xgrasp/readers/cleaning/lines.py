@@ -67,11 +67,35 @@ def clean(text: str, language: "Language | None" = None) -> str:
     """
     text = without_entities(text)
     if not text.isprintable():
-        text = _BULLET.sub("•", _INVISIBLE.sub("", _BREAKS.sub(" ", text)))
-    for sign, pattern, replacement in _MARKS:
-        if sign in text:
-            text = pattern.sub(replacement, text)
+        text = _visible(text)
+    if _may_have_marks(text):
+        for sign, pattern, replacement in _MARKS:
+            if sign in text:
+                text = pattern.sub(replacement, text)
     return (language.spelling.join_contractions(text) if language else text).strip()
+
+
+def clean_lines(text: str, language: "Language") -> str:
+    """Clean each line of a text, looking for each mark in the whole text first."""
+    text = without_entities(text)
+    lines = [(line if line.isprintable() else _visible(line)).strip() for line in text.split("\n")]
+    for sign, pattern, replacement in _MARKS if _may_have_marks(text) else ():
+        if sign in text:
+            lines = [
+                pattern.sub(replacement, line).strip() if sign in line else line for line in lines
+            ]
+    return language.spelling.join_contractions("\n".join(lines))
+
+
+def _visible(line: str) -> str:
+    return _BULLET.sub("•", _INVISIBLE.sub("", _BREAKS.sub(" ", line)))
+
+
+def _may_have_marks(text: str) -> bool:
+    """Rule out nearly all lines by single characters, which are the quickest to look for."""
+    if "@" in text or "▁" in text or "#" in text or "`" in text or "<" in text:
+        return True
+    return ("-" in text and ("B-" in text or "b-" in text)) or (":" in text and "(cid:" in text)
 
 
 def without_entities(text: str) -> str:

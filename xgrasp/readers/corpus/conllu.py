@@ -28,7 +28,7 @@ from xgrasp.readers.corpus.tagged import Word, tokens_of
 
 _ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _ROW = re.compile(rf"^{_ROW_ID.pattern}(?:\t[^\t\n]*){{9}}$", re.MULTILINE)
-_INDENT = re.compile(r"\n[^\S\n]+")
+_INDENT = re.compile(r"\n(?:[^\S\n]|\ufeff)+")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id)?\s*(?:=(.*))?")
 _DOCUMENT_KEY = re.compile(r"(?:meta::|newdoc[ _])(.+)")
 _SENTENCE_COMMENT = re.compile(r"#\s*(?:newpar|sent_id|text)")
@@ -148,16 +148,16 @@ def conllu_tokens(block: Block, language: Language) -> tuple[Tokens, Starts]:
 
 def _unindented(block: Block) -> Block:
     # After a tab, a line's first column would be empty, as a blank line's is.
-    text = block.text().replace("\ufeff", "")
-    return block._replace(data=_INDENT.sub("\n", f"\n{text}")[1:].encode())
+    return block._replace(data=_INDENT.sub("\n", f"\n{block.text()}")[1:].encode())
 
 
 def _outline(block: Block) -> _Outline:
     # With one cell to spare, a line that has too many shows it.
     [entries], heads = number_lines([cut_columns(block, "\t", [_ID], len(Row._fields) + 1)])
     spans = np.full((len(heads), 2), -1)
-    for entry, head in enumerate(heads):
-        if head.strip() and not head.startswith("#"):
+    is_comment = np.array([head.startswith("#") for head in heads])
+    for entry in np.flatnonzero(~is_comment).tolist():
+        if (head := heads[entry]).strip():
             row_id, *others = head.split("\t")
             if not 0 < len(others) < len(Row._fields) or not _ROW_ID.fullmatch(row_id):
                 raise DataError(
@@ -180,7 +180,7 @@ def _outline(block: Block) -> _Outline:
     is_part = is_word & ~is_word[leaders] & (lasts <= lasts[leaders])
 
     offsets = np.append(np.flatnonzero(is_first), len(lines))
-    commented = np.flatnonzero(np.array([head.startswith("#") for head in heads])[entries])
+    commented = np.flatnonzero(is_comment[entries])
     sentences = np.searchsorted(lines[offsets[1:] - 1], commented)
     texts = (heads[entry] for entry in entries[commented].tolist())
     comments = list(zip(sentences.tolist(), commented.tolist(), texts, strict=True))
@@ -236,15 +236,19 @@ def _word(line: str, tagset: str | None, language: Language) -> Word:
 def _arcs(block: Block, outline: _Outline, sentences: Ragged) -> Array:
     """Return each word's arc; none in a sentence whose ids or heads do not name its words."""
     [entries], lines = number_lines([cut_columns(block, "\t", [_HEAD, _DEPREL], _DEPREL + 1)])
-    cells = [[*line.split("\t")[_HEAD:], "", ""] for line in lines]
-    entries = entries[outline.lines[outline.is_word]]
-    heads = np.array([int(head[:9]) if head.isdecimal() else -1 for head, *_ in cells])[entries]
-    labels = np.array([label_id(deprel) for _, deprel, *_ in cells], np.uint8)[entries]
+    table = np.array(list(map(_head_and_label, lines)))
+    heads, labels = table[entries[outline.lines[outline.is_word]]].T
     owners, ids = sentences.row_numbers(), outline.ids[outline.is_word]
     is_wrong = ids != np.arange(len(ids)) - sentences.offsets[owners] + 1
     is_wrong |= (heads < 0) | (heads > sentences.lengths[owners]) | (heads == ids)
     is_sound = np.bincount(owners, is_wrong, len(sentences))[owners] == 0
     return np.asarray(pack_arcs(np.where(heads > 0, heads - ids, 0), labels) * is_sound)
+
+
+@lru_cache(1 << 14)
+def _head_and_label(line: str) -> tuple[int, int]:
+    head, deprel, *_ = [*line.split("\t")[_HEAD:], "", ""]
+    return int(head[:9]) if head.isdecimal() else -1, label_id(deprel)
 
 
 def _is_glued(block: Block) -> Array:
@@ -262,7 +266,8 @@ def _texts(outline: _Outline, entries: Array, forms: list[str], is_glued: Array)
     for sentence, _, comment in outline.comments:
         if comment.startswith(("# text", "#text")) and sentence < len(texts):
             key, text = _key_and_value(comment)
-            if key == "text" and _without_space(text) == _without_space(texts[sentence]):
+            own = texts[sentence]
+            if key == "text" and text != own and _without_space(text) == _without_space(own):
                 texts[sentence] = text
     return texts
 
@@ -272,7 +277,9 @@ def _starts(outline: _Outline, entries: Array, forms: list[str], texts: list[str
     text_offsets = offsets_of([len(text) for text in texts])
     characters = np.frombuffer("".join(texts).encode("utf-32-le"), "<U1")
     visible = np.append(np.flatnonzero(~np.strings.isspace(characters)), len(characters))
-    sizes = np.array([len(_without_space(form)) for form in forms])[entries]
+    sizes = np.array([len(form if form.isalnum() else _without_space(form)) for form in forms])[
+        entries
+    ]
     token_starts = visible[offsets_of(sizes * outline.is_token)[:-1]]
 
     # A multiword token's words follow one another from its start, as far as it reaches.
