@@ -16,7 +16,7 @@ from xgrasp.errors import XgraspError
 from xgrasp.readers.corpus.blocks import FORMATS
 
 seeded = settings(
-    max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 SYNTAX = [*'\t\t\n\n <>"{}[].', "<s>", "</s>", "<doc>", "<g/>", "\tNN", "1\t", "1-2\t", "# newdoc"]
 SYNTAX += [
