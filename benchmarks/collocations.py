@@ -37,24 +37,16 @@ def main() -> None:
 @main.command()
 @click.argument("treebank", type=existing)
 def dependencies(treebank: Path) -> None:
-    """Compare verb-object pairs with a CoNLL-U file's dependencies.
-
-    Stated pairs are those that one arc joins. Counted pairs add the implied ones.
-    """
+    """Compare the verb-object pairs that are counted with a CoNLL-U file's dependencies."""
     sentences = read(treebank)
     golds = {
         "obj and nsubj:pass": gold_pairs(sentences, False),
         "deep": gold_pairs(sentences, True),
     }
     for tags, columns in (("gold", TAGGED), ("xgrasp's", BARE)):
-        trees = indexed(sentences, columns)
-        kinds = {
-            "stated": trees.pairs("verb-object", implied=False),
-            "counted": trees.collocations("verb-object"),
-        }
-        for kind, found in kinds.items():
-            for name, gold in golds.items():
-                click.echo(f"{tags} tags, {kind}, against {name} {scores(as_set(found), gold)}")
+        found = as_set(indexed(sentences, columns).collocations("verb-object"))
+        for name, gold in golds.items():
+            click.echo(f"{tags} tags, against {name} {scores(found, gold)}")
 
 
 @main.command()

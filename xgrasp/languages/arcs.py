@@ -43,16 +43,11 @@ class Role(IntFlag):
     ADVERB = auto()
     PREPOSITION = auto()
     PARTICLE = auto()
-    PARTICIPLE = auto()
     INFINITIVE_MARKER = auto()
-    RELATIVE = auto()
-    """Stands for the noun that its clause modifies."""
     AMOUNT = auto()
-    """Passes its relations on to the noun that it measures: "a range of services"."""
+    """Only measures another noun: "a range of services"."""
     PARTITIVE = auto()
     """Joins an amount to that noun."""
-    CIRCUMSTANCE = auto()
-    """Is usually no object of the clause that modifies it: "the way she writes"."""
     INDEFINITE = auto()
     """Is tagged as a noun, but says too little to be listed as a collocate."""
 

@@ -22,13 +22,10 @@ class Grammar(grammar.Grammar):
     weights = Path(__file__).with_name("data") / "parser.npz"
     with_role = {  # noqa: RUF012
         Role.PARTICLE: _PARTICLES,
-        Role.RELATIVE: "that",
         Role.AMOUNT: f"{_QUANTIFIERS} all amount any bit both couple deal dozen each form half "
         "hundred kind lot majority million more most none number percent piece plenty range series "
         "set some sort thousand type variety",
         Role.PARTITIVE: "of",
-        Role.CIRCUMSTANCE: "day hour minute moment month morning night place reason time way week "
-        "year",
         Role.INDEFINITE: "anybody anyone anything everybody everyone everything nobody none "
         "nothing somebody someone something",
     }

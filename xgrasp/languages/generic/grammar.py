@@ -24,9 +24,7 @@ _CLASSES: dict[Role, tuple[WordClass, ...]] = {
     Role.ADVERB: ("adverb",),
     Role.PREPOSITION: ("preposition",),
     Role.PARTICLE: ("particle",),
-    Role.PARTICIPLE: ("participle",),
     Role.INFINITIVE_MARKER: ("infinitive marker",),
-    Role.RELATIVE: ("question determiner", "question pronoun", "question adverb"),
     Role.AMOUNT: ("number",),
 }
 # The coarse classes that the parser sees. It expects punctuation first, and then verbs.
