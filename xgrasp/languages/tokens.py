@@ -1,8 +1,8 @@
-"""What every language's analyzer returns."""
+"""What every language's analysis returns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 
@@ -53,11 +53,3 @@ class Tokens:
         places = self.sentences.row_numbers().astype(np.int64) << 32 | self.starts
         found = np.searchsorted(places, rows.astype(np.int64) << 32 | offsets.values)
         return np.unique(found[found < self.sentences.offsets[rows + 1]])
-
-
-class Analyzer(Protocol):
-    """Cuts and annotates the sentences of one language."""
-
-    def analyze(self, texts: Sequence[str]) -> Tokens:
-        """Return one row of tokens for each text, empty if it has none."""
-        ...

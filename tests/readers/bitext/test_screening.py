@@ -1,6 +1,6 @@
 import pytest
 
-from xgrasp.languages.registry import analyzer
+from xgrasp.languages import get_language
 from xgrasp.readers.bitext.screening import reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.readers.cleaning.lines import clean
@@ -90,7 +90,7 @@ def test_a_long_segment_is_split_into_its_sentences_and_clauses():
 @pytest.mark.parametrize(("side", "language"), [(0, "zh"), (1, "en")])
 def test_pieces_have_the_tokens_of_the_whole(side, language):
     def tokens(texts):
-        analysed = analyzer(language, RAW).analyze(texts)
+        analysed = get_language(language).analysis.analyze(texts, RAW)
         return [analysed.forms[word] for word in analysed.sentences.values]
 
     assert tokens([pair[side] for pair in SENTENCES]) == tokens([(CHINESE, ENGLISH)[side]])

@@ -41,10 +41,3 @@ def _keeps_stop(word: str, following: str) -> bool:
         or (word in ABBREVIATIONS.before_numbers and following[:1].isdigit())
         or query.is_dotted(word, following)
     )
-
-
-def split_query(text: str) -> list[str]:
-    """Return a phrase's tokens."""
-    from xgrasp.languages import get_language
-
-    return get_language("en").query.tokens(text)

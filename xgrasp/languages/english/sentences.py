@@ -2,7 +2,6 @@
 
 import re
 
-from xgrasp.languages import get_language
 from xgrasp.languages.english.abbreviations import ABBREVIATIONS
 from xgrasp.languages.generic import sentences
 
@@ -41,8 +40,3 @@ class Sentences(sentences.Sentences):
 
     def _is_said(self, paragraph: str, offset: int) -> bool:
         return _SPEAKER.match(paragraph, offset, offset + 60) is not None
-
-
-def split_sentences(text: str) -> list[str]:
-    """Return a document's sentences."""
-    return get_language("en").sentences.split(text)

@@ -2,13 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
-from xgrasp.languages.scripts import LATIN, LETTER, letter_of
+from xgrasp.languages.codes import is_known_language
+from xgrasp.languages.scripts import HAN, KANA, LATIN, LETTER, THAI
 
 if TYPE_CHECKING:
     from xgrasp.languages.language import Language
 
+_LETTERS = {
+    "zh yue": HAN,
+    "ja": HAN + KANA,
+    "ko": "\uac00-\ud7a3",
+    "bg ru uk": "\u0400-\u04ff",
+    "el": "\u0370-\u03ff",
+    "he": "\u05d0-\u05ea",
+    "ar fa": "\u0620-\u06d3",
+    "hi": "\u0900-\u097f",
+    "ta": "\u0b80-\u0bff",
+    "th": THAI,
+}
 _LEAST_COMMON_SHARE = 0.03
 _SAMPLED_SENTENCES = 200
 _SAMPLED_CHARACTERS = 300
@@ -22,7 +36,7 @@ class Recognition:
 
     def __init__(self, language: "Language") -> None:
         self.language = language
-        self.letter: re.Pattern[str] = letter_of(language.code)
+        self.letter = _letter_of(language.code)
         """Matches one of its letters. Languages of one script share this very object."""
         self.has_own_script = self.letter not in (LATIN, LETTER)
         """Whether its letters set it apart from the Latin terms that any text has."""
@@ -71,3 +85,12 @@ class Recognition:
 
     def _is_foreign(self, sentence: str) -> bool:
         return not self.letter.search(sentence) and LETTER.search(sentence) is not None
+
+
+@cache
+def _letter_of(code: str) -> re.Pattern[str]:
+    """Return a pattern for one letter of a language; any letter if its script is not known."""
+    for codes, letters in _LETTERS.items():
+        if code in codes.split():
+            return re.compile(f"[{letters}]")
+    return LATIN if is_known_language(code) else LETTER
