@@ -19,10 +19,6 @@ class Morphology(morphology.Morphology):
 
     inflects = True
 
-    def lemmatize(self, form: str, tag: str) -> str:
-        """Return the lemma of a form that has a tag."""
-        return lemmatize(form, tag)
-
     def possible_lemmas(self, form: str) -> list[str]:
         """Return all that a form could be an inflection of. The first call reads a dictionary."""
         return sorted({lemmatize(form.lower(), tag) for tag in _INFLECTED_TAGS})

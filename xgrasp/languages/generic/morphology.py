@@ -16,10 +16,6 @@ class Morphology:
     def __init__(self, language: "Language") -> None:
         self.language = language
 
-    def lemmatize(self, form: str, tag: str) -> str:
-        """Return the lemma of a form that has a tag."""
-        return form
-
     def possible_lemmas(self, form: str) -> list[str]:
         """Return all that a form could be an inflection of, for a word that no text has."""
         return []
