@@ -1,5 +1,6 @@
 """How often two lemmas stand in a grammatical relation."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,10 +60,10 @@ def rows_with(keys: Array, relation: str, side: int, lemma: int) -> Array:
     return np.asarray((lemmas_in(keys[start:stop], SECOND) == lemma).nonzero()[0] + start)
 
 
-def example_places(folder: Folder, rows: Array) -> Array:
+def example_places(array: Callable[[str], Array], rows: Array) -> Array:
     """Return the two words' positions in the best sentence of each of some stored pairs."""
-    positions = folder["examples"][rows].astype(np.int64)
-    return np.column_stack([positions, positions + folder["example_distances"][rows]])
+    positions = array("examples")[rows].astype(np.int64)
+    return np.column_stack([positions, positions + array("example_distances")[rows]])
 
 
 def verb_side(relation: str) -> int | None:
@@ -135,7 +136,7 @@ class CollocationTable:
     def examples(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return a row for each listed pair: its two words' positions in its best sentence."""
         rows = self._keys.searchsorted(np.atleast_1d(pair_keys(relation, firsts, seconds)))
-        return example_places(self.folder, rows)
+        return example_places(self.folder.__getitem__, rows)
 
     def _margin(self, name: str, relation: str, side: int, lemmas: Array | int) -> Array:
         keys = np.atleast_1d(margin_keys(relation, side, lemmas))

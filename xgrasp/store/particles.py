@@ -16,7 +16,7 @@ from xgrasp.store.collocations import (
     verb_side,
 )
 from xgrasp.store.folder import Folder
-from xgrasp.store.sorted_keys import values_of
+from xgrasp.store.sorted_keys import is_among, values_of
 
 SUBFOLDER = "phrasal"
 
@@ -42,20 +42,22 @@ class ParticleTable:
 
     def __init__(self, folder: Folder) -> None:
         self.whole = CollocationTable(folder)
-        self._folder = folder / SUBFOLDER
-        self.is_stored = "keys" in self._folder
+        self.is_stored = f"{SUBFOLDER}/keys" in folder
 
-    def uses(self, relation: str, side: int, lemma: int) -> Uses:
-        """Return the listed pairs that have a lemma on `side`, plain and with each particle."""
-        others = self.whole.collocates(relation, side, lemma).lemmas
+    def uses(self, relation: str, side: int, lemma: int) -> tuple[Uses, Array]:
+        """Return the listed pairs that have a lemma on `side`, by particle, and their counts."""
+        others, counts = self.whole.collocates(relation, side, lemma)
         particles = np.zeros(len(others), np.int64)
-        if self._divides(relation):
-            keys = self._folder["keys"]
-            rows = rows_with(keys, relation, side, lemma)
-            others = np.append(others, lemmas_in(keys[rows], 1 - side))
-            particles = np.append(particles, self._folder["particles"][rows])
+        keys = self._array("keys") if self._divides(relation) else None
+        if keys is not None and len(rows := rows_with(keys, relation, side, lemma)):
+            phrasal, stored = lemmas_in(keys[rows], 1 - side), self._array("counts")[rows]
+            is_listed = is_among(others, phrasal)
+            np.subtract.at(counts, others.searchsorted(phrasal[is_listed]), stored[is_listed])
+            plain = counts > 0
+            others, counts = np.append(others[plain], phrasal), np.append(counts[plain], stored)
+            particles = np.append(particles[plain], self._array("particles")[rows])
         own = np.full(len(others), lemma)
-        return Uses(own, others, particles) if side == FIRST else Uses(others, own, particles)
+        return Uses(*((own, others) if side == FIRST else (others, own)), particles), counts
 
     def counts(self, relation: str, uses: Uses) -> Array:
         """Return how often each pair was seen with its particle, or with none."""
@@ -63,18 +65,18 @@ class ParticleTable:
         if not self._divides(relation):
             return counts
         owners, rows = self._rows(relation, uses)
-        wanted, stored = uses.particles[owners], self._folder["counts"][rows]
-        counted = stored * ((wanted == 0) | (wanted == self._folder["particles"][rows]))
+        wanted, stored = uses.particles[owners], self._array("counts")[rows]
+        counted = stored * ((wanted == 0) | (wanted == self._array("particles")[rows]))
         return _divided(counts, np.bincount(owners, counted, len(counts)), uses.particles)
 
     def margins(self, relation: str, side: int, uses: Uses) -> tuple[Array, Array]:
         """Return how often each pair's word on `side` is in the relation, and occurs at all."""
         whole, lemmas, particles = self.whole, uses[side], uses.particles
         totals, frequencies = whole.margins(relation, side, lemmas)
-        if not self._divides(relation) or side != verb_side(relation):
+        if not self.is_stored or side != verb_side(relation):
             return totals, frequencies
         keys = pair_keys(relation, lemmas, particles)
-        phrasal = values_of(self._folder["margin_keys"], self._folder["totals"], keys)
+        phrasal = values_of(self._array("margin_keys"), self._array("totals"), keys)
         totals = _divided(totals, phrasal, particles)
         phrasal = whole.totals(PHRASAL_VERB, FIRST, lemmas)
         phrasal = np.where(particles, whole.counts(PHRASAL_VERB, lemmas, particles), phrasal)
@@ -82,21 +84,25 @@ class ParticleTable:
 
     def examples(self, relation: str, uses: Uses) -> Array:
         """Return a row for each listed pair: its two words' positions in its best sentence."""
+        if not uses.particles.any():
+            return self.whole.examples(relation, uses.firsts, uses.seconds)
         places = np.empty((len(uses.particles), 2), np.int64)
         plain = uses.take(uses.particles == 0)
         places[uses.particles == 0] = self.whole.examples(relation, plain.firsts, plain.seconds)
-        if uses.particles.any():
-            owners, rows = self._rows(relation, uses)
-            fits = self._folder["particles"][rows] == uses.particles[owners]
-            places[owners[fits]] = example_places(self._folder, rows[fits])
+        owners, rows = self._rows(relation, uses)
+        fits = self._array("particles")[rows] == uses.particles[owners]
+        places[owners[fits]] = example_places(self._array, rows[fits])
         return places
+
+    def _array(self, name: str) -> Array:
+        return self.whole.folder[f"{SUBFOLDER}/{name}"]
 
     def _divides(self, relation: str) -> bool:
         return self.is_stored and verb_side(relation) is not None
 
     def _rows(self, relation: str, uses: Uses) -> tuple[Array, Array]:
         """Return the stored rows of some pairs, with any particle, each after its pair's index."""
-        keys, wanted = self._folder["keys"], pair_keys(relation, uses.firsts, uses.seconds)
+        keys, wanted = self._array("keys"), pair_keys(relation, uses.firsts, uses.seconds)
         starts = keys.searchsorted(wanted)
         lengths = keys.searchsorted(wanted, "right") - starts
         return np.arange(len(wanted)).repeat(lengths), ranges(starts, lengths)

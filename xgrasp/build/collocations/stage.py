@@ -56,8 +56,10 @@ def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict
     store.folder.release()
     size = min(costs.COLLOCATION_TOKENS.fitting(build.room_per_job), _SHARD_TOKENS)
     tasks = [(store, scratch, shard) for shard in mapped_runs(store.sentence_offsets, size)]
-    types = {"particles": np.int32, "counts": np.uint32, "examples": np.int64}
-    found = {relation: SortedRuns(scratch / relation, **types) for relation in RELATIONS}
+    found = {
+        name: SortedRuns(scratch / name, particles=np.int32, counts=np.uint32, examples=np.int64)
+        for name in RELATIONS
+    }
     with ArrayWriter(folder, "sentence_quality", np.uint8) as qualities:
         for quality, shard_pairs in build.map(_count_shard, tasks):
             qualities.append(quality)

@@ -44,34 +44,33 @@ class Partners:
         self.corpus, self.relation, self.side, self.word = corpus, relation, side, word
         self._table = table = ParticleTable(corpus.parts["collocations"])
         self._is_verb = side == verb_side(relation)
-        uses = table.uses(relation, side, word.lemma)
+        uses, counts = table.uses(relation, side, word.lemma)
         exact = exact or bool(word.particle)
         if self._is_verb and exact:
-            uses = uses.take(uses.particles == word.particle)
-        counts = table.counts(relation, uses)
-        self.uses, self.counts = uses, counts = uses.take(counts > 0), counts[counts > 0]
-        margins = [table.margins(relation, each, uses) for each in (FIRST, SECOND)]
-        if not exact:
-            # Measured against the word that was asked for, "give out shout" is no typical "give".
-            margins[side] = table.whole.margins(relation, side, word.lemma)
-        totals, frequencies = zip(*margins, strict=True)
+            kept = uses.particles == word.particle
+            uses, counts = uses.take(kept), counts[kept]
+        self.uses, self.counts = uses, counts
+        # Pairs are measured against the word that was asked for: "give out shout" is typical of
+        # "give out", but not of "give".
+        if exact:
+            alone = Uses(*np.array([[word.lemma], [word.lemma], [word.particle]]))
+            own = table.margins(relation, side, alone)
+        else:
+            own = table.whole.margins(relation, side, word.lemma)
+        self.total = int(own[0][0])
+        other = table.margins(relation, 1 - side, uses)
+        (first_totals, firsts), (second_totals, seconds) = (other, own) if side else (own, other)
         total = max(1, table.whole.total(relation))
         self.scores = {
-            "mi": measures.mutual_information(counts, *frequencies, corpus.tokens.token_count),
-            "log_dice": measures.log_dice(counts, *frequencies),
-            "log_likelihood": measures.log_likelihood(counts, *totals, total),
-            "t_score": measures.t_score(counts, *totals, total),
+            "mi": measures.mutual_information(counts, firsts, seconds, corpus.tokens.token_count),
+            "log_dice": measures.log_dice(counts, firsts, seconds),
+            "log_likelihood": measures.log_likelihood(counts, first_totals, second_totals, total),
+            "t_score": measures.t_score(counts, first_totals, second_totals, total),
         }
         self.merits = self.scores[settings.order]
         self.reliable = (counts >= settings.min_count) & (self.scores["mi"] > settings.min_mi)
         if overview and RELATIONS[relation][1 - side] == "preposition":
-            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * totals[side]
-
-    @property
-    def total(self) -> int:
-        """How often the word stands on its side of the relation."""
-        alone = Uses(*np.array([[self.word.lemma], [self.word.lemma], [self.word.particle]]))
-        return int(self._table.margins(self.relation, self.side, alone)[0][0])
+            self.reliable &= counts >= _USUAL_PREPOSITION_SHARE * self.total
 
     @property
     def collocates(self) -> Array:
@@ -109,6 +108,8 @@ class Partners:
 
     def describe(self, indices: Array) -> list[Collocation]:
         """Return the collocations at some indices."""
+        if not len(indices):
+            return []
         store, examples, uses = self.corpus.tokens, Examples(self.corpus), self.uses.take(indices)
         places = self._table.examples(self.relation, uses)
         rows = zip(

@@ -32,8 +32,7 @@ def phrase_of(
     words = []
     for side in sides:
         own, other = pair[side], pair[1 - side]
-        lemma = store.lemmas[_lemma_at(store, own)]
-        words.append(Word(side, own, lemma, _shown(store, lemma, own, other, count)))
+        words.append(Word(side, own, *_lemma_and_shown(store, own, other, count)))
         if particle and side == verb_side(relation):
             position = next(at for at in count_from(own + 1) if _lemma_at(store, at) == particle)
             words.append(Word(side, position, store.lemmas[particle], store.lemmas[particle]))
@@ -51,13 +50,13 @@ def _lemma_at(store: TokenStore, position: int) -> int:
     return int(store.word_lemmas.item(store.words.item(position)))
 
 
-def _shown(store: TokenStore, lemma: str, own: int, other: int, count: int) -> str:
+def _lemma_and_shown(store: TokenStore, own: int, other: int, count: int) -> tuple[str, str]:
     word, tagset = store.words.item(own), store.language.tagset
-    form = shown_form(store, word)
+    lemma, form = store.lemmas[store.word_lemmas.item(word)], shown_form(store, word)
     if form.lower() == lemma:
-        return form
+        return lemma, form
     if not tagset.has(tagset.names[store.word_tags.item(word)], "graded"):
-        return lemma
+        return lemma, lemma
     slots = [spelling_slot(store, form), lemma_slot(store, [_lemma_at(store, other)])]
     graded = len(phrase_starts(store, slots if own < other else slots[::-1]))
-    return form if 2 * graded > count else lemma
+    return lemma, form if 2 * graded > count else lemma

@@ -71,6 +71,7 @@ def templates(features: str) -> Array:
 
 def describe_words(lemmas: Sequence[str], tags: Array, classes: Array) -> Array:
     """Return the row that the parser reads for each word."""
+    assert tags.max(initial=0) < _TAGS
     hashes = np.fromiter((zlib.crc32(each.lower().encode()) for each in lemmas), np.int64)
     return np.column_stack([hashes, tags, classes])
 
@@ -146,7 +147,7 @@ def _parse_sentences(
                 look_around(facts, nodes, stack, top, front)
                 score_actions(facts, templates, weights, rows, scores)
                 action = best_action(scores, allowed[int(top > EDGE), int(front == root)])
-            move, label = actions[action, 0], np.int64(actions[action, 1])
+            move, label = actions[action, 0], int(actions[action, 1])
             if move == SHIFT:
                 top += 1
                 stack[top] = front
