@@ -57,7 +57,8 @@ class ParticleTable:
             others, counts = np.append(others[plain], phrasal), np.append(counts[plain], stored)
             particles = np.append(particles[plain], self._array("particles")[rows])
         own = np.full(len(others), lemma)
-        return Uses(*((own, others) if side == FIRST else (others, own)), particles), counts
+        firsts, seconds = (own, others) if side == FIRST else (others, own)
+        return Uses(firsts, seconds, particles), counts
 
     def counts(self, relation: str, uses: Uses) -> Array:
         """Return how often each pair was seen with its particle, or with none."""
