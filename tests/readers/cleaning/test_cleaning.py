@@ -58,6 +58,7 @@ def test_contractions_are_joined_only_in_their_language():
         ("a signi- ficant one", "a significant one"),
         ("a signi¬\r\n  ficant one", "a significant one"),
         ("the govern\xad\nment", "the government"),
+        ("user\ufffefriendly or com\ufffeplicated", "user-friendly or complicated"),
         ("a well-\nknown one", "a well-known one"),
         ("a tea-\ndrinking man", "a tea-drinking man"),
         ("the pre-\nand post-war", "the pre- and post-war"),
@@ -97,3 +98,9 @@ def test_page_numbers_and_running_heads_do_not_part_a_sentence():
         for number, page in enumerate(pages, 1)
     )
     assert ENGLISH.sentences.split(clean_document(text, ENGLISH)) == sentences
+
+
+def test_a_chapter_s_own_head_is_known_by_its_page_number():
+    pages = ["Article 1\nTea is", "Tea 2\nhot and", "Tea 3\nwet.", "Article 2\nMilk is not."]
+    text = clean_document("\f".join(pages), ENGLISH)
+    assert text == "Article 1\nTea is\nhot and\nwet.\n\nArticle 2\nMilk is not."

@@ -18,7 +18,9 @@ _BREAKING_TAG = re.compile(rf"</?(?:{_BREAKING}){_ATTRIBUTES}>", re.IGNORECASE)
 _SIGN_OF_MARKUP = re.compile(
     rf"<(?:/(?:{_INLINE}|{_BREAKING})>|br ?/?>|[ph]> (?-i:[A-Z\"]))", re.IGNORECASE
 )
-_SOFT_BREAK = re.compile(r"[\xad\ufffe](?<=[^\W\d_].)[ \t\r]*+\n\s*+(?=[^\W\d_])")
+# PDFium puts this character in place of a hyphen and the line end after it.
+_PDFIUM_BREAK = re.compile(r"\ufffe(?<=[^\W\d_].)\s*+(?=[^\W\d_])")
+_SOFT_BREAK = re.compile(r"\xad(?<=[^\W\d_].)[ \t\r]*+\n\s*+(?=[^\W\d_])")
 
 
 def sentences_of(text: str, language: Language, settings: TextSettings) -> list[str]:
@@ -39,7 +41,9 @@ def clean_document(text: str, language: Language) -> str:
         text = without_page_breaks(text)
     if "<" in text and _SIGN_OF_MARKUP.search(text):
         text = _BREAKING_TAG.sub("\n\n", _INLINE_TAG.sub("", text))
-    if "\xad" in text or "\ufffe" in text:
+    if "\ufffe" in text:
+        text = _PDFIUM_BREAK.sub("-\n", text)
+    if "\xad" in text:
         text = _SOFT_BREAK.sub("", text)
     text = mend_ligatures(text, language)
     return mend_hyphens(clean_lines(text, language), language)

@@ -21,6 +21,8 @@ def without_page_breaks(text: str) -> str:
     # Left and right pages may have different heads.
     least = max(_LEAST_PAGES, len(pages) / 3)
     running = {line for line, count in margins.items() if count >= least}
+    for edge in (0, -1):
+        running |= _numbered_heads([page[edge] for page in pages])
     parts: list[str] = []
     for page in pages:
         inner = _trimmed(_trimmed(page, running)[::-1], running)[::-1]
@@ -35,6 +37,16 @@ def _margin_lines(page: list[str]) -> set[str]:
     if len(lines) <= 2 * _MARGIN_LINES:
         return set()
     return set(map(_shape, lines[:_MARGIN_LINES] + lines[-_MARGIN_LINES:]))
+
+
+def _numbered_heads(lines: list[str]) -> set[str]:
+    """Find a chapter's own head, given a line of each page: it recurs with the page's number."""
+    heads = Counter[tuple[str, int]]()
+    for page, line in enumerate(lines):
+        words = line.split()
+        numbers = {word for word in words[:1] + words[-1:] if _NUMBER.fullmatch(word)}
+        heads.update((_shape(line), int(number[:9]) - page) for number in numbers)
+    return {shape for (shape, _), count in heads.items() if count > 1}
 
 
 def _shape(line: str) -> str:
