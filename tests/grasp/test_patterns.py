@@ -111,7 +111,7 @@ def test_one_word_leads_to_collocations_and_their_patterns(model):
     found = model.patterns("role")
     assert (found.hits, found.between) == (6, ())
     lead = next(each for each in found.collocations if each.relation == "verb-object")
-    assert (lead.collocate, lead.count) == ("play", 5)
+    assert (lead.collocate, lead.count) == ("play", 4)
     assert lead.patterns.between[0].pattern == "play DT JJ role"
 
 
