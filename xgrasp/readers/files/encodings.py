@@ -54,6 +54,8 @@ def _legacy_encodings(head: bytes, languages: Sequence[str]) -> list[str]:
         return [declared]
     # The usual ones do for their own languages, and a wider choice would only add mistakes.
     others = set(languages).difference(*(REGISTRY[name].languages for name in _USUAL))
+    if not others:
+        return list(_USUAL)
     eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
     found = [
         name for name, each in REGISTRY.items() if each.era & eras and others & set(each.languages)
