@@ -20,6 +20,7 @@ _LABELS = {
     "characters": "Indexing Chinese",
     "collocations": "Counting collocations",
     "vectors": "Building word vectors",
+    "upgrade": "Upgrading the stored text",
 }
 
 
