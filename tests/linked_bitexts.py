@@ -27,6 +27,7 @@ def linked_model(folder, *pairs, **options):
     text, given = folder / "pairs.tsv", folder / "pairs.links"
     text.write_text("\n".join(lines) + "\n", encoding="utf-8")
     given.write_text("\n".join(links) + "\n")
+    options = {"no_dictionary": True, **options}
     return xgrasp.align(
         text, folder / "model", links=given, pretokenized=True, jobs=1, **options
     ).model

@@ -6,7 +6,7 @@ from linked_bitexts import linked_model
 
 from xgrasp.index.equivalents import Lexicon
 from xgrasp.store.characters import CharacterIndex
-from xgrasp.translate.chinese import _chained
+from xgrasp.translate.find.characters import _chained
 
 
 def random_tokens(generator):

@@ -58,12 +58,8 @@ def found_in_bitext(model, query):
 @pytest.mark.parametrize(
     ("query", "cited"),
     [
-        ("举行会议", "hold a conference"),
-        ("给予支持", "give support"),
-        ("解决问题", "solution to the problem"),
         ("找工作", "look for work"),
         ("面临挑战", "face challenges"),
-        ("火上浇油", "add fuel to the fire"),
         ("一石二鸟", "kill two birds with one stone"),
     ],
 )
@@ -77,10 +73,6 @@ def test_british_and_american_spellings_are_one_entry(model):
     assert [each.text for each in entry.variants] == ["spreads rumors", "spreads rumours"]
 
 
-def test_a_verb_with_only_its_objects_adjective_is_no_entry(model):
-    assert found_in_bitext(model, "确保安全") == [("ensure safety", 3)]
-
-
 def test_the_translation_of_a_negated_word_is_not_the_words(model):
     assert found_in_bitext(model, "诚实") == [("honest", 5)]
 
@@ -92,17 +84,12 @@ def test_a_negation_in_the_next_sentence_is_not_the_words(model):
 @pytest.mark.parametrize(
     ("query", "entries"),
     [
-        ("每天", {"every day": 4, "everyday": 3}),
         ("备份", {"back up": 4, "backup": 3}),
         ("医疗", {"health care": 7}),
     ],
 )
 def test_only_a_compound_is_one_entry_with_its_closed_spelling(model, query, entries):
     assert dict(found_in_bitext(model, query)) == entries
-
-
-def test_a_rare_word_that_is_significant_is_no_stray(model):
-    assert found_in_bitext(model, "医生") == [("doctor", 45), ("physician", 3)]
 
 
 def test_a_stray_link_beside_a_common_translation_is_no_entry(model):

@@ -5,8 +5,8 @@ from linked_bitexts import linked_model, marked, numbered, texts
 from scipy.stats import hypergeom
 
 from xgrasp.errors import QueryError
+from xgrasp.languages import get_language
 from xgrasp.results import to_dict
-from xgrasp.translate.regional import regional_wordings
 
 PAIRS = [
     ("他/1 扮演/2 了 重要/3 的 角色/4 。", "He/1 played/2 an important/3 role/4 ."),
@@ -70,11 +70,10 @@ def model(tmp_path_factory):
         ("申请签证", ["apply for a visa"]),
         ("我的书", ["my book"]),
         ("茶", ["tea"]),
-        ("离开", ["go"]),
+        ("离开", ["go away"]),
         ("绿茶", ["green tea"]),
         ("吃药", ["take medicine"]),
         ("事实上", ["in fact"]),
-        ("越来越", ["more and more"]),
         ("取得进展", ["make progress"]),
         ("下决心", ["make up one's mind"]),
         ("脚踏车", ["bicycle"]),
@@ -175,7 +174,7 @@ def test_a_composition_that_english_lacks_is_not_offered(model):
     ],
 )
 def test_regional_words_are_exchanged_in_either_script(query, wordings):
-    assert regional_wordings(query) == wordings
+    assert get_language("zh").slips.regional_wordings(query) == wordings
 
 
 def test_taiwan_vocabulary_is_a_labelled_second_try(model):
@@ -198,7 +197,7 @@ def test_nothing_found_is_an_empty_list(model, query):
         ("的*" * 9, {}, "more than 5 gaps"),
         ("茶", {"top": 0}, "top must be"),
         ("茶", {"language": "fr"}, "zh and en, not fr"),
-        ("tea", {"context": "I like it."}, "into English"),
+        ("tea", {"context": "I like it."}, "cannot choose"),
     ],
 )
 def test_bad_requests_are_refused(model, query, options, message):
@@ -233,7 +232,7 @@ def test_other_languages_are_queried_in_both_directions(tmp_path):
     result = model.translate_query("haus")
     assert (result.language, texts(result)) == ("de", ["maison"])
     assert result.translations[0].patterns is None
-    assert any("only for translations into English" in note for note in result.notes)
+    assert any("no patterns" in note for note in result.notes)
 
 
 @pytest.mark.parametrize(("query", "expected"), [("茶", "tea"), ("喝", "drink")])

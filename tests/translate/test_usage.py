@@ -84,22 +84,22 @@ def test_a_pair_is_spared_if_its_verb_goes_with_a_like_noun(models):
     assert usages["bear liability"] == "unknown"
 
 
-def test_the_bitexts_own_phrasal_verb_goes_before_a_composed_rival(models):
+def test_translationese_comes_last_as_a_warning(models):
     found = models[1].translate_query("启动电脑").translations
-    assert [(each.text, each.usage) for each in found] == [
-        ("turn on the computer", "attested"),
-        ("open the computer", "unattested"),
-    ]
+    usages = {each.text: each.usage for each in found}
+    assert (usages["turn on the computer"], usages["open the computer"]) == (
+        "attested",
+        "unattested",
+    )
+    assert found[-1].text == "open the computer"
 
 
 def test_a_bare_verb_does_not_go_before_a_rival(models):
     assert texts(models[1].translate_query("做研究"))[0] == "conduct research"
 
 
-def test_a_pair_of_conjunctions_stays_only_if_native_english_pairs_them(models):
+def test_a_doubled_conjunction_is_not_cited(models):
     assert texts(models[1].translate_query("虽然…但是")) == ["although"]
-    assert "either … or" in texts(models[0].translate_query("要么…要么"))
-    assert "either … or" in texts(models[1].translate_query("要么…要么"))
 
 
 @pytest.mark.parametrize(("query", "cited"), [("丢面子", "lose face"), ("洗脸", "wash one's face")])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.results import MAX_EXAMPLES, check_range, checked_query
+from xgrasp.store.origins import Where
 
 if TYPE_CHECKING:
     from xgrasp.evaluate.translation import TranslationScores
@@ -28,11 +29,13 @@ class TranslationQueries(ModelBase):
         examples: int = 2,
         patterns: bool = True,
         language: str | None = None,
+        where: Where | None = None,
     ) -> "Translations":
         """Return a query's `top` translations, with `examples` sentence pairs for each.
 
         `context` is the English sentence that the translation is wanted for. `language` is the
         query's, and is otherwise worked out. The first three translations get `patterns`.
+        `where` chooses the pairs in which the query is looked for.
         """
         from xgrasp.translate.lookup import DEFAULT_TOP
         from xgrasp.translate.translator import Request
@@ -42,13 +45,13 @@ class TranslationQueries(ModelBase):
         settings = self._with("patterns", proximity=proximity)
         query, context = checked_query(query), checked_query(context) if context else None
         request = Request(
-            query, settings, top or DEFAULT_TOP, examples, patterns, context, language
+            query, settings, top or DEFAULT_TOP, examples, patterns, context, language, where
         )
         return self._translator.translate(request)
 
     def complete(self, prefix: str, *, top: int = 8, language: str | None = None) -> "Completions":
         """Return the bitext's commonest words and phrases that begin with `prefix`."""
-        from xgrasp.translate.completion import complete
+        from xgrasp.translate.find.completion import complete
         from xgrasp.translate.results import Completions
 
         check_range("top", top, 1, MAX_TRANSLATIONS)

@@ -9,7 +9,7 @@ import click
 from xgrasp.api.display import percent
 from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
 from xgrasp.cli.patterns import show_patterns
-from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, quotation, say_list
+from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, quotation, say_list, where_option
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -27,6 +27,7 @@ _INDENT = "   "
 @click.option("--context", metavar="SENTENCE", help="The English sentence that it is wanted for.")
 @click.option("--lang", "language", metavar="CODE", help="The query's language  [default: detect]")
 @click.option("--patterns/--no-patterns", default=True, help="Show the best ones' patterns.")
+@where_option
 @json_option
 @with_model
 def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -38,19 +39,29 @@ def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **opt
 
     def ask(text: str) -> "Translations":
         found = model.translate_query(text, **options)
-        if not found.translations:
+        if not (found.translations or found.did_you_mean or found.parts or found.entries):
             notice(f"No translation of `{found.query}`; try fewer words, or a larger bitext.")
+        elif not found.translations:
+            notice(f"No translation of `{found.query}`.")
         return found
 
     answer(" ".join(query), ask, _show, as_json, translations=[])
 
 
 def _show(found: "Translations") -> None:
+    if found.did_you_mean:
+        say(f"Did you mean {', '.join(styled(each, bold=True) for each in found.did_you_mean)}?")
+    if found.instead:
+        say(styled(f"Avoid `{found.query}`; say {', '.join(found.instead)}.", fg="red"))
     if found.translations:
-        about = "about " if found.sampled else ""
-        where = f"{about}{counted(found.occurrences, 'sentence pair')}"
-        say(f"{styled(found.second_try or found.query, bold=True)}: {where}")
+        asked = found.corrected or found.second_try or found.query
+        say(f"{styled(asked, bold=True)}: {counted(found.occurrences, 'sentence pair')}")
         _overview(found.translations)
+    if found.entries:
+        _heading(found.entries[0].dictionary)
+    for entry in found.entries:
+        headword = " ".join(dict.fromkeys(entry.spellings))
+        say(plain(f"{_INDENT}{headword} [{entry.reading}] {'; '.join(entry.definitions)}"))
     for rank, translation in enumerate(found.translations[:_DETAILED], 1):
         _details(rank, translation)
     if found.frames:
@@ -61,7 +72,10 @@ def _show(found: "Translations") -> None:
     if found.parts:
         _heading("Known parts")
         for part in found.parts:
-            entries = [f"{each.text} ({number(each.count)})" for each in part.translations]
+            entries = [
+                f"{each.text} ({number(each.count) if each.count else ', '.join(_labels(each))})"
+                for each in part.translations
+            ]
             say_list(f"{_INDENT}{part.query}: ", entries)
     if found.notes:
         say()
@@ -73,7 +87,7 @@ def _overview(translations: "tuple[Translation, ...]") -> None:
     width = max(_columns(each.text) for each in translations)
     first_of_group: dict[int, int] = {}
     for rank, each in enumerate(translations, 1):
-        labels = _doubts(each)
+        labels = _labels(each)
         if each.usage != "unattested" and first_of_group.setdefault(each.group, rank) != rank:
             labels.append(f"near-synonym of {first_of_group[each.group]}")
         text = styled(each.text, bold=True, fg="green") + " " * (width - _columns(each.text))
@@ -83,13 +97,14 @@ def _overview(translations: "tuple[Translation, ...]") -> None:
         say(f"{rank:>2}. {text} {count:>7} {share:>4}  {remarks}".rstrip())
 
 
-def _doubts(translation: "Translation") -> list[str]:
+def _labels(translation: "Translation") -> list[str]:
     applies = {
         "composed": translation.composed,
-        "weak": not (translation.composed or translation.significant),
+        "weak": translation.count and not (translation.significant or translation.dictionary),
         "unattested": translation.usage == "unattested",
     }
-    return [doubt for doubt in applies if applies[doubt]]
+    reading = [f"[{translation.reading}]"] if translation.reading else []
+    return [*reading, *translation.dictionaries, *(label for label in applies if applies[label])]
 
 
 def _details(rank: int, translation: "Translation") -> None:
@@ -118,6 +133,9 @@ def _details(rank: int, translation: "Translation") -> None:
 def _example(example: "Example") -> None:
     say(f"{_INDENT}> {' '.join(marked(example.source, example.source_marks).split())}")
     say(f"{_INDENT}  {' '.join(marked(example.target, example.target_marks).split())}")
+    if example.origin:
+        place = example.origin.get("line") or example.origin.get("record")
+        say(styled(f"{_INDENT}  {example.origin['input']}:{place}", dim=True))
 
 
 def _heading(title: str) -> None:

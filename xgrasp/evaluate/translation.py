@@ -6,14 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xgrasp.errors import DataError
+from xgrasp.languages import Language, get_language
 from xgrasp.readers.files.opening import single_file
 from xgrasp.readers.tables.rows import read_rows
-from xgrasp.translate.chinese import has_chinese
 from xgrasp.translate.results import Translation, Translations
-from xgrasp.translate.roles import LIGHT_PREPOSITIONS
-
-_POSSESSIVES = ("my", "your", "his", "her", "its", "our", "their", "one's", "'s")
-_IGNORED = frozenset(["a", "an", "the", "be", *_POSSESSIVES, *LIGHT_PREPOSITIONS])
 
 
 class Question(NamedTuple):
@@ -52,18 +48,21 @@ def read_questions(path: Path) -> list[Question]:
         if len(cells) < 2 or not (cells[0].strip() and cells[1].strip()):
             if any(map(str.strip, cells)):
                 raise DataError(
-                    f"{path}, line {line}: expected a query, a tab and its translations"
+                    "bad-query-row",
+                    "{file}, line {line}: expected a query, a tab and its translations",
+                    file=str(path),
+                    line=line,
                 )
         elif questions or cells[0].strip().lower() != "query":
             questions.append(Question(cells[0].strip(), cells[1].split("|")))
     if not questions:
-        raise DataError(f"{path} has no queries")
+        raise DataError("no-queries", "{file} has no queries", file=str(path))
     return questions
 
 
-def is_right(translation: Translation, acceptable: Iterable[str]) -> bool:
+def is_right(translation: Translation, acceptable: Iterable[str], language: Language) -> bool:
     """Compare lemmas, leaving out articles, possessives, "be" and the commonest prepositions."""
-    return _essence(translation.lemmas) in map(_essence, acceptable)
+    return _essence(translation.lemmas, language) in [_essence(one, language) for one in acceptable]
 
 
 def evaluate(
@@ -76,8 +75,9 @@ def evaluate(
     answered = first = first_three = 0
     misses = []
     for query, acceptable in questions:
-        best = translate(query).translations[:3]
-        right = [is_right(each, acceptable) for each in best]
+        found = translate(query)
+        best, language = found.translations[:3], get_language(found.target_language)
+        right = [is_right(each, acceptable, language) for each in best]
         answered += bool(best)
         first += any(right[:1])
         first_three += any(right)
@@ -97,7 +97,8 @@ def evaluate(
     )
 
 
-def _essence(lemmas: str) -> str:
-    words = lemmas.lower().split()
-    essence = [word for word in words if word not in _IGNORED] or words
-    return "".join(essence) if has_chinese(lemmas) else " ".join(essence)
+def _essence(lemmas: str, language: Language) -> str:
+    words = language.fold(lemmas).split()
+    return language.join(
+        [word for word in words if word not in language.citing.light_words] or words
+    )

@@ -2,63 +2,132 @@
 
 from functools import cached_property
 
-from xgrasp.translate import ranking
-from xgrasp.translate.candidates import Candidate, Evidence
-from xgrasp.translate.chinese import find_chinese, is_word
-from xgrasp.translate.composition import compose
-from xgrasp.translate.conjunctions import without_doubled_conjunctions
-from xgrasp.translate.corrections import correct
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.spaced import find_spaced
-from xgrasp.translate.usage import attest
+from xgrasp.translate.find.characters import find_by_characters
+from xgrasp.translate.find.occurrences import Occurrences
+from xgrasp.translate.find.spaced import find_spaced
+from xgrasp.translate.project.candidates import Candidate, Candidates
+from xgrasp.translate.project.dictionaries import Listed
+from xgrasp.translate.project.windows import Windows, project
+from xgrasp.translate.rank import model
+from xgrasp.translate.rank.link_features import Features, link_features
+from xgrasp.translate.rank.usage import is_precedent, pair_in, rivals_of
+from xgrasp.translate.rank.word_features import word_features
 
 DEFAULT_TOP = 5
 
-_SPARE_CANDIDATES = 3
-_COMPOSED = 3
-# A translation with less weight than this leaves room for a composed one.
-_CONVINCING_WEIGHT = 4.0
+_CHECKED_FOR_USAGE = 3
+_USUAL = 5
+"""With so many uses in native text, one pair vouches for another."""
 
 
 class Lookup:
     """A query, searched for on one side of the bitext."""
 
-    def __init__(self, direction: Direction, query: str, proximity: int, top: int) -> None:
-        self.direction, self.query, self._top = direction, query, top
+    def __init__(
+        self, direction: Direction, query: str, proximity: int, context: str | None = None
+    ) -> None:
+        self.direction, self.query = direction, query
+        self.proximity, self.context = proximity, context
         if direction.characters:
-            self.found = find_chinese(direction, direction.characters, query)
+            self.hits = find_by_characters(direction, direction.characters, query)
         else:
-            self.found = find_spaced(direction, query, proximity)
+            self.hits = find_spaced(direction, query, proximity)
+        self.listings: list[Listed] = (
+            direction.dictionaries.translations(self.hits.text) if self.hits.pieces else []
+        )
 
-    @cached_property
-    def evidence(self) -> Evidence | None:
-        """What the links say, if the query occurs."""
-        return Evidence(self.direction, self.found) if len(self.found) else None
+    def another(self, query: str) -> "Lookup":
+        """Look another query up in the same way."""
+        return Lookup(self.direction, query, self.proximity, self.context)
+
+    def as_in_bitext(self) -> str:
+        """Return the query with the characters of its first use, if that has just its text."""
+        store, tokens = self.direction.source, self.hits.tokens[:1].ravel().tolist()
+        words = store.words.take(list(dict.fromkeys(tokens)))
+        written = store.language.join(store.forms.take(store.word_forms.take(words)))
+        return written if store.language.fold(written) == self.hits.text else self.query
 
     @property
-    def total(self) -> int:
-        """The number of segments that have the query."""
-        return self.evidence.total if self.evidence else 0
+    def is_answered(self) -> bool:
+        """Whether the bitext or a dictionary gives a translation."""
+        return bool(self.hits or self.listings) and not all(each.composed for each in self.ranked)
+
+    @property
+    def found(self) -> Occurrences:
+        """The `hits` that the links show to be the query's."""
+        return self._projected[0]
+
+    @property
+    def windows(self) -> Windows:
+        """The other side of each of them."""
+        return self._projected[1]
+
+    @cached_property
+    def gathered(self) -> Candidates:
+        """An empty list of candidates, which `candidates` fills."""
+        return Candidates(self.direction, self.found, self.windows)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """The translations that were found, then any that were composed; all scored."""
-        most = max(self._top, DEFAULT_TOP) + _SPARE_CANDIDATES
-        found = self.evidence.candidates(most) if self.evidence else []
-        if self.found.spans_clauses and self.direction.english:
-            found = without_doubled_conjunctions(self.direction.snapshot.require_english(), found)
-        found = self._scored(found)
-        best = max(found, key=lambda each: each.score, default=None)
-        is_unit = is_word(self.direction.source, "".join(self.found.pieces))
-        if best is None or not (is_unit or best.weight * best.covered >= _CONVINCING_WEIGHT):
-            known = {each.content for each in found}
-            found += self._scored(compose(self.direction, self.found.pieces, known, _COMPOSED))
-        return correct(self.direction, self.found.pieces, found)
+        """All that is in the running."""
+        gathered = self.gathered
+        if len(self.found):
+            gathered.add_pools()
+            gathered.add_table_rows()
+        gathered.add_listings(self.listings)
+        gathered.add_combinations()
+        heaviest = sorted(gathered.all(), key=lambda each: -each.uses.weights.sum())
+        for each in heaviest[:_CHECKED_FOR_USAGE]:
+            self._check_usage(each)
+        return gathered.all()
 
-    def _scored(self, candidates: list[Candidate]) -> list[Candidate]:
-        english, general = self.direction.english, self.direction.snapshot.general
-        if english:
-            for each in candidates:
-                each.attestation = attest(each.citation, english, general)
-        ranking.score(self.direction, self.found.pieces, candidates)
-        return candidates
+    def features(self) -> Features:
+        """Describe the candidates, of which there is at least one."""
+        direction, found, candidates = self.direction, self.found, self.candidates
+        features = link_features(direction, found, self.windows, candidates)
+        # The uses of translationese are evidence for the meaning, and so for what replaces it.
+        for index, each in enumerate(candidates):
+            if each.replaces and len(each.replaces[0].uses.rows) > len(each.uses.rows):
+                for values in features.values():
+                    values[index] = values[candidates.index(each.replaces[0])]
+        features |= word_features(direction, found, candidates)
+        if self.context:
+            from xgrasp.translate.rank.context import context_features
+
+            features |= context_features(direction, self.windows, candidates, self.context)
+        return features
+
+    @cached_property
+    def ranked(self) -> list[Candidate]:
+        """The candidates that are likely enough to be shown, likeliest first."""
+        candidates, weights = self.candidates, model.fitted_weights()
+        if not candidates:
+            return []
+        shared = model.overlaps(candidates, len(self.found))
+        confidences = model.probabilities(self.features(), shared, weights)
+        for candidate, confidence in zip(candidates, confidences.tolist(), strict=True):
+            candidate.confidence = confidence
+        return [candidates[index] for index in model.listed(confidences, weights)]
+
+    @cached_property
+    def _projected(self) -> tuple[Occurrences, Windows]:
+        return project(self.direction, self.hits)
+
+    def _check_usage(self, candidate: Candidate) -> None:
+        """Flag translationese, and make candidates of what native text says in its place."""
+        citation = candidate.citation
+        pair = pair_in(citation.words)
+        if not pair or candidate.listings or citation.in_general > citation.in_bitext:
+            return
+        others = (
+            pair_in(each.citation.words)
+            for each in self.gathered.all()
+            if each.citation.in_general >= _USUAL
+        )
+        if any(other and is_precedent(self.direction, pair, other) for other in others):
+            return
+        for rival, share in rivals_of(self.direction, pair, self.found.pieces).items():
+            candidate.usage = "unattested"
+            if (heir := self.gathered.add_pair(rival)) and not heir.replaces:
+                heir.replaces = candidate, share

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xgrasp.grasp.results import Patterns
+from xgrasp.store.origins import Origin
 
 Span = tuple[int, int]
 """A start and an end in a sentence's text, in code points."""
@@ -11,7 +12,7 @@ Usage = Literal["attested", "unattested", "unknown", "unchecked"]
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Counted:
     """Some words as the bitext has them, and how often."""
 
     text: str
@@ -30,6 +31,8 @@ class Example:
     target_tokens: tuple[Span, ...]
     links: tuple[tuple[int, int], ...]
     """Indices into `source_tokens` and `target_tokens`."""
+    origin: Origin | None
+    """Where the pair came from; None in a model of format 1."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,11 @@ class Translation:
     text: str
     lemmas: str
     count: int
-    """The sentence pairs in which the query is translated so; 0 if it was composed."""
+    """The sentence pairs in which the query is translated so; 0 if the bitext has none."""
     probability: float
+    """Its share of the pairs that have the query."""
+    confidence: float
+    """The probability that it is right and natural, which orders the list and ends it."""
     significance: float
     """-ln p by Fisher's exact test."""
     significant: bool
@@ -58,14 +64,30 @@ class Translation:
     """Whether the query's words mostly stand together in those pairs."""
     composed: bool
     """Whether it was put together from the translations of the query's words."""
+    dictionary: bool
+    """Whether the built-in dictionary or the user's gives it."""
+    dictionaries: tuple[str, ...]
+    """Which do: "glossary" is the user's."""
+    reading: str | None
+    """How it is pronounced, if the dictionary says."""
     usage: Usage
     """What the general corpus says of it: "unknown" if too little, "unchecked" if there is none."""
     general_count: int | None
     group: int
     """Near-synonyms share a number."""
-    variants: tuple[Phrase, ...]
+    variants: tuple[Counted, ...]
     examples: tuple[Example, ...]
     patterns: Patterns | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The built-in dictionary's whole entry for a query."""
+
+    dictionary: str
+    spellings: tuple[str, ...]
+    reading: str
+    definitions: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -85,10 +107,16 @@ class Translations:
     target_language: str
     occurrences: int = 0
     sampled: bool = False
-    """Whether the counts are estimates from a sample of the occurrences."""
+    """Whether the translations' counts are estimates from a sample. `occurrences` is exact."""
     usage_checked: bool = False
     second_try: str | None = None
     """The Taiwan or mainland wording that was looked up in place of the query."""
+    did_you_mean: tuple[str, ...] = ()
+    corrected: str | None = None
+    """The first of `did_you_mean`, if that was looked up in place of the query."""
+    instead: tuple[str, ...] = ()
+    """What native text says in place of a query that is itself translationese."""
+    entries: tuple[Entry, ...] = ()
     translations: tuple[Translation, ...] = ()
     frames: tuple[BilingualFrame, ...] = ()
     parts: tuple[Part, ...] = ()
@@ -100,4 +128,4 @@ class Completions:
     """Queries that begin with what was typed, commonest first."""
 
     query: str
-    completions: tuple[Phrase, ...]
+    completions: tuple[Counted, ...]

@@ -11,7 +11,8 @@ class Citing(citing.Citing):
     """Chinese particles and coverbs."""
 
     markers = ("了", "着", "过")
-    function_words = (*markers, *"的地得个吗吧呢啊", "一个")
+    enclitics = (*markers, *"的地得吗吧呢啊")
+    function_words = (*enclitics, "个", "一个")
     preferences = dict.fromkeys(markers, 0.2)
     frame_words = {  # noqa: RUF012
         "coverb": ("对于", *"对为给向与和跟同以用就因替朝"),

@@ -29,6 +29,7 @@ _NO_WORDING = re.compile(
 )
 _MARK = re.compile(
     r"\blit\. |\((?:old|archaic|literary|dialect|bound form|Cantonese|vulgar|euphemism|classical)"
+    r"|\((?:slang|Internet slang|derog|onom|Buddhism|in ancient)"
 )
 _INFINITIVE = re.compile(r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )")
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
@@ -138,7 +139,7 @@ def _wordings(definitions: Iterable[str]) -> Iterator[tuple[str, bool]]:
     for definition in definitions:
         opening = definition[: definition.find(")") + 1] if definition[:1] == "(" else ""
         for part in re.split(r";(?![^()]*\))", definition):
-            text = " ".join(_REMARK.sub(" ", part.strip()).split()).strip(",!")
+            text = " ".join(_REMARK.sub(" ", part.strip()).split()).strip(',!"')
             text = _APPOSITION.sub(r"\1", _INFINITIVE.sub("", text)).removesuffix(" etc")
             text = _ELLIPSIS.sub(" … ", text).strip(" …")
             if text and not _NO_WORDING.search(text):
@@ -157,10 +158,3 @@ def _with_tones(numbered: str) -> str:
         return _TONED_VOWEL.sub(lambda vowel: vowel[0] + mark, syllable[1], count=1)
 
     return unicodedata.normalize("NFC", _SYLLABLE.sub(toned, numbered.replace("u:", "ü")))
-
-
-def read_cedict() -> "Glosses":
-    """Return `Dictionary.glosses`."""
-    from xgrasp.languages.chinese import glosses
-
-    return glosses.read_cedict()

@@ -9,8 +9,6 @@ if TYPE_CHECKING:
 class Citing:
     """Has no function words: the commonest words of a text are taken for them."""
 
-    articles: ClassVar[tuple[str, ...]] = ()
-    reflexives: ClassVar[tuple[str, ...]] = ()
     particles: ClassVar[tuple[str, ...]] = ()
     """Words that change the meaning of a verb, however they are tagged: "up", "back"."""
     helping_verbs: ClassVar[tuple[str, ...]] = ()
@@ -19,13 +17,10 @@ class Citing:
     """Words that only serve the grammar, whatever their tag."""
     markers: ClassVar[tuple[str, ...]] = ()
     """Words that a phrase may have or lack, and that may be joined to the word before them."""
+    enclitics: ClassVar[tuple[str, ...]] = ()
+    """Words that lean on the word before them, and so cannot open a phrase."""
     light_words: ClassVar[tuple[str, ...]] = ()
     """Words that are left aside when a translation is compared with a list of right ones."""
-    possessive_slot: ClassVar[str] = ""
-    """What stands for any possessive."""
-    reflexive_slot: ClassVar[str] = ""
-    fillers: ClassVar[tuple[str, ...]] = ()
-    """What a dictionary writes for any person or thing, or for any owner."""
     preferences: ClassVar[dict[str, float]] = {}
     """How much rather a dictionary would print a phrase with one of these lemmas than without."""
     frame_words: ClassVar[dict[str, tuple[str, ...]]] = {}
@@ -41,3 +36,7 @@ class Citing:
     def standing_alone(self, form: str) -> str:
         """Return the form that a word has when nothing stands before it."""
         return form
+
+    def agreeing(self, article: str, following: str) -> str:
+        """Return the form that an article has before a word."""
+        return article

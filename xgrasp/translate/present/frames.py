@@ -6,34 +6,27 @@ has both: `在 … 中 扮演 … 角色` is `play DT JJ role IN(in)`.
 
 from collections.abc import Iterable
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from alignment.arrays.ragged import Array, ranges
-from xgrasp.grasp.notation import preposition_piece, tag_piece, word_piece
+from xgrasp.grasp.notation import notation_of
 from xgrasp.index.counting import group, largest
-from xgrasp.languages.english.tagset import TAG_IDS, TAGS
+from xgrasp.index.equivalents import lemmas_at
+from xgrasp.index.hashing import row_keys
+from xgrasp.index.remembering import per_store
 from xgrasp.store.tokens import TokenStore
-from xgrasp.translate.candidates import Evidence
-from xgrasp.translate.citation import GAP
-from xgrasp.translate.direction import lemmas_at
-from xgrasp.translate.examples import ExampleBook
-from xgrasp.translate.hashing import row_keys
+from xgrasp.translate.lookup import Lookup
+from xgrasp.translate.present.examples import ExampleBook
+from xgrasp.translate.project.spans import Uses
 from xgrasp.translate.results import BilingualFrame
 from xgrasp.translate.roles import BREAK
 
-_COVERB, _PLACING_COVERB, _OBJECT_MARKER, _LOCALIZER = 1, 2, 3, 4
-_FRAME_WORDS = {
-    _COVERB: "对 对于 为 给 向 与 和 跟 同 以 用 就 因 替 朝",
-    _PLACING_COVERB: "在 从",
-    _OBJECT_MARKER: "把 被",
-    _LOCALIZER: "中 上 下 里 内 方面 当中 之中 之间",
-}
+GAP = "…"
+_KINDS = ("", "coverb", "placing coverb", "object marker", "localizer")
+_COVERB, _PLACING_COVERB, _OBJECT_MARKER, _LOCALIZER = range(1, len(_KINDS))
 _COVERB_REACH = 10
 _LEAST_COUNT = 2
-_KINDS: WeakKeyDictionary[TokenStore, Array] = WeakKeyDictionary()
-_PREPOSITION, _TO = TAG_IDS["IN"], TAG_IDS["TO"]
 
 
 class _Side(NamedTuple):
@@ -53,23 +46,25 @@ class _Side(NamedTuple):
 
 
 def find_frames(
-    evidence: Evidence, book: ExampleBook, rows: Array, top: int
+    lookup: Lookup, book: ExampleBook, uses: Uses, top: int
 ) -> tuple[BilingualFrame, ...]:
-    """Return the commonest frames of some occurrences, if the languages are Chinese and English."""
-    direction = evidence.direction
-    languages = {direction.source.language.code, direction.target.language.code}
-    if len(rows) < _LEAST_COUNT or languages != {"zh", "en"}:
+    """Return the commonest frames of some uses, if one side has coverbs and the other tags."""
+    direction, rows = lookup.direction, uses.rows
+    languages = direction.source.language, direction.target.language
+    is_forward = bool(languages[0].citing.frame_words)
+    framing, tagged = languages if is_forward else languages[::-1]
+    if len(rows) < _LEAST_COUNT or not (framing.citing.frame_words and tagged.is_analysed):
         return ()
-    tokens = evidence.found.tokens[evidence.pools.rows[rows]]
+    tokens = lookup.found.tokens[rows]
     marked = np.zeros((len(rows), int(np.ptp(tokens, axis=1).max()) + 1), np.bool_)
     first = tokens.min(axis=1, keepdims=True)
     marked[np.arange(len(rows))[:, None], tokens - first] = True
     asked = _Side(direction.source, first + np.arange(marked.shape[1]), marked)
-    answer = _Side(direction.target, evidence.positions[rows], evidence.pools.kept[rows])
-    if direction.english:
+    answer = _Side(direction.target, lookup.windows.positions[rows], uses.kept)
+    if is_forward:
         frames = _Frames(asked, answer, direction.source_roles)
     else:
-        frames = _Frames(answer, asked, direction.target_roles)
+        frames = _Frames(answer, asked, direction.text.roles)
 
     telling = np.flatnonzero(frames.are_telling)
     groups = group(frames.keys[telling])
@@ -80,8 +75,8 @@ def find_frames(
             members = np.sort(telling[groups.order[start : start + count]])
             best = int(members[book.quality[rows[members]].argmax()])
             texts = frames.chinese(best), frames.english(best)
-            count = round(count * evidence.found.scale)
-            found.append(BilingualFrame(*texts, count, book.quote(rows.item(best))))
+            count = round(count * lookup.found.scale)
+            found.append(BilingualFrame(*texts, count, book.quote(uses, best)))
     return tuple(found)
 
 
@@ -92,7 +87,8 @@ class _Frames:
         self._chinese, self._english = chinese, english
         self._first, last = english.first, english.last
         following = english.store.word_tags.take(english.store.words.take(last + 1))
-        has_preposition = (following == _PREPOSITION) | (following == _TO)
+        has_preposition = english.store.language.tagset.mask("preposition").take(following)
+        self._notation = notation_of(english.store.language)
         self._widths = last - self._first + 1 + has_preposition
         self._coverbs, self._localizers = _coverbs(chinese, chinese_roles, has_preposition)
         self._after_gap = np.zeros_like(chinese.marked)
@@ -125,10 +121,8 @@ class _Frames:
         for position in range(first, first + self._widths.item(row)):
             word = store.words.item(position)
             lemma, tag = store.lemmas[store.word_lemmas.item(word)], store.word_tags.item(word)
-            if position in own:
-                pieces.append(word_piece(lemma))
-            else:
-                pieces.append(preposition_piece(lemma) if tag == _PREPOSITION else tag_piece(tag))
+            is_own = position in own
+            pieces.append(self._notation.word(lemma) if is_own else self._notation.tag(tag, lemma))
         return " ".join(piece.notation for piece in pieces)
 
     def _chinese_keys(self) -> Array:
@@ -147,8 +141,8 @@ class _Frames:
         is_own = marked[rows, columns.clip(max=marked.shape[1] - 1)] & (columns < marked.shape[1])
         words = store.words.take(places)
         tags = store.word_tags.take(words)
-        by_lemma = is_own | (tags == _PREPOSITION)
-        symbols = np.where(by_lemma, len(TAGS) + store.word_lemmas.take(words), tags)
+        by_lemma = is_own | self._notation.is_lexicalized.take(tags)
+        symbols = np.where(by_lemma, len(self._notation.tags) + store.word_lemmas.take(words), tags)
         return row_keys(rows, symbols, len(marked), ordered=True)
 
 
@@ -168,12 +162,11 @@ def _coverbs(chinese: _Side, roles: Array, has_preposition: Array) -> tuple[Arra
     return (first - 1 - coverbs) * is_framed, (first - 1 - localizers) * is_placed
 
 
+@per_store
 def _frame_words(store: TokenStore) -> Array:
-    """Return each word's kind, or 0."""
-    if store not in _KINDS:
-        kinds = np.zeros(len(store.word_tags), np.uint8)
-        for kind, lemmas in _FRAME_WORDS.items():
-            for lemma in filter(None, map(store.lemmas.find, lemmas.split())):
-                kinds[store.lemma_words[lemma]] = kind
-        _KINDS[store] = kinds
-    return _KINDS[store]
+    """Return each word's index in `_KINDS`."""
+    kinds = np.zeros(len(store.word_tags), np.uint8)
+    for kind, lemmas in store.language.citing.frame_words.items():
+        for lemma in filter(None, map(store.lemmas.find, lemmas)):
+            kinds[store.lemma_words[lemma]] = _KINDS.index(kind)
+    return kinds

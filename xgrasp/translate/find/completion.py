@@ -6,14 +6,13 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
-from xgrasp.index.equivalents import frequencies
+from xgrasp.index.equivalents import frequencies, lemmas_at
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.words import query_words, word_slots
-from xgrasp.languages.chinese.folding import fold
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.tokens import TokenStore
-from xgrasp.translate.direction import Direction, lemmas_at
-from xgrasp.translate.results import Phrase
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.results import Counted
 from xgrasp.translate.roles import ARTICLE, BREAK, is_content
 
 _LEAST_PHRASE_COUNT = 2
@@ -24,19 +23,19 @@ _GAP = 4
 _SHORTLIST = 4
 
 
-def complete(direction: Direction, prefix: str, top: int) -> tuple[Phrase, ...]:
+def complete(direction: Direction, prefix: str, top: int) -> tuple[Counted, ...]:
     """Return the commonest queries that begin with `prefix`, which is kept as it was typed."""
     if not prefix.strip():
         return ()
     if direction.characters:
-        counts = _chinese(direction, direction.characters, "".join(prefix.split()), top)
+        counts = _unspaced(direction, direction.characters, "".join(prefix.split()), top)
     else:
         counts = _spaced(direction, prefix.lstrip(), top)
-    return tuple(Phrase(*each) for each in counts.most_common(top))
+    return tuple(Counted(*each) for each in counts.most_common(top))
 
 
-def _chinese(direction: Direction, index: CharacterIndex, typed: str, top: int) -> Counter[str]:
-    store, folded = direction.source, fold(typed)
+def _unspaced(direction: Direction, index: CharacterIndex, typed: str, top: int) -> Counter[str]:
+    store, folded = direction.source, direction.source.language.fold(typed)
     counts: Counter[str] = Counter()
     for lemma, count in _commonest_words(direction, folded, top):
         counts[typed + _form(store, lemma)[len(typed) :]] += count

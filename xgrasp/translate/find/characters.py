@@ -1,38 +1,32 @@
-"""Finds a Chinese query: whole, inside tokens, with gaps, or with its two words swapped."""
+"""Finds a query by its characters: whole, inside tokens, with gaps, or with two words swapped."""
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.languages.chinese.folding import fold
 from xgrasp.store.characters import CharacterIndex
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.occurrences import (
+from xgrasp.translate.find.occurrences import (
     CONTIGUOUS,
     GAPPED,
     INSIDE,
     REORDERED,
     Hits,
     Occurrences,
-    between,
     gather,
     spread,
     within_a_clause,
 )
-from xgrasp.translate.roles import ASPECT_MARKERS, BREAK, CHINESE_PARTICLES
 
 GAP = re.compile(r"(?:[…⋯*＊~～]|\.{2,}|。{2,})+")
 
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
 _EDGE_PUNCTUATION = re.compile(r"^[\W_]+|[\W_]+$")
 _LONGEST_WORD = 8
-_MOST_WORDS_IN_PARTS = 30
 _MOST_GAPPED_WORDS = 5
 # Gaps, in tokens.
 _GAP = 5
@@ -45,80 +39,43 @@ _FEW = 3
 _UNSEEN_COUNT = 0.1
 
 
-def has_chinese(text: str) -> bool:
-    """Say whether a text has a Chinese character."""
-    return any(unicodedata.name(character, "").startswith("CJK ") for character in text)
-
-
 def pieces_of(query: str) -> list[str]:
     """Return the text between a query's gaps, without spaces or outer punctuation."""
     pieces = GAP.split(_IGNORED.sub("", query))
     return [bare for piece in pieces if (bare := _EDGE_PUNCTUATION.sub("", piece))]
 
 
-def find_chinese(direction: Direction, index: CharacterIndex, query: str) -> Occurrences:
+def find_by_characters(direction: Direction, index: CharacterIndex, query: str) -> Occurrences:
     """Return the occurrences of a query, whatever its script and spacing."""
-    pieces = pieces_of(_folded(direction.source, query))
+    store = direction.source
+    pieces = pieces_of(folded(store, query))
     if len(pieces) > 1 and len(found := _with_written_gaps(direction, index, pieces)):
         return found
     text = "".join(pieces)
-    if len(text) == 1 and is_word(direction.source, text):
+    is_word = store.lemma_count(text) >= _FEW
+    if len(text) == 1 and is_word:
         # The index would also list each longer word that has the character.
-        uses = direction.source.postings[direction.source.lemma_id(text)]
-        return gather(direction, [Hits(uses[:, None], CONTIGUOUS)], [text])
+        uses = store.postings[store.lemma_id(text)]
+        return gather(direction, [Hits(uses[:, None], CONTIGUOUS)], text, [text])
     together = index.find(text)
     tokens = spread(together.first, together.last)
     hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
     whole_count = len(hits[0].tokens)
-    words = _content_words(direction.source, text)
+    cut = [word for word in likeliest_words(store, text) if word.isalnum()]
+    citing = store.language.citing
+    words = cut[:1] + [word for word in cut[1:] if word not in citing.function_words]
     # One token may be a collocation, as 下订单 is, but not if its pieces are mere characters.
-    is_short = len(text) <= 2 or len(text) == len(words) == 3
-    is_unit = is_short and is_word(direction.source, text)
+    is_word = is_word or bool(direction.dictionaries.entries(text))
+    is_unit = is_word and (len(text) <= 2 or len(text) == len(words) == 3)
     spans_clauses = not text.isalnum()
-    # Without its 的, 我的书 would be found in 给我一本书.
-    needs_particle = "的" in text and len(words) == 2 and whole_count >= _FEW
-    stays_together = spans_clauses or needs_particle or (is_unit and whole_count >= _ENOUGH)
-    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not stays_together:
+    # Without its particle, 我的书 would be found in 给我一本书.
+    has_particle = any(word not in (*words, *citing.markers) for word in cut)
+    stays_together = (has_particle and whole_count >= _FEW) or (is_unit and whole_count >= _ENOUGH)
+    if 2 <= len(words) <= _MOST_GAPPED_WORDS and not (stays_together or spans_clauses):
         hits += _apart(direction, words, _GAP_IN_A_WORD if is_unit else _GAP)
     if whole_count < (_ENOUGH if len(text) > 2 else _FEW):
         hits.append(Hits(tokens.compress(~together.whole, axis=0), INSIDE))
-    return gather(direction, hits, [text] if is_unit else words, spans_clauses)
-
-
-def as_in_bitext(direction: Direction, found: Occurrences, query: str) -> str:
-    """Return a query with the characters of its first occurrence, if that has just its text."""
-    store = direction.source
-    words = store.words.take(list(dict.fromkeys(found.tokens[0].tolist())))
-    written = "".join(store.forms.take(store.word_forms.take(words)))
-    return written if fold(written) == fold(query) else query
-
-
-def is_word(store: TokenStore, text: str) -> bool:
-    """Say whether folded text is one token often enough to be taken as a unit."""
-    return store.lemma_count(text) >= _FEW
-
-
-def known_parts(direction: Direction, index: CharacterIndex, query: str) -> Iterator[str]:
-    """Yield, from left to right and as typed, the longest runs of a query's words that occur."""
-    typed = GAP.sub("", _IGNORED.sub("", query))
-    text, whole = fold(typed), "".join(pieces_of(fold(query)))
-    words = likeliest_words(direction.source, text)[:_MOST_WORDS_IN_PARTS]
-    edges = [0, *accumulate(map(len, words))]
-    is_unknown = [word.isalnum() and not direction.source.lemmas.find(word) for word in words]
-    first = 0
-    while first < len(words):
-        last = first
-        while last < len(words):
-            part = text[edges[first] : edges[last + 1]]
-            if part == whole or not (part.isalnum() and index.find(part).whole.any()):
-                break
-            last += 1
-        part = typed[edges[first] : edges[last]]
-        # A character beside an unknown one is likely to be half of an unknown word.
-        is_half = len(part) == 1 and any(is_unknown[max(first - 1, 0) : last + 1])
-        if (part := part.strip("的")) and part not in CHINESE_PARTICLES and not is_half:
-            yield part
-        first = max(last, first + 1)
+    return gather(direction, hits, text, [text] if is_unit else words, spans_clauses)
 
 
 def likeliest_words(store: TokenStore, text: str) -> list[str]:
@@ -137,14 +94,10 @@ def likeliest_words(store: TokenStore, text: str) -> list[str]:
     return best[-1][1]
 
 
-def _folded(store: TokenStore, text: str) -> str:
-    """Fold text, loading OpenCC only for a character that begins none of the folded lemmas."""
+def folded(store: TokenStore, text: str) -> str:
+    """Fold text. That is slow to start, so a character that begins a lemma is left as it is."""
+    fold = store.language.fold
     return "".join(each if store.lemmas.starting_with(each) else fold(each) for each in text)
-
-
-def _content_words(store: TokenStore, text: str) -> list[str]:
-    words = [word for word in likeliest_words(store, text) if word.isalnum()]
-    return words[:1] + [word for word in words[1:] if word not in CHINESE_PARTICLES]
 
 
 def _apart(direction: Direction, words: Sequence[str], gap: int) -> list[Hits]:
@@ -152,12 +105,12 @@ def _apart(direction: Direction, words: Sequence[str], gap: int) -> list[Hits]:
     hits = [Hits(_chained(places, 0, gap), GAPPED)]
     if len(words) == 2 and len("".join(words)) > 2:
         hits.append(Hits(_chained(places[::-1], 0, _REORDERED_GAP)[:, ::-1], REORDERED))
-    return [Hits(rows[within_a_clause(direction, rows)], kind) for rows, kind in hits]
+    return [Hits(rows[within_a_clause(direction, rows)], kind) for rows, kind in hits if len(rows)]
 
 
 def _word_positions(store: TokenStore, word: str) -> Array:
-    """Return where a word is, alone or joined to an aspect marker, ascending."""
-    lemmas = [store.lemmas.find(word + marker) for marker in ("", *ASPECT_MARKERS)]
+    """Return where a word is, alone or joined to a marker, ascending."""
+    lemmas = [store.lemmas.find(word + marker) for marker in ("", *store.language.citing.markers)]
     lists = [store.positions(lemma) for lemma in lemmas if lemma] or [np.arange(0)]
     return lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
 
@@ -172,14 +125,11 @@ def _with_written_gaps(
         chosen = chosen[found.first[chosen].argsort(kind="stable")]
         places.append(spread(found.first[chosen], found.last[chosen]))
     rows = _chained(places, 1, _WRITTEN_GAP)
-    words, roles = between(direction, rows)
-    in_one_sentence = (words != BOUNDARY).all(axis=1)
-    rows, close = rows[in_one_sentence], (roles != BREAK).all(axis=1)[in_one_sentence]
+    close = within_a_clause(direction, rows)
     # Pairs such as 虽然…但是 join two clauses; for any other, a comma means an accident.
-    spans_clauses = 3 * int(close.sum()) < len(rows)
-    return gather(
-        direction, [Hits(rows if spans_clauses else rows[close], GAPPED)], pieces, spans_clauses
-    )
+    spans_clauses = 4 * int(close.sum()) < len(rows)
+    hits = Hits(rows if spans_clauses else rows[close], GAPPED)
+    return gather(direction, [hits], "…".join(pieces), pieces, spans_clauses)
 
 
 def _chained(places: Sequence[Array], least: int, most: int) -> Array:

@@ -1,0 +1,1 @@
+"""Step 3: the wording in which a candidate is shown."""

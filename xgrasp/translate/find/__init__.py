@@ -1,0 +1,1 @@
+"""Step 1: where a query stands in the bitext."""

@@ -1,0 +1,69 @@
+"""How often each listed translation is used, and whether that could be chance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from alignment.phrases.significance import is_significant, significance, threshold
+from xgrasp.index.counting import runs
+from xgrasp.index.matcher import any_order
+from xgrasp.index.slots import lemma_slot
+from xgrasp.store.sorted_keys import is_among
+from xgrasp.store.tokens import TokenStore
+from xgrasp.translate.lookup import Lookup
+from xgrasp.translate.project.candidates import Candidate
+from xgrasp.translate.project.spans import Uses
+
+_PROXIMITY = 4
+_MOST_COUNTED_WORDS = 3
+
+
+class Figures(NamedTuple):
+    """A translation's share of the uses, and the result of Fisher's test."""
+
+    uses: Uses
+    pairs: int
+    significance: float
+    significant: bool
+
+
+def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
+    """Give each use to one candidate: the one that the links support best, or else the first."""
+    support = np.zeros((len(candidates), row_count))
+    for index, each in enumerate(candidates):
+        support[index, each.uses.rows] = each.uses.weights + np.finfo(float).tiny
+    owners = support.argmax(axis=0) if candidates else np.arange(0)
+    return [
+        each.uses.take(owners[each.uses.rows] == index) for index, each in enumerate(candidates)
+    ]
+
+
+def figures(lookup: Lookup, uses: Sequence[Uses]) -> list[Figures]:
+    """Test as the phrase table's pruning does: on exact counts of the segments with each side."""
+    found, direction = lookup.found, lookup.direction
+    counts = np.zeros((3, len(uses)), np.int64)
+    for index, each in enumerate(uses):
+        if len(each.rows):
+            best = each.weights.argmax()
+            lemmas = lookup.windows.lemmas[each.rows[best], each.kept[best]]
+            segments = _segments_with(direction.target, lemmas.tolist(), found.segments[each.rows])
+            both = int(np.count_nonzero(is_among(segments, found.all_segments)))
+            counts[:, index] = min(round(len(each.rows) * found.scale), both), both, len(segments)
+    size = len(direction.bitext)
+    scores = significance(counts[1], found.total, counts[2], size)
+    passed = is_significant(scores, threshold(direction.bitext.settings.phrases.prune, size))
+    columns = counts[0].tolist(), scores.tolist(), (passed & (counts[0] > 0)).tolist()
+    return list(map(Figures, uses, *columns))
+
+
+def _segments_with(store: TokenStore, lemmas: list[int], known: Array) -> Array:
+    """Return the `known` segments and all that have a phrase's rarest words close together."""
+    lemmas = sorted(set(lemmas), key=lambda lemma: len(store.postings[lemma]))[:_MOST_COUNTED_WORDS]
+    positions = [store.postings[lemmas[0]]]
+    if len(lemmas) > 1:
+        found = any_order(store, [lemma_slot(store, [lemma]) for lemma in lemmas], _PROXIMITY)
+        positions = [each.starts for each in found]
+    segments = np.sort(np.concatenate([known, *map(store.sentence_of, positions)]), kind="stable")
+    return segments.take(runs(segments)[0])

@@ -1,0 +1,1 @@
+"""Step 2: from the occurrences, the tables and the words of a query to its candidates."""

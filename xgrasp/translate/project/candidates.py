@@ -1,0 +1,183 @@
+"""Gathers a query's candidates from the links, the tables, the dictionaries and its own words."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from alignment.phrases.significance import significance
+from xgrasp.index.counting import largest
+from xgrasp.translate.cite.citation import Citation, cite, cite_as_given, head_of
+from xgrasp.translate.cite.reading import Reader, bounds
+from xgrasp.translate.cite.text import GAP
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.find.characters import likeliest_words
+from xgrasp.translate.find.occurrences import INSIDE, Occurrences, spread
+from xgrasp.translate.project.composition import Pair, cite_pair, combinations
+from xgrasp.translate.project.dictionaries import GLOSSARY, Listed
+from xgrasp.translate.project.spans import NO_USES, Uses, joined, pooled_spans, uses_of
+from xgrasp.translate.project.tables import TableRow, Tables
+from xgrasp.translate.project.windows import Windows
+from xgrasp.translate.results import Usage
+from xgrasp.translate.roles import ARTICLE
+
+_POOLS = 9
+_USES_TO_READ, _WORDINGS_TO_READ = 30, 6
+_TABLE_ROWS, _NEW_TABLE_ROWS, _ALL_TABLE_ROWS = 16, 4, 30
+_DICTIONARY_SENSES = 8
+_COMPOSED = 4
+_ENOUGH_TO_COMPOSE_NOTHING = 30
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A translation that is in the running, and where it came from."""
+
+    citation: Citation
+    uses: Uses = NO_USES
+    listings: list[Listed] = field(default_factory=list)
+    table_row: TableRow | None = None
+    composed: bool = False
+    """Whether it is put together from words, and nothing else gives it."""
+    usage: Usage | None = None
+    replaces: "tuple[Candidate, float] | None" = None
+    """The translationese that native text says this for, and its share of the alternatives."""
+    confidence: float = 0.0
+
+
+class Candidates:
+    """Candidates by their identity, so that the spellings of one wording are one candidate."""
+
+    def __init__(self, direction: Direction, found: Occurrences, windows: Windows) -> None:
+        self._direction, self._found, self._windows = direction, found, windows
+        self._texts = direction.text, direction.native_text
+        self._identity = direction.target.language.citing.identity
+        self._by_identity: dict[str, Candidate] = {}
+        self.reader = Reader(direction.text, windows, found.tokens.shape[1])
+
+    def all(self) -> list[Candidate]:
+        """Return what has been gathered."""
+        return list(self._by_identity.values())
+
+    def add_pools(self) -> None:
+        """Add what the links give."""
+        for uses in pooled_spans(self._windows, self._found.kinds, _POOLS):
+            candidate = self._add(self._cited(uses))
+            candidate.uses = joined([candidate.uses, uses])
+
+    def add_table_rows(self) -> None:
+        """Give the tables' evidence to the candidates, and add their commonest other wordings."""
+        direction, found = self._direction, self._found
+        if direction.is_reversed:
+            return
+        by_lemmas = {_key(each.citation): each for each in reversed(self.all())}
+        rows = Tables(direction.bitext).rows(found.tokens[found.kinds != INSIDE], _TABLE_ROWS)
+        for rank, row in enumerate(sorted(rows, key=lambda row: -row.exclusiveness)):
+            citation = Citation("", tuple(map(direction.text.word, row.target)), 0, 0)
+            candidate = by_lemmas.get(_key(citation))
+            is_new = candidate is None and rank < _NEW_TABLE_ROWS
+            if is_new and len((uses := self.uses_of(citation.lemmas)).rows):
+                candidate = self._add(self._cited(uses))
+                candidate.uses = joined([candidate.uses, uses])
+            if candidate and not candidate.table_row:
+                candidate.table_row = row
+
+    def table_answers(self) -> list[tuple[Candidate, int, float]]:
+        """Return the tables' own translations, most significant first, with count and score."""
+        direction, found, tables = self._direction, self._found, Tables(self._direction.bitext)
+        if not direction.is_reversed:
+            rows = tables.rows(found.tokens[found.kinds != INSIDE], _ALL_TABLE_ROWS)
+        else:
+            # Only source phrases can be looked up, so those that the links lead to are tried.
+            pools = pooled_spans(self._windows, found.kinds, _ALL_TABLE_ROWS) if len(found) else []
+            spans = (
+                spread(*(self._windows.positions[each.rows, edge] for edge in bounds(each.kept)))
+                for each in pools
+            )
+            asked = set(direction.source.word_lemmas[direction.source.words[found.tokens]].flat)
+            rows = [
+                row._replace(target=row.source)
+                for span in spans
+                for row in tables.rows(span, _ALL_TABLE_ROWS)
+                if {
+                    direction.source.word_lemmas[word]
+                    for word in row.target
+                    if direction.source_roles[word] != ARTICLE
+                }
+                == asked
+            ]
+        counts = np.array([row.sentence_counts for row in rows]).reshape(-1, 3).T
+        scores = significance(counts[0], counts[1], counts[2], len(direction.bitext))
+        answers: dict[str, tuple[Candidate, int, float]] = {}
+        for index in largest(scores, len(rows)).tolist():
+            row, words = rows[index], tuple(map(direction.text.word, rows[index].target))
+            if row.kind == "skip" and not direction.is_reversed:
+                words = tuple(word._replace(text=word.lemma) for word in words)
+            text = direction.text.written(words)
+            citation = cite_as_given(text, " ".join(word.text for word in words), *self._texts)
+            candidate = Candidate(citation, self.uses_of(citation.lemmas), confidence=row.forward)
+            answers.setdefault(text, (candidate, row.sentence_counts[0], scores.item(index)))
+        return list(answers.values())
+
+    def add_listings(self, listings: list[Listed]) -> None:
+        """Add what the dictionaries give. Their wording mostly goes before the bitext's."""
+        for index, listed in enumerate(listings):
+            known = self._by_identity.get(self._identity(listed.text))
+            if known and (known.listings or _is_as_good(known.citation, listed)):
+                known.listings.append(listed)
+            elif known or index < _DICTIONARY_SENSES:
+                citation = cite_as_given(listed.text, self._cut(listed.text), *self._texts)
+                candidate = self._add(citation)
+                candidate.citation = citation
+                candidate.listings.append(listed)
+                if not len(candidate.uses.rows):
+                    candidate.uses = self.uses_of(citation.lemmas)
+
+    def add_combinations(self) -> None:
+        """Add word-for-word translations that text bears out, unless the query is common."""
+        if self._found.total < _ENOUGH_TO_COMPOSE_NOTHING:
+            known = {frozenset(each.citation.lemmas) for each in self.all()}
+            pairs = combinations(self._direction, self._found.pieces, 2 * _COMPOSED)
+            for pair in [each for each in pairs if frozenset(each[1:]) not in known][:_COMPOSED]:
+                self.add_pair(pair)
+
+    def add_pair(self, pair: Pair) -> Candidate | None:
+        """Add two related words, if text has them side by side."""
+        if not (citation := cite_pair(self._direction, pair)):
+            return None
+        is_new = self._identity(citation.text) not in self._by_identity
+        candidate = self._add(citation)
+        if is_new:
+            candidate.uses = self.uses_of(citation.lemmas)
+            candidate.composed = not len(candidate.uses.rows)
+        return candidate
+
+    def uses_of(self, lemmas: list[str]) -> Uses:
+        """Return the uses of the query that have some lemmas in their translation."""
+        return uses_of(self._windows, self._direction.target.lemma_ids(lemmas).tolist())
+
+    def _add(self, citation: Citation) -> Candidate:
+        return self._by_identity.setdefault(self._identity(citation.text), Candidate(citation))
+
+    def _cited(self, uses: Uses) -> Citation:
+        if len(uses.rows) > _USES_TO_READ:
+            uses = uses.take(largest(np.round(uses.weights, 1), _USES_TO_READ))
+        return cite(self.reader.read(uses, _WORDINGS_TO_READ), *self._texts)
+
+    def _cut(self, phrase: str) -> str:
+        target = self._direction.target
+        if target.language.is_spaced or target.lemma_count(folded := target.language.fold(phrase)):
+            return phrase
+        return " ".join(likeliest_words(target, folded))
+
+
+def _is_as_good(citation: Citation, listed: Listed) -> bool:
+    """Text knows better than the built-in dictionary which article a verb's object takes."""
+    is_verb_phrase = len(citation.words) > 2 and head_of(citation.words) == 0
+    is_whole = is_verb_phrase and GAP not in citation.words and listed.source != GLOSSARY
+    return is_whole or citation.text == listed.text
+
+
+def _key(citation: Citation) -> frozenset[str]:
+    """Return the lemmas that a pool would have kept: skip-phrases have no function words."""
+    lemmas = citation.lemmas
+    return frozenset([lemmas[0], lemmas[-1], *(word.lemma for word in citation.content)])

@@ -1,0 +1,135 @@
+"""What the uses of a query say of each candidate. Shares are of the candidate's own uses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from xgrasp.index.counting import tally
+from xgrasp.translate.cite.reading import bounds
+from xgrasp.translate.cite.text import GAP
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.find.occurrences import CONTIGUOUS, INSIDE, Occurrences
+from xgrasp.translate.project.candidates import Candidate
+from xgrasp.translate.project.windows import Windows, source_bits
+from xgrasp.translate.roles import (
+    ARTICLE,
+    BREAK,
+    COPULA,
+    NOUN,
+    PARTICLE,
+    is_among_lemmas,
+    is_content,
+)
+
+Features = dict[str, Array]
+"""A value for each candidate, by the feature's name."""
+
+
+def link_features(
+    direction: Direction, found: Occurrences, windows: Windows, candidates: Sequence[Candidate]
+) -> Features:
+    """Describe each candidate."""
+    pools = [each.uses for each in candidates]
+    is_listed = np.array([bool(each.listings) for each in candidates])
+    counts = np.array([len(each.rows) for each in pools])
+    if not counts.any():
+        return {}
+    filled = (each for each in pools if len(each.rows))
+    rows, kept, weights = map(np.concatenate, zip(*filled, strict=True))
+    owners = np.arange(len(pools)).repeat(counts)
+    width, uses = kept.shape[1], np.arange(len(rows))
+    first, last = bounds(kept)
+    span = (np.arange(width) >= first[:, None]) & (np.arange(width) <= last[:, None])
+    roles, core, taken = windows.roles[rows], windows.core[rows], windows.taken[rows]
+    own, content = windows.own[rows], is_content(roles)
+
+    def mean(values: Array) -> Array:
+        return np.asarray(np.bincount(owners, values, len(pools)) / np.maximum(counts, 1))
+
+    def at(array: Array, columns: Array) -> Array:
+        return np.asarray(array.take(rows * width + np.clip(columns, 0, width - 1)))
+
+    def recurrence(columns: Array, step: int) -> tuple[Array, Array]:
+        """Return the share of uses that go on with one content word, and with one function word."""
+        columns = columns + step * (at(windows.roles, columns) == ARTICLE)
+        following = at(windows.roles, columns)
+        is_open = (following > COPULA) & ~at(windows.taken, columns)
+        slots = 2 * owners + (following < PARTICLE)
+        keys, times = tally((slots << 32 | at(windows.lemmas, columns))[is_open])
+        most = np.zeros(2 * len(pools))
+        np.maximum.at(most, keys >> 32, times - 1)
+        return most[::2] / (counts + 1), most[1::2] / (counts + 1)
+
+    source_roles = direction.source_roles.take(direction.source.words.take(found.tokens))
+    is_new = np.diff(found.tokens, prepend=-1) != 0
+    bits = source_bits(np.arange(found.tokens.shape[1])) * (is_content(source_roles) & is_new)
+    needed = np.bitwise_or.reduce(bits, axis=1).take(rows)
+    reached = np.bitwise_or.reduce(windows.sources[rows] * span, axis=1)
+    uncovered = np.bitwise_count(needed & ~reached) / np.maximum(np.bitwise_count(needed), 1)
+
+    dropped, added = core & ~span, kept & ~core
+    is_exact = ~(dropped | added).any(axis=1)
+    is_shared = (kept & core & (windows.rival[rows] > own / 2)).any(axis=1)
+    edges = [direction.source.words.take(found.tokens.min(axis=1) - 1)]
+    edges.append(direction.source.words.take(found.tokens.max(axis=1) + 1))
+    is_clause = np.all([direction.source_roles.take(each) == BREAK for each in edges], axis=0)
+    is_bounded = (at(windows.roles, first - 1) == BREAK) & (at(windows.roles, last + 1) == BREAK)
+    support = np.bincount(owners, weights, len(pools))
+    # How many of the uses that have its linked words have the added ones too.
+    _, cores = np.unique((windows.lemmas * windows.core).sum(axis=1), return_inverse=True)
+    alike = np.bincount(cores).take(cores).take(rows)
+    recurs = np.minimum((counts[owners] - 1) / (alike + 1), 1)
+    goes_on = np.maximum(recurrence(first - 1, -1), recurrence(last + 1, 1))
+    is_negation = is_among_lemmas(
+        direction.target, windows.lemmas, direction.target.language.negations
+    )
+    is_negated = any(
+        word in found.text
+        for word in direction.source.language.negations
+        if not direction.source.language.is_spaced or word in found.pieces
+    )
+    loose_edges = (added & ~content & (own == 0)).sum(axis=1)
+    fit = {
+        "drops_linked_words": mean(np.minimum((dropped & content).sum(axis=1), 2)),
+        "drops_firm_link": mean(np.sqrt((own * dropped).max(axis=1))),
+        "adds_free_words": mean((added & content & ~taken).sum(axis=1)),
+        "adds_taken_words": mean((added & taken).sum(axis=1)),
+        "adds_function_words": mean(loose_edges),
+        "function_words_linked": mean((kept & core & ~content).sum(axis=1)),
+        "function_words_recur": mean((kept & ~content).any(axis=1) * recurs),
+        "drops_negation": is_negated
+        * mean(at(is_negation, first - 1) | at(is_negation, first - 2)),
+        "added_words_recur": mean((added & content & ~taken).any(axis=1) * recurs),
+        "leaves_query_words": mean(uncovered),
+        "leaves_half_a_frame": mean(uncovered) * (GAP.text in found.text),
+        "goes_on_alike": goes_on[0],
+        "goes_on_with_function_word": goes_on[1] ** 2,
+        "cuts_before_its_noun": mean(at(windows.continues, last + 1)),
+        "phrase_lacks_its_noun": mean(
+            at(windows.continues, last + 1) & (at(windows.roles, last) != NOUN) & (first < last)
+        ),
+        "cuts_off_a_free_modifier": mean(
+            at(windows.continues, first)
+            & (at(windows.roles, first - 1) >= PARTICLE)
+            & ~at(windows.taken, first - 1)
+        ),
+        "has_gap": mean((span & content & ~kept).any(axis=1) & (found.kinds[rows] == CONTIGUOUS)),
+        "shared_with_neighbours": mean(is_shared),
+        "query_inside_a_word": mean(found.kinds[rows] == INSIDE),
+        "query_apart": mean(found.kinds[rows] > INSIDE),
+        "whole_clause_for_clause": mean(is_clause.take(rows) & is_bounded),
+        "part_clause_for_clause": mean(is_clause.take(rows) & ~is_bounded),
+        "edge_is_linked": mean(np.sqrt(np.minimum(own[uses, first], own[uses, last]))),
+    }
+    # A dictionary's wording is whole and apt, so only the number of its uses matters.
+    return {name: values * ~is_listed for name, values in fit.items()} | {
+        "has_uses": ~is_listed & (counts > 0),
+        "uses": np.log1p(counts),
+        "support": np.log(support + 0.05),
+        "share_of_uses": np.sqrt(counts / len(found)),
+        "share_of_support": support / support.sum(),
+        "exact_uses": np.log1p(np.bincount(owners, is_exact, len(pools))),
+        "listed_share": is_listed * np.sqrt(counts / len(found)),
+        "listed_with_uses": is_listed & (counts > 0),
+    }
