@@ -164,7 +164,7 @@ def test_check_marks_what_it_would_change(visit, sample_model):
 
 def test_a_mistake_keeps_what_was_typed_and_nothing_found_offers_examples(visit):
     page = visit("/search?q=play NN[NOPE]")
-    expect(page.get_by_role("alert")).to_contain_text("NN and NNS take one of")
+    expect(page.get_by_role("alert")).to_contain_text("the class of a noun must be one of")
     page.keyboard.press("/")
     expect(page.get_by_role("searchbox")).to_be_focused()
     expect(page.get_by_role("searchbox")).to_have_value("play NN[NOPE]")

@@ -46,6 +46,23 @@ def test_each_example_has_an_answer_that_downloads(site, view):
         assert {card.count("\t") for card in cards} == {1}
 
 
+def test_a_misspelling_is_answered_as_its_correction(site):
+    page = site.ask("/", "knowlege", ui="en").text
+    assert "These are those of “knowledge”" in page
+    assert "Patterns of “knowledge”" in page
+
+
+def test_a_word_that_only_the_dictionary_has_is_flagged_so_and_not_as_weak(site):
+    page = site.ask("/", "犰狳", ui="en").text
+    assert re.findall('class="flag">(.*?)<', page) == ["dictionary"]
+    assert "armadillo" in page
+    assert "qiú yú" in page
+
+
+def test_an_example_names_its_input_and_line(hostile_site):
+    assert "<cite>&lt;i&gt;pairs.tsv:2</cite>" in hostile_site.ask("/", "绿茶").text
+
+
 def test_downloads_hold_no_formula_and_no_markup(hostile_site):
     rows = rows_of(hostile_site.ask("/concordance", "drink", download="csv"))
     assert "'=1+1 is why they " in [row[0] for row in rows]

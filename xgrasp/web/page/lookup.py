@@ -24,9 +24,17 @@ class Lookup:
     chosen: Translation | None
     asks_source: bool
     """Whether the query is in the bitext's source language."""
+    words: str
+    """Whose usage is shown: the query, its correction, or the chosen translation."""
     patterns: Patterns | None
     sketch: Collocations | None
     similar: tuple[SimilarWord, ...]
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether there is anything to show."""
+        found = self.translations
+        return bool(self.chosen or self.patterns or (found and (found.parts or found.entries)))
 
 
 def look_up(model: Model, address: Address) -> Lookup:
@@ -43,16 +51,20 @@ def look_up(model: Model, address: Address) -> Lookup:
         )
         chosen = _chosen(translations, address.t)
     is_analysed = translations is None or get_language(translations.language).is_analysed
+    words = address.q
     if is_analysed:
-        patterns = _patterns(model, address.q, address)
+        patterns = _patterns(model, words, address)
+        if not patterns and translations and translations.corrected:
+            words = translations.corrected
+            patterns = _patterns(model, words, address)
     elif chosen and translations and get_language(translations.target_language).is_analysed:
-        patterns = _patterns(model, chosen.lemmas, address)
+        words, patterns = chosen.text, _patterns(model, chosen.lemmas, address)
     similar: tuple[SimilarWord, ...] = ()
-    if is_analysed and patterns and len(patterns.lemmas) == len(address.q.split()) == 1:
-        sketch = model.collocations(address.q, pos=address.pos, corpus=patterns.corpus)
+    if is_analysed and patterns and len(patterns.lemmas) == len(words.split()) == 1:
+        sketch = model.collocations(words, pos=address.pos, corpus=patterns.corpus)
         similar = _similar(model, sketch)
     asks_source = bool(translations and translations.language == model.settings.text.src_lang)
-    return Lookup(translations, chosen, asks_source, patterns, sketch, similar)
+    return Lookup(translations, chosen, asks_source, words, patterns, sketch, similar)
 
 
 def _chosen(translations: Translations, text: str | None) -> Translation | None:

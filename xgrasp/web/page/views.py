@@ -56,9 +56,7 @@ def _compare(model: Model, address: Address) -> Comparison:
 VIEWS = {
     "lookup": View(
         look_up,
-        lambda found: (
-            found.chosen or found.patterns or (found.translations and found.translations.parts)
-        ),
+        lambda found: found.is_answer,
         rows.of_lookup,
         cards.of_lookup,
     ),
