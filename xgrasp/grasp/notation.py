@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from xgrasp.languages import Language, get_language
+from xgrasp.languages import Language
 from xgrasp.languages.tagset import WordClass
 
 ABBREVIATIONS: dict[str, tuple[WordClass, ...]] = {
@@ -75,13 +75,3 @@ def rounded(count: float) -> int | float:
     """Return a count that may be fractional as it is reported."""
     thousandths = round(1000 * count)
     return thousandths / 1000 if thousandths % 1000 else thousandths // 1000
-
-
-# GOING
-_ENGLISH = notation_of(get_language("en"))
-word_piece, tag_piece = _ENGLISH.word, _ENGLISH.tag
-
-
-def preposition_piece(lemma: str) -> Piece:
-    """Use `Notation.tag`."""
-    return _ENGLISH.tag(get_language("en").tagset.ids["IN"], lemma)

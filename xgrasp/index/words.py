@@ -10,14 +10,12 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import any_order, phrase_starts, words_at
 from xgrasp.index.remembering import per_item
 from xgrasp.index.slots import Slot, typed_slot, word_slot
-from xgrasp.languages import Language, get_language
-from xgrasp.languages.generic.joining import closed_up as closed_up  # GOING
+from xgrasp.languages import Language
 from xgrasp.languages.tagset import PARTS_OF_SPEECH, WordClass
 from xgrasp.store.tokens import TokenStore
 
 COLLOCATING: tuple[WordClass, ...] = (*PARTS_OF_SPEECH, "preposition", "particle")
 """The classes of word that take part in collocations."""
-WORD_CLASSES = {str(part): get_language("en").tagset.tags(part) for part in COLLOCATING}  # GOING
 
 _PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]。，、：；！？～（）"
 _MINOR_SHARE = 0.05
