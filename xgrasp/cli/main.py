@@ -11,33 +11,33 @@ from typing import Any, NoReturn
 import click
 
 from xgrasp import __version__
-from xgrasp.cli.common import notice
 from xgrasp.cli.groups import LazyGroup
+from xgrasp.cli.shared.common import notice
 from xgrasp.errors import UsageError, XgraspError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than a query's imports make, none of which are garbage."""
 _MODULES = {
-    "translate-query": "translate",
-    "patterns": "patterns",
-    "collocations": "collocations",
-    "search": "search",
-    "compare": "compare",
-    "check": "check",
-    "synonym": "association",
-    "similar": "association",
-    "hits": "association",
+    "translate-query": "queries.translate",
+    "patterns": "queries.patterns",
+    "collocations": "queries.collocations",
+    "search": "queries.search",
+    "compare": "queries.compare",
+    "check": "queries.check",
+    "synonym": "queries.association",
+    "similar": "queries.association",
+    "hits": "queries.association",
     "serve": "serve",
-    "fetch": "fetch",
-    "align": "building",
-    "index": "building",
-    "remove": "building",
-    "upgrade": "building",
-    "info": "info",
-    "export": "export",
-    "tokenize": "tokenize",
-    "annotate": "annotate",
-    "eval": "evaluate",
+    "fetch": "models.fetch",
+    "align": "models.building",
+    "index": "models.building",
+    "remove": "models.building",
+    "upgrade": "models.building",
+    "info": "models.info",
+    "export": "export.group",
+    "tokenize": "text.tokenize",
+    "annotate": "text.annotate",
+    "eval": "evaluate.group",
 }
 
 

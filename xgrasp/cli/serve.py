@@ -2,7 +2,7 @@
 
 import click
 
-from xgrasp.cli.common import config_option, folder_option, notice, open_model, say
+from xgrasp.cli.shared.common import config_option, folder_option, notice, open_model, say
 
 
 @click.command()

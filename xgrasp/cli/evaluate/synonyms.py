@@ -4,8 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.association import exact_option, method_option, near_option
-from xgrasp.cli.common import assignments, emit, encoding_option, json_option, say, with_model
+from xgrasp.cli.queries.association import exact_option, method_option, near_option
+from xgrasp.cli.shared.common import (
+    assignments,
+    emit,
+    encoding_option,
+    json_option,
+    say,
+    with_model,
+)
 from xgrasp.evaluate.results import QuestionsScore, RatingsScore
 
 if TYPE_CHECKING:

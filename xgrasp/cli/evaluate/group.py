@@ -1,8 +1,8 @@
-"""`xgrasp eval`."""
+"""The list of evaluations."""
 
 from xgrasp.cli.groups import LazyGroup
 
-_MODULES = {name: f"eval_{name}" for name in ("alignment", "translation", "synonyms", "tagger")}
+_MODULES = {name: f"evaluate.{name}" for name in ("alignment", "translation", "synonyms", "tagger")}
 
 eval = LazyGroup(
     "eval",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from xgrasp.api.writing import text_fault
-from xgrasp.cli.common import (
+from xgrasp.cli.shared.common import (
     emit,
     encodable,
     encoding_option,
@@ -24,7 +24,7 @@ from xgrasp.cli.common import (
     styled,
     with_model,
 )
-from xgrasp.cli.usage_output import quotation
+from xgrasp.cli.shared.usage_output import quotation
 from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import (
+from xgrasp.cli.shared.common import (
     answer,
     emit,
     json_option,
@@ -17,7 +17,7 @@ from xgrasp.cli.common import (
     styled,
     with_model,
 )
-from xgrasp.cli.usage_output import corpus_option, found_in, hint, lang_option, where_option
+from xgrasp.cli.shared.usage_output import corpus_option, found_in, hint, lang_option, where_option
 from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:

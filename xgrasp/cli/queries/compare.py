@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.common import answer, emit, json_option, say, styled, with_model
-from xgrasp.cli.usage_output import (
+from xgrasp.cli.shared.common import answer, emit, json_option, say, styled, with_model
+from xgrasp.cli.shared.usage_output import (
     corpus_name,
     corpus_option,
     hint,

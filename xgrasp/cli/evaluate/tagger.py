@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.annotate import annotator_option, language_option
-from xgrasp.cli.common import config_option, emit, encoding_option, json_option, plain, say
+from xgrasp.cli.shared.common import config_option, emit, encoding_option, json_option, plain, say
+from xgrasp.cli.text.annotate import annotator_option, language_option
 
 if TYPE_CHECKING:
     from xgrasp.evaluate.tagger import TaggerScore

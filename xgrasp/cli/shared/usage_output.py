@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.cli.common import marked, notice, plain, say, styled
+from xgrasp.cli.shared.common import marked, notice, plain, say, styled
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Citation

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from xgrasp.api.writing import MIN_TERM_COUNT, TERM_FORMATS, TOP_TERMS
-from xgrasp.cli.common import folder_option, notice, open_model
-from xgrasp.cli.export_tables import output_option
+from xgrasp.cli.export.tables import output_option
+from xgrasp.cli.shared.common import folder_option, notice, open_model
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from xgrasp.api.exports import DIRECTIONS, FORMATS
-from xgrasp.cli.common import Command, all_of, folder_option, open_model
+from xgrasp.cli.shared.common import Command, all_of, folder_option, open_model
 
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="A .gz, .xz or .zst name compresses  [default: stdout]"

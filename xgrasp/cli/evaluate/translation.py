@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.cli.common import assignments, emit, json_option, plain, say, with_model
+from xgrasp.cli.shared.common import assignments, emit, json_option, plain, say, with_model
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import (
+from xgrasp.cli.models.info import bitext_lines, corpus_lines
+from xgrasp.cli.shared.common import (
     all_of,
     config_option,
     encoding_option,
@@ -17,8 +18,7 @@ from xgrasp.cli.common import (
     say_json,
     setting_choices,
 )
-from xgrasp.cli.info import bitext_lines, corpus_lines
-from xgrasp.cli.progress import build_progress
+from xgrasp.cli.shared.progress import build_progress
 from xgrasp.languages.codes import language_code
 from xgrasp.results import to_dict
 from xgrasp.settings import AlignmentSettings, PhraseSettings

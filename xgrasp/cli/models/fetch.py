@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import emit, json_option, notice, plain, say
-from xgrasp.cli.progress import build_progress
+from xgrasp.cli.shared.common import emit, json_option, notice, plain, say
+from xgrasp.cli.shared.progress import build_progress
 
 if TYPE_CHECKING:
     from xgrasp.fetch.opus import Offer

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.common import answer, json_option, plain, say, styled, with_model
-from xgrasp.cli.usage_output import (
+from xgrasp.cli.shared.common import answer, json_option, plain, say, styled, with_model
+from xgrasp.cli.shared.usage_output import (
     corpus_option,
     found_in,
     hint,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import answer, json_option, marked, plain, say, styled, with_model
-from xgrasp.cli.usage_output import (
+from xgrasp.cli.shared.common import answer, json_option, marked, plain, say, styled, with_model
+from xgrasp.cli.shared.usage_output import (
     corpus_option,
     found_in,
     hint,

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.common import assignments, emit, folder_option, json_option, open_model, say
+from xgrasp.cli.shared.common import assignments, emit, folder_option, json_option, open_model, say
 
 if TYPE_CHECKING:
     from xgrasp.evaluate.alignment import AlignmentScore

@@ -1,13 +1,13 @@
-"""`xgrasp export`."""
+"""The list of exports."""
 
 from xgrasp.cli.groups import LazyGroup
 
 _MODULES = dict.fromkeys(
-    ("phrase-table", "reordering", "lexicon", "links", "bitext"), "export_tables"
+    ("phrase-table", "reordering", "lexicon", "links", "bitext"), "export.tables"
 )
 
 export = LazyGroup(
     "export",
-    modules=_MODULES | {"terms": "export_terms"},
+    modules=_MODULES | {"terms": "export.terms"},
     help="Write phrase tables, links, tokens or a glossary.",
 )

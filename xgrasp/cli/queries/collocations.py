@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.common import (
+from xgrasp.cli.shared.common import (
     answer,
     json_option,
     notice,
@@ -15,7 +15,7 @@ from xgrasp.cli.common import (
     styled,
     with_model,
 )
-from xgrasp.cli.usage_output import (
+from xgrasp.cli.shared.usage_output import (
     corpus_option,
     found_in,
     hint,

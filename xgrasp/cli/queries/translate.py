@@ -7,9 +7,25 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import percent
-from xgrasp.cli.common import answer, json_option, marked, notice, plain, say, styled, with_model
-from xgrasp.cli.patterns import show_patterns
-from xgrasp.cli.usage_output import CORPUS_NAMES, counted, number, quotation, say_list, where_option
+from xgrasp.cli.queries.patterns import show_patterns
+from xgrasp.cli.shared.common import (
+    answer,
+    json_option,
+    marked,
+    notice,
+    plain,
+    say,
+    styled,
+    with_model,
+)
+from xgrasp.cli.shared.usage_output import (
+    CORPUS_NAMES,
+    counted,
+    number,
+    quotation,
+    say_list,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model

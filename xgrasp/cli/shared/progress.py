@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from xgrasp.build.runtime.progress import Progress
-from xgrasp.cli.common import NoticesOnly, plain
+from xgrasp.cli.shared.common import NoticesOnly, plain
 
 if TYPE_CHECKING:
     import rich.progress

@@ -2,7 +2,7 @@
 
 import click
 
-from xgrasp.cli.common import encoding_option, folder_option, open_model
+from xgrasp.cli.shared.common import encoding_option, folder_option, open_model
 from xgrasp.settings import load_settings
 
 

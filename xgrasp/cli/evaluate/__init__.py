@@ -1,0 +1,1 @@
+"""`xgrasp eval` and its subcommands."""

@@ -1,0 +1,1 @@
+"""`xgrasp export` and its subcommands."""
