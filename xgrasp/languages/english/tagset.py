@@ -1,12 +1,8 @@
-"""Penn tags and chunk labels. Models store their indices, so both lists only grow at the end."""
+"""The tags of the Penn Treebank. Models store their indices, so the list only grows at the end."""
 
-import numpy as np
-
-from alignment.arrays.ragged import Array
 from xgrasp.languages.tagset import Tagset
 
-GLOSSES = {
-    "": "no tag",
+_GLOSSES = {
     "CC": "conjunction",
     "CD": "number",
     "DT": "article",
@@ -58,7 +54,7 @@ GLOSSES = {
     "GW": "part of a word",
 }
 PENN = Tagset(
-    GLOSSES,
+    _GLOSSES,
     {
         "noun": "NN NNS",
         "verb": "VB VBD VBG VBN VBP VBZ",
@@ -94,23 +90,6 @@ PENN = Tagset(
         "full stop": ".",
     },
 )
-TAGS = tuple(GLOSSES)
-TAG_IDS = {tag: index for index, tag in enumerate(TAGS)}
-
-NOUNS = ("NN", "NNS")
-NAMES = ("NNP", "NNPS")
-VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
-ADJECTIVES = ("JJ", "JJR", "JJS")
-ADVERBS = ("RB", "RBR", "RBS")
-PUNCTUATION = (".", ",", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP")
-PARTS_OF_SPEECH = {"noun": NOUNS, "verb": VERBS, "adjective": ADJECTIVES, "adverb": ADVERBS}
-
-CHUNKS = ("O", "B-NP", "I-NP", "B-VP", "I-VP", "B-PP", "I-PP")
-CHUNK_IDS = {chunk: index for index, chunk in enumerate(CHUNKS)}
-
-
-def tag_mask(*tags: str) -> Array:
-    """Return a table that, indexed by a tag's id, says whether it is one of `tags`."""
-    mask = np.zeros(len(TAGS), np.bool_)
-    mask[[TAG_IDS[tag] for tag in tags]] = True
-    return mask
+TAGS, TAG_IDS = PENN.names, PENN.ids
+NOUNS, NAMES, VERBS = PENN.tags("noun"), PENN.tags("name"), PENN.tags("verb")
+ADJECTIVES, ADVERBS = PENN.tags("adjective"), PENN.tags("adverb")
