@@ -1,0 +1,1 @@
+"""Word lists, n-grams and keywords."""
