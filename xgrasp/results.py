@@ -11,6 +11,29 @@ MAX_QUERY_CHARACTERS = 1000
 MAX_EXAMPLES = 100
 
 
+class Result:
+    """The base of each dataclass that a query returns, or has in its lists.
+
+    It gives a short `repr` and a notebook's display. A field `X_marks` marks the text in `X`.
+    """
+
+    __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        # `dataclass` writes its own `repr` unless the class itself has one.
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        from xgrasp.notebooks import short_repr
+
+        return short_repr(self)
+
+    def _repr_html_(self) -> str:
+        from xgrasp.notebooks import as_html
+
+        return as_html(self)
+
+
 def to_dict(result: object) -> Any:
     """Return a result as the plain data that `--json` prints."""
     return msgspec.json.decode(to_json(result))

@@ -27,12 +27,12 @@ class Destination:
     def __init__(
         self,
         output: Output,
-        snapshot: Snapshot,
+        snapshot: Snapshot | None,
         format: str | None,
         formats: Sequence[str],
         also_valid_as: Mapping[str, str] | None = None,
     ) -> None:
-        """The last three arguments are those of `choose_format`."""
+        """`snapshot` is the model that is read, if any. The rest is for `choose_format`."""
         self._output = None if output == "-" else output
         self.file: Path | None = None
         """The file that is made or replaced; None for a stream, a pipe or a device."""

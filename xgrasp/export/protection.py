@@ -11,16 +11,16 @@ from xgrasp.store.snapshot import Snapshot
 _MODEL_ENTRIES = (MANIFEST, STAGES, LOCK)
 
 
-def check_unprotected(path: Path, snapshot: Snapshot) -> None:
+def check_unprotected(path: Path, snapshot: Snapshot | None) -> None:
     """Refuse a path that leads, by any spelling or link, to a file that must be kept."""
     real = path.resolve()
-    if _is_in_model(real, snapshot.path):
+    if _is_in_model(real, snapshot.path if snapshot else None):
         raise UsageError(
             "output-in-model",
             "{path} is part of a model; give another name to write",
             path=str(path),
         )
-    if real.is_file() and _is_input(real, snapshot):
+    if snapshot and real.is_file() and _is_input(real, snapshot):
         raise UsageError(
             "output-is-input",
             "{path} is an input of the model, or a copy of one; give another name to write",
@@ -28,9 +28,9 @@ def check_unprotected(path: Path, snapshot: Snapshot) -> None:
         )
 
 
-def _is_in_model(real: Path, model: Path) -> bool:
+def _is_in_model(real: Path, model: Path | None) -> bool:
     """Any model's files are known by their names; this one's also where links lead to them."""
-    own = [model / name for name in _MODEL_ENTRIES] + list((model / STAGES).glob("*"))
+    own = [*(model / name for name in _MODEL_ENTRIES), *model.glob(f"{STAGES}/*")] if model else []
     return any(
         (part.name.lower() in _MODEL_ENTRIES and (part.parent / MANIFEST).exists())
         or any(_is_same(part, each) for each in own)

@@ -10,12 +10,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from xgrasp.export.units import NOT_XML
 from xgrasp.index.sampling import evenly
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.terms.results import Glossary, Term
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DOCUMENT_TYPES = {
     "martif": 'PUBLIC "ISO 30042:2008A//DTD TBX core//EN" "TBXcoreStructV02.dtd"',
     "TBXXCS": 'PUBLIC "ISO 30042:2008A//DTD TBX XCS//EN" "tbxxcsdtd.dtd"',
@@ -115,7 +115,7 @@ def _add_term(language: Element, text: str, count: int, status: str, example: st
 
 
 def _add(parent: Element, name: str, text: str, **attributes: str) -> None:
-    SubElement(parent, name, attributes).text = _NOT_XML.sub(" ", text)
+    SubElement(parent, name, attributes).text = NOT_XML.sub(" ", text)
 
 
 def _document(root: Element) -> bytes:
