@@ -40,9 +40,6 @@ def significance(
     """
     given = np.broadcast_arrays(pair_count, source_count, target_count, sentences)
     both, source, target, total = (np.array(counts, np.float64).ravel() for counts in given)
-    # Counts that were estimated from a sample may not fit in one table.
-    source, target = (np.minimum(np.maximum(side, both), total) for side in (source, target))
-    both = np.minimum(both, total)
     scores = np.zeros(len(both))
     # Each tail is summed away from the mode, where its terms only shrink.
     above = both * total > source * target

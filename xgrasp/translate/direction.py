@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.equivalents import Lexicon
+from xgrasp.index.restricted import documents_of, restrict
 from xgrasp.pmi.terms import Term
 from xgrasp.store.characters import CharacterIndex
-from xgrasp.store.origins import Where
+from xgrasp.store.origins import Where, conditions
 from xgrasp.store.snapshot import Bitext, Snapshot
 from xgrasp.store.tokens import TokenStore
 from xgrasp.thesaurus.pivoting import Pivot
@@ -17,6 +18,7 @@ from xgrasp.translate.project.dictionaries import Dictionaries
 from xgrasp.translate.roles import word_roles
 
 _REMEMBERED_PROFILES = 4096
+_KEPT_PARTS = 8
 
 
 class Direction:
@@ -35,8 +37,7 @@ class Direction:
         self.dictionaries = Dictionaries(self.bitext, source, self.target)
         self.selected: Array | None = None
         """Whether each segment is to be read, if not all are."""
-        self.records: Array | None = None
-        """The same of each input pair."""
+        self._parts: dict[object, Direction] = {}
         self._profile = lru_cache(_REMEMBERED_PROFILES)(self._translations)
 
     @cached_property
@@ -64,12 +65,22 @@ class Direction:
         return CharacterIndex(stage, self.source)
 
     def restricted(self, where: Where) -> "Direction":
-        """Return the direction in which a query is found only in the pairs that meet conditions."""
-        _ = self.source_roles, self.text, self.native_text  # so that the copy shares them
-        part = copy(self)
-        part.selected = self.translated.select(where)
-        part.records = self.translated.origins.select(where)
-        return part
+        """Return the direction that reads and counts only the pairs that meet some conditions.
+
+        The links, and what they say of words, stay those that were learnt from the whole.
+        """
+        key, parts = tuple(conditions(where)), self._parts
+        if key not in parts:
+            _ = self.source_roles, self.text, self.native_text, self.characters  # for the copy
+            part, sides = copy(self), [restrict(side, where) for side in self.bitext.sides]
+            part.source, part.translated = (
+                sides[self.is_reversed].tokens,
+                sides[not self.is_reversed],
+            )
+            part.target, part.selected = part.translated.tokens, documents_of(part.source)
+            part.text = Text(part.target, self.text.roles)
+            self._parts = parts = dict([*list(parts.items())[1 - _KEPT_PARTS :], (key, part)])
+        return parts[key]
 
     def similarity(self, first: str, second: str) -> float:
         """Compare two of the target's lemmas by their translations, as the thesaurus does."""

@@ -31,7 +31,7 @@ def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
     """Return the uint8 role of each word. Without `is_word` for each lemma, tags alone decide."""
     language, citing = store.language, store.language.citing
     by_tag = np.full(len(language.tagset.names), OTHER, np.uint8)
-    for role, classes in _CLASSES.items():
+    for role, classes in _CLASSES.items() if reads_tags(store) else ():
         by_tag[language.tagset.mask(*classes)] = role if role or is_word is None else OTHER
     roles = by_tag.take(store.word_tags)
     listed = {COPULA: language.copulas, PARTICLE: citing.particles, JOINER: citing.function_words}
@@ -51,6 +51,11 @@ def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
         roles *= is_word.take(store.word_lemmas)
     roles[0] = BREAK
     return roles
+
+
+def reads_tags(store: TokenStore) -> bool:
+    """Say whether a text has tags that its citations go by."""
+    return store.language.is_analysed and store.language.citing.reads_tags
 
 
 def is_content(roles: Array) -> Array:

@@ -64,11 +64,16 @@ class Translator:
         if len(GAP.findall(request.query)) > MAX_GAPS:
             raise QueryError("many-gaps", "the query has more than {limit} gaps", limit=MAX_GAPS)
         directions = self.directions(request.query, request.language)
+        is_fitted = request.settings.translation.method == "fitted"
+        if request.where and not is_fitted:
+            raise QueryError(
+                "tables-are-whole",
+                "the phrase tables count the whole bitext; leave out --where or --config paper",
+            )
         if request.where:
             directions = [each.restricted(request.where) for each in directions]
         lookup = _likeliest_lookup(directions, request)
         result = Translations(request.query, "", "")
-        is_fitted = request.settings.translation.method == "fitted"
         if is_fitted and (regional := regional_lookup(lookup)):
             lookup, result = regional, replace(result, second_try=regional.as_in_bitext())
         if is_fitted:

@@ -19,6 +19,7 @@ _FULL_FORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'ve": "h
 class Citing(citing.Citing):
     """English function words and slots."""
 
+    reads_tags = True
     particles = ("apart", "aside", "away", "back", "down", "forth", "forward", "off", "out", "up")
     helping_verbs = ("have", "do")
     function_words = ("that", "if", "whether")
@@ -28,7 +29,7 @@ class Citing(citing.Citing):
         *_POSSESSIVES,
         *("be", "one's", "to", "of", "in", "on", "for", "with", "at"),
     )
-    preferences = {"a": 1.4, "the": 0.3, "one's": 0.6}  # noqa: RUF012
+    preferences = {"a": 1.4, "the": 0.3, "one's": 0.3}  # noqa: RUF012
 
     def identity(self, text: str) -> str:
         """Leave out articles, slots, a plural, British letters and the space in a compound.

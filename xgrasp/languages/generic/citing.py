@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 class Citing:
     """Has no function words: the commonest words of a text are taken for them."""
 
+    reads_tags: ClassVar[bool] = False
+    """Whether its tags and chunks shape a citation, as they must where words take endings."""
     particles: ClassVar[tuple[str, ...]] = ()
     """Words that change the meaning of a verb, however they are tagged: "up", "back"."""
     helping_verbs: ClassVar[tuple[str, ...]] = ()

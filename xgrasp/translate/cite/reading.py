@@ -18,6 +18,7 @@ from xgrasp.translate.roles import (
     PARTICLE,
     POSSESSIVE,
     PREPOSITION,
+    reads_tags,
 )
 
 _KEPT, _TAKEN, _CORE, _CONTINUES = 1, 2, 4, 8
@@ -77,7 +78,7 @@ class Reader:
                 continue
             # A gap that ends inside a noun phrase holds a modifier; any other holds an argument.
             is_slot = foreign[-1] < after - 1 or not codes[after] & _CONTINUES
-            if not self._text.language.is_analysed:
+            if not reads_tags(self._text.store):
                 is_slot = words[before].lemma in self._takes_object
             lead = list(range(before + 1, foreign[0]))
             trail = list(range(foreign[-1] + 1, after)) if is_slot else []

@@ -13,7 +13,7 @@ from xgrasp.index.sampling import evenly, scale_of
 from xgrasp.index.words import query_tokens, shown_form
 from xgrasp.languages.tagset import WordClass
 from xgrasp.store.tokens import TokenStore
-from xgrasp.translate.roles import ARTICLE, BREAK, OTHER, POSSESSIVE
+from xgrasp.translate.roles import ARTICLE, BREAK, OTHER, POSSESSIVE, reads_tags
 
 _INFLECTIONS: tuple[WordClass, ...] = ("base verb", "finite", "gerund", "participle", "plural")
 _REMEMBERED_WORDS, _REMEMBERED_PHRASES = 1 << 15, 1 << 12
@@ -114,10 +114,10 @@ class Text:
         if text != text.lower():
             # An adjective such as "Armenian" is never seen without its capital.
             is_proper = tagset.has(tag, "adjective") and not store.forms.find(text.lower())
-            is_known = self.language.is_analysed and not is_proper
+            is_known = reads_tags(store) and not is_proper
             text = shown_form(store, word) if is_known else self._usual(text)
         lemma, role = store.lemmas[store.word_lemmas.item(word)], self.roles.item(word)
-        inflection = tagset.class_of(tag, *_INFLECTIONS)
+        inflection = tagset.class_of(tag, *_INFLECTIONS) if reads_tags(store) else None
         return Word(text, lemma, role, inflection, self._is_optional.item(word))
 
     def _usual(self, spelling: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.store.characters import CharacterIndex
+from xgrasp.store.characters import CharacterIndex, Found
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.occurrences import (
@@ -57,7 +57,7 @@ def find_by_characters(direction: Direction, index: CharacterIndex, query: str) 
         # The index would also list each longer word that has the character.
         uses = store.postings[store.lemma_id(text)]
         return gather(direction, [Hits(uses[:, None], CONTIGUOUS)], text, [text])
-    together = index.find(text)
+    together = _find(direction, index, text)
     tokens = spread(together.first, together.last)
     hits = [Hits(tokens.compress(together.whole, axis=0), CONTIGUOUS)]
     whole_count = len(hits[0].tokens)
@@ -100,6 +100,14 @@ def folded(store: TokenStore, text: str) -> str:
     return "".join(each if store.lemmas.starting_with(each) else fold(each) for each in text)
 
 
+def _find(direction: Direction, index: CharacterIndex, text: str) -> Found:
+    found = index.find(text)
+    if direction.selected is None:
+        return found
+    kept = direction.selected.take(direction.source.sentence_of(found.first))
+    return Found(found.first[kept], found.last[kept], found.whole[kept])
+
+
 def _apart(direction: Direction, words: Sequence[str], gap: int) -> list[Hits]:
     places = [_word_positions(direction.source, word)[:, None] for word in words]
     hits = [Hits(_chained(places, 0, gap), GAPPED)]
@@ -120,7 +128,7 @@ def _with_written_gaps(
 ) -> Occurrences:
     places = []
     for piece in pieces:
-        found = index.find(piece)
+        found = _find(direction, index, piece)
         chosen = np.flatnonzero(found.whole) if found.whole.any() else np.arange(len(found.whole))
         chosen = chosen[found.first[chosen].argsort(kind="stable")]
         places.append(spread(found.first[chosen], found.last[chosen]))

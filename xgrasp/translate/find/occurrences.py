@@ -84,8 +84,6 @@ def gather(
     segments = direction.source.sentence_of(tokens[:, 0])
     order = segments.argsort(kind="stable")
     rows = order[runs(segments[order])[0]]
-    if direction.selected is not None:
-        rows = rows[direction.selected.take(segments[rows])]
     if len(rows) > MAX_OCCURRENCES:
         # Only its links show whether a reordered use is the query's, and just a sample's are read.
         rows = rows[kinds[rows] != REORDERED]

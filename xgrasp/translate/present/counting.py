@@ -30,14 +30,23 @@ class Figures(NamedTuple):
 
 
 def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
-    """Give each use to one candidate: the one that the links support best, or else the first."""
+    """Give each use to the candidate that has most of its words, or else the best links."""
     support = np.zeros((len(candidates), row_count))
     for index, each in enumerate(candidates):
-        support[index, each.uses.rows] = each.uses.weights + np.finfo(float).tiny
+        support[index, each.uses.rows] = each.uses.kept.sum(axis=1) + each.uses.weights
     owners = support.argmax(axis=0) if candidates else np.arange(0)
     return [
         each.uses.take(owners[each.uses.rows] == index) for index, each in enumerate(candidates)
     ]
+
+
+def renderings(lookup: Lookup) -> list[tuple[Candidate, Uses]]:
+    """Return the translations that the bitext has, likeliest first, each with its own uses.
+
+    A use's segment is `lookup.found.segments[row]`, and it stands for `lookup.found.scale` pairs.
+    """
+    shares = zip(lookup.ranked, shared_out(lookup.ranked, len(lookup.found)), strict=True)
+    return [(each, uses) for each, uses in shares if len(uses.rows)]
 
 
 def figures(lookup: Lookup, uses: Sequence[Uses]) -> list[Figures]:
@@ -51,7 +60,7 @@ def figures(lookup: Lookup, uses: Sequence[Uses]) -> list[Figures]:
             segments = _segments_with(direction.target, lemmas.tolist(), found.segments[each.rows])
             both = int(np.count_nonzero(is_among(segments, found.all_segments)))
             counts[:, index] = min(round(len(each.rows) * found.scale), both), both, len(segments)
-    size = len(direction.bitext)
+    size = direction.target.sentence_count
     scores = significance(counts[1], found.total, counts[2], size)
     passed = is_significant(scores, threshold(direction.bitext.settings.phrases.prune, size))
     columns = counts[0].tolist(), scores.tolist(), (passed & (counts[0] > 0)).tolist()

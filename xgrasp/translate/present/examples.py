@@ -73,7 +73,7 @@ class ExampleBook:
         source, source_marks, source_tokens = _side(bitext.source, segment, marked[0].tolist())
         target, target_marks, target_tokens = _side(bitext.target, segment, marked[1].tolist())
         links = tuple([(first, second) for first, second in bitext.links[segment].tolist()])
-        origin = direction.translated.origin(segment, direction.records)
+        origin = direction.translated.origin(segment)
         return Example(
             source, target, source_marks, target_marks, source_tokens, target_tokens, links, origin
         )

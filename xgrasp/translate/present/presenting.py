@@ -109,7 +109,8 @@ class Presenter:
             for word in citation.words
             if word.role > COPULA and not word.is_optional and word is not GAP
         ][:_MOST_PATTERN_WORDS] or citation.lemmas
-        query, corpora = " ".join(names), self._direction.snapshot.corpora_in(language.code)
+        query = " ".join(names)
+        corpora = list(filter(None, (self._direction.general, self._direction.translated)))
         uses = corpora[0].tokens.lemma_count(names[0])
         if rank and len(names) == 1 and uses > _MOST_HITS:
             return Patterns(query, tuple(names), corpora[0].label, uses)

@@ -10,7 +10,7 @@ from xgrasp.store.collocations import RELATIONS, CollocationTable
 from xgrasp.translate.cite.citation import Citation, Use, cite
 from xgrasp.translate.cite.text import GAP, Word
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, VERB
+from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, VERB, reads_tags
 
 PAIR_RELATIONS = ("verb-object", "adjective-noun", "noun-noun", "adverb-verb", "adverb-adjective")
 ROLES = {"verb": VERB, "noun": NOUN, "adjective": ADJECTIVE, "adverb": ADVERB}
@@ -31,7 +31,7 @@ class Pair(NamedTuple):
 
 def combinations(direction: Direction, pieces: tuple[str, ...], most: int) -> list[Pair]:
     """Return the likeliest related pairs of two words' translations."""
-    if len(pieces) != 2 or not direction.target.language.is_analysed:
+    if len(pieces) != 2 or not reads_tags(direction.target):
         return []
     (firsts, first_strengths), (seconds, second_strengths) = (
         _choices(direction, piece) for piece in pieces

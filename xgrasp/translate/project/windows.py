@@ -22,6 +22,7 @@ from xgrasp.translate.roles import (
     VERB,
     is_among_lemmas,
     is_content,
+    reads_tags,
 )
 
 _LEAST_REACH, _MOST_REACH = 7, 20
@@ -145,14 +146,14 @@ def _query_columns(direction: Direction, found: Occurrences, links: Links) -> Ar
     columns = np.full(flat[-1], -1, np.int16)
     for column in reversed(range(found.tokens.shape[1])):
         columns[found.tokens[:, column] + shifts] = column
-    return columns.take(links.own + shifts.take(links.rows))
+    return np.asarray(columns.take(links.own + shifts.take(links.rows)))
 
 
 def _read(direction: Direction, positions: Array, spans_clauses: bool) -> tuple[Array, ...]:
     store, middle = direction.target, positions.shape[1] // 2
     words = store.words.take(positions, mode="clip")
     lemmas, roles = store.word_lemmas.take(words), direction.text.roles.take(words)
-    following = store.chunks.take(positions + 1, mode="clip")
+    following = store.chunks.take(positions + 1, mode="clip") * reads_tags(store)
     continues = np.zeros(positions.shape, np.bool_)
     continues[:, 1:] = following[:, :-1] == CHUNK_IDS["I-NP"]
     # "developing country" has no verb, and "has been made" only one.
@@ -217,7 +218,7 @@ def _without_impostors(
 
     So 问题解决了 is a use of 解决问题, but 角色扮演游戏 is none of 扮演角色.
     """
-    if not (direction.target.language.is_analysed and (found.kinds == REORDERED).any()):
+    if not (reads_tags(direction.target) and (found.kinds == REORDERED).any()):
         return found, windows
     rows = np.arange(len(found))
     first, second = linked_column(windows, 0), linked_column(windows, 1)

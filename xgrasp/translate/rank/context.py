@@ -13,13 +13,14 @@ from xgrasp.translate.direction import Direction
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.rank.link_features import Features
+from xgrasp.translate.roles import reads_tags
 
 
 def context_features(
     direction: Direction, windows: Windows, candidates: Sequence[Candidate], sentence: str
 ) -> Features:
     """Describe each candidate as the filling of a sentence's gap."""
-    if not direction.target.language.is_analysed:
+    if not reads_tags(direction.target):
         raise QueryError(
             "context-not-usable",
             "a context cannot choose among translations into `{language}`",

@@ -14,7 +14,7 @@ from xgrasp.translate.find.occurrences import Occurrences
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.dictionaries import GLOSSARY
 from xgrasp.translate.rank.link_features import Features
-from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, PARTICLE, PREPOSITION, VERB
+from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, PARTICLE, PREPOSITION, VERB, reads_tags
 
 _MOST_PIECES = 8
 _FAINTEST_TIE = 0.003
@@ -39,7 +39,7 @@ class _Query:
         self, direction: Direction, found: Occurrences, candidates: Sequence[Candidate]
     ) -> None:
         self._direction, self._found = direction, found
-        source, target = direction.source, direction.target
+        source, target = direction.lexicon.side, direction.lexicon.other
         pieces = list(found.pieces[:_MOST_PIECES]) or [""]
         names = list({word.lemma: 0 for each in candidates for word in each.citation.words})
         # A word is also explained by the query as one token, or by a character of it.
@@ -114,8 +114,8 @@ class _Query:
             "slot_for_none": GAP in words and not has_slot,
             "slot_for_function_word": GAP in words and self._has_function_word,
             "is_headword": bool(direction.dictionaries.reading(citation.text)),
-            "untagged_phrase": is_phrase and not direction.target.language.is_analysed,
-            "untagged_longer": ratio * (not direction.target.language.is_analysed),
+            "untagged_phrase": is_phrase and not reads_tags(direction.target),
+            "untagged_longer": ratio * (not reads_tags(direction.target)),
         }
         # A dictionary's wording is whole and apt, however it looks.
         return (dict.fromkeys(shape, 0.0) if listings else shape) | {
@@ -143,7 +143,7 @@ class _Query:
     def _share_of(self, lemma: int, role: int) -> float:
         """Return how often a word of the query is translated by one of some role."""
         direction = self._direction
-        if not (lemma and direction.target.language.is_analysed):
+        if not (lemma and reads_tags(direction.target)):
             return 0.0
         found = direction.lexicon.equivalents(lemma, _TRANSLATIONS_FOR_CLASS)
         words = direction.target.lemma_words
@@ -153,6 +153,7 @@ class _Query:
 
 def _ties(direction: Direction, sources: Array, targets: Array) -> Array:
     """Return the strength of each pair's tie. A single link is the use itself, and shows little."""
-    counts = direction.lexicon.link_counts(*np.broadcast_arrays(sources[:, None], targets))
-    uses = np.outer(frequencies(direction.source, sources), frequencies(direction.target, targets))
+    lexicon = direction.lexicon
+    counts = lexicon.link_counts(*np.broadcast_arrays(sources[:, None], targets))
+    uses = np.outer(frequencies(lexicon.side, sources), frequencies(lexicon.other, targets))
     return np.asarray(np.maximum(counts - 0.8, 0) / np.sqrt(np.maximum(uses, 1)))
