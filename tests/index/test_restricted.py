@@ -3,6 +3,7 @@
 import pickle
 import re
 from collections import Counter
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -46,6 +47,25 @@ def counts(found):
     return found.lemmas, found.hits, set(found.distances), patterns
 
 
+def scores(collocations):
+    """Examples are ranked by how common their words are in the whole text, so they may differ."""
+    measures = attrgetter("count", "mi", "log_dice", "log_likelihood", "t_score")
+    return [(each.relation, each.collocate, *measures(each)) for each in collocations]
+
+
+def test_collocations_are_those_of_the_part(whole, part):
+    where, alone = part
+    names = {line.document for line in alone.search("det.", lines=1000).lines}
+    for word in ("role", "make", "take", "important", "in", "very"):
+        options = {"top": 1000, "min_count": 1}
+        found = whole.collocations(word, where=where, **options)
+        expected = alone.collocations(word, **options)
+        assert (found.count, found.pos) == (expected.count, expected.pos)
+        assert scores(found.collocations) == scores(expected.collocations)
+        assert {each.example.document for each in found.collocations} <= names
+    assert whole.collocations("make", where=where).collocations
+
+
 def test_every_query_answers_as_the_part_does(whole, part):
     where, alone = part
     for query in ("play role", "the of", "be", "make a decision"):
@@ -53,7 +73,7 @@ def test_every_query_answers_as_the_part_does(whole, part):
         found = whole.patterns(query, where=where, **options)
         assert counts(found) == counts(alone.patterns(query, **options))
         assert found.hits < whole.patterns(query).hits
-        assert not found.collocations
+        assert scores(found.collocations) == scores(alone.patterns(query, **options).collocations)
         lines = [
             [(line.left, line.match, line.right) for line in model.concordance(query, **own).lines]
             for model, own in ((whole, {"where": where}), (alone, {}))

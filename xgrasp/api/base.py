@@ -19,6 +19,7 @@ class ModelBase:
         self._snapshot = snapshot
         self.settings = settings
         self._parts: dict[object, Corpus] = {}
+        self._snapshots: dict[Corpus, Snapshot] = {}
 
     def _with(self, section: str, **options: object) -> Settings:
         """Return the settings with a query's own options, where given, laid over them."""
@@ -49,6 +50,18 @@ class ModelBase:
                 corpus=corpora[0].label,
             )
         return self._part(corpus, where) if where else corpus
+
+    def _snapshot_of(self, where: Where | None, lang: str | None = None) -> Snapshot:
+        """Return the model with the text that `_corpus` gives in place of the whole."""
+        if not where:
+            return self._snapshot
+        from xgrasp.index.restricted import with_part
+
+        part, known = self._corpus(None, lang, where), self._snapshots
+        if part not in known:
+            live = {each: known[each] for each in self._parts.values() if each in known}
+            self._snapshots = known = live | {part: with_part(self._snapshot, part)}
+        return known[part]
 
     def _part(self, corpus: Corpus, where: Where) -> Corpus:
         """Restrict a corpus, and keep the last few parts, as their words are counted only once."""

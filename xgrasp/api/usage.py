@@ -73,13 +73,14 @@ class UsageQueries(ModelBase):
         min_count: int | None = None,
         corpus: str | None = None,
         lang: str | None = None,
+        where: Where | None = None,
     ) -> "Collocations":
         """Return a word's best collocations in one relation, or a sketch with `top` from each."""
         from xgrasp.grasp.collocations.sketch import find_collocations
 
         check_range("top", top, 1, MAX_TOP)
         settings = self._with("collocations", order=order, min_count=min_count).collocations
-        text = self._analysed(corpus, lang)
+        text = self._analysed(corpus, lang, where)
         return find_collocations(text, checked_query(word), settings, pos, relation, top)
 
     def compare(
@@ -92,13 +93,15 @@ class UsageQueries(ModelBase):
         top: int | None = None,
         corpus: str | None = None,
         lang: str | None = None,
+        where: Where | None = None,
     ) -> "Comparison":
         """Return the collocates that prefer one word, the other or neither, `top` a relation."""
         from xgrasp.grasp.collocations.compare import compare_words
 
         check_range("top", top, 1, MAX_TOP)
         words, settings = (checked_query(first), checked_query(second)), self.settings.collocations
-        return compare_words(self._analysed(corpus, lang), words, settings, pos, relation, top)
+        text = self._analysed(corpus, lang, where)
+        return compare_words(text, words, settings, pos, relation, top)
 
     def search(
         self,

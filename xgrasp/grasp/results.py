@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from xgrasp.results import Result
+
 
 class Depth(NamedTuple):
     """How much of the hierarchy of patterns to work out."""
@@ -34,7 +36,7 @@ BRIEF = Depth(between=2, contexts=3, instances=2, examples=1, classes=0, colloca
 
 
 @dataclass(frozen=True)
-class Citation:
+class Citation(Result):
     """A sentence as it was written, with the (start, end) of what matched, in code points."""
 
     text: str
@@ -43,7 +45,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Instance:
+class Instance(Result):
     """Words that fill a pattern. Under a noun class, the count is that class's share."""
 
     text: str
@@ -54,7 +56,7 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Pattern:
+class Pattern(Result):
     """Query words as lemmas, with their context as tags. `citations` parallels `examples`."""
 
     pattern: str
@@ -74,7 +76,7 @@ class ClassPattern(Pattern):
 
 
 @dataclass(frozen=True)
-class Distance:
+class Distance(Result):
     """The hits whose first and last query words are so far apart."""
 
     distance: int
@@ -82,7 +84,7 @@ class Distance:
 
 
 @dataclass(frozen=True)
-class Collocation:
+class Collocation(Result):
     """A word that goes with the query. `phrase` has both, in a natural order."""
 
     relation: str
@@ -108,7 +110,7 @@ class LeadingCollocation(Collocation):
 
 
 @dataclass(frozen=True)
-class Patterns:
+class Patterns(Result):
     """How some words are used together. `corpus` is "general" or "bitext"."""
 
     query: str
@@ -123,7 +125,7 @@ class Patterns:
 
 
 @dataclass(frozen=True)
-class Collocations:
+class Collocations(Result):
     """A word's collocations, best first. `other_pos` lists what else the word often is."""
 
     query: str
@@ -144,7 +146,7 @@ class Contrast(Collocation):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Result):
     """The collocates that prefer the first word, the second, or neither, best first.
 
     Under `both`, the measures and the example are those of the word with the weaker tie.
@@ -161,7 +163,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Line:
+class Line(Result):
     """A whole sentence, cut around a match."""
 
     left: str
@@ -173,7 +175,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Phrase(Result):
     """Words that a search found, and their share of its hits."""
 
     text: str
@@ -182,7 +184,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Search:
+class Search(Result):
     """The commonest phrases that fit a pattern. Counts are fractional only with a noun class."""
 
     query: str
@@ -193,7 +195,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Concordance:
+class Concordance(Result):
     """One page of a query's hits, counted from 1."""
 
     query: str

@@ -1,17 +1,23 @@
 """The part of a text that `--where` selects, as a token store that any engine can read."""
 
 import weakref
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.store.collocations import Recounted
+from xgrasp.store.folder import Stage
 from xgrasp.store.origins import Origin, Where
-from xgrasp.store.snapshot import Corpus
+from xgrasp.store.snapshot import Corpus, Snapshot
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
-_TOKENS_AT_ONCE = 1 << 21
+_TOKENS_AT_ONCE = 1 << 17
 
 
 class Restricted(TokenStore):
@@ -63,17 +69,53 @@ class Restricted(TokenStore):
         return _between(positions.searchsorted(edges.astype(positions.dtype)), len(positions))
 
     @cached_property
+    def rest(self) -> "Restricted":
+        """The other documents."""
+        return Restricted(self.whole, ~self.documents)
+
+    @cached_property
     def _word_counts(self) -> Array:
         """Count the part, or the rest if that is less to read."""
-        whole = self.whole
-        counts_rest = 2 * self.token_count > whole.token_count
-        counts = np.zeros(len(whole.word_counts), np.int64)
-        for first in range(0, len(self.words), _TOKENS_AT_ONCE):
-            block = self.words[first : first + _TOKENS_AT_ONCE]
-            inside = _between((self._edges - first).clip(0, len(block)), len(block))
-            counts += np.bincount(block[inside != counts_rest], minlength=len(counts))
+        if 2 * self.token_count > self.whole.token_count:
+            return np.asarray(self.whole.word_counts - self.rest.word_counts)
+        # The narrower type is quicker, as more of it stays in the processor's cache.
+        kind = np.uint32 if self.token_count < 2**32 else np.uint64
+        counts = np.zeros(len(self.whole.word_counts), kind)
+        for block in text_blocks(self):
+            np.add.at(counts, block.words, kind(1))
         counts[BOUNDARY] = 0
-        return whole.word_counts - counts if counts_rest else counts
+        return counts.astype(np.int64)
+
+
+class Block(NamedTuple):
+    """Whole sentences of a store, each followed by its boundary."""
+
+    words: Array
+    first: int
+    inside: Array | None = None
+    """Whether each position from `first` is among the words, unless they all are."""
+
+    def positions(self, indices: Array) -> Array:
+        """Return the positions of some of the words."""
+        return self.first + (indices if self.inside is None else self.inside.nonzero()[0][indices])
+
+
+def text_blocks(store: TokenStore) -> Iterator[Block]:
+    """Yield all the text of a store, which may be restricted, a little at a time."""
+    offsets = store.sentence_offsets
+    for run in runs(offsets, _TOKENS_AT_ONCE):
+        first, stop = offsets.item(run.start), offsets.item(run.stop)
+        words = store.words[first:stop]
+        if not isinstance(store, Restricted):
+            yield Block(words, first)
+            continue
+        low, high = store._edges.searchsorted([first + 1, stop]).tolist()
+        if low < high:
+            edges = store._edges[low - low % 2 : high]
+            inside = _between((edges - first).clip(0), len(words))
+            yield Block(words[inside], first, inside)
+        elif low % 2:
+            yield Block(words, first)
 
 
 class _Postings(Ragged):
@@ -104,7 +146,7 @@ class _Postings(Ragged):
 
 @dataclass(frozen=True, eq=False)
 class RestrictedCorpus(Corpus):
-    """A corpus whose `tokens` are `Restricted`. Its stored tables are still those of the whole."""
+    """A corpus whose `tokens` are `Restricted`. Its word vectors are still those of the whole."""
 
     selected: Array
     """Whether each record is selected, so that a segment is cited by a pair that is."""
@@ -117,7 +159,34 @@ class RestrictedCorpus(Corpus):
 def restrict(corpus: Corpus, where: Where) -> RestrictedCorpus:
     """Return the part of a corpus whose records meet some conditions."""
     tokens = Restricted(corpus.tokens, corpus.select(where))
-    return RestrictedCorpus(tokens, corpus.parts, corpus.general, corpus.origins.select(where))
+    parts = dict(corpus.parts)
+    if stage := parts.get("collocations"):
+        parts["collocations"] = Recounted(stage, partial(_recount, stage, tokens))
+    kept = {each.name: getattr(corpus, each.name) for each in fields(Corpus)}
+    changed: dict[str, Any]
+    changed = {"tokens": tokens, "parts": parts, "selected": corpus.origins.select(where)}
+    return RestrictedCorpus(**kept | changed)
+
+
+def with_part(snapshot: Snapshot, part: Corpus) -> Snapshot:
+    """Return a snapshot in which a part stands for the first text of its language."""
+    narrowed, language = copy(snapshot), part.tokens.language.code
+    if part.general:
+        narrowed.generals = snapshot.generals | {language: part}
+    else:
+        whole = snapshot.corpora_in
+
+        def corpora_in(code: str) -> list[Corpus]:
+            return [part] if code == language else whole(code)
+
+        vars(narrowed)["corpora_in"] = corpora_in
+    return narrowed
+
+
+def _recount(stage: Stage, part: Restricted, relation: str) -> dict[str, Array]:
+    from xgrasp.index.recounting import recount
+
+    return recount(stage, part, relation)
 
 
 def documents_of(store: TokenStore) -> Array:

@@ -1,13 +1,13 @@
 """How often two lemmas stand in a grammatical relation."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.store.folder import Folder
+from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.sorted_keys import is_among, values_of
 
 RELATIONS = {
@@ -30,6 +30,10 @@ FIRST, SECOND = 0, 1
 
 NEAR = 4
 """A pair's example has its words this close if any use does, so that a query of both finds it."""
+
+_COST_PER_TOKEN_APART = 8
+"""The closer two words are, the surer and the plainer is their relation."""
+_HIGHEST_QUALITY = 255
 
 _RELATION_IDS = {relation: index for index, relation in enumerate(RELATIONS)}
 _LEMMA_BITS = 29
@@ -66,6 +70,13 @@ def example_places(array: Callable[[str], Array], rows: Array) -> Array:
     return np.column_stack([positions, positions + array("example_distances")[rows]])
 
 
+def example_merits(qualities: Array, distances: Array, is_plain: Array) -> Array:
+    """Rank uses of a pair in 11 bits: by a verb without particle, near words, and the sentence."""
+    apart = abs(distances.astype(np.int64))
+    merits = (qualities - _COST_PER_TOKEN_APART * apart + _HIGHEST_QUALITY).clip(0)
+    return np.asarray(merits | (apart <= NEAR) << 9 | is_plain << 10)
+
+
 def verb_side(relation: str) -> int | None:
     """Return the side of a relation that a phrasal verb can take, if there is one."""
     parts = RELATIONS[relation]
@@ -77,6 +88,14 @@ class Collocates(NamedTuple):
 
     lemmas: Array
     counts: Array
+
+
+class Recounted(Stage):
+    """The stage as it would be for a part of its text. Each relation is counted on first use."""
+
+    def __init__(self, whole: Stage, count: Callable[[str], Mapping[str, Array]]) -> None:
+        vars(self).update(vars(whole))
+        self.arrays = cache(count)
 
 
 class CollocationTable:
@@ -100,6 +119,10 @@ class CollocationTable:
         """Each lemma's noun classes, as bits."""
         return self.folder["lemma_classes"]
 
+    def arrays(self, relation: str) -> Folder | Mapping[str, Array]:
+        """Return the arrays that hold a relation, and perhaps others."""
+        return self.folder.arrays(relation) if isinstance(self.folder, Recounted) else self.folder
+
     def count(self, relation: str, first: int, second: int) -> int:
         """Return how often a pair was seen."""
         return int(self.counts(relation, np.array([first]), second)[0])
@@ -107,15 +130,17 @@ class CollocationTable:
     def counts(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return how often each pair was seen. One of the two sides may be a single lemma."""
         keys = np.atleast_1d(pair_keys(relation, firsts, seconds))
-        counts = values_of(self._keys, self.folder["counts"], keys).astype(np.int64)
-        counts[is_among(self.folder["single_keys"], keys)] = 1
+        arrays = self.arrays(relation)
+        counts = values_of(arrays["keys"], arrays["counts"], keys).astype(np.int64)
+        counts[is_among(arrays["single_keys"], keys)] = 1
         return counts
 
     def collocates(self, relation: str, side: int, lemma: int) -> Collocates:
         """Return the listed partners of a lemma that stands on `side` of a relation."""
-        rows = rows_with(self._keys, relation, side, lemma)
-        counts = self.folder["counts"][rows].astype(np.int64)
-        return Collocates(lemmas_in(self._keys[rows], 1 - side), counts)
+        arrays = self.arrays(relation)
+        rows = rows_with(arrays["keys"], relation, side, lemma)
+        counts = arrays["counts"][rows].astype(np.int64)
+        return Collocates(lemmas_in(arrays["keys"][rows], 1 - side), counts)
 
     def totals(self, relation: str, side: int, lemmas: Array | int) -> Array:
         """Return how often each lemma stands on `side` of a relation, with any partner."""
@@ -131,20 +156,18 @@ class CollocationTable:
 
     def total(self, relation: str) -> int:
         """Return how often a relation was seen."""
-        return int(self.folder["relation_totals"][_RELATION_IDS[relation]])
+        return int(self.arrays(relation)["relation_totals"][_RELATION_IDS[relation]])
 
     def examples(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return a row for each listed pair: its two words' positions in its best sentence."""
-        rows = self._keys.searchsorted(np.atleast_1d(pair_keys(relation, firsts, seconds)))
-        return example_places(self.folder.__getitem__, rows)
+        arrays = self.arrays(relation)
+        rows = arrays["keys"].searchsorted(np.atleast_1d(pair_keys(relation, firsts, seconds)))
+        return example_places(arrays.__getitem__, rows)
 
     def _margin(self, name: str, relation: str, side: int, lemmas: Array | int) -> Array:
         keys = np.atleast_1d(margin_keys(relation, side, lemmas))
-        return values_of(self.folder["margin_keys"], self.folder[name], keys).astype(np.int64)
-
-    @cached_property
-    def _keys(self) -> Array:
-        return self.folder["keys"]
+        arrays = self.arrays(relation)
+        return values_of(arrays["margin_keys"], arrays[name], keys).astype(np.int64)
 
 
 def margin_keys(relation: str, side: int, lemmas: Array | int) -> Array:

@@ -1,5 +1,6 @@
 """Collocations in which a phrasal verb is a word of its own: "carry out" beside "carry"."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -48,14 +49,14 @@ class ParticleTable:
         """Return the listed pairs that have a lemma on `side`, by particle, and their counts."""
         others, counts = self.whole.collocates(relation, side, lemma)
         particles = np.zeros(len(others), np.int64)
-        keys = self._array("keys") if self._divides(relation) else None
+        keys = self._array(relation, "keys") if self._divides(relation) else None
         if keys is not None and len(rows := rows_with(keys, relation, side, lemma)):
-            phrasal, stored = lemmas_in(keys[rows], 1 - side), self._array("counts")[rows]
+            phrasal, stored = lemmas_in(keys[rows], 1 - side), self._array(relation, "counts")[rows]
             is_listed = is_among(others, phrasal)
             np.subtract.at(counts, others.searchsorted(phrasal[is_listed]), stored[is_listed])
             plain = counts > 0
             others, counts = np.append(others[plain], phrasal), np.append(counts[plain], stored)
-            particles = np.append(particles[plain], self._array("particles")[rows])
+            particles = np.append(particles[plain], self._array(relation, "particles")[rows])
         own = np.full(len(others), lemma)
         firsts, seconds = (own, others) if side == FIRST else (others, own)
         return Uses(firsts, seconds, particles), counts
@@ -66,8 +67,8 @@ class ParticleTable:
         if not self._divides(relation):
             return counts
         owners, rows = self._rows(relation, uses)
-        wanted, stored = uses.particles[owners], self._array("counts")[rows]
-        counted = stored * ((wanted == 0) | (wanted == self._array("particles")[rows]))
+        wanted, stored = uses.particles[owners], self._array(relation, "counts")[rows]
+        counted = stored * ((wanted == 0) | (wanted == self._array(relation, "particles")[rows]))
         return _divided(counts, np.bincount(owners, counted, len(counts)), uses.particles)
 
     def margins(self, relation: str, side: int, uses: Uses) -> tuple[Array, Array]:
@@ -77,7 +78,9 @@ class ParticleTable:
         if not self.is_stored or side != verb_side(relation):
             return totals, frequencies
         keys = pair_keys(relation, lemmas, particles)
-        phrasal = values_of(self._array("margin_keys"), self._array("totals"), keys)
+        phrasal = values_of(
+            self._array(relation, "margin_keys"), self._array(relation, "totals"), keys
+        )
         totals = _divided(totals, phrasal, particles)
         phrasal = whole.totals(PHRASAL_VERB, FIRST, lemmas)
         phrasal = np.where(particles, whole.counts(PHRASAL_VERB, lemmas, particles), phrasal)
@@ -91,19 +94,19 @@ class ParticleTable:
         plain = uses.take(uses.particles == 0)
         places[uses.particles == 0] = self.whole.examples(relation, plain.firsts, plain.seconds)
         owners, rows = self._rows(relation, uses)
-        fits = self._array("particles")[rows] == uses.particles[owners]
-        places[owners[fits]] = example_places(self._array, rows[fits])
+        fits = self._array(relation, "particles")[rows] == uses.particles[owners]
+        places[owners[fits]] = example_places(partial(self._array, relation), rows[fits])
         return places
 
-    def _array(self, name: str) -> Array:
-        return self.whole.folder[f"{SUBFOLDER}/{name}"]
+    def _array(self, relation: str, name: str) -> Array:
+        return self.whole.arrays(relation)[f"{SUBFOLDER}/{name}"]
 
     def _divides(self, relation: str) -> bool:
         return self.is_stored and verb_side(relation) is not None
 
     def _rows(self, relation: str, uses: Uses) -> tuple[Array, Array]:
         """Return the stored rows of some pairs, with any particle, each after its pair's index."""
-        keys, wanted = self._array("keys"), pair_keys(relation, uses.firsts, uses.seconds)
+        keys, wanted = self._array(relation, "keys"), pair_keys(relation, uses.firsts, uses.seconds)
         starts = keys.searchsorted(wanted)
         lengths = keys.searchsorted(wanted, "right") - starts
         return np.arange(len(wanted)).repeat(lengths), ranges(starts, lengths)

@@ -1,24 +1,20 @@
-"""Finds the pairs in a run of sentences, and pools equal ones."""
+"""The pairs of lemmas that were seen, with equal ones pooled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, runs
-from xgrasp.index.relations import trees_at
+from xgrasp.index.recounting import Sightings
 from xgrasp.languages.arcs import MAX_DISTANCE
-from xgrasp.store.collocations import NEAR, RELATIONS, pair_keys, verb_side
+from xgrasp.store.collocations import example_merits
 from xgrasp.store.tokens import TokenStore
 
-# An example is one integer, so that the best is the greatest. From its high bits down: whether the
-# verb has no particle, whether the words are near, the example's merit, the first word's position,
-# and the second's distance.
-_PLAIN_SHIFT, _NEAR_SHIFT, _MERIT_SHIFT, _POSITION_SHIFT = 58, 57, 48, 8
-_COST_PER_TOKEN_APART = 8
-"""The closer two words are, the surer and the plainer is their relation."""
-_HIGHEST_QUALITY = 255
+# An example is one integer, so that the best is the greatest. From its high bits down: its merit,
+# the first word's position, and the second's distance.
+_MERIT_SHIFT, _POSITION_SHIFT = 48, 8
 
 
 class Pairs(NamedTuple):
@@ -60,24 +56,9 @@ class Pairs(NamedTuple):
         return positions, distances - MAX_DISTANCE
 
 
-def pairs_in(
-    store: TokenStore, roles: Array, offsets: Array, quality: Array
-) -> Iterator[tuple[str, Pairs]]:
-    """Yield each relation's every pair in the sentences at `offsets`."""
-    # The block begins one position early, at a boundary.
-    block = slice(offsets[0] - 1, offsets[-1])
-    trees, lemmas = trees_at(store, block, roles), store.word_lemmas.take(store.words[block])
-    qualities = np.append(0, np.repeat(quality, np.diff(offsets)))
-    for relation in RELATIONS:
-        firsts, seconds = found = trees.collocations(relation)
-        side = verb_side(relation)
-        verbs = np.zeros_like(firsts) if side is None else found[side]
-        particles = lemmas.take(trees.particles.take(verbs))
-        distances = seconds - firsts
-        merits = qualities.take(firsts) - _COST_PER_TOKEN_APART * abs(distances)
-        examples = (merits + _HIGHEST_QUALITY).clip(0) << _MERIT_SHIFT
-        examples |= (abs(distances) <= NEAR).astype(np.int64) << _NEAR_SHIFT
-        examples |= (particles == 0).astype(np.int64) << _PLAIN_SHIFT
-        examples |= (firsts + block.start) << _POSITION_SHIFT | (distances + MAX_DISTANCE)
-        keys = pair_keys(relation, lemmas.take(firsts), lemmas.take(seconds))
-        yield relation, Pairs(keys, particles, np.ones(len(keys), np.uint32), examples)
+def pairs_of(store: TokenStore, relation: str, seen: Sightings, qualities: Array) -> Pairs:
+    """Return a pair for each sighting, given the quality of its sentence."""
+    examples = example_merits(qualities, seen.distances, seen.particles == 0) << _MERIT_SHIFT
+    examples |= seen.positions << _POSITION_SHIFT | (seen.distances.astype(np.int64) + MAX_DISTANCE)
+    keys, particles = seen.keys(store, relation), seen.particle_lemmas(store, relation)
+    return Pairs(keys, particles, np.ones(len(keys), np.uint32), examples)

@@ -1,5 +1,7 @@
 """The stage that counts collocations, and rates sentences and classifies nouns for patterns."""
 
+from collections import defaultdict
+from contextlib import ExitStack
 from itertools import starmap
 from pathlib import Path
 
@@ -10,12 +12,13 @@ from alignment.arrays.arrow import as_arrow
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
 from xgrasp.budget import costs
-from xgrasp.build.collocations.pairs import Pairs, pairs_in
+from xgrasp.build.collocations.pairs import Pairs, pairs_of
 from xgrasp.build.collocations.tables import write_tables
 from xgrasp.build.runtime.sorted_runs import SortedRuns
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.grasp.noun_classes import classified_nouns
 from xgrasp.grasp.quality import sentence_quality, word_costs
+from xgrasp.index.recounting import Sightings, sightings_in
 from xgrasp.index.relations import word_roles
 from xgrasp.settings import Settings
 from xgrasp.store.collocations import RELATIONS
@@ -23,7 +26,7 @@ from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.paging import mapped_runs
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.store.tokens import TokenStore
-from xgrasp.store.writing import ArrayWriter, save
+from xgrasp.store.writing import ArrayWriter, position_type, save
 
 _SHARD_TOKENS = 4_000_000
 _BLOCK_TOKENS = 250_000
@@ -45,13 +48,13 @@ def collocation_stage(
             merged = {relation: starmap(Pairs, each.merged()) for relation, each in found.items()}
             listed = write_tables(folder, store, merged, least_listed)
         tokens.release()
-        return {"collocations": listed}
+        return {"collocations": listed, "least_listed": least_listed}
 
     return build.stage("collocations", [tokens, side, language, least_listed], run)
 
 
 def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict[str, SortedRuns]:
-    """Write the sentences' quality, and return each relation's pairs in each shard."""
+    """Write the sentences' quality and the sightings; return each relation's pairs by shard."""
     save(scratch, roles=word_roles(store), costs=word_costs(store))
     store.folder.release()
     size = min(costs.COLLOCATION_TOKENS.fitting(build.room_per_job), _SHARD_TOKENS)
@@ -60,9 +63,17 @@ def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict
         name: SortedRuns(scratch / name, particles=np.int32, counts=np.uint32, examples=np.int64)
         for name in RELATIONS
     }
-    with ArrayWriter(folder, "sentence_quality", np.uint8) as qualities:
-        for quality, shard_pairs in build.map(_count_shard, tasks):
-            qualities.append(quality)
+    types = position_type(len(store.words)), np.int8, np.int8
+    with ExitStack() as stack:
+        files = {"sentence_quality": np.uint8} | {
+            name: kind
+            for relation in RELATIONS
+            for name, kind in zip(Sightings.files(relation), types, strict=True)
+        }
+        writers = {n: stack.enter_context(ArrayWriter(folder, n, t)) for n, t in files.items()}
+        for columns, shard_pairs in build.map(_count_shard, tasks):
+            for name, column in columns.items():
+                writers[name].append(column)
             for relation, pairs in shard_pairs.items():
                 found[relation].add(*pairs)
     return found
@@ -70,19 +81,24 @@ def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict
 
 def _count_shard(
     store: TokenStore, tables: Path, sentences: range
-) -> tuple[Array, dict[str, Pairs]]:
+) -> tuple[dict[str, Array], dict[str, Pairs]]:
     words = Folder(tables)
-    qualities = []
+    columns: defaultdict[str, list[Array]] = defaultdict(list)
     found: dict[str, list[Pairs]] = {relation: [] for relation in RELATIONS}
     for run in runs(store.sentence_offsets[sentences.start : sentences.stop + 1], _BLOCK_TOKENS):
         block = sentences[run.start : run.stop]
-        qualities.append(sentence_quality(store, words["costs"], block.start, block.stop))
+        quality = sentence_quality(store, words["costs"], block.start, block.stop)
+        columns["sentence_quality"].append(quality)
         offsets = store.sentence_offsets[block.start : block.stop + 1]
-        for relation, pairs in pairs_in(store, words["roles"], offsets, qualities[-1]):
-            found[relation].append(pairs)
+        by_token = quality.repeat(np.diff(offsets))
+        for relation, seen in sightings_in(store, words["roles"], offsets):
+            qualities = by_token.take(seen.positions - offsets[0])
+            found[relation].append(pairs_of(store, relation, seen, qualities))
+            for name, column in zip(Sightings.files(relation), seen, strict=True):
+                columns[name].append(column)
     store.folder.release()
     pooled = {relation: Pairs.concatenate(parts).pooled() for relation, parts in found.items()}
-    return np.concatenate(qualities), pooled
+    return {name: np.concatenate(parts) for name, parts in columns.items()}, pooled
 
 
 def _lemma_classes(store: TokenStore) -> Array:

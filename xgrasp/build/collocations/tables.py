@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
 from xgrasp.build.collocations.pairs import Pairs
+from xgrasp.index.recounting import class_frequencies
 from xgrasp.index.words import COLLOCATING
-from xgrasp.languages.tagset import WordClass
 from xgrasp.store.collocations import (
     FIRST,
     RELATIONS,
@@ -38,7 +37,7 @@ def write_tables(
         "margin_keys": np.int64,
         "totals": np.uint32,
     }
-    frequencies = {str(part): _frequencies(store, part) for part in COLLOCATING}
+    frequencies = {str(part): class_frequencies(store, part) for part in COLLOCATING}
     with ExitStack() as stack:
 
         def opened(path: Path, **own: type) -> Files:
@@ -87,10 +86,3 @@ def _phrasal_totals(relation: str, pairs: Pairs) -> Pairs:
     verbs = lemmas_in(pairs.keys, verb_side(relation) or FIRST)
     keyed = [pairs._replace(keys=pair_keys(relation, verbs, each)) for each in (pairs.particles, 0)]
     return Pairs.concatenate(keyed).pooled(by_particle=False)
-
-
-def _frequencies(store: TokenStore, part: WordClass) -> Array:
-    """Return how often each lemma has a part of speech. A particle is often tagged as an adverb."""
-    tags = store.language.tagset.mask(part, "adverb" if part == "particle" else part)
-    counts = store.word_counts * tags[store.word_tags]
-    return np.bincount(store.word_lemmas, counts, len(store.lemmas)).astype(np.uint32)

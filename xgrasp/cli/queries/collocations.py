@@ -24,6 +24,7 @@ from xgrasp.cli.shared.usage_output import (
     quotation,
     relation_option,
     say_list,
+    where_option,
 )
 from xgrasp.settings import CollocationSettings
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
 @click.option("--min-count", type=int, help="Leave out rarer pairs  [default: 2]")
 @corpus_option
 @lang_option
+@where_option
 @json_option
 @with_model
 def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:

@@ -14,6 +14,7 @@ from xgrasp.cli.shared.usage_output import (
     pos_option,
     relation_option,
     say_list,
+    where_option,
 )
 from xgrasp.errors import QueryError
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 @click.option("--top", type=int, help="Collocates for each relation and list  [default: 8]")
 @corpus_option
 @lang_option
+@where_option
 @json_option
 @with_model
 def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:

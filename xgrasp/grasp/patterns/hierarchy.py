@@ -10,7 +10,6 @@ from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
 from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
 from xgrasp.index.matcher import Placement, hit_count, words_at
 from xgrasp.index.phrases import match_phrase, match_words
-from xgrasp.index.restricted import Restricted
 from xgrasp.index.sampling import evenly
 from xgrasp.index.words import usual_case
 from xgrasp.settings import Settings
@@ -112,8 +111,7 @@ def _leads(
     corpus: Corpus, name: str, settings: Settings, top: int
 ) -> tuple[LeadingCollocation, ...]:
     """Return the collocations that narrow one word down to a sense, with their patterns."""
-    # The stored collocations are counted over the whole text.
-    if not top or isinstance(corpus.tokens, Restricted):
+    if not top:
         return ()
     from xgrasp.grasp.collocations.sketch import leading_collocations
 
