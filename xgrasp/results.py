@@ -48,7 +48,7 @@ def to_json(result: object) -> str:
     return text
 
 
-def check_range(name: str, value: int | None, least: int, most: int) -> None:
+def check_range(name: str, value: float | None, least: int, most: int) -> None:
     """Refuse an option that is given and out of range."""
     if value is not None and not least <= value <= most:
         raise QueryError(
@@ -73,13 +73,13 @@ def check_choice(name: str, value: str | None, choices: Collection[str]) -> None
         )
 
 
-def checked_query(query: str) -> str:
+def checked_query(query: str, limit: int = MAX_QUERY_CHARACTERS) -> str:
     """Return a query without surrounding space, refusing one that is too long or is not text."""
-    if len(query) > MAX_QUERY_CHARACTERS:
+    if len(query) > limit:
         raise QueryError(
             "long-query",
             "the query is longer than {limit:,} characters",
-            limit=MAX_QUERY_CHARACTERS,
+            limit=limit,
         )
     try:
         query.encode()

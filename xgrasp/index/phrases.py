@@ -8,7 +8,7 @@ from operator import or_
 from typing import TypeVar
 
 from xgrasp.errors import QueryError
-from xgrasp.index.matcher import Placement, Step, any_order, in_order
+from xgrasp.index.matcher import Placement, Step, any_order, hit_count, in_order
 from xgrasp.index.slots import Slot, any_slot, tag_slot
 from xgrasp.index.words import (
     headwords,
@@ -22,6 +22,7 @@ from xgrasp.index.words import (
     word_cuts,
     word_slots,
 )
+from xgrasp.languages.tagset import WordClass
 from xgrasp.store.tokens import TokenStore
 
 T = TypeVar("T")
@@ -38,7 +39,8 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     """Return a query's headwords and their hits, in any order and each within reach of the next.
 
     Words that only belong to a citation are left out: "play a role" is "play role". If there are
-    no hits, so are all words that might, such as the "to" of "to play a role".
+    no hits, so are all words that might, such as the "to" of "to play a role". A fixed phrase
+    is first read in its own order.
     """
     language, usage = store.language, store.language.usage
     words = query_words(store, query)
@@ -49,6 +51,8 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     if len(query.split()) == 1 < len(words) and words == query_tokens(store, query):
         # The tokens of one word, such as "cannot", do not move apart.
         return names, in_order(store, list(map(Step, word_slots(store, names))))
+    if placements := _as_fixed_phrase(store, words, names, reach):
+        return names, placements
     placements = match_words(store, names, reach)
     doubtful = {*usage.articles, *usage.vague_words, *language.copulas}
     certain = [word for word in words if language.fold(word) not in doubtful]
@@ -118,6 +122,44 @@ def combined(choices: Sequence[Sequence[Sequence[T]]]) -> list[list[T]]:
             limit=MAX_READINGS,
         )
     return [list(chain.from_iterable(each)) for each in product(*choices)]
+
+
+def _as_fixed_phrase(
+    store: TokenStore, words: Sequence[str], names: Sequence[str], reach: int
+) -> list[Placement]:
+    """Return the hits of a phrase that function words hold in order, or none for any other.
+
+    "In the end" and "of course" stand side by side. A verb keeps its particles after it, but lets
+    words in, as in "look eagerly forward to". With a noun it moves freely: "the role played in".
+    """
+    if len(words) < 2:
+        return []
+    steps = list(map(Step, word_slots(store, names)))
+    if len(words) > 2 and _is_mostly(store, words[0], "preposition", "determiner", "conjunction"):
+        return in_order(store, steps)
+    if len(words) == 2:
+        is_ordered = _is_mostly(store, words[0], "preposition")
+    else:
+        is_ordered = (
+            _is_mostly(store, words[0], "verb")
+            and _is_mostly(store, words[-1], "preposition", "particle")
+            and not any(_is_mostly(store, word, "noun") for word in words)
+        )
+    if not is_ordered:
+        return []
+    gap = Step(any_slot(store), 0, reach - 1)
+    found = in_order(store, [step for word in steps for step in (gap, word)][1:])
+    if len(words) > 2:
+        return [each._replace(offsets=each.offsets[::2]) for each in found]
+    # "In fact" is fixed and "in context" is not, which only the text can tell.
+    together = in_order(store, steps)
+    return together if 2 * hit_count(together) > hit_count(found) else []
+
+
+def _is_mostly(store: TokenStore, word: str, *classes: WordClass) -> bool:
+    spelled = store.words_spelled(word)
+    counts, fits = store.word_counts[spelled], store.language.tagset.mask(*classes)
+    return bool(2 * counts[fits[store.word_tags[spelled]]].sum() > counts.sum())
 
 
 def _is_cited(store: TokenStore, words: Sequence[str], index: int) -> bool:

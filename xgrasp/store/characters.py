@@ -1,6 +1,7 @@
 """Finds text by its folded characters, however the text was cut into tokens."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +58,21 @@ class CharacterIndex:
         inner, first, first_places = self._walk(positions[kept], places[kept], before, -1)
         outside = self._text[first_places - 1] | self._text[last_places[inner] + 1]
         return Found(first, last[inner], outside == SEPARATOR)
+
+    def lemmas_with(self, character: str) -> Array:
+        """Return the lemmas that have a folded character, ascending."""
+        rows = np.flatnonzero(self._characters == ord(character))
+        places = self._places.take(rows).values
+        return np.unique(np.searchsorted(self._lemma_starts, places, side="right") - 1)
+
+    def lemma_lengths(self, lemmas: Array) -> Array:
+        """Return the number of characters in each lemma."""
+        return np.asarray(self._lemma_starts.take(lemmas + 1) - self._lemma_starts.take(lemmas) - 1)
+
+    @cached_property
+    def characters_per_token(self) -> float:
+        """The mean length of a token."""
+        return float(self._counts.sum() / max(self._tokens.token_count, 1))
 
     def _occurrences(self, places: Array) -> tuple[Array, Array]:
         """Return the position and the place of each token that has one of `places`."""

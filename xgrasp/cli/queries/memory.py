@@ -1,0 +1,135 @@
+"""`xgrasp concordance` and `xgrasp match`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xgrasp.api.display import cited
+from xgrasp.api.memory import MIN_SIMILARITY, TOP_MATCHES
+from xgrasp.cli.shared.common import answer, json_option, marked, notice, say, styled, with_model
+from xgrasp.cli.shared.usage_output import corpus_option, counted, say_list, where_option
+
+if TYPE_CHECKING:
+    from xgrasp.api.model import Model
+    from xgrasp.grasp.results import Concordance, Line
+    from xgrasp.memory.results import Matches, Span
+
+_RENDERINGS_SHOWN = 15
+_UNLINKED = "(no counterpart found)"
+_TEXTS = {"general": "the general corpus", "bitext": "the bitext"}
+
+_lang_option = click.option(
+    "--lang", metavar="CODE", help="The query's language  [default: told from its script]"
+)
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--lines", default=20, show_default=True, help="Lines to show; 0 for all.")
+@click.option("--page", default=1, help="Show a later page of that many lines.")
+@click.option("--rendering", metavar="TEXT", help="Only the lines that are translated so.")
+@click.option(
+    "--sort",
+    type=click.Choice(["corpus", "left", "right", "learner", "rendering"]),
+    default="corpus",
+    show_default=True,
+    help="By the words on one side, easiest first, or grouped by translation.",
+)
+@click.option("--pattern", is_flag=True, help="Read plain words as `search` does: as they stand.")
+@click.option("--instance", metavar="WORDS", help="Only this instance of a pattern.")
+@click.option("--proximity", type=int, help="How far apart the words may be  [default: 4]")
+@corpus_option
+@_lang_option
+@where_option
+@json_option
+@with_model
+def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """List every line that has a QUERY, with its translation.
+
+    QUERY is words in either language, or a pattern with tags and wildcards as for `search`.
+    - reads one query a line.
+    """
+
+    def ask(text: str) -> "Concordance":
+        found = model.concordance(text, **options)
+        if not found.hits:
+            other = "; --corpus bitext reads the pairs" if found.corpus == "general" else ""
+            notice(
+                f"No lines for `{found.query}` in {_TEXTS[found.corpus]}; "
+                f"check the spelling, or try fewer words{other}."
+            )
+        return found
+
+    answer(" ".join(query), ask, _show_lines, as_json, hits=0, lines=[])
+
+
+@click.command()
+@click.argument("sentence", nargs=-1, required=True)
+@click.option("--top", default=TOP_MATCHES, show_default=True, help="Matches to show.")
+@click.option(
+    "--min-similarity", default=MIN_SIMILARITY, show_default=True, help="The least, from 0 to 1."
+)
+@_lang_option
+@where_option
+@json_option
+@with_model
+def match(model: "Model", sentence: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Find the stored pairs that are nearest to a SENTENCE.
+
+    It may be in either language. The words that differ are marked, and so are their translations.
+    - reads one sentence a line.
+    """
+
+    def ask(text: str) -> "Matches":
+        found = model.match(text, **options)
+        if not found.matches:
+            notice("No stored segment is that similar; `xgrasp concordance` finds a part of one.")
+        return found
+
+    answer(" ".join(sentence), ask, _show_matches, as_json, matches=[])
+
+
+def _show_lines(found: "Concordance") -> None:
+    if not found.hits:
+        return
+    say(
+        f"{styled(found.query, bold=True)}: {counted(found.hits, 'line')} in {_TEXTS[found.corpus]}"
+    )
+    renderings = getattr(found, "renderings", ())
+    names = [f"{each.text or _UNLINKED} {each.count:,}" for each in renderings[:_RENDERINGS_SHOWN]]
+    if more := len(renderings) - len(names):
+        names.append(f"and {more:,} more (--sort rendering)")
+    say_list("  ", names)
+    heading = None
+    for line in found.lines:
+        say()
+        if found.sort == "rendering" and heading != (own := vars(line)["rendering"] or _UNLINKED):
+            say(styled(heading := own, bold=True))
+        _show_line(line)
+    if found.pages > 1:
+        notice(f"Page {found.page:,} of {found.pages:,}; --lines 0 shows all.")
+
+
+def _show_line(line: "Line") -> None:
+    span = len(line.left), len(line.left) + len(line.match)
+    _say_marked("  ", line.left + line.match + line.right, (span,))
+    if hasattr(line, "translation"):
+        _say_marked("  ", vars(line)["translation"], vars(line)["translation_marks"])
+    if place := cited(line.origin) or line.document:
+        say(styled(f"  ({place})", dim=True))
+
+
+def _show_matches(found: "Matches") -> None:
+    for number, each in enumerate(found.matches):
+        if number:
+            say()
+        # Rounding up would show an inexact match as 100%.
+        percent = styled(f"{int(round(100 * each.similarity, 2))}%", bold=True)
+        say(percent + styled(f"  ({cited(each.origin)})" if each.origin else "", dim=True))
+        _say_marked("  new     ", found.query, each.query_marks)
+        _say_marked("  source  ", each.source, each.source_marks)
+        _say_marked("  target  ", each.target, each.target_marks)
+
+
+def _say_marked(label: str, text: str, marks: "tuple[Span, ...]") -> None:
+    say(label + " ".join(marked(text, marks).split()))

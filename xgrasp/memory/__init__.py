@@ -1,0 +1,1 @@
+"""A bitext as a translator's memory: every pair that has a phrase, and the nearest segments."""
