@@ -79,14 +79,10 @@ def test_other_keys_are_fields_however_late_they_appear(write):
         assert last.fields == {"meta.year": "2020", "links": "[[0, 0]]"}
 
 
-CUE = "1\n00:00:01,000 --> 00:00:02,000\n{}\n"
-
-
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"a.zh.srt": CUE.format("茶"), "a.en.srt": CUE.format("tea")}, "holds subtitles"),
-        ({"a.ass": "[Script Info]\nDialogue: 0,Default,茶\\Ntea\n"}, "holds subtitles"),
+        ({"a.ass": "[Script Info]\nDialogue: 0,Default,茶\\Ntea\n"}, "not valid SRT, ASS or VTT"),
         ({"zh.json": '{"saveErr": "无法保存", "closeAll": "全部关闭"}'}, "keys such as saveErr"),
         ({"a.po": 'msgid "btn_close"\nmsgstr "关闭"\n'}, "keys such as btn_close"),
         ({"zh.ini": "open=打开\nshut=关闭", "en.ini": "open=Open\nshut=Shut"}, "such as open="),

@@ -147,7 +147,7 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     write("texts/a.txt", TEA)
     write("texts/empty.txt")
     write("texts/.DS_Store", "Not this.")
-    write("texts/page.html", "<!DOCTYPE html><p>Nor this.</p>")
+    write("texts/page.xml", "<?xml version='1.0'?><p>Nor this.</p>")
     (tmp_path / "texts/photo.png").write_bytes(b"\x89PNG" + random.Random(1).randbytes(3000))
     with zipfile.ZipFile(tmp_path / "texts/more.zip", "w") as archive:
         archive.writestr("c.jsonl", record(id="c", text=TEA))
@@ -157,7 +157,7 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     (tmp_path / "texts/a.epub").write_bytes(zipped(book))
     corpus = indexed(tmp_path / "texts")
     assert corpus.documents == [("a.txt", [TEA]), ("b/role.txt", [ROLE]), ("c", [TEA])]
-    assert corpus.stage.facts["skipped"] == {"not_text": 5, "empty": 1}
+    assert corpus.stage.facts["skipped"] == {"not_text": 4, "empty": 2}
 
 
 @pytest.mark.parametrize(
@@ -165,8 +165,8 @@ def test_a_folder_s_junk_is_counted(write, tmp_path):
     [
         (b"", "is empty"),
         (b" \n\n", "is empty"),
-        (b"%PDF-1.4 text", "PDF document; save it as text"),
-        (b"<?xml version='1.0'?><a>Tea.</a>", "XML or HTML"),
+        (b"%PDF-1.4 text", "cannot be read .*PDFium"),
+        (b"<?xml version='1.0'?><a>Tea.</a>", "XML of a kind"),
         ("他在电影中扮演重要角色。\n".encode() * 20, "not in the language `en`"),
         (
             "Das ist nicht der Tee, den ich für sie gekauft habe.\n".encode(),

@@ -104,13 +104,13 @@ def test_a_sheet_without_text_is_counted(tmp_path):
 
 def test_all_that_is_left_out_is_listed_by_input(write, tmp_path):
     write("in/a.jsonl", *(json.dumps({"text": text}) for text in (TEA, "\u200b", ROLE)), "{")
-    write("in/b.html", "<html>")
+    write("in/b.xml", "<TEI>")
     write("in/c.txt")
     write("in/d.vrt", "<doc>", "</doc>", "<doc>", "A stray title", *["tea\tNN"] * 3, "</doc>")
     assert sorted(indexed(tmp_path / "in").left_out) == [
         ("a.jsonl", 2, "empty"),
         ("a.jsonl", 4, "not_json"),
-        ("b.html", 0, "not_text"),
+        ("b.xml", 0, "not_text"),
         ("c.txt", 0, "empty"),
         ("d.vrt", 1, "empty"),
         ("d.vrt", 4, "not_a_token"),

@@ -111,7 +111,7 @@ def test_marks_that_never_close_a_cell_take_linear_time(tmp_path):
 
 def test_a_workbook_is_capped_although_its_reader_is_not(tmp_path, monkeypatch):
     path = save(tmp_path, "a.ods", ods(ods_row("茶" * 5000, "tea", repeats=10_000)))
-    monkeypatch.setattr("xgrasp.readers.tables.workbooks.FREE_MEMORY_BYTES", 100 << 20)
+    monkeypatch.setattr("xgrasp.readers.files.confined.FREE_MEMORY_BYTES", 100 << 20)
     with pytest.raises(DataError, match="100 MiB of memory"):
         read(path)
 

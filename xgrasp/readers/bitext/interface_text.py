@@ -51,6 +51,16 @@ def without_interface_codes(source: str, target: str) -> tuple[str, str]:
     return source, target
 
 
+def without_own_codes(message: str) -> str:
+    """Return a text that is known to be a program's message without its codes.
+
+    >>> without_own_codes("<b>_Delete</b> %d files")
+    'Delete … files'
+    """
+    text, _ = without_access_keys(without_paired_html(message), "", is_catalogue=True)
+    return text if "://" in text else _PLACEHOLDER.sub(GAP, text)
+
+
 def without_access_keys(first: str, second: str, is_catalogue: bool) -> tuple[str, str]:
     """Remove the marks of `E_xit`, `&Copy` and `~Open`. In a catalogue, one side may have none."""
     for own, other, order in ((first, second, 1), (second, first, -1)):

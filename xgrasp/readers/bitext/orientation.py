@@ -63,7 +63,7 @@ def _refuse_keys(name: str, texts: list[str], translations: list[str]) -> None:
         raise NoBitextError(
             "keys-for-text",
             "{file} has keys such as {key} where one language's text should be; "
-            "join it with the other language's file by key, and give the two texts as a table",
+            "give it and the other language's file with --src and --tgt, or their folder",
             file=name,
             key=keys[0][:40],
         )

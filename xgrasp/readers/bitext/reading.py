@@ -6,15 +6,18 @@ from dataclasses import replace
 from itertools import islice
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
+from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions, untranslated
 from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.bitext.tools.anki import anki_table, is_anki
 from xgrasp.readers.bitext.tools.wordfast import decode_if_wordfast
+from xgrasp.readers.documents.reading import is_document
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import OtherKindError, require_text
+from xgrasp.readers.keyed.formats import is_keyed
 from xgrasp.readers.tables.delimited import BARS
+from xgrasp.readers.tables.parquet import as_json_lines, is_parquet
 from xgrasp.readers.tables.rows import delimited_table
 from xgrasp.readers.tables.table import Table
 
@@ -65,9 +68,20 @@ def pairs_of_parts(
 
 def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
     """Yield a pair for each record of a file."""
+    if is_parquet(file):
+        return _parquet_pairs(file, options, notice)
+    if options.format is None and is_document(file):
+        return _laid_out_pairs(file, options, notice)
     if not file.head.startswith(WORKBOOK_SIGNATURES):
         require_text(file)
     format = format_of(file, options.format)
+    if format in (None, "xml") and options.format is None and is_keyed(file):
+        raise NoBitextError(
+            "lone-resource",
+            "{file} has the messages of one language; give it and the other language's file "
+            "with --src and --tgt, or their folder",
+            file=file.name,
+        )
     if format != "xlsx":
         file.announce_encoding(notice)
     tables: Iterable[Table]
@@ -84,10 +98,22 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
             from xgrasp.readers.bitext.tools.po import po_pairs
 
             return po_pairs(file, options)
+        case "qt":
+            from xgrasp.readers.bitext.tools.qt import qt_pairs
+
+            return qt_pairs(file, options)
+        case "wmt":
+            from xgrasp.readers.bitext.tools.wmt import wmt_pairs
+
+            return wmt_pairs(file, options)
         case "xml":
             raise NoBitextError(
-                "other-xml", "{file} is XML, but neither TMX nor XLIFF", file=file.name
+                "other-xml",
+                "{file} is XML, but neither TMX nor XLIFF, nor Qt's or WMT's",
+                file=file.name,
             )
+        case "parquet":
+            raise NoBitextError("not-parquet", "{file} is not a Parquet file", file=file.name)
         case "xlsx":
             from xgrasp.readers.tables.workbooks import sheets
 
@@ -103,6 +129,22 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
     return pairs_of_parts(file.name, parts, options, notice)
 
 
+def _parquet_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    with as_json_lines(file) as lines:
+        for pair in pairs_of_file(lines, replace(options, format="jsonl"), notice):
+            pair.is_record = True
+            yield pair
+
+
+def _laid_out_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
+    """Yield the pairs of a bilingual document's tables or cues. The rest needs the aligner."""
+    from xgrasp.readers.documents.bilingual import read_bilingual
+
+    pairs, source, target = read_bilingual(file, options, notice)
+    yield from pairs
+    yield from (untranslated(file.input_name, each.line) for each in (*source, *target))
+
+
 def refuse_subtitles(file: InputFile) -> None:
     """Refuse a file whose cue numbers, times and styles would be taken for text."""
     if _SUBTITLES.search(file.preview, 0, 4096):
@@ -114,7 +156,6 @@ def refuse_subtitles(file: InputFile) -> None:
 
 
 def _table_of_lines(file: InputFile, format: str | None, options: ReadOptions) -> Table:
-    refuse_subtitles(file)
     is_raw = options.tokens == "raw"
     if is_raw and is_anki(file):
         return anki_table(file)

@@ -67,7 +67,7 @@ def clean(text: str, language: "Language | None" = None) -> str:
     """
     text = without_entities(text)
     if not text.isprintable():
-        text = _visible(text)
+        text = visible(text)
     if _may_have_marks(text):
         for sign, pattern, replacement in _MARKS:
             if sign in text:
@@ -78,7 +78,7 @@ def clean(text: str, language: "Language | None" = None) -> str:
 def clean_lines(text: str, language: "Language") -> str:
     """Clean each line of a text, looking for each mark in the whole text first."""
     text = without_entities(text)
-    lines = [(line if line.isprintable() else _visible(line)).strip() for line in text.split("\n")]
+    lines = [(line if line.isprintable() else visible(line)).strip() for line in text.split("\n")]
     for sign, pattern, replacement in _MARKS if _may_have_marks(text) else ():
         if sign in text:
             lines = [
@@ -87,7 +87,8 @@ def clean_lines(text: str, language: "Language") -> str:
     return language.spelling.join_contractions("\n".join(lines))
 
 
-def _visible(line: str) -> str:
+def visible(line: str) -> str:
+    """Return a text on one line, without control and invisible characters."""
     return _BULLET.sub("•", _INVISIBLE.sub("", _BREAKS.sub(" ", line)))
 
 

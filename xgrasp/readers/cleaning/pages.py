@@ -17,18 +17,27 @@ def without_page_breaks(text: str) -> str:
     'It went\\non.\\n\\nNext.'
     """
     pages = [page.strip().split("\n") for page in text.split("\f")]
+    parts: list[str] = []
+    for page, inner in zip(pages, page_bodies(pages), strict=True):
+        if body := "\n".join(page[inner]):
+            parts += ["\n" if body.lstrip()[:1].islower() else "\n\n", body]
+    return "".join(parts[1:])
+
+
+def page_bodies(pages: list[list[str]]) -> list[slice]:
+    """Return which of each page's lines stand between its head and its foot."""
     margins = Counter(line for page in pages for line in _margin_lines(page))
     # Left and right pages may have different heads.
     least = max(_LEAST_PAGES, len(pages) / 3)
     running = {line for line, count in margins.items() if count >= least}
     for edge in (0, -1):
-        running |= _numbered_heads([page[edge] for page in pages])
-    parts: list[str] = []
+        running |= _numbered_heads([page[edge] if page else "" for page in pages])
+    bodies = []
     for page in pages:
-        inner = _trimmed(_trimmed(page, running)[::-1], running)[::-1]
-        if body := "\n".join(inner):
-            parts += ["\n" if body.lstrip()[:1].islower() else "\n\n", body]
-    return "".join(parts[1:])
+        rest = _trimmed(page, running)
+        start = len(page) - len(rest)
+        bodies.append(slice(start, start + len(_trimmed(rest[::-1], running))))
+    return bodies
 
 
 def _margin_lines(page: list[str]) -> set[str]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     "text", "lines", "jsonl", "json", "table", "conllu", "vertical", "genia", "tagged", "bnc",
+    "html", "markdown", "subtitles",
 )  # fmt: skip
 ANNOTATED_FORMATS = ("conllu", "vertical", "tagged", "bnc")
 ALIASES = {
@@ -25,6 +26,7 @@ ALIASES = {
     **dict.fromkeys(("csv", "tsv", "xlsx"), "table"),
     "ndjson": "jsonl",
     "txt": "text",
+    "md": "markdown",
 }
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 1 << 24

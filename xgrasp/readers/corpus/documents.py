@@ -37,6 +37,7 @@ FAULTS = {
     "other_data": "part of an array or sheet that has no text",
     "above_header": "standing above the table's header",
     "not_a_token": "a line that is neither a token nor markup",
+    "other_language": "being in another language (see --lang)",
     "empty": "empty",
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from xgrasp.languages import Language
 from xgrasp.languages.tokens import Tokens
+from xgrasp.readers.corpus import extracted
 from xgrasp.readers.corpus.blocks import ALIASES, Block, CorpusOptions, cut_blocks, text_pieces
 from xgrasp.readers.corpus.bnc import bnc_tokens
 from xgrasp.readers.corpus.conllu import conllu_tokens, looks_like_conllu
@@ -15,17 +16,27 @@ from xgrasp.readers.corpus.tagged import concatenated
 from xgrasp.readers.corpus.vertical import inline
 from xgrasp.readers.corpus.vertical import layout as layouts
 from xgrasp.readers.corpus.vertical.sentences import vertical_tokens
+from xgrasp.readers.documents.formats import BINARY, document_format
+from xgrasp.readers.documents.formats import SUFFIXES as DOCUMENT_SUFFIXES
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
+from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.json_parsing import has_json_lines
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import UnsuitableError, require_text
+from xgrasp.readers.keyed.formats import is_keyed
+from xgrasp.readers.tables.parquet import as_json_lines, is_parquet
 
 _CHARACTERS_TO_GUESS = 1 << 15
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
 # In COCA's plain text, each line is a document that starts with its number.
 _NUMBERED_TEXT = re.compile(rf"{layouts.TEXT_MARK.pattern} ")
+_READERS = {
+    "keyed": extracted.message_records,
+    "qt": extracted.qt_records,
+    "wmt": extracted.wmt_records,
+}
 
 
 def read_blocks(
@@ -33,16 +44,31 @@ def read_blocks(
 ) -> Iterator[Block]:
     """Yield a file in blocks. One that is no corpus raises `UnsuitableError` before the first."""
     chosen = ALIASES.get(options.format or "", options.format)
-    if not (file.head.startswith(WORKBOOK_SIGNATURES) and chosen in (None, "table")):
+    if is_parquet(file):
+        return _parquet_blocks(file, options, language)
+    document = document_format(file)
+    chosen = document if document in BINARY else chosen or document
+    is_workbook = file.head.startswith(WORKBOOK_SIGNATURES) and chosen in (None, "table")
+    if not (is_workbook or chosen in BINARY):
         _refuse_binary(file)
     chosen = chosen or _guess_format(file, options, language)
-    if chosen == "table":
+    if chosen in DOCUMENT_SUFFIXES:
+        records = extracted.passage_records(file, chosen, language, notice)
+    elif chosen in _READERS:
+        records = _READERS[chosen](file, language)
+    elif chosen == "table":
         records = table_records(file, options.columns, language, notice)
     elif chosen == "json" and not has_json_lines(file):
         records = document_records(file, options.columns)
     else:
         return _text_blocks(file, "jsonl" if chosen == "json" else chosen, options, language)
     return cut_blocks(map(encode_record, records), file.name, "records")
+
+
+def is_plain(file: InputFile) -> bool:
+    """Say whether a file is read as text, so that its reader says nothing of its encoding."""
+    is_workbook = file.head.startswith(WORKBOOK_SIGNATURES)
+    return not (is_workbook or is_parquet(file) or document_format(file))
 
 
 def raw_texts(block: Block, columns: str | None) -> Iterator[tuple[Start | None, str]]:
@@ -71,6 +97,11 @@ def annotated_tokens(
     return concatenated((block, *parsers[block.format](block, language)) for block in blocks)
 
 
+def _parquet_blocks(file: InputFile, options: CorpusOptions, language: Language) -> Iterator[Block]:
+    with as_json_lines(file) as lines:
+        yield from _text_blocks(lines, "jsonl", options, language)
+
+
 def _text_blocks(
     file: InputFile, format: str, options: CorpusOptions, language: Language
 ) -> Iterator[Block]:
@@ -88,7 +119,7 @@ def _refuse_binary(file: InputFile) -> None:
     start = file.preview[:8192]
     if (
         file.head.startswith(WORKBOOK_SIGNATURES)
-        or len(_BINARY.findall(start)) > 2 + len(start) // 20
+        or len(_NOT_TEXT.findall(start)) > 2 + len(start) // 20
     ):
         raise UnsuitableError(
             "not-plain-text",
@@ -107,6 +138,10 @@ def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -
     hint = ALIASES.get(suffix, suffix)
     if hint in ("json", "jsonl") or _JSON.match(head):
         return "json"
+    if is_keyed(file):
+        return "keyed"
+    if head.startswith("<") and (root := format_of(file)) in _READERS:
+        return str(root)
     if "<bncDoc" in head:
         return "bnc"
     if hint == "conllu" or ("\t" in head and looks_like_conllu(head)):
@@ -126,7 +161,7 @@ def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -
     if _MARKUP.match(head):
         raise UnsuitableError(
             "unknown-markup",
-            "{file} is XML or HTML of a kind that xgrasp does not read; "
+            "{file} is XML of a kind that xgrasp does not read; "
             "save its text without the markup, or give --format",
             file=file.name,
         )

@@ -1,16 +1,14 @@
 """Plain text as paragraphs: each line is one, unless the lines were wrapped at some width."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from xgrasp.languages import Language
 from xgrasp.readers.cleaning.lines import clean
-from xgrasp.readers.documents.paragraphs import Paragraph
+from xgrasp.readers.documents.paragraphs import Paragraph, ends_with_mark
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import require_text
 
-_ENDS_WITH_MARK = re.compile(r"""[.?!…:;。！？：；।؟]["'”’»«)」』）\s]*$""")
 _NARROWEST, _WIDEST = 40, 250
 _FULL_LINE = 0.75
 """The share of the width from which a line may have ended only because the next word was long."""
@@ -31,7 +29,7 @@ def plain_paragraphs(file: InputFile, language: Language, notice: Notice) -> Ite
 
     for number, line in enumerate(file.lines(), 1):
         previous_indent, indent = indent, len(line) - len(line.lstrip())
-        if indent > previous_indent and lines and _ENDS_WITH_MARK.search(lines[-1][-20:]):
+        if indent > previous_indent and lines and ends_with_mark(lines[-1]):
             yield from finished()
         start = start if lines else number
         lines.append(line.strip())
@@ -46,7 +44,7 @@ def _wrapping_width(lines: list[str], language: Language) -> int:
     sizes = sorted(map(language.size_of, followed))
     width = sizes[len(sizes) * 9 // 10] if sizes else 0
     broken = sum(
-        language.size_of(line) >= _FULL_LINE * width and not _ENDS_WITH_MARK.search(line[-20:])
+        language.size_of(line) >= _FULL_LINE * width and not ends_with_mark(line)
         for line in followed
     )
     return width if _NARROWEST <= width <= _WIDEST and 2 * broken > len(followed) else 0

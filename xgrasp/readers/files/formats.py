@@ -16,13 +16,17 @@ SUFFIXES = {
     "tmx": (".tmx",),
     "xliff": (".xlf", ".xliff", ".sdlxliff", ".mxliff", ".mqxliff"),
     "po": (".po",),
+    "qt": (".ts",),
+    "wmt": (),
+    "parquet": (".parquet",),
 }
 FORMATS = tuple(SUFFIXES)
 DELIMITED = ("tsv", "csv", "bars")
 FORMAT_OF_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 
 _ALIASES = {"|||": "bars", "fast-align": "bars", "tatoeba": "tsv"}
-_XML_ROOT = re.compile(r"<(?:\w+:)?(tmx|xliff)[\s>]")
+_XML_ROOT = re.compile(r"<(?:\w+:)?(tmx|xliff|TS|dataset(?= id=))[\s>]")
+_FORMAT_OF_ROOT = {"TS": "qt", "dataset": "wmt"}
 _JSON_START = re.compile(r'\{\s*+"|\[\s*+[\[{]|\["[^\t\n]*\]\s*$', re.MULTILINE)
 _PO_ENTRY = re.compile(r'^msgstr(?:\[0\])? +"', re.MULTILINE)
 
@@ -43,7 +47,7 @@ def format_of(file: InputFile, given: str | None = None) -> str | None:
         return "xlsx"
     start, hinted = file.preview.lstrip(), FORMAT_OF_SUFFIX.get(file.suffix)
     if start.startswith("<") and (root := _XML_ROOT.search(start)):
-        return root[1]
+        return _FORMAT_OF_ROOT.get(root[1], root[1])
     if start.startswith("<?xml"):
         return "xml"
     # Programs save delimited text as .xls, and tabs as .csv.

@@ -31,7 +31,7 @@ _MODEL_MARK = "xgrasp-model.json"
 
 @dataclass(frozen=True, eq=False)
 class InputFile:
-    """A file, or a member of a zip archive. It can be read any number of times."""
+    """A file, or a member of an archive. It can be read any number of times."""
 
     name: str
     """What messages call the file. Its suffix hints at the format."""
@@ -73,6 +73,16 @@ class InputFile:
             io.BufferedReader(archives.Unpacked(packed, self.name)) as stream,
         ):
             yield stream
+
+    @contextmanager
+    def seekable(self) -> Iterator[tuple[IO[bytes], int]]:
+        """Give a temporary copy of the decompressed content, and its size."""
+        with tempfile.TemporaryFile() as copy:
+            with self.binary() as content:
+                shutil.copyfileobj(content, copy)
+            size = copy.tell()
+            copy.seek(0)
+            yield copy, size
 
     @cached_property
     def head(self) -> bytes:
@@ -121,6 +131,22 @@ class InputFile:
                 yield text.removeprefix(mark)
                 line, mark = line + text.count("\n"), ""
 
+    def whole_text(self, limit: int) -> str:
+        """Return all the text, for a parser that cannot stream, if it is within a limit."""
+        blocks, size = [], 0
+        for block in self.text_blocks():
+            blocks.append(block)
+            size += len(block)
+            if size > limit:
+                raise DataError(
+                    "long-file",
+                    "{file} passes the limit of {limit:,} characters for its format; "
+                    "cut it into parts",
+                    file=self.name,
+                    limit=limit,
+                )
+        return "".join(blocks)
+
     def line_batches(self) -> Iterator[list[str]]:
         """Yield the lines in lists, without their ends."""
         unfinished, count, end = "", 0, self.line_end
@@ -161,7 +187,7 @@ class InputFile:
 def input_files(
     path: Path, name: str | None = None, encoding: str | None = None, notice: Notice | None = None
 ) -> Iterator[InputFile]:
-    """Yield a file, or each file of a folder or zip archive in order of name.
+    """Yield a file, or each file of a folder or archive in order of name.
 
     A spreadsheet or other document is one file, although it is a zip archive.
     """
@@ -215,7 +241,7 @@ def printable(path: str | Path) -> str:
 
 
 def single_file(path: Path, name: str | None = None, encoding: str | None = None) -> InputFile:
-    """Return a file, or the only file in a folder or zip archive."""
+    """Return a file, or the only file in a folder or archive."""
     files = list(input_files(path, name, encoding))
     if len(files) != 1:
         raise DataError(
@@ -265,19 +291,23 @@ def _file_or_members(
     input_name = below or PurePath(name).name
     file = InputFile(name, partial(_open_path, path, name), encoding, input_name, path)
     with file.open_packed() as stream:
-        if stream.read(4) not in archives.ZIP_SIGNATURES:
+        is_zip = stream.read(4) in archives.ZIP_SIGNATURES
+    if is_zip:
+        archive = archives.Zip(path, name)
+        if archive.is_document:
+            yield file
+            return
+        members = archive.members()
+    else:
+        with file.binary() as stream:
+            is_tar = archives.TAR_SIGNATURE.match(stream.read(512))
+        if not is_tar:
             yield _checked(file, path.stat().st_size)
             return
-    archive = archives.Zip(path, name)
-    if archive.is_document:
-        yield file
-        return
-    for member in archive.members():
-        own = member.filename.lstrip("/")
+        members = archives.Tar(path, name).members()
+    for own, packed_size, opener in members:
         input_name = f"{below}/{own}" if below else own
-        opener = partial(archive.open, member)
-        inner = InputFile(f"{name}/{own}", opener, encoding, input_name, path)
-        yield _checked(inner, member.compress_size)
+        yield _checked(InputFile(f"{name}/{own}", opener, encoding, input_name, path), packed_size)
 
 
 def _checked(file: InputFile, packed_size: int) -> InputFile:

@@ -4,17 +4,17 @@ import mimetypes
 import re
 
 from xgrasp.errors import DataError
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
+from xgrasp.readers.files.archives import TAR_SIGNATURE, WORKBOOK_SIGNATURES
 from xgrasp.readers.files.opening import InputFile
 
 _SIGNATURES = {
-    rb"%PDF-": "a PDF document; save it as text",
-    rb"\{\\rtf": "an RTF document; save it as text, or its table as a spreadsheet",
-    rb"PAR1[\x00-\x1f]": "a Parquet file; save it as JSON Lines or CSV",
+    rb"%PDF-": "a PDF document, where plain text is needed",
+    rb"\{\\rtf": "an RTF document; save it as DOCX",
+    rb"PAR1[\x00-\x1f]": "a Parquet file, where plain text is needed",
     rb"SQLite format 3\x00": "a database; export a translation memory as TMX, a table as CSV",
     rb"\xde\x12\x04\x95|\x95\x04\x12\xde": "a compiled catalogue; give its .po file",
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive; unpack it first",
-    rb"(?s:.{257})ustar *\x00": "a tar archive; unpack it first",
+    TAR_SIGNATURE.pattern: "a tar archive within another archive; unpack it first",
 }
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _MEMOQ_SKELETON = "skeleton.xml"

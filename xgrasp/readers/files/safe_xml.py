@@ -21,14 +21,16 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(#\d{1,2};|#x0{0,3}1?[\da-fA-F];|\w{2,8};)")
 
 
-def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
+def elements(file: InputFile, *local_names: str, outermost: bool = False) -> Iterator[Element]:
     """Yield each complete element with one of these names, in any namespace.
 
+    With `outermost`, one that is within another stays part of that.
     An element is emptied once the next is asked for; its ancestors keep their attributes.
     libxml2 limits the depth of nesting and the expansion of entities.
     """
+    wanted = [f"{{*}}{name}" for name in local_names]
     parser = etree.XMLPullParser(
-        tag=[f"{{*}}{name}" for name in local_names],
+        tag=wanted,
         encoding="utf-8",
         resolve_entities="internal",
         no_network=True,
@@ -42,6 +44,8 @@ def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
             parser.feed(block.encode(errors="replace"))
             tags, characters = tags + block.count("<"), characters + len(block)
             for _, element in parser.read_events():
+                if outermost and next(element.iterancestors(wanted), None) is not None:
+                    continue
                 tags = characters = 0
                 yield element
                 _discard(element)
@@ -64,6 +68,11 @@ def elements(file: InputFile, *local_names: str) -> Iterator[Element]:
             file=file.name,
             cause=cause,
         ) from error
+
+
+def local_name(element: Element) -> str:
+    """Return an element's name without its namespace."""
+    return str(element.tag).rpartition("}")[2]
 
 
 def children(element: Element) -> dict[str, Element]:

@@ -99,13 +99,12 @@ def test_originals_that_stand_in_for_translations_are_not_held_against_a_file(wr
 
 
 OTHER_KINDS = {
-    "a.tar.gz": (tarred(), "tar archive; unpack it"),
-    "a.docx": (DOCX, "neither text nor a workbook; save a document as text"),
+    "b.zip": (zipped({"a.tar.gz": tarred()}), "tar archive within another archive; unpack it"),
+    "a.docx": (DOCX, "not in both zh and en"),
     "a.zip": (zipped({"b.zip": zipped({"a.tsv": TSV})}), "unpack an archive that is within"),
     "a.sdltm": (b"SQLite format 3\0", "as TMX"),
     "a.mo": (b"\xde\x12\x04\x95", "its .po file"),
-    "a.parquet": (b"PAR1\x15\x04", "Parquet file; save it as"),
-    "a.txt": (b"%PDF-1.4\n1, 2\n", "PDF document"),
+    "a.txt": (b"%PDF-1.4\n1, 2\n", "cannot be read .*PDFium"),
 }
 
 

@@ -14,8 +14,7 @@ from xgrasp.errors import DataError
 from xgrasp.languages import Language
 from xgrasp.readers.corpus.blocks import Block, CorpusOptions
 from xgrasp.readers.corpus.documents import FAULTS, Start, encode_record
-from xgrasp.readers.corpus.formats import read_blocks
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
+from xgrasp.readers.corpus.formats import is_plain, read_blocks
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.files.other_kinds import UnsuitableError
 from xgrasp.settings import TextSettings
@@ -116,7 +115,7 @@ class CorpusReader:
                 record = encode_record((Start(fault="not_text"), ""))
                 yield Block(file.name, 0, record, "records", starts_file=True)
                 continue
-            if not file.head.startswith(WORKBOOK_SIGNATURES) and file.encoding not in encodings:
+            if is_plain(file) and file.encoding not in encodings:
                 encodings.add(file.encoding)
                 file.announce_encoding(notice)
             layout = block.layout if block else None

@@ -1,4 +1,4 @@
-"""What XLIFF and PO share: originals, their translations, and languages declared for them."""
+"""What XLIFF, PO and Qt share: originals, their translations, and the languages declared."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -45,7 +45,7 @@ def translated_pairs(
     if is_known_language(language) and language not in options.languages:
         raise wrong_languages(file.name, options, [f"translations into {tags[1]}"])
     # Sampling may read far ahead, so entries with no translation give up their text.
-    entries, ahead = tee(_readable(entry, options) for entry in entries)
+    entries, ahead = tee(readable(entry, options) for entry in entries)
     sample = take_sample((0, [each.original, each.translation]) for each in ahead if each.original)
     del ahead  # It would keep every later entry in memory.
     if not sample:
@@ -72,7 +72,7 @@ def translated_pairs(
             yield Pair(original, translation, file.input_name, line, fields, None, declared)
 
 
-def _readable(entry: Entry, options: ReadOptions) -> Entry:
+def readable(entry: Entry, options: ReadOptions) -> Entry:
     """Return an entry as the program's user reads it, or a blank one if it is not translated."""
     line, original, translation, fields = entry
     if not translation.strip():

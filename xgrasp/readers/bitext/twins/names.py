@@ -11,19 +11,26 @@ from itertools import product
 from xgrasp.languages.codes import is_known_language, language_code
 from xgrasp.readers.bitext.language_tags import REGIONS, SCRIPTS
 from xgrasp.readers.bitext.pairs import ReadOptions
-from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX
+from xgrasp.readers.documents.formats import FORMAT_OF_SUFFIX as _DOCUMENT_SUFFIXES
+from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX, SUFFIXES
 from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.keyed.formats import SUFFIXES as _KEYED_SUFFIXES
 
 _NAME_PARTS = re.compile(r"([./\\])")
+_BETWEEN_WORDS = re.compile(r"[-_ ()（）\[\]+]+")
+_LANGUAGE_MARK = re.compile(r"[._](?:b_)?\*|(?<![^/\\])\*[/\\]")
 _SUBTAGS = re.compile(
-    f"^(?:(?:{SCRIPTS}|ch[st]|simplified|traditional)(?:_|$))?(?:(?:{REGIONS})(?:_|$))?"
+    f"^(?:(?:{SCRIPTS}|ch[st]|simplified|traditional)(?:_|$))?(?:r?(?:{REGIONS})(?:_|$))?"
 )
+
+_Frames = dict[str, dict[str, InputFile]]
 
 
 def find_twins(
     files: list[InputFile], options: ReadOptions, notice: Notice
 ) -> dict[InputFile, InputFile]:
     """Return each source file's twin, with a notice if names differ in more than language."""
+    files = _candidates(files)
     sources, targets = (_by_frame_and_ending(files, language) for language in options.languages)
     twins, guesses = {}, []
     for frame in sources:
@@ -38,10 +45,61 @@ def find_twins(
             f"Taking {guesses[0]} for twins, though their names differ in more than language "
             f"({len(guesses):,} in all)."
         )
-    return twins
+    return twins | _with_originals(files, twins, (sources, targets), options)
 
 
-def _by_frame_and_ending(files: list[InputFile], language: str) -> dict[str, dict[str, InputFile]]:
+def _candidates(files: list[InputFile]) -> list[InputFile]:
+    """Leave out bitexts, and documents that a translation tool has made a bitext of."""
+    bitexts = {file.plain_name.stem for file in files if file.suffix in SUFFIXES["xliff"]}
+    return [
+        file
+        for file in files
+        if file.suffix in _KEYED_SUFFIXES or file.suffix not in FORMAT_OF_SUFFIX
+        if not (file.suffix in _DOCUMENT_SUFFIXES and file.plain_name.name in bitexts)
+    ]
+
+
+def _with_originals(
+    files: list[InputFile],
+    twins: dict[InputFile, InputFile],
+    sides: tuple[_Frames, _Frames],
+    options: ReadOptions,
+) -> dict[InputFile, InputFile]:
+    """Find twins for the resources and documents that are left.
+
+    A program has several Chinese files for its one English file, which may not name its language:
+    `values/strings.xml`, `messages.properties`, `Base.lproj`, `README.md`.
+    """
+    taken, found = {*twins, *twins.values()}, dict[InputFile, InputFile]()
+    unmarked = {
+        "".join(_parts(file)): file
+        for file in files
+        if file.suffix in (*_KEYED_SUFFIXES, *_DOCUMENT_SUFFIXES)
+    }
+    for side, language in enumerate(reversed(options.sides)):
+        # Else an original in a third language could not be told from one in this.
+        is_recognised = language.recognition.knows_words or language.recognition.has_own_script
+        for frame, own in sides[side].items():
+            names = (_LANGUAGE_MARK.sub("", frame), frame.replace("*", "Base"))
+            originals = [unmarked[name] for name in names if name in unmarked and is_recognised]
+            twin = next(iter([*sides[1 - side].get(frame, {}).values(), *originals]), None)
+            for ending, file in own.items():
+                is_keyed = file.suffix in _KEYED_SUFFIXES
+                is_free = twin not in taken and file.suffix in _DOCUMENT_SUFFIXES
+                if (
+                    twin
+                    and file not in taken
+                    and (is_keyed or is_free)
+                    and not _without_subtags(ending)
+                ):
+                    source, target = (twin, file) if side else (file, twin)
+                    if source not in twins and source not in found:
+                        found[source] = target
+                        taken |= {source, target}
+    return found
+
+
+def _by_frame_and_ending(files: list[InputFile], language: str) -> _Frames:
     found = defaultdict[str, dict[str, InputFile]](dict)
     for file in files:
         for frame, ending in _names_without(file, language):
@@ -49,13 +107,22 @@ def _by_frame_and_ending(files: list[InputFile], language: str) -> dict[str, dic
     return found
 
 
+def _parts(file: InputFile) -> list[str]:
+    """Cut a name at dots and slashes, with `_` between words, and no sign of the kind of file."""
+    name = file.plain_name
+    if file.suffix in _DOCUMENT_SUFFIXES:
+        name = name.with_suffix(".document")
+    elif file.suffix == ".sgm":
+        # WMT's zhen-src.zh.sgm goes with zhen-ref.en.sgm.
+        name = name.with_name(name.name.replace("-ref.", "-src."))
+    return [_BETWEEN_WORDS.sub("_", part).strip("_") for part in _NAME_PARTS.split(str(name))]
+
+
 def _names_without(file: InputFile, language: str) -> Iterator[tuple[str, str]]:
     """Yield a frame and an ending for each place of the language: `a.zh`, `a_zh.txt`, `zh/a`."""
-    if file.suffix in FORMAT_OF_SUFFIX:
-        return
-    parts = _NAME_PARTS.split(str(file.plain_name))
+    parts = _parts(file)
     for place, part in enumerate(parts):
-        words = re.split("[-_]", part)
+        words = part.split("_")
         codes = list(map(language_code, words))
         # "en-zh" names the pair of languages, not this file's.
         if language in codes and set(filter(is_known_language, codes)) <= {language}:

@@ -1,0 +1,1 @@
+"""PDF: from the characters on each page to paragraphs."""

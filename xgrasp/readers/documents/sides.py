@@ -1,0 +1,46 @@
+"""Telling which language a paragraph is in, where a document has more than one."""
+
+import re
+
+from xgrasp.languages import Language
+from xgrasp.languages.scripts import LATIN, LETTER
+
+_LATIN_WORD = re.compile(f"(?:{LATIN.pattern})+")
+_SAMPLED_CHARACTERS = 1000
+_WORDS_TO_MISS_COMMON_ONES = 5
+
+
+def is_foreign(text: str, language: Language) -> bool:
+    """Say whether a text is in another script than the language's."""
+    text = text[:_SAMPLED_CHARACTERS]
+    letter = language.recognition.letter
+    if letter is not LATIN:
+        return LETTER.search(text) is not None and letter.search(text) is None
+    others = 0 if text.isascii() else len(LETTER.findall(_LATIN_WORD.sub("", text)))
+    return others > _weight(text, language)
+
+
+def side_of(text: str, sides: tuple[Language, Language]) -> int | None:
+    """Return 0 or 1 for the language that a text is in, or None if the text does not show it."""
+    text = text[:_SAMPLED_CHARACTERS]
+    first, second = (language.recognition for language in sides)
+    if first.letter is not second.letter:
+        weights = [_weight(text, language) for language in sides]
+        if weights[0] == weights[1]:
+            # One script may include the other, as that of Japanese does.
+            return (
+                int(len(second.letter.pattern) < len(first.letter.pattern)) if weights[0] else None
+            )
+        return int(weights[1] > weights[0])
+    known = int(second.knows_words)
+    if first.knows_words == second.knows_words:
+        return None
+    if sides[known].recognition.has_common_words([text]):
+        return known
+    return 1 - known if len(text.split()) >= _WORDS_TO_MISS_COMMON_ONES else None
+
+
+def _weight(text: str, language: Language) -> float:
+    """Latin counts for little, since text in any script has Latin terms in it."""
+    letter = language.recognition.letter
+    return len(_LATIN_WORD.findall(text)) / 2.1 if letter is LATIN else len(letter.findall(text))
