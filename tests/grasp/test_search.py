@@ -85,7 +85,7 @@ def test_similar_words_widen_a_search_of_the_sample(sample_model):
         ("/a", "cannot read"),
         ("a/_", "cannot read"),
         ("a ??big", "cannot read"),
-        ('"big old"', "cannot read"),
+        ('"big old', "cannot read"),
         ("house\\", "cannot read"),
         ("ZZ(on)", "ZZ is not a tag"),
         ("NN[DRAGON]", "take one of TOPS, ACT"),

@@ -1,6 +1,7 @@
 """Which words go together and which mean the same: hit counts, synonyms and similar words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 MAX_CHOICES = 50
 MAX_SIMILAR = 500
+
+_SPARE_WORDS = 2
+"""So many times the words are found for a part, as those that it lacks are left out."""
 
 
 class AssociationQueries(ModelBase):
@@ -51,6 +55,7 @@ class AssociationQueries(ModelBase):
         context: str | None = None,
         near: int | None = None,
         exact: bool | None = None,
+        where: "Where | None" = None,
     ) -> "Synonym":
         """Choose the word or phrase that is closest in meaning to `problem`.
 
@@ -69,9 +74,20 @@ class AssociationQueries(ModelBase):
             raise QueryError("empty-choice", "the problem word or one of the choices is empty")
         settings = self._with("association", method=method, near=near, exact=exact).association
         sentence = checked_query(context or "")
-        return choose_synonym(self._snapshot, problem, choices, sentence, settings)
+        if where and settings.method == "lsa":
+            raise QueryError(
+                "vectors-of-whole",
+                "lsa reads only word vectors, which are made from the whole corpus; choose another "
+                "method, or index that part as a model of its own",
+            )
+        found = choose_synonym(self._snapshot_of(where), problem, choices, sentence, settings)
+        if where and settings.method == "best" and (note := self._unrestricted_note()):
+            return replace(found, note=_joined(found.note, note))
+        return found
 
-    def similar(self, word: str, *, pos: str | None = None, top: int = 20) -> "Similar":
+    def similar(
+        self, word: str, *, pos: str | None = None, top: int = 20, where: "Where | None" = None
+    ) -> "Similar":
         """Return the words most like a word or phrase, in its commonest part of speech or `pos`."""
         from xgrasp.languages.tagset import PARTS_OF_SPEECH
         from xgrasp.thesaurus.results import Similar
@@ -79,12 +95,29 @@ class AssociationQueries(ModelBase):
 
         check_range("top", top, 1, MAX_SIMILAR)
         check_choice("part of speech", pos, PARTS_OF_SPEECH)
-        word, thesaurus = checked_query(word), Thesaurus(self._snapshot)
+        word, thesaurus = checked_query(word), Thesaurus(self._snapshot_of(where))
         parts = thesaurus.reader.usual_parts(word)
-        found = thesaurus.similar(word, pos, top)
+        found = thesaurus.similar(word, pos, _SPARE_WORDS * top if where else top)
+        if where:
+            store = thesaurus.reader.corpus.tokens
+            found = [each for each in found if store.lemma_count(store.language.fold(each.word))]
+            del found[top:]
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
         note = thesaurus.note or (thesaurus.doubt(word, found[0].pos) if found else None)
+        note = _joined(note, self._unrestricted_note() if where else None)
         return Similar(word, pos, found, [part for part in parts if part != pos], note)
+
+    def _unrestricted_note(self) -> str | None:
+        """Say which evidence of similarity is stored only for the whole text."""
+        snapshot = self._snapshot
+        has_vectors = any("vectors" in corpus.parts for corpus in snapshot.generals.values())
+        kinds = ["word vectors"] * has_vectors + ["translations"] * bool(snapshot.bitext)
+        if not kinds:
+            return None
+        return (
+            "Collocates and neighbouring words were counted in the part, but "
+            f"{' and '.join(kinds)} come from all of the model's text."
+        )
 
     def evaluate_synonyms(
         self,
@@ -116,3 +149,7 @@ class AssociationQueries(ModelBase):
         }
         with rereadable(gold) as (path, name):
             return evaluate(single_file(path, name, encoding), ask, conditions)
+
+
+def _joined(*notes: str | None) -> str | None:
+    return " ".join(filter(None, notes)) or None

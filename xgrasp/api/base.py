@@ -1,6 +1,6 @@
 """What each group of a model's methods stands on."""
 
-from xgrasp.errors import ModelError
+from xgrasp.errors import ModelError, QueryError
 from xgrasp.languages.codes import language_code
 from xgrasp.results import check_choice
 from xgrasp.settings import Settings
@@ -50,6 +50,16 @@ class ModelBase:
                 corpus=corpora[0].label,
             )
         return self._part(corpus, where) if where else corpus
+
+    def _analysed(self, label: str | None, lang: str | None, where: Where | None = None) -> Corpus:
+        corpus = self._corpus(label, lang, where)
+        if not corpus.tokens.language.is_analysed:
+            raise QueryError(
+                "not-analysed",
+                "this needs word classes, and xgrasp has none for the language `{language}`",
+                language=corpus.tokens.language.code,
+            )
+        return corpus
 
     def _snapshot_of(self, where: Where | None, lang: str | None = None) -> Snapshot:
         """Return the model with the text that `_corpus` gives in place of the whole."""

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import QueryError
 from xgrasp.results import MAX_EXAMPLES, check_choice, check_range, checked_query
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Corpus
@@ -109,18 +108,23 @@ class UsageQueries(ModelBase):
         *,
         top: int = 20,
         lines: int = 5,
+        by: str | None = None,
         proximity: int | None = None,
         corpus: str | None = None,
         lang: str | None = None,
         where: Where | None = None,
     ) -> "Search":
-        """Return the phrases that fit a pattern such as `play a adj. role`, and some sentences."""
+        """Return the phrases that fit a pattern such as `play a adj. role`, and some sentences.
+
+        `by` names a field, such as "genre", for each of whose values the hits are counted too.
+        """
         from xgrasp.grasp.search.phrases import search_phrases
 
         check_range("top", top, 1, MAX_TOP)
         check_range("lines", lines, 0, MAX_LINES)
         text, pattern = self._corpus(corpus, lang, where), checked_query(pattern)
-        return search_phrases(text, pattern, self._parse(text, pattern, proximity), top, lines)
+        readings = self._parse(text, pattern, proximity)
+        return search_phrases(text, pattern, readings, top, lines, by and checked_query(by))
 
     def concordance(
         self,
@@ -170,13 +174,3 @@ class UsageQueries(ModelBase):
         from xgrasp.thesaurus.similarity import Thesaurus
 
         return [each.word for each in Thesaurus(self._snapshot).similar(word, top=SIMILAR_WORDS)]
-
-    def _analysed(self, label: str | None, lang: str | None, where: Where | None = None) -> Corpus:
-        corpus = self._corpus(label, lang, where)
-        if not corpus.tokens.language.is_analysed:
-            raise QueryError(
-                "not-analysed",
-                "this needs word classes, and xgrasp has none for the language `{language}`",
-                language=corpus.tokens.language.code,
-            )
-        return corpus

@@ -74,6 +74,11 @@ COLLOCATION_WORDS = Cost(40, fixed=96 * MB)
 VECTOR_TOKENS = Cost(88)
 VECTOR_AXES = Cost(1280 << 10, fixed=80 * MB)
 
+# Word lists
+COUNTED_GRAMS = Cost(20)
+"""For each token: its key, and room for a share that is larger than the others."""
+LISTED_ITEMS = Cost(1000)
+
 # Exports
 EXPORT_FORMS = Cost(100)
 """Spelled for each table, escaped, and ranked."""

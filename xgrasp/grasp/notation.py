@@ -18,9 +18,10 @@ ABBREVIATIONS: dict[str, tuple[WordClass, ...]] = {
     "conj.": ("conjunction",),
     "num.": ("number",),
 }
+ABBREVIATIONS |= {name.rstrip("."): classes for name, classes in ABBREVIATIONS.items()}
 
 _UNTAGGED = "XX"
-_SPECIAL = re.compile(r'[\\/()\[\]"\s]|^[_*?~]')
+_SPECIAL = re.compile(r'[\\/()\[\]"\s*?~？～／“”＊＿]|^_|(?<=[^\0-\x7f])_')
 
 
 class Piece(NamedTuple):

@@ -1,4 +1,4 @@
-"""What `patterns`, `collocations`, `search`, `concordance` and `compare` return."""
+"""What the queries about usage return: patterns, collocations, searches and word lists."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -42,6 +42,7 @@ class Citation(Result):
     text: str
     spans: tuple[tuple[int, int], ...]
     document: str
+    origin: dict[str, str | int] | None = None
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,16 @@ class Phrase(Result):
 
 
 @dataclass(frozen=True)
+class Group(Result):
+    """A search's hits in the records that have one value of a field."""
+
+    value: str
+    hits: int | float
+    per_million: float
+    tokens: int
+
+
+@dataclass(frozen=True)
 class Search(Result):
     """The commonest phrases that fit a pattern. Counts are fractional only with a noun class."""
 
@@ -192,6 +203,59 @@ class Search(Result):
     hits: int | float
     phrases: tuple[Phrase, ...]
     lines: tuple[Line, ...]
+    by: str | None = None
+    """The field whose values are the `groups`."""
+    groups: tuple[Group, ...] = ()
+
+
+@dataclass(frozen=True)
+class Frequency(Result):
+    """A word or an n-gram, and the number of documents that have it."""
+
+    text: str
+    count: int
+    per_million: float
+    documents: int
+
+
+@dataclass(frozen=True)
+class Frequencies(Result):
+    """The commonest of a text's `distinct` items of `n` words. The text has `total` tokens."""
+
+    corpus: str
+    n: int
+    total: int
+    distinct: int
+    items: tuple[Frequency, ...]
+
+
+@dataclass(frozen=True)
+class Keyword(Result):
+    """An item that is surely 2 ** `score` times commoner in a text than in its reference."""
+
+    text: str
+    count: int
+    reference_count: int
+    score: float
+    documents: int
+    per_million: float
+    reference_per_million: float
+
+
+@dataclass(frozen=True)
+class Keywords(Result):
+    """The items most typical of a text of `total` tokens, best first."""
+
+    corpus: str
+    n: int
+    total: int
+    reference_total: int
+    items: tuple[Keyword, ...]
+
+
+def per_million(count: float, tokens: int) -> float:
+    """Return a count for each million tokens, as it is reported."""
+    return round(1e6 * count / max(tokens, 1), 3)
 
 
 @dataclass(frozen=True)

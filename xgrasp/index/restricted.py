@@ -189,6 +189,11 @@ def _recount(stage: Stage, part: Restricted, relation: str) -> dict[str, Array]:
     return recount(stage, part, relation)
 
 
+def whole_of(store: TokenStore) -> TokenStore:
+    """Return the store that a restricted one is a part of, and any other as it is."""
+    return store.whole if isinstance(store, Restricted) else store
+
+
 def documents_of(store: TokenStore) -> Array:
     """Say of each document number whether the store has it."""
     if isinstance(store, Restricted):

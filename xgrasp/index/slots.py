@@ -8,6 +8,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.remembering import per_item, per_store
+from xgrasp.index.restricted import Restricted, whole_of
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 _NO_WORDS = np.arange(0)
@@ -15,6 +16,10 @@ _WORDS_PER_TOKEN = 8
 """A table of all words pays for itself if it has no more than this for each token looked up."""
 _CLOSED_CLASS = 1000
 """Tags with no more words than this are found through those words' postings, without a scan."""
+_MANY_WORDS = 1000
+"""The postings of more words than this are gathered all at once."""
+_SCANNED_SHARE = 0.1
+"""If those make up more of the text, a scan is quicker."""
 
 
 class Slot:
@@ -63,6 +68,8 @@ class Slot:
         if self.tags and len(words) > _CLOSED_CLASS:
             return None
         store, lists = self.store, []
+        if len(words) > _MANY_WORDS:
+            return self._positions_at_once(words)
         for lemma, forms in Counter(store.word_lemmas[words].tolist()).items():
             found = store.postings[lemma]
             if forms < len(store.lemma_words[lemma]):
@@ -71,6 +78,16 @@ class Slot:
         if len(lists) > 1:
             return np.sort(np.concatenate(lists), kind="stable")
         return lists[0] if lists else _NO_WORDS
+
+    def _positions_at_once(self, words: Array) -> Array | None:
+        store, postings = self.store, whole_of(self.store).postings
+        lemmas = np.unique(store.word_lemmas.take(words))
+        size = (postings.offsets.take(lemmas + 1) - postings.offsets.take(lemmas)).sum()
+        if size > _SCANNED_SHARE * len(store.words):
+            return None
+        found = np.sort(postings.take(lemmas).values)
+        found = found.compress(store.holds(found)) if isinstance(store, Restricted) else found
+        return found.compress(self.accepts(store.words.take(found)))
 
     @cached_property
     def _table(self) -> Array:

@@ -80,11 +80,11 @@ class Origins:
 
     def values(self, key: str) -> Iterator[str]:
         """Yield the values of a key, in order."""
-        return map(self.value, self._entries_of(key))
+        return map(self.value, self.entries_of(key))
 
     def column(self, key: str) -> Array:
         """Return each record's first entry for a key, or -1 if it has none."""
-        entries, all_entries = self._entries_of(key), self.fields.values
+        entries, all_entries = self.entries_of(key), self.fields.values
         found = np.flatnonzero((all_entries >= entries.start) & (all_entries < entries.stop))[::-1]
         column = np.full(len(self), -1, np.int32)
         column[self.fields.offsets.searchsorted(found, "right") - 1] = all_entries[found]
@@ -108,7 +108,8 @@ class Origins:
             )
         return selected
 
-    def _entries_of(self, key: str) -> range:
+    def entries_of(self, key: str) -> range:
+        """Return the entries of a key, or say which keys there are."""
         if key not in self.keys:
             raise QueryError(
                 "unknown-field",
@@ -119,7 +120,7 @@ class Origins:
         return self.keys[key]
 
     def _matching(self, key: str, wanted: str) -> list[int]:
-        entries = self._entries_of(key)
+        entries = self.entries_of(key)
         if (exact := self.entries.find(key + SEPARATOR + wanted)) is not None:
             return [exact]
         low, is_range, high = wanted.partition("..")

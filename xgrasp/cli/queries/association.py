@@ -12,6 +12,7 @@ from xgrasp.cli.shared.common import (
     notice,
     notice_once,
     plain,
+    save_option,
     say,
     setting_choices,
     styled,
@@ -44,6 +45,7 @@ exact_option = click.option(
 @lang_option
 @where_option
 @json_option
+@save_option
 @with_model
 def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Count the documents that satisfy EXPRESSION.
@@ -69,7 +71,9 @@ def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: 
 @click.option("--explain", is_flag=True, help="Show the queries and their hits, or the evidence.")
 @near_option
 @exact_option
+@where_option
 @json_option
+@save_option
 @with_model
 def synonym(
     model: "Model",
@@ -111,7 +115,9 @@ def synonym(
     "--pos", metavar="POS", help="noun, verb, adjective or adverb  [default: the commonest]"
 )
 @click.option("--top", type=int, default=20, show_default=True, help="How many words.")
+@where_option
 @json_option
+@save_option
 @with_model
 def similar(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the words that are most like WORD in meaning. - reads one word a line."""

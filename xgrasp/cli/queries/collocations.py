@@ -10,6 +10,7 @@ from xgrasp.cli.shared.common import (
     json_option,
     notice,
     plain,
+    save_option,
     say,
     setting_choices,
     styled,
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 @lang_option
 @where_option
 @json_option
+@save_option
 @with_model
 def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:
     """Show the words that go with WORD, or with a phrasal verb such as "carry out".

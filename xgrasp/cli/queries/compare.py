@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.common import answer, emit, json_option, say, styled, with_model
+from xgrasp.cli.shared.common import answer, emit, json_option, save_option, say, styled, with_model
 from xgrasp.cli.shared.usage_output import (
     corpus_name,
     corpus_option,
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @lang_option
 @where_option
 @json_option
+@save_option
 @with_model
 def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:
     """Show how two words differ in what goes with them.

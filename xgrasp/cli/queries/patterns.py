@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.common import answer, json_option, plain, say, styled, with_model
+from xgrasp.cli.shared.common import (
+    answer,
+    json_option,
+    plain,
+    save_option,
+    say,
+    styled,
+    with_model,
+)
 from xgrasp.cli.shared.usage_output import (
     corpus_option,
     found_in,
@@ -40,6 +48,7 @@ _LEAST_CLASS_SHARE = 0.15
 @lang_option
 @where_option
 @json_option
+@save_option
 @with_model
 def patterns(
     model: "Model", query: tuple[str, ...], brief: bool, as_json: bool, **options: Any

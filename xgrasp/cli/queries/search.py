@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import answer, json_option, marked, plain, say, styled, with_model
+from xgrasp.cli.shared.common import (
+    answer,
+    json_option,
+    marked,
+    plain,
+    save_option,
+    say,
+    styled,
+    with_model,
+)
 from xgrasp.cli.shared.usage_output import (
     corpus_option,
     found_in,
@@ -13,6 +22,7 @@ from xgrasp.cli.shared.usage_output import (
     lang_option,
     number,
     page_width,
+    say_columns,
     where_option,
 )
 
@@ -21,6 +31,8 @@ if TYPE_CHECKING:
     from xgrasp.grasp.results import Line, Search
 
 _LEAST_CONTEXT = 20
+_BAR_WIDTH = 30
+_MOST_BARS = 200
 
 
 class _SearchCommand(click.Command):
@@ -36,11 +48,13 @@ class _SearchCommand(click.Command):
 @click.argument("pattern", nargs=-1, required=True)
 @click.option("--top", type=int, default=20, show_default=True, help="Phrases to list.")
 @click.option("--lines", type=int, default=5, show_default=True, help="Concordance lines to show.")
+@click.option("--by", metavar="KEY", help="Count the hits by a field, such as genre.")
 @click.option("--proximity", type=int, help="How far apart a lone ~ lets words be  [default: 4]")
 @corpus_option
 @lang_option
 @where_option
 @json_option
+@save_option
 @with_model
 def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Count the phrases that fit a PATTERN with wildcards.
@@ -48,7 +62,8 @@ def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: A
     For example: xgrasp search 'play a adj. role'
 
     \b
-    word     any form of it          "word"  that form only
+    word     any form of it          "word"  that form only, or "a phrase"
+    un*able  any letters there       wom?n   any one letter
     _        one word                *       up to three words
     ?word    optional                a/b     either
     ~word    it, or a similar word   ~       a gap, as in `patterns`
@@ -73,6 +88,9 @@ def _show(found: "Search") -> None:
     where = found_in(found.hits, "hit", found.corpus)
     say(f"{styled(found.query, bold=True)}: {where}")
     say()
+    if found.groups:
+        _show_bars(found)
+        say()
     width = max(len(number(phrase.count)) for phrase in found.phrases)
     for phrase in found.phrases:
         say(f"  {number(phrase.count):>{width}} {phrase.share:7.1%}  {plain(phrase.text)}")
@@ -81,6 +99,21 @@ def _show(found: "Search") -> None:
         longest = max(len(line.match) for line in found.lines)
         for line in found.lines:
             say(_centred(line, max(_LEAST_CONTEXT, (page_width() - longest) // 2 - 2)))
+
+
+def _show_bars(found: "Search") -> None:
+    highest = max(group.per_million for group in found.groups) or 1
+
+    def bar(rate: float) -> str:
+        return ("█" * round(_BAR_WIDTH * rate / highest) or "▏" * (rate > 0)).ljust(_BAR_WIDTH)
+
+    rows = (
+        (number(group.hits), f"{group.per_million:,.1f}", bar(group.per_million), group.value)
+        for group in found.groups[:_MOST_BARS]
+    )
+    say_columns(("hits", "per million", "", found.by or ""), rows)
+    if (more := len(found.groups) - _MOST_BARS) > 0:
+        say(f"  and {more:,} more, which --save and --json have")
 
 
 def _centred(line: "Line", context: int) -> str:

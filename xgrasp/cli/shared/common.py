@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
@@ -20,8 +21,17 @@ Result = TypeVar("Result")
 Command = Callable[..., None]
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SAVE_PATH, _SHEET = "xgrasp.save", "xgrasp.sheet"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+save_option = click.option(
+    "--save",
+    metavar="FILE",
+    expose_value=False,
+    callback=lambda context, _, path: context.meta.update({_SAVE_PATH: path}),
+    help="Write the list to a .csv or .xlsx file, and not to the terminal.",
+)
+"""For a command that has `with_model`, gives its results to `emit`, and has rows in `api.rows`."""
 config_option = click.option(
     "--config", metavar="NAME|FILE", help="Settings: a TOML file, or a shipped config's name."
 )
@@ -67,9 +77,33 @@ def with_model(command: Command) -> Command:
     @config_option
     @functools.wraps(command)
     def opened(folder: str | None, config: str | None, **arguments: Any) -> None:
-        command(open_model(folder, config), **arguments)
+        model = open_model(folder, config)
+        with _saving(model):
+            command(model, **arguments)
 
     return opened
+
+
+@contextmanager
+def _saving(model: "Model") -> Iterator[None]:
+    """Write what is emitted meanwhile to the file of `--save`, if there is one."""
+    context = click.get_current_context()
+    if not (path := context.meta.get(_SAVE_PATH)):
+        yield
+        return
+    from xgrasp.cli.shared.saving import Sheet
+
+    def save() -> None:
+        if (rows := sheet.save(context.info_name or "list")) is not None:
+            notice(f"Saved {rows:,} row{'s' * (rows != 1)} to {path}.")
+
+    context.meta[_SHEET] = sheet = Sheet(model, path)
+    try:
+        yield
+    except click.exceptions.Exit:
+        save()  # Some lines of stdin were refused, and the others answered.
+        raise
+    save()
 
 
 def open_model(folder: str | None, config: str | None = None) -> "Model":
@@ -98,7 +132,7 @@ def answer(
     failed = False
     for number, line in enumerate(_stdin_lines(), 1):
         try:
-            emit(ask(line), show, as_json)
+            emit(ask(line), show, as_json, encodable(line))
         except QueryError as error:
             refusal = {"query": encodable(line), **nothing}
             if line.strip():
@@ -116,9 +150,14 @@ def error_keys(error: QueryError) -> dict[str, object]:
     return {"error": str(error), "code": error.code, "parameters": error.parameters}
 
 
-def emit(result: Result, show: Callable[[Result], None], as_json: bool) -> None:
-    """Print a result as JSON or for people."""
-    (say_json if as_json else show)(result)
+def emit(
+    result: Result, show: Callable[[Result], None], as_json: bool, line: str | None = None
+) -> None:
+    """Print a result as JSON or for people, or save it. `line` is its query, if one of several."""
+    if sheet := click.get_current_context().meta.get(_SHEET):
+        sheet.add(result, line)
+    if as_json or not sheet:
+        (say_json if as_json else show)(result)
 
 
 def say_json(result: object) -> None:

@@ -1,10 +1,11 @@
 """What the commands about usage have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
+from xgrasp.api.display import cited
 from xgrasp.cli.shared.common import marked, notice, plain, say, styled
 
 if TYPE_CHECKING:
@@ -79,11 +80,20 @@ def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
 
 
 def quotation(citation: "Citation") -> str:
-    """Return a sentence on one line, with its match marked and its document named."""
+    """Return a sentence on one line, with its match marked and its origin cited."""
     sentence = " ".join(marked(citation.text, citation.spans).split())
-    if not citation.document:
-        return sentence
-    return sentence + styled(f"  ({citation.document})", dim=True)
+    source = cited(citation.origin) or citation.document
+    return sentence + styled(f"  ({source})", dim=True) if source else sentence
+
+
+def say_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print figures in columns, and last the text, whose width on a terminal is not known."""
+    table = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    head, *lines = (
+        "  " + "  ".join([*map(str.rjust, row[:-1], widths), row[-1]]).rstrip() for row in table
+    )
+    say("\n".join([styled(head, dim=True), *map(plain, lines)]))
 
 
 def say_list(label: str, items: Iterable[str]) -> None:

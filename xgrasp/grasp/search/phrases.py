@@ -10,6 +10,7 @@ from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.noun_classes import class_shares, classes_of
 from xgrasp.grasp.results import Phrase, Search
+from xgrasp.grasp.search.groups import hits_by
 from xgrasp.grasp.search.syntax import Item, Readings
 from xgrasp.index.counting import group, largest, run_keys
 from xgrasp.index.matcher import Placement, Step, in_order, words_at
@@ -27,7 +28,9 @@ class Stretches(NamedTuple):
     """1, but for the share that a noun gives to the class that was asked for."""
 
 
-def search_phrases(corpus: Corpus, query: str, readings: Readings, top: int, lines: int) -> Search:
+def search_phrases(
+    corpus: Corpus, query: str, readings: Readings, top: int, lines: int, by: str | None = None
+) -> Search:
     """Return the `top` phrases of a parsed pattern, and its best sentences for a learner."""
     found = stretches_of(corpus, readings)
     hits = sum(float(each.weights.sum()) for each in found)
@@ -39,7 +42,8 @@ def search_phrases(corpus: Corpus, query: str, readings: Readings, top: int, lin
     examples = Examples(corpus)
     firsts, lasts = extents(found)
     best = examples.best_lines(examples.sample(firsts, lines), examples.sample(lasts, lines), lines)
-    return Search(query, corpus.label, rounded(hits), phrases, best)
+    groups = hits_by(corpus, [(each.starts, each.weights) for each in found], by) if by else ()
+    return Search(query, corpus.label, rounded(hits), phrases, best, by, groups)
 
 
 def stretches_of(corpus: Corpus, readings: Readings) -> list[Stretches]:

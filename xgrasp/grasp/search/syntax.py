@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 from xgrasp.errors import QueryError
 from xgrasp.grasp.notation import ABBREVIATIONS, notation_of
+from xgrasp.grasp.search.globs import glob_slot
 from xgrasp.index.matcher import Step, in_order
 from xgrasp.index.phrases import A_FEW, combined, placeholder_readings, word_readings
 from xgrasp.index.slots import Slot, any_slot, lemma_slot, spelling_slot, tag_slot, word_slot
@@ -22,8 +23,13 @@ MAX_SIMILAR = 5
 """The most `~word` items, each of which is a thesaurus query."""
 
 _WILDCARDS = ("_", "*", "~")
-_ITEM = re.compile(r"(?:\\.|\S)+", re.DOTALL)
-_CHOICE = re.compile(r"(?:^|/)((?:\\.|[^/])*)", re.DOTALL)
+_KEYBOARD_SIGNS = str.maketrans("？～〜／“”＂＊＿", '?~~/"""*_')
+_ESCAPED_OR_NOT = re.compile(r"(\\.)|[^\\]+", re.DOTALL)
+_PHRASE = r'"(?:\\.|[^\\"\s])(?:\\.|[^\\"])*"'
+_ITEM = re.compile(rf"(?:(?<![^\s?/]){_PHRASE}(?![^\s/])|\\.|\S)+", re.DOTALL)
+_CHOICE = re.compile(rf"(?:^|/)({_PHRASE}(?![^/])|(?:\\.|[^/])*)", re.DOTALL)
+_GLOB = re.compile(r'(?=.*[^\W_])(?=.*[*?])[^\\()\[\]"~]+')
+_UNSPACED_SIGN = re.compile(r"(?<=[^\0-\x7f])[~_]+(?=[^\0-\x7f])")
 _WORD = r'(?:\\.|[^\\()\[\]"])+'
 _ATOM = re.compile(
     rf'"(?P<exact>{_WORD})"|~(?P<similar>{_WORD})|(?P<word>{_WORD})'
@@ -49,7 +55,7 @@ Readings = list[list[Item]]
 
 def parse(store: TokenStore, pattern: str, proximity: int, similar: SimilarWords) -> Readings:
     """Return the readings of a pattern, or say what is wrong with it."""
-    written = _ITEM.findall(pattern)
+    written = items_of(pattern)
     lengths = math.prod(A_FEW + 1 if text == "*" else 1 + _is_optional(text) for text in written)
     if all(text in _WILDCARDS or _is_optional(text) for text in written):
         raise QueryError("all-optional", "a search needs a word, class or tag that is not optional")
@@ -71,6 +77,13 @@ def parse(store: TokenStore, pattern: str, proximity: int, similar: SimilarWords
     ]
     _check_variants(lengths * math.prod(map(len, readings)))
     return combined(readings)
+
+
+def items_of(pattern: str) -> list[str]:
+    """Cut a pattern into its items, with the signs of a Chinese keyboard as those of ASCII."""
+    pattern = _ESCAPED_OR_NOT.sub(lambda m: m[1] or m[0].translate(_KEYBOARD_SIGNS), pattern)
+    # Chinese is typed without spaces, also around a gap: 扮演～角色.
+    return _ITEM.findall(_UNSPACED_SIGN.sub(lambda signs: f" {' '.join(signs[0])} ", pattern))
 
 
 def _check_variants(count: int) -> None:
@@ -128,6 +141,8 @@ class _Reader:
         if text in ABBREVIATIONS:
             slot = tag_slot(store, *store.language.tagset.tags(*ABBREVIATIONS[text]))
             return [[Item(slot, open=True)]]
+        if _GLOB.fullmatch(text) and not _is_optional(text):
+            return self._glob(text)
         atom = _ATOM.fullmatch(text)
         if atom is None or text in _WILDCARDS or _is_optional(text):
             raise QueryError(
@@ -139,6 +154,8 @@ class _Reader:
         if atom["tag"]:
             return [[self._tagged(atom, whole)]]
         word = _unescaped(atom["word"] or atom["exact"] or atom["similar"])
+        if not word.strip():
+            return [[Item(spelling_slot(store, word))]]
         if atom["similar"]:
             slots = (word_slot(store, each) for each in (word, *self._similar(word)))
             return [[Item(reduce(or_, slots))]]
@@ -146,7 +163,16 @@ class _Reader:
         # A backslash marks a token that is meant as it stands, if the corpus has it.
         if "\\" in text and (slot := slot_for(store, word)).count:
             return [[Item(slot)]]
-        return _items(word_readings(store, word, slot_for))
+        return _items(combined([word_readings(store, each, slot_for) for each in word.split()]))
+
+    def _glob(self, text: str) -> Readings:
+        """Read parts of a word. Without spaces, a `*` may also stand between two words."""
+        store, sides = self._store, text.split("*")
+        readings = [[Item(glob_slot(store, text))]]
+        if not store.language.is_spaced and len(sides) == 2 and all(map(str.isalpha, sides)):
+            left, right = (word_readings(store, side, word_slot) for side in sides)
+            readings += _items(combined([left, [[Step(any_slot(store), 0, A_FEW)]], right]))
+        return readings
 
     def _tagged(self, atom: re.Match[str], whole: str) -> Item:
         store, name, classes = self._store, atom["tag"], self._notation.noun_classes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from xgrasp.api.model import Model
+from xgrasp.api.rows import Row, rows_of
 from xgrasp.grasp.results import Comparison, Concordance, Search
 from xgrasp.thesaurus.results import Synonym
 from xgrasp.web.page import cards, rows
@@ -22,7 +23,7 @@ class View(NamedTuple):
     ask: Callable[[Model, Address], Any]
     is_answer: Callable[[Any], object]
     """Whether a result found anything."""
-    rows: Callable[[Any], Iterable[rows.Row]]
+    rows: Callable[[Any], Iterable[Row]]
     cards: Callable[[Any], Iterable[cards.Card]]
 
 
@@ -60,21 +61,19 @@ VIEWS = {
         rows.of_lookup,
         cards.of_lookup,
     ),
-    "concordance": View(concordance, lambda found: found.hits, rows.of_concordance, cards.of_lines),
-    "search": View(_search, lambda found: found.hits, rows.of_search, cards.of_lines),
-    "synonym": View(
-        _synonym, lambda found: any(found.scores.values()), rows.of_synonym, cards.of_synonym
-    ),
+    "concordance": View(concordance, lambda found: found.hits, rows_of, cards.of_lines),
+    "search": View(_search, lambda found: found.hits, rows_of, cards.of_lines),
+    "synonym": View(_synonym, lambda found: any(found.scores.values()), rows_of, cards.of_synonym),
     "compare": View(
         _compare,
         lambda found: found.first or found.second or found.both,
-        rows.of_comparison,
+        rows_of,
         cards.of_comparison,
     ),
     "check": View(
         lambda model, address: model.check(address.q, thorough=address.thorough),
         lambda found: found.suggestions,
-        rows.of_check,
+        rows_of,
         cards.of_check,
     ),
 }
