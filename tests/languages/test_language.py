@@ -27,15 +27,15 @@ def test_each_language_is_one_object_under_any_name():
     assert get_language("zh_TW") is get_language("Chinese") is CHINESE
     assert pickle.loads(pickle.dumps(ENGLISH)) is ENGLISH
     assert (type(get_language("yue")), get_language("yue").code) == (type(CHINESE), "yue")
-    assert (type(GERMAN), get_language("xx-YY").code) == (Language, "xx")
+    assert (type(get_language("xx")), get_language("xx-YY").code) == (Language, "xx")
 
 
-@pytest.mark.parametrize("code", ["en", "zh", "ja", "de"])
+@pytest.mark.parametrize("code", ["en", "zh", "ja", "ko", "de"])
 def test_every_part_loads_and_extends_the_default(code):
     for name, member in vars(Language).items():
         if isinstance(member, Part):
             part = getattr(get_language(code), name)
-            assert isinstance(part, type(getattr(GERMAN, name)))
+            assert isinstance(part, type(getattr(get_language("xx"), name)))
             assert part is getattr(get_language(code), name)
 
 

@@ -163,6 +163,9 @@ def _content(store: TokenStore) -> Array:
     """Return each content word's lemma, else 0. Without tags, all but punctuation is content."""
     is_content = is_word(store.lemmas)[store.word_lemmas]
     language = store.language
+    if language.morphology.inflects and not language.is_analysed:
+        # With its function words and endings still in it, a phrase of lemmas could not be read.
+        return np.asarray(store.word_spellings * is_content)
     if language.is_analysed:
         tags = language.tagset.mask(*PARTS_OF_SPEECH, "name", "particle", "number", "foreign")
         is_content &= tags[store.word_tags]

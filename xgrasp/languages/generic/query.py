@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from xgrasp.languages.language import Language
+    from xgrasp.store.tokens import TokenStore
 
 Cut = tuple[str, ...]
 Count = Callable[[Sequence[str]], int]
@@ -20,14 +21,43 @@ Count = Callable[[Sequence[str]], int]
 MAX_CUTS = 16
 
 
+class WordOrder(NamedTuple):
+    """How the words of a phrase may stand, in a language that has lemmas but no tags."""
+
+    verb_is_last: bool
+    """In a dictionary's wording."""
+    reach: int
+    """How many words may stand between a verb and the rest of its phrase."""
+    is_free: bool = False
+    """Whether the verb is as usual at the other end. If not, only function words come between."""
+    optional: frozenset[str] = frozenset()
+    """Spellings that a phrase may have or lack, such as articles."""
+    reflexives: frozenset[str] = frozenset()
+    barriers: frozenset[str] = frozenset()
+    """Lemmas that cannot stand between a verb and its own object."""
+    case_markers: frozenset[str] = frozenset()
+    """Lemmas that follow a subject or an object, and may be dropped or give way to a topic's."""
+    topic_markers: frozenset[str] = frozenset()
+
+
 class Query:
     """Reads typed text. It imports nothing more for plain words, which most queries are."""
 
     _fused: dict[str, int] = {}  # noqa: RUF012
     """The words of only letters that some tokenizer cuts, and after how many."""
 
+    order: WordOrder | None = None
+    """None where tags tell more, or nothing is known."""
+
     def __init__(self, language: "Language") -> None:
         self.language = language
+
+    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+        """Return the words of a query, and of any other way to write it. Needs an `order`.
+
+        `tokens` is the text's likeliest cut, without punctuation.
+        """
+        return [tokens]
 
     def cut(self, text: str, count: Count) -> list[str]:
         """Return the cut of a text that a store has most often, or else that of each word."""

@@ -1,4 +1,4 @@
-"""Japanese, which has no cutter yet and must come pretokenized."""
+"""Japanese, which the extra `ja` cuts and lemmatizes."""
 
 from xgrasp.languages.language import Language
 
@@ -8,3 +8,4 @@ class Japanese(Language):
 
     codes = ("ja",)
     is_spaced = False
+    negations = ("ない", "無い", "ぬ", "ず")

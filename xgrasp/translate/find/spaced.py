@@ -24,9 +24,9 @@ from xgrasp.translate.roles import ARTICLE, BREAK, OTHER, POSSESSIVE, VERB, is_c
 _MOST_MOVABLE_WORDS = 4
 _WRITTEN_GAP = 8
 # With this many hits, inflected words are taken as typed: "developing country".
-_ENOUGH = 20
+ENOUGH = 20
 # With this many as it stands, only a verb and its object are also taken apart.
-_FEW = 3
+FEW = 3
 
 
 def find_spaced(direction: Direction, query: str, proximity: int) -> Occurrences:
@@ -44,7 +44,7 @@ def find_spaced(direction: Direction, query: str, proximity: int) -> Occurrences
             return found
     names = typed
     placements = _match(direction, names, proximity)
-    if hit_count(placements) < _ENOUGH and (lemmas := headwords(store, typed, proximity)) != typed:
+    if hit_count(placements) < ENOUGH and (lemmas := headwords(store, typed, proximity)) != typed:
         others = _match(direction, lemmas, proximity)
         if hit_count(others) > hit_count(placements):
             names, placements = lemmas, others
@@ -105,7 +105,7 @@ def _by_kind(
     own = direction.source_roles.take(direction.source.words.take(rows))
     is_collocation = np.isin(own[:, 0], (VERB, OTHER)) & is_content(own[:, -1])
     usable &= ~is_swapped | (spare > 0) & is_collocation
-    if np.count_nonzero(usable & (kinds == CONTIGUOUS)) >= _FEW:
+    if np.count_nonzero(usable & (kinds == CONTIGUOUS)) >= FEW:
         usable &= (kinds == CONTIGUOUS) | is_collocation
     return [Hits(rows[usable & (kinds == kind)], kind) for kind in (CONTIGUOUS, GAPPED, REORDERED)]
 

@@ -1,0 +1,65 @@
+"""Tells a European language's verbs, from the forms and lemmas that a store has."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from xgrasp.languages.european.words import words_of
+from xgrasp.languages.generic import morphology
+from xgrasp.languages.generic.morphology import Written
+
+if TYPE_CHECKING:
+    from xgrasp.store.tokens import TokenStore
+
+
+class Morphology(morphology.Morphology):
+    """Knows a verb by its infinitive."""
+
+    inflects = True
+
+    def is_verb(self, store: "TokenStore", lemma: str) -> bool:
+        """A verb loses its ending in some form, unlike "lugar", and has no capital: "Gärten"."""
+        if not words_of(self.language.code).is_infinitive(lemma):
+            return False
+        forms = self._forms(store, lemma)
+        return any(form.islower() and not form.startswith(lemma) for form in forms)
+
+    def separated_prefix(self, form: str, lemma: str) -> str:
+        """Return the longest particle that a lemma begins with, unless the form has it too."""
+        words = words_of(self.language.code)
+        prefix = max(filter(lemma.startswith, words.particles), key=len, default="")
+        is_apart = words.is_infinitive(lemma) and not form.lower().startswith(prefix)
+        return prefix if is_apart else ""
+
+    def cited(self, store: "TokenStore", words: Sequence[Written], is_action: bool) -> str:
+        """Put the main verb in the infinitive and in its place, without subject or auxiliaries."""
+        listed = words_of(self.language.code)
+        verbs = [word for word in words if self.is_verb(store, word[1])] if is_action else []
+        if not verbs:
+            has_article = len(words) > 1 and words[0][0].lower() in listed.articles
+            return super().cited(store, words[has_article:], is_action)
+        main = [word for word in verbs if word[1] not in listed.auxiliaries] or verbs
+        verb = main[0]
+        unsaid = {*listed.pronouns, *listed.reflexives, self.separated_prefix(*verb)}
+        rest = [
+            word
+            for word in words
+            if word is not verb
+            and word[0].lower() not in unsaid
+            and (word in main or word not in verbs)
+        ]
+        while rest and (
+            rest[-1][0].lower() in listed.articles or _marks_infinitive(rest, words, verb)
+        ):
+            rest.pop()
+        forms, infinitive = [form for form, _ in rest], verb[1]
+        is_reflexive = any(form.lower() in listed.reflexives for form, _ in words)
+        if listed.reflexive_is_joined:
+            is_reflexive |= verb[0].removeprefix(infinitive) in listed.reflexives
+            return self.language.join([infinitive + listed.reflexives[0] * is_reflexive, *forms])
+        phrase = [*forms, infinitive] if listed.verb_is_last else [infinitive, *forms]
+        return self.language.join([*listed.reflexives[:is_reflexive], *phrase])
+
+
+def _marks_infinitive(rest: list[Written], words: Sequence[Written], verb: Written) -> bool:
+    """Say whether a phrase ends in a short word that only leads to its verb, as "zu" does."""
+    return len(rest[-1][0]) <= 2 and words.index(rest[-1]) + 1 == words.index(verb)
