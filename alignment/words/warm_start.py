@@ -138,13 +138,16 @@ def estimate(
     return model
 
 
-def expect(grid: Grid, model: Model, before: SoftLinks, is_first: bool) -> SoftLinks:
+def expect(
+    grid: Grid, model: Model, before: SoftLinks, is_first: bool, cells: Array | None = None
+) -> SoftLinks:
     """Return the soft links of some sentence pairs, given those that the model counted in them.
 
     The first round knows too few words to follow jumps, and weighs links by the geometric mean of
-    their posteriors, which is kinder to weak evidence than the product.
+    their posteriors, which is kinder to weak evidence than the product. `cells` has any
+    counts that the model lacks.
     """
-    cells = grid.zeros()
+    cells = grid.zeros() if cells is None else cells
     grid.add(cells, model.words, _word_items(grid.source), _word_items(grid.target))
     source_parts, source_echoes = _part_items(grid.source, model.source)
     target_parts, target_echoes = _part_items(grid.target, model.target)

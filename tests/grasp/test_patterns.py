@@ -198,7 +198,7 @@ def test_the_command(model, run):
     assert blank["hits"] == 0
     shown = run("patterns", "play", "role", "--examples", "3", "-m", model.path).stdout
     assert "play DT JJ role (4)" in shown
-    assert "she [played a key role]  (doc0)" in shown
+    assert "she [played a key role]  (tagged.conllu:1, id=doc0)" in shown
     missing = run("patterns", "unicorn", "-m", model.path)
     assert (missing.returncode, missing.stdout) == (0, "")
     assert "No hits" in missing.stderr

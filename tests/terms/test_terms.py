@@ -124,8 +124,7 @@ def test_a_workbook_keeps_text_as_text(model, tmp_path):
     model.export_terms(tmp_path / "terms.xlsx")
     with zipfile.ZipFile(tmp_path / "terms.xlsx") as workbook:
         sheet = ElementTree.fromstring(workbook.read("xl/worksheets/sheet1.xml"))
-        strings = list(ElementTree.fromstring(workbook.read("xl/sharedStrings.xml")).itertext())
-    assert "=1+1 看見 信用 卡 。" in strings
+    assert "=1+1 看見 信用 卡 。" in sheet.itertext()
     assert not sheet.findall(".//{*}f")
     assert sheet.find(".//{*}c[@r='C2']/{*}v").text == "16"
 

@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.errors import ModelError, UsageError
+from xgrasp.results import check_range
+from xgrasp.store.origins import Where
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from xgrasp.export.budget import Budget
     from xgrasp.export.output import Destination, Output
+    from xgrasp.export.pairs import Selection
     from xgrasp.store.phrases import Kind
     from xgrasp.store.snapshot import Bitext
 
 FORMATS = ("moses", "tsv", "jsonl", "parquet")
+BITEXT_FORMATS = ("tsv", "moses", "jsonl", "parquet", "tmx", "xlsx")
 DIRECTIONS = ("f2e", "e2f")
 
 
@@ -82,30 +86,58 @@ class Exports(ModelBase):
         )
 
     def export_links(
-        self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
+        self,
+        output: "Output" = None,
+        *,
+        format: str | None = None,
+        memory: str | int | None = None,
+        where: Where | None = None,
+        min_score: float = 0,
     ) -> None:
-        """Write one line of `i-j` links for each input pair, blank if it was left out."""
+        """Write one line of `i-j` links for each input pair, blank if it was left out.
+
+        A pair that fails `where` or scores under `min_score` has no line, here or in the bitext.
+        """
         from xgrasp.export.pairs import link_records
 
         bitext, budget = self._bitext_within(memory)
-        lines = (batch["links"] for batch in link_records(bitext, budget))
+        selection = self._selection(where, min_score)
+        lines = (batch["links"] for batch in link_records(bitext, budget, selection))
         _write(
             self._destination(output, format, {"moses": "tsv"}),
             lines,
-            link_records(bitext, budget),
+            link_records(bitext, budget, selection, scored=True),
             ("moses", "tsv"),
         )
 
     def export_bitext(
-        self, output: "Output" = None, *, format: str | None = None, memory: str | int | None = None
+        self,
+        output: "Output" = None,
+        *,
+        format: str | None = None,
+        memory: str | int | None = None,
+        where: Where | None = None,
+        min_score: float = 0,
     ) -> None:
-        """Write the tokens that the links index, source TAB target; for Moses, escaped."""
+        """Write the tokens that the links index, source TAB target; for Moses, escaped.
+
+        TMX, XLSX and JSON Lines have the original text instead, with origins and scores.
+        """
+        from xgrasp.export.originals import ORIGINAL_FORMATS, write_originals
+        from xgrasp.export.output import Destination
         from xgrasp.export.pairs import bitext_lines, bitext_records
 
         bitext, budget = self._bitext_within(memory)
-        destination = self._destination(output, format, {"moses": "tsv"}, default="tsv")
-        lines = bitext_lines(bitext, budget, moses=destination.format == "moses")
-        _write(destination, lines, bitext_records(bitext, budget), ("moses", "tsv"))
+        selection = self._selection(where, min_score)
+        also_valid_as = {"moses": "tsv", "tmx": "xml"}
+        destination = Destination(output, self._snapshot, format, BITEXT_FORMATS, also_valid_as)
+        if destination.format in ORIGINAL_FORMATS:
+            with destination.opened() as file:
+                write_originals(self._snapshot, budget, selection, destination.format, file)
+            return
+        lines = bitext_lines(bitext, budget, selection, moses=destination.format == "moses")
+        records = bitext_records(bitext, budget, selection, scored=True)
+        _write(destination, lines, records, ("moses", "tsv"))
 
     def tokenize(
         self, lines: Iterable[str], language: str, *, escape: bool = True
@@ -124,17 +156,19 @@ class Exports(ModelBase):
         bitext = self._snapshot.require_bitext()
         return bitext, Budget.within(memory, bitext)
 
+    def _selection(self, where: Where | None, min_score: float) -> "Selection":
+        from xgrasp.export.pairs import Selection
+
+        check_range("min_score", min_score, 0, 1)
+        side = self._snapshot.require_bitext().sides[0]
+        return Selection(side.origins.select(where) if where else None, min_score)
+
     def _destination(
-        self,
-        output: "Output",
-        format: str | None,
-        also_valid_as: dict[str, str] | None = None,
-        default: str = "moses",
+        self, output: "Output", format: str | None, also_valid_as: dict[str, str] | None = None
     ) -> "Destination":
         from xgrasp.export.output import Destination
 
-        formats = list(dict.fromkeys([default, *FORMATS]))
-        return Destination(output, self._snapshot, format, formats, also_valid_as)
+        return Destination(output, self._snapshot, format, FORMATS, also_valid_as)
 
 
 def _choose_direction(asked: str | None, destination: "Destination") -> str:

@@ -81,7 +81,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         where: Where | None = None,
     ) -> "Matches":
         """Return the stored pairs that are nearest to a sentence, with the differences marked."""
-        from xgrasp.memory.matching import Memory
+        from xgrasp.index.nearest.memory import Memory
         from xgrasp.memory.results import Matches
 
         check_range("top", top, 1, MAX_MATCHES)

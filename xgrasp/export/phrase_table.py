@@ -44,7 +44,8 @@ class RowFormatter:
         self.table = PhraseTable(bitext, kind)
         self.source = Speller.of(bitext.source, bitext.settings, pager, moses)
         # Where words do not inflect, lemmas are only keys: Chinese ones are folded to one script.
-        lemmas = kind == "skip" and bitext.target.language.morphology.inflects
+        language = bitext.target.language
+        lemmas = kind == "skip" and language.morphology.inflects and language.is_analysed
         self.target = Speller.of(bitext.target, bitext.settings, pager, moses, lemmas)
 
     def phrase_columns(self, rows: Array) -> Columns:

@@ -28,6 +28,14 @@ def check_unprotected(path: Path, snapshot: Snapshot | None) -> None:
         )
 
 
+def check_not_same(output: Path | None, read: str | Path) -> None:
+    """Refuse to write over the file that is being read."""
+    if output and _is_same(output, Path(read)):
+        raise UsageError(
+            "output-is-read", "{path} is being read; give another name to write", path=str(read)
+        )
+
+
 def _is_in_model(real: Path, model: Path | None) -> bool:
     """Any model's files are known by their names; this one's also where links lead to them."""
     own = [*(model / name for name in _MODEL_ENTRIES), *model.glob(f"{STAGES}/*")] if model else []

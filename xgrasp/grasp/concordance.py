@@ -48,7 +48,9 @@ def has_syntax(language: Language, query: str) -> bool:
     """Say whether a query has a tag, a word class or a wildcard, and so is a search pattern."""
     tags = notation_of(language).tags
     return any(
-        item in ABBREVIATIONS or (item in tags and item.isupper()) or _SYNTAX.fullmatch(item)
+        (item in ABBREVIATIONS and len(item) > 1)
+        or (item in tags and item.isupper())
+        or _SYNTAX.fullmatch(item)
         for item in query.split()
         if not is_placeholder(language, item)
     )

@@ -51,15 +51,12 @@ class Examples:
     def best_lines(self, firsts: Array, lasts: Array, wanted: int) -> tuple[Line, ...]:
         """Return `best` as the lines of a concordance."""
         chosen = self._distinct(self._ranked(firsts, lasts, [len(firsts)]), wanted)
-        return tuple(map(self._line, chosen, chosen.values()))
+        return tuple(map(_line, chosen.values()))
 
     def lines(self, firsts: Array, lasts: Array) -> tuple[Line, ...]:
         """Return a line for each stretch."""
         rows = np.column_stack([self._store.sentence_of(firsts), firsts, lasts]).tolist()
-        return tuple(
-            self._line(sentence, self.cite(sentence, [(first, last)]))
-            for sentence, first, last in rows
-        )
+        return tuple(_line(self.cite(sentence, [(first, last)])) for sentence, first, last in rows)
 
     def cite(self, sentence: int, stretches: Iterable[tuple[int, int]]) -> Citation:
         """Quote a sentence, marking some ascending stretches of it."""
@@ -70,7 +67,9 @@ class Examples:
             start = self._starts[first]
             end = len(text) if self._words[last + 1] == BOUNDARY else self._starts[last + 1]
             spans.append((start, start + len(text[start:end].rstrip())))
-        return Citation(text, tuple(spans), _document_name(store, self._document_of(sentence)))
+        document = self._document_of(sentence)
+        name, origin = _document_name(store, document), self._corpus.origin(document)
+        return Citation(text, tuple(spans), name, origin)
 
     def _ranked(self, firsts: Array, lasts: Array, lengths: Sequence[int]) -> Array:
         """Return rows of (sentence, first, last), with the best of each list first."""
@@ -95,10 +94,10 @@ class Examples:
             chosen.setdefault(wording, (sentence, citation))
         return dict(chosen.values())
 
-    def _line(self, sentence: int, citation: Citation) -> Line:
-        text, ((start, end),) = citation.text, citation.spans
-        origin = self._corpus.origin(self._document_of(sentence))
-        return Line(text[:start], text[start:end], text[end:], citation.document, origin)
-
     def _document_of(self, sentence: int) -> int:
         return bisect_right(self._documents, sentence) - 1
+
+
+def _line(citation: Citation) -> Line:
+    text, ((start, end),) = citation.text, citation.spans
+    return Line(text[:start], text[start:end], text[end:], citation.document, citation.origin)

@@ -1,11 +1,12 @@
 """What each word of a bitext is linked to, in either direction."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.ragged import Array, ranges
+from alignment.arrays.ragged import Array, offsets_of, ranges
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore
@@ -105,6 +106,15 @@ class Lexicon:
         """Return the geometric mean of `forward` and `backward` for each pair of lemmas."""
         products = frequencies(self.side, lemmas) * frequencies(self.other, others)
         return np.asarray(self.link_counts(lemmas, others) / np.sqrt(np.maximum(products, 1)))
+
+    def repeated_links(self, lemmas: Array) -> Array:
+        """Return how many of each lemma's links are to a word that it meets more than once."""
+        return self._repeated_links.take(lemmas)
+
+    @cached_property
+    def _repeated_links(self) -> Array:
+        edges = self._keys.searchsorted(np.arange(len(self.side.lemmas) + 1) << _LEMMA_BITS)
+        return np.diff(offsets_of(self._counts * (self._counts > 1)).take(edges))
 
     def link_counts(self, lemmas: Array, others: Array) -> Array:
         """Return how often each lemma is linked to its counterpart in `others`."""

@@ -10,8 +10,8 @@ from xgrasp.errors import QueryError
 from xgrasp.grasp.concordance import Page, in_order_of_text, rows_on_page
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Line
+from xgrasp.index.marks import marks_of
 from xgrasp.index.restricted import documents_of
-from xgrasp.memory.marks import marks_of
 from xgrasp.memory.renderings import Renderings
 from xgrasp.memory.results import ParallelConcordance, ParallelLine
 from xgrasp.store.characters import CharacterIndex

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
+from xgrasp.export.originals import full_tags
 from xgrasp.export.output import Destination
 from xgrasp.export.spreadsheet import Cell, csv_bytes, write_workbook
 from xgrasp.results import to_json
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.terms.results import Glossary
-from xgrasp.terms.tbx import tbx_bytes, with_full_tags, xcs_bytes, xcs_name
+from xgrasp.terms.tbx import tbx_bytes, xcs_bytes, xcs_name
 
 _COLUMN_WIDTHS = {
     "source": 24, "target": 36, "count": 8, "source_count": 14, "significance": 13, "score": 8,
@@ -19,7 +21,8 @@ _COLUMN_WIDTHS = {
 def write_glossary(glossary: Glossary, snapshot: Snapshot, destination: Destination) -> None:
     """Write a glossary, and beside a TBX file the XCS file that it names, unless that is there."""
     if destination.format == "tbx":
-        glossary = with_full_tags(glossary, snapshot)
+        source, target = full_tags(snapshot)
+        glossary = replace(glossary, source_language=source, target_language=target)
     with destination.opened() as file:
         if destination.format == "xlsx":
             write_workbook(file, "Terms", _COLUMN_WIDTHS, _rows(glossary))

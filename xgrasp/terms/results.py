@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from xgrasp.results import Result
+
 
 @dataclass(frozen=True)
-class Variant:
+class Variant(Result):
     """Another translation of a term, and the segments that have it in place of the usual one."""
 
     target: str
@@ -13,7 +15,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Term:
+class Term(Result):
     """An entry of a glossary. Counts are of segments."""
 
     source: str
@@ -30,7 +32,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Glossary:
+class Glossary(Result):
     """A bitext's terms, best first."""
 
     source_language: str

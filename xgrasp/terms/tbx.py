@@ -4,16 +4,9 @@ A TBX file names an XCS file, which lists the languages and the data categories 
 """
 
 import re
-from collections import Counter
-from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import numpy as np
-
 from xgrasp.export.units import NOT_XML
-from xgrasp.index.sampling import evenly
-from xgrasp.store.snapshot import Snapshot
-from xgrasp.store.tokens import TokenStore
 from xgrasp.terms.results import Glossary, Term
 
 _DOCUMENT_TYPES = {
@@ -21,27 +14,6 @@ _DOCUMENT_TYPES = {
     "TBXXCS": 'PUBLIC "ISO 30042:2008A//DTD TBX XCS//EN" "tbxxcsdtd.dtd"',
 }
 _PREFERRED, _ADMITTED = "preferredTerm-admn-sts", "admittedTerm-admn-sts"
-_SAMPLED_SEGMENTS = 500
-
-
-def with_full_tags(glossary: Glossary, snapshot: Snapshot) -> Glossary:
-    """Name the languages as most inputs did, such as zh-HK, or else as their text shows.
-
-    Translation tools match the whole tag, and find no Chinese under a bare `zh`.
-    """
-    half, tags = snapshot.manifest.bitext, []
-    for number, side in enumerate(snapshot.require_bitext().sides):
-        given = Counter({"": 0})
-        for each in half.inputs if half else ():
-            given[each.languages[number] if each.languages else ""] += each.records or 0
-        tag = given.most_common(1)[0][0].replace("_", "-")
-        tags.append(tag if "-" in tag else _tag_shown_by(side.tokens))
-    return replace(glossary, source_language=tags[0], target_language=tags[1])
-
-
-def _tag_shown_by(store: TokenStore) -> str:
-    segments = evenly(np.arange(store.sentence_count), _SAMPLED_SEGMENTS)
-    return store.language.recognition.regional_tag(store.texts.take(segments))
 
 
 def tbx_bytes(glossary: Glossary) -> bytes:

@@ -5,29 +5,34 @@ from typing import Any
 
 import click
 
-from xgrasp.api.exports import DIRECTIONS, FORMATS
+from xgrasp.api.exports import BITEXT_FORMATS, DIRECTIONS, FORMATS
 from xgrasp.cli.shared.common import Command, all_of, folder_option, open_model
+from xgrasp.cli.shared.usage_output import where_option
 
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="A .gz, .xz or .zst name compresses  [default: stdout]"
 )
+_selection_options = all_of(
+    where_option,
+    click.option("--min-score", default=0.0, help="Leave out poorer pairs; 0.5 is a fair bar."),
+)
 
 
-def _export_options(default_format: str) -> Callable[[Command], Command]:
+def _export_options(formats: tuple[str, ...] = FORMATS) -> Callable[[Command], Command]:
     return all_of(
         folder_option,
         output_option,
         click.option(
             "--format",
-            type=click.Choice(FORMATS),
-            help=f"[default: the one in the file's name, else {default_format}]",
+            type=click.Choice(formats),
+            help=f"[default: the one in the file's name, else {formats[0]}]",
         ),
         click.option("--memory", metavar="SIZE", help="The most to use  [default: 4G]"),
     )
 
 
 @click.command()
-@_export_options("moses")
+@_export_options()
 @click.option("--skip-phrases", is_flag=True, help="Add the pairs with gaps, marked … or [X].")
 def phrase_table(folder: str | None, **options: Any) -> None:
     """Write the phrase pairs that survived pruning."""
@@ -35,14 +40,14 @@ def phrase_table(folder: str | None, **options: Any) -> None:
 
 
 @click.command()
-@_export_options("moses")
+@_export_options()
 def reordering(folder: str | None, **options: Any) -> None:
     """Write the wbe-msd-bidirectional-fe reordering model."""
     open_model(folder).export_reordering(**options)
 
 
 @click.command()
-@_export_options("moses")
+@_export_options()
 @click.option(
     "--direction",
     type=click.Choice(DIRECTIONS),
@@ -55,7 +60,8 @@ def lexicon(folder: str | None, **options: Any) -> None:
 
 
 @click.command()
-@_export_options("moses")
+@_export_options()
+@_selection_options
 def links(folder: str | None, **options: Any) -> None:
     """Write each input pair's i-j links, counted from 0.
 
@@ -65,10 +71,12 @@ def links(folder: str | None, **options: Any) -> None:
 
 
 @click.command()
-@_export_options("tsv")
+@_export_options(BITEXT_FORMATS)
+@_selection_options
 def bitext(folder: str | None, **options: Any) -> None:
-    """Write each input pair's tokens, source TAB target.
+    """Write each input pair, as tokens or as it was written.
 
-    A pair that was left out has a blank line. The moses format escapes the tokens.
+    tsv has the tokens, source TAB target, and a blank line for a pair that was left out; moses
+    escapes them. tmx, xlsx and jsonl have the original text, with origins and scores.
     """
     open_model(folder).export_bitext(**options)

@@ -6,13 +6,24 @@ import click
 
 from xgrasp.api.display import cited
 from xgrasp.api.memory import MIN_SIMILARITY, TOP_MATCHES
-from xgrasp.cli.shared.common import answer, json_option, marked, notice, say, styled, with_model
+from xgrasp.cli.shared.common import (
+    answer,
+    json_option,
+    marked,
+    notice,
+    save_option,
+    say,
+    styled,
+    with_model,
+)
 from xgrasp.cli.shared.usage_output import corpus_option, counted, say_list, where_option
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.grasp.results import Concordance, Line
-    from xgrasp.memory.results import Matches, Span
+    from xgrasp.index.marks import Span
+    from xgrasp.index.nearest.results import Match
+    from xgrasp.memory.results import Matches
 
 _RENDERINGS_SHOWN = 15
 _UNLINKED = "(no counterpart found)"
@@ -41,6 +52,7 @@ _lang_option = click.option(
 @corpus_option
 @_lang_option
 @where_option
+@save_option
 @json_option
 @with_model
 def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -71,6 +83,7 @@ def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options
 )
 @_lang_option
 @where_option
+@save_option
 @json_option
 @with_model
 def match(model: "Model", sentence: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -120,13 +133,18 @@ def _show_line(line: "Line") -> None:
 
 
 def _show_matches(found: "Matches") -> None:
-    for number, each in enumerate(found.matches):
+    say_matches(found.query, found.matches)
+
+
+def say_matches(query: str, matches: "tuple[Match, ...]") -> None:
+    """Print each match under the query, with their differences marked."""
+    for number, each in enumerate(matches):
         if number:
             say()
         # Rounding up would show an inexact match as 100%.
         percent = styled(f"{int(round(100 * each.similarity, 2))}%", bold=True)
         say(percent + styled(f"  ({cited(each.origin)})" if each.origin else "", dim=True))
-        _say_marked("  new     ", found.query, each.query_marks)
+        _say_marked("  new     ", query, each.query_marks)
         _say_marked("  source  ", each.source, each.source_marks)
         _say_marked("  target  ", each.target, each.target_marks)
 

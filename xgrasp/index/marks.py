@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from xgrasp.memory.results import Span
+Span = tuple[int, int]
+"""A start and an end in a text, in code points."""
 
 
 def marks_of(spans: Sequence[Span], chosen: Iterable[int]) -> tuple[Span, ...]:

@@ -16,11 +16,11 @@ from rapidfuzz.distance import Levenshtein
 from alignment.arrays.ragged import Array, offsets_of, ranges
 from xgrasp.index.counting import largest, runs
 from xgrasp.index.equivalents import frequencies
+from xgrasp.index.marks import Span, marks_of
+from xgrasp.index.nearest.results import Match
 from xgrasp.index.restricted import Restricted, documents_of
 from xgrasp.languages import Language
 from xgrasp.languages.scripts import HAN, KANA, THAI
-from xgrasp.memory.marks import marks_of
-from xgrasp.memory.results import Match, Span
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.snapshot import Bitext, Corpus
 

@@ -1,0 +1,1 @@
+"""The stored segments that are nearest to a sentence."""
