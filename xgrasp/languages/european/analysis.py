@@ -45,6 +45,8 @@ class Analysis(analysis.Analysis):
             return form
         words = words_of(self.language.code)
         lemma = _STRATEGY.get_lemma(form, self.language.code) or form
+        if words.adjectival and form.lower().startswith(adjective := lemma + words.adjectival):
+            return adjective if words.is_infinitive(lemma) else lemma
         if words.reflexive_is_joined:
             bare = lemma.removesuffix(words.reflexives[0])
             return bare if words.is_infinitive(bare) else lemma

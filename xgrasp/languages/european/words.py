@@ -16,6 +16,8 @@ class Words(NamedTuple):
     """A pattern for how a verb's lemma ends. Without one, no word is known to be a verb."""
     verb_is_last: bool = False
     """Whether a dictionary puts the verb last, and a clause may have it at either end."""
+    adjectival: str = ""
+    """What an infinitive takes to become an adjective, which is then a word of its own."""
     articles: Listed = ()
     possessives: Listed = ()
     reflexives: Listed = ()

@@ -1,9 +1,9 @@
-"""Cuts and lemmatizes Korean with mecab-ko."""
+"""Cuts and lemmatizes Korean with Kiwi."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -12,48 +12,36 @@ from xgrasp.languages.generic.morphemes import Morpheme, MorphemeAnalysis
 _PREDICATES = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 # What a particle or an ending is after a vowel, or after a dark one.
 _SAME_AS = {"을": "를", "이": "가", "은": "는", "과": "와", "으로": "로", "았": "었", "아": "어"}
-_LETTER_OR_SYLLABLE = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.")
+_SYLLABLE = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.")
+_WORD = re.compile(r"\S+")
 
 
 class Analysis(MorphemeAnalysis):
-    """A token is a morpheme, or several that share a syllable: 했 is 하 and 았, a form of 하다."""
+    """Tokens are whole syllables. One that two morphemes share goes to the first: 갑|니다."""
 
-    modules = ("mecab_ko", "mecab_ko_dic")
+    modules = ("kiwipiepy", "kiwipiepy_model")
 
     def morphemes(self, text: str) -> Iterator[Morpheme]:
         """Syllables that are saved as their letters, as macOS does, are put together first."""
-        composed, stop = text, 0
-        places: range | list[int] = range(len(text) + 1)
+        places: Sequence[int] = range(len(text) + 1)
         if not unicodedata.is_normalized("NFC", text):
-            parts = _LETTER_OR_SYLLABLE.findall(text)
-            composed = "".join(unicodedata.normalize("NFC", part)[0] for part in parts)
+            parts = _SYLLABLE.findall(text)
+            text = "".join(unicodedata.normalize("NFC", part)[0] for part in parts)
             places = [0, *accumulate(map(len, parts))]
-        for line in self._tagger.parse(composed).split("\n")[:-2]:
-            form, _, features = line.partition("\t")
-            start = composed.index(form, stop)
-            stop = start + len(form)
-            yield Morpheme(places[start], places[stop], *_lemma(form, features))
+        done = 0
+        for each in self._kiwi.tokenize(text):
+            # Kiwi takes a name of several words for one morpheme.
+            for word in _WORD.finditer(text, max(each.start, done), each.end):
+                done, is_predicate = word.end(), each.tag.startswith(_PREDICATES)
+                lemma = f"{each.form}다" if is_predicate else word[0]
+                if each.tag.startswith(("E", "J")):
+                    lemma = f"-{_SAME_AS.get(lemma, lemma)}"
+                elif each.tag == "NP":
+                    lemma = each.form
+                yield Morpheme(places[word.start()], places[done], lemma, is_predicate)
 
     @cached_property
-    def _tagger(self) -> Any:
-        from mecab_ko import Tagger
+    def _kiwi(self) -> Any:
+        from kiwipiepy import Kiwi
 
-        return Tagger()
-
-
-@lru_cache(1 << 16)
-def _lemma(form: str, features: str) -> tuple[str, bool]:
-    """Return a token's lemma, and whether it is a verb's or an adjective's."""
-    tag, _, _, _, kind, *_, parts = features.split(",")
-    if kind == "Inflect":
-        pieces = [part.split("/")[:2] for part in parts.split("+")]
-        # 위해 is 위하 and 아, and 말했 is the noun 말 with the verb 하.
-        verb = next(
-            (n for n, (_, own) in enumerate(pieces) if own in _PREDICATES[:3] + _PREDICATES[4:]), 0
-        )
-        tag = pieces[verb][1]
-        if not tag.startswith(("E", "J")):
-            form = "".join(stem for stem, _ in pieces[: verb + 1])
-    if tag in _PREDICATES:
-        return f"{form}다", True
-    return (f"-{_SAME_AS.get(form, form)}" if tag.startswith(("E", "J")) else form), False
+        return Kiwi(num_workers=0, load_multi_dict=False, load_typo_dict=False)

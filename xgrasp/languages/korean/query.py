@@ -15,7 +15,7 @@ class Query(UnspacedQuery):
     order = WordOrder(
         verb_is_last=True,
         reach=3,
-        barriers=frozenset(("-를", "-가", "-는", "-고", "-면", "-어서", "-지만", "-며")),
+        barriers=frozenset(("-를", "-가", "-는", "-고", "-면", "-어서", "-서", "-지만", "-며")),
         case_markers=frozenset(("-를", "-가")),
         topic_markers=frozenset(("-는", "-도", "-만")),
     )
