@@ -14,7 +14,7 @@ from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import Settings
 
 # Each is counted as so many links. A word of a built-in dictionary counts as one at most.
-_EQUAL_STRING_WEIGHT = 3.0
+EQUAL_STRING_WEIGHT = 3.0
 _GLOSSARY_WEIGHT = 10.0
 
 _LONGEST_TERM = 200
@@ -48,7 +48,7 @@ def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
     words = _word_matrix(source, target, np.concatenate(sources), np.concatenate(targets), 1.0)
     equal_parts = target.find_parts(source.parts)
     parts = _part_matrix(source, target, np.arange(len(equal_parts)), equal_parts, 1.0)
-    return Seeds(words * _EQUAL_STRING_WEIGHT, parts * _EQUAL_STRING_WEIGHT)
+    return Seeds(words * EQUAL_STRING_WEIGHT, parts * EQUAL_STRING_WEIGHT)
 
 
 def _dictionary_seeds(own: LinkWords, other: LinkWords) -> Seeds:

@@ -1,6 +1,8 @@
 """The words that are aligned: lemmas, and the parts through which rare ones are recognised."""
 
 import re
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -46,6 +48,20 @@ class LinkWords:
         spelled = spelling_lemmas[_places(texts, as_arrow(store.spellings.rows))]
         lemmas = _places(texts, self.lemmas)
         return np.where(lemmas == ABSENT, spelled, lemmas)
+
+    def parts_of(self, texts: Sequence[str]) -> Ragged:
+        """Return the parts of some new words, of those that the lemmas have."""
+        numbers = self._part_numbers
+        stems = (
+            [part[:_STEM_LENGTH] for part in _PART.findall(text)[:_MOST_PARTS]] for text in texts
+        )
+        return Ragged.from_rows(
+            [[numbers[each] for each in own if each in numbers] for own in stems]
+        )
+
+    @cached_property
+    def _part_numbers(self) -> dict[str, int]:
+        return {part: number for number, part in enumerate(self.parts.to_pylist())}
 
     def find_parts(self, texts: pa.Array) -> Array:
         """Return the part that each character or word starts with, or ABSENT."""
