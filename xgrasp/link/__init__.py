@@ -1,0 +1,1 @@
+"""Aligns and scores new pairs with a built model, which does not change."""

@@ -1,0 +1,162 @@
+"""Cuts new pairs as the bitext was cut, finds their words in the model, and links them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alignment.arrays.arrow import as_arrow
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, Ragged, offsets_of
+from alignment.words.cells import Grid
+from alignment.words.new_pairs import link_pairs, model_of_links, with_new_words
+from alignment.words.warm_start import matrix
+from xgrasp.build.links.seeds import EQUAL_STRING_WEIGHT, find_seeds
+from xgrasp.build.links.stage import stored_glossary
+from xgrasp.build.links.words import LinkWords
+from xgrasp.export.strings import link_text
+from xgrasp.index.equivalents import split_keys
+from xgrasp.index.pair_scores import PairScores, segment_lemmas
+from xgrasp.index.sampling import evenly
+from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
+from xgrasp.link.results import LinkedPair
+from xgrasp.readers.bitext.screening import clean_pair
+from xgrasp.store.snapshot import Bitext
+
+Item = TypeVar("Item")
+
+MAX_TOKENS = 1000
+"""A pair with a longer side is not linked, as the work grows with the product of its lengths."""
+
+_SAMPLED_SEGMENTS = 30_000
+_CELLS_AT_ONCE = 8_000_000
+
+
+class _Cut(NamedTuple):
+    """One side of some pairs. The lists and arrays have an entry for each distinct form."""
+
+    sentences: Ragged
+    shown: list[str]
+    keys: list[str]
+    lemmas: Array
+    """The model's lemma, or 0."""
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A batch of linked pairs."""
+
+    sides: tuple[_Cut, _Cut]
+    links: Ragged
+    scores: Array
+    too_long: Array
+    """The pairs that have no links because of their length."""
+
+    def pairs(self) -> Iterator[LinkedPair]:
+        """Yield each pair."""
+        tokens = (
+            _rows(np.array(side.shown, object)[side.sentences.values].tolist(), side.sentences)
+            for side in self.sides
+        )
+        links = _rows(list(zip(*self.links.values.T.tolist(), strict=True)), self.links)
+        return map(LinkedPair, *tokens, links, self.scores.tolist())
+
+    def lines(self, least: float = 0) -> pa.Array:
+        """Return each pair's `i-j` links; none if it scores under `least`."""
+        lines = link_text(self.links.values[:, 0], self.links.values[:, 1], self.links.offsets)
+        return pc.if_else(self.scores >= least, lines, "")
+
+
+class Linker:
+    """Counts a bitext's stored links into an aligner, which takes a few seconds, once."""
+
+    def __init__(self, bitext: Bitext) -> None:
+        self._settings, self._scores = bitext.settings, PairScores(bitext)
+        self._words = source, target = LinkWords(bitext.source), LinkWords(bitext.target)
+        self._lemmas = [_lemmas_by_text(side) for side in self._words]
+        stage = bitext.parts["equivalents"]
+        shape = len(source.lemmas), len(target.lemmas)
+        counts = matrix(*split_keys(stage["source/keys"]), stage["source/counts"], shape)
+        seeds = find_seeds(source, target, stored_glossary(bitext.parts["links"]), bitext.settings)
+        segments = evenly(np.arange(len(bitext)), _SAMPLED_SEGMENTS)
+        sides = [segment_lemmas(each.store, segments) for each in self._words]
+        whole = np.flatnonzero(sides[0].lengths * sides[1].lengths)
+        sample, links = (
+            Grid(*(each.take(whole) for each in sides)),
+            bitext.links.take(segments[whole]),
+        )
+        self._model = model_of_links(source.words, target.words, seeds, counts, sample, links)
+
+    def link(self, pairs: Sequence[tuple[str, str]], pretokenized: bool) -> Linked:
+        """Link one or more pairs. One with an empty side has no links, and scores 0."""
+        is_raw = self._settings.text.tokens == "raw" and not pretokenized
+        is_huge = np.array([max(map(len, pair)) > MAX_SENTENCE_CHARACTERS for pair in pairs])
+        pairs = [("", "") if huge else pair for pair, huge in zip(pairs, is_huge, strict=True)]
+        if is_raw:
+            languages = [side.store.language for side in self._words]
+            pairs = [clean_pair(*pair, *languages) for pair in pairs]
+        sides = tuple(self._cut(at, [pair[at] for pair in pairs], is_raw) for at in (0, 1))
+        heights, widths = (side.sentences.lengths for side in sides)
+        too_long = is_huge | (np.maximum(heights, widths) > MAX_TOKENS)
+        rows = np.flatnonzero(heights * widths * ~too_long)
+        found, scores = [Ragged(np.zeros((0, 2), np.uint16), offsets_of([]))], np.zeros(len(pairs))
+        for run in runs(offsets_of((heights * widths)[rows]), _CELLS_AT_ONCE):
+            some = rows[run.start : run.stop]
+            links, scores[some] = self._link(
+                [each._replace(sentences=each.sentences.take(some)) for each in sides]
+            )
+            found.append(links)
+        links, counts = Ragged.concatenate(found), np.zeros(len(pairs), np.int64)
+        counts[rows] = links.lengths
+        links = Ragged(links.values, offsets_of(counts))
+        return Linked((sides[0], sides[1]), links, scores, np.flatnonzero(too_long))
+
+    def _cut(self, side: int, texts: list[str], is_raw: bool) -> _Cut:
+        """Take each form for its commonest lemma, which spares the time of tagging."""
+        language, known = self._words[side].store.language, self._lemmas[side]
+        tokens = language.analysis.cut(texts, is_raw)
+        lowered = [form.lower() for form in tokens.forms]
+        keys = list(map(language.fold, lowered))
+        lemmas = [
+            known.get(form) or known.get(key, 0) for form, key in zip(lowered, keys, strict=True)
+        ]
+        shown = lowered if is_raw else list(tokens.forms)
+        return _Cut(tokens.sentences, shown, keys, np.array(lemmas, np.int32))
+
+    def _link(self, sides: list[_Cut]) -> tuple[Ragged, Array]:
+        unknown = [np.flatnonzero(side.lemmas == 0) for side in sides]
+        new = [
+            [side.keys[at] for at in own.tolist()] for side, own in zip(sides, unknown, strict=True)
+        ]
+        numbers = {key: number for number, key in enumerate({*new[0], *new[1]}, 1)}
+        lemmas, words, strings = [], [], []
+        for side, known, own in zip(sides, self._words, unknown, strict=True):
+            forms, offsets, ids = side.sentences.values, side.sentences.offsets, side.lemmas.copy()
+            ids[own] = len(known.lemmas) + np.arange(len(own))
+            lemmas.append(Ragged(side.lemmas[forms], offsets))
+            words.append(Ragged(ids[forms], offsets))
+            strings.append(np.array([numbers.get(key, 0) for key in side.keys])[forms])
+        model = with_new_words(self._model, *map(LinkWords.parts_of, self._words, new))
+        method = self._settings.alignment.symmetrize
+        links = link_pairs(
+            Grid(*words), model, (strings[0], strings[1]), EQUAL_STRING_WEIGHT, method
+        )
+        return links, self._scores.of_new(lemmas[0], lemmas[1], links)
+
+
+def _lemmas_by_text(side: LinkWords) -> dict[str, int]:
+    """Return each spelling's commonest lemma, and each other lemma itself."""
+    store = side.store
+    rarest_first = np.argsort(store.word_counts, kind="stable")
+    spellings = as_arrow(store.spellings.rows).take(store.word_spellings[rarest_first])
+    lemmas = {text: number for number, text in enumerate(side.lemmas.to_pylist())}
+    lemmas.update(zip(spellings.to_pylist(), store.word_lemmas[rarest_first].tolist(), strict=True))
+    return lemmas
+
+
+def _rows(items: list[Item], rows: Ragged) -> Iterator[tuple[Item, ...]]:
+    return (tuple(items[start:stop]) for start, stop in pairwise(rows.offsets.tolist()))
