@@ -1,0 +1,1 @@
+"""Aligning the sentences of a text and its translation."""

@@ -1,0 +1,1 @@
+"""From a text and its translation to groups of sentences that translate each other."""

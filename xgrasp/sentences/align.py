@@ -1,0 +1,67 @@
+"""Prepares two texts for `alignment.sentences`, and aligns them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from alignment.arrays.ragged import Array
+from alignment.sentences.align import align_texts
+from alignment.sentences.evidence import Matrix
+from alignment.sentences.texts import Groups, Text
+from xgrasp.languages import Language
+from xgrasp.sentences import marks
+from xgrasp.sentences.word_pairs import Translations, word_strengths
+from xgrasp.sentences.words import Words
+
+IN_PARAGRAPH, AFTER_PARAGRAPH, BEFORE_HEADING, AFTER_HEADING = range(4)
+"""Where a sentence ends."""
+
+
+@dataclass(frozen=True)
+class RunningText:
+    """The sentences of a text in one language."""
+
+    language: Language
+    sentences: Sequence[str]
+    breaks: Sequence[int] = ()
+    """Where each ends, if the text has paragraphs."""
+    clues: Sequence[Sequence[str]] = ()
+    """For each, strings that its translation is likely to have too."""
+
+
+def align_running_texts(
+    source: RunningText,
+    target: RunningText,
+    translations: Translations | None = None,
+    builtin_dictionary: bool = True,
+) -> tuple[Groups, Array]:
+    """Return groups that cover both texts in order, and how probable each is."""
+    return align_texts(*prepared(source, target, translations, builtin_dictionary))
+
+
+def prepared(
+    source: RunningText,
+    target: RunningText,
+    translations: Translations | None,
+    builtin_dictionary: bool,
+) -> tuple[Text, Text, Sequence[Matrix]]:
+    """Return the arguments of `align_texts`."""
+    words = [Words(text.sentences, text.clues, text.language) for text in (source, target)]
+    strengths = word_strengths(words[0], words[1], translations, builtin_dictionary)
+    return _as_numbers(source, words[0]), _as_numbers(target, words[1]), strengths
+
+
+def _as_numbers(text: RunningText, words: Words) -> Text:
+    sentences = text.sentences
+    endings = marks.endings(sentences)
+    return Text(
+        layers=(words.sentences, words.sentences_of_parts()),
+        sizes=np.fromiter(map(text.language.size_of, sentences), np.int64, len(sentences)),
+        clauses=marks.clauses(sentences),
+        endings=endings,
+        quotes=marks.quotes(sentences),
+        breaks=np.array(text.breaks or [IN_PARAGRAPH] * len(sentences), np.uint8),
+        is_open=marks.open_ends(sentences, endings),
+        is_noise=marks.noise(sentences),
+    )
