@@ -21,11 +21,12 @@ from alignment.sentences import search
 from alignment.sentences.align import WEIGHTS_FILE, Aligner, fitted_weights
 from alignment.sentences.lattice import Lattice
 from alignment.sentences.texts import MOST_SENTENCES, Groups
-from xgrasp.evaluate.sentences import listed, read_gold, score_groups
+from xgrasp.evaluate.sentences import read_gold, score_groups
 from xgrasp.index.word_translations import word_translations
 from xgrasp.languages import get_language
 from xgrasp.readers.files.opening import single_file
-from xgrasp.sentences.align import AFTER_PARAGRAPH, RunningText, prepared
+from xgrasp.sentences.align import prepared
+from xgrasp.sentences.running_text import Break, RunningText
 from xgrasp.store.snapshot import Snapshot
 
 SOURCE_LANGUAGES = ("zh", "de")
@@ -71,8 +72,14 @@ class Example:
         )
 
 
+def listed(groups):
+    """Return the aligner's groups as a gold file has them."""
+    bounds = zip(*(column.tolist() for column in groups), strict=True)
+    return [(tuple(range(a, b)), tuple(range(c, d))) for a, b, c, d in bounds]
+
+
 def gold_path(gold, height, width):
-    """Return a path that agrees with the gold, and the sentences of groups that no path can have."""
+    """Return a path that agrees with the gold, and the sentences of groups that fit no path."""
     path, free, row, column = [], (set(range(height)), set(range(width))), 0, 0
     for source, target in [*filter(all, gold), ((height,), (width,))]:
         fits = all(
@@ -131,7 +138,7 @@ def read_documents(folder):
             RunningText(get_language(code), list(map(str.strip, single_file(files[code]).lines())))
             for code in codes
         ]
-        yield path.stem, texts, read_gold(single_file(path))
+        yield path.stem, texts, read_gold(path)
 
 
 def as_edition(texts, gold, others, chance):
@@ -148,10 +155,10 @@ def as_edition(texts, gold, others, chance):
                 for extra in foreign[start : start + chance.randrange(5, 40)]:
                     alone.append((((len(sentences[side]),), ()))[:: 1 - 2 * side])
                     sentences[side].append(extra)
-                    breaks[side].append(AFTER_PARAGRAPH * (chance.random() < 0.2))
+                    breaks[side].append(Break.PARAGRAPH * (chance.random() < 0.2))
             numbers[side][number] = len(sentences[side])
             sentences[side].append(sentence)
-            breaks[side].append(AFTER_PARAGRAPH * (number in shared or chance.random() < 0.03))
+            breaks[side].append(Break.PARAGRAPH * (number in shared or chance.random() < 0.03))
     moved = [tuple(tuple(map(numbers[side].get, g[side])) for side in (0, 1)) for g in gold]
     edition = [
         replace(t, sentences=s, breaks=b) for t, s, b in zip(texts, sentences, breaks, strict=True)

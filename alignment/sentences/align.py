@@ -73,7 +73,7 @@ class Aligner:
 
     def run(self) -> None:
         """Align until little changes. `lattice` and `features` are then those of the last pass."""
-        self._scale_sizes(*(np.array([each.sum()]) for each in self._sizes), most=1.3)
+        self._scale_sizes(*self._sizes, most=1.3)
         anchors = find_anchors(self._sides[0], self._sizes, self._known[0])
         steps = [np.diff(np.cumsum(s)[a]) for s, a in zip(self._sizes, anchors, strict=True)]
         is_short = np.maximum(*map(np.diff, anchors)) < 30

@@ -41,7 +41,7 @@ class Features:
         )
         self._shapes = _shape_odds(earlier)
         self._boundaries = {
-            name: _BoundaryOdds(*(getattr(text, name) for text in texts), earlier)
+            name: _BoundaryOdds(getattr(texts[0], name), getattr(texts[1], name), earlier)
             for name in _BOUNDARIES
         }
 
@@ -58,8 +58,8 @@ class Features:
     def _of_matches(self, groups: Groups) -> Iterator[tuple[str, Array]]:
         heights, widths = groups.heights, groups.widths
         source, target = groups.sums(*self._ends)
-        for layer, (*sides, table) in zip(LAYERS, self._layers, strict=True):
-            measures = weigh_groups(*sides, table, groups, _NO_LINKS).T
+        for layer, (own, other, table) in zip(LAYERS, self._layers, strict=True):
+            measures = weigh_groups(own, other, table, groups, _NO_LINKS).T
             yield from zip((f"{layer}.{name}" for name in MEASURES), measures, strict=True)
             yield f"{layer}.density", measures[1] / np.sqrt((source + target) / 100 + 0.1)
 

@@ -33,6 +33,7 @@ def align(
     *,
     src: str | Path | None = None,
     tgt: str | Path | None = None,
+    documents: bool = False,
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     pretokenized: bool = False,
@@ -81,7 +82,17 @@ def align(
     text = configured.get("text", {})
     tags = str(src_lang or text.get("src_lang", "")), str(tgt_lang or text.get("tgt_lang", ""))
     files = BitextFiles(
-        _listed(inputs), src, tgt, links, dictionary, format, encoding, columns, fields, tags
+        _listed(inputs),
+        src,
+        tgt,
+        links,
+        dictionary,
+        format,
+        encoding,
+        columns,
+        fields,
+        tags,
+        documents,
     )
     options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
     stage_seconds = build_bitext(files, [configured, given], options)

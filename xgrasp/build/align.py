@@ -20,7 +20,7 @@ from xgrasp.build.upgrade import upgraded_text
 from xgrasp.errors import UsageError
 from xgrasp.languages.codes import language_code
 from xgrasp.readers.bitext.glossary import Entry, read_glossary
-from xgrasp.readers.bitext.inputs import find_inputs
+from xgrasp.readers.bitext.inputs import find_inputs, twins_among
 from xgrasp.readers.bitext.language_tags import declared_tag
 from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.files.opening import Notice, single_file
@@ -48,6 +48,7 @@ class BitextFiles:
     fields: Where = ()
     tags: tuple[str, str] = ("", "")
     """The languages as they were named, such as zh_TW."""
+    documents: bool = False
 
 
 def build_bitext(
@@ -58,6 +59,10 @@ def build_bitext(
         raise UsageError("src-without-tgt", "--src and --tgt go together")
     if not files.pairs and files.src is None:
         raise UsageError("no-bitext-given", "give a file of sentence pairs, or --src and --tgt")
+    if files.documents and files.links:
+        raise UsageError(
+            "documents-with-links", "--links needs line-parallel text, so leave --documents out"
+        )
     load_settings(*layers)
     check_inputs([*files.pairs, files.src, files.tgt, files.links, files.dictionary])
     with building(BITEXT, options) as job, job.build.scratch() as scratch:
@@ -107,6 +112,8 @@ def _read_options(files: BitextFiles, settings: Settings) -> ReadOptions:
         columns=files.columns,
         tokens=settings.text.tokens,
         may_swap=files.links is None,
+        documents=files.documents,
+        builtin_dictionary=settings.alignment.builtin_dictionary,
     )
 
 
@@ -117,22 +124,20 @@ def _named_inputs(
     reading: ReadOptions,
     notice: Notice,
 ) -> list[NewInput]:
-    named = [
-        argument.input(found.files, found.found_in)
+    inputs = {
+        found: argument.input(found.files, found.found_in)
         for argument in map(take, files.pairs)
         for found in find_inputs(argument.path, argument.name, reading, notice)
-    ]
+    }
+    for first, second in twins_among(list(inputs), reading, notice).items():
+        inputs[first] = _as_twins(inputs[first], inputs.pop(second))
+    named = list(inputs.values())
     if files.src is not None and files.tgt is not None:
         source, target = (
             argument.input([single_file(argument.path, argument.name, files.encoding)])
             for argument in (take(files.src), take(files.tgt))
         )
-        both = changed(
-            source.record,
-            files=source.record.files + target.record.files,
-            beside=source.record.beside + target.record.beside,
-        )
-        named.append(replace(source, record=both, files=source.files + target.files))
+        named.append(_as_twins(source, target))
     if links:
         named = [
             replace(new, record=changed(new.record, beside=(*new.record.beside, links.file)))
@@ -145,7 +150,17 @@ def _named_inputs(
         encoding=files.encoding,
         columns=files.columns,
         links=links.file.sha256 if links else None,
+        documents="yes" if files.documents else None,
     )
+
+
+def _as_twins(source: NewInput, target: NewInput) -> NewInput:
+    both = changed(
+        source.record,
+        files=source.record.files + target.record.files,
+        beside=source.record.beside + target.record.beside,
+    )
+    return replace(source, record=both, files=source.files + target.files)
 
 
 def _with_tags(

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from alignment.sentences.texts import Groups
 from xgrasp.errors import DataError
-from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.files.opening import single_file
+from xgrasp.results import Result
 
 Group = tuple[tuple[int, ...], tuple[int, ...]]
 """The numbers of some source sentences, and of their translation's."""
@@ -18,7 +19,7 @@ _GROUP = re.compile(rf"{_NUMBERS} *: *{_NUMBERS}(?::.*)?")
 
 
 @dataclass(frozen=True)
-class SentenceScore:
+class SentenceScore(Result):
     """Strict scores count a group that is exactly a gold one; lax scores, one that overlaps it.
 
     Precision is over all groups, and recall over the gold groups that have two sides.
@@ -34,9 +35,40 @@ class SentenceScore:
     settings: dict[str, Any] = field(default_factory=dict)
 
 
-def read_gold(file: InputFile) -> list[Group]:
+def gold_files(named: Iterable[str | Path]) -> list[Path]:
+    """Return the files that were named, and the `.gold` files of the folders."""
+    found = []
+    for path in map(Path, named):
+        files = sorted(path.glob("*.gold")) if path.is_dir() else [path]
+        if not (files and files[0].exists()):
+            raise DataError("no-gold-file", "there is no gold file at {path}", path=str(path))
+        found += files
+    return found
+
+
+def texts_beside(
+    gold: Path, codes: tuple[str, str], given: tuple[str | Path | None, str | Path | None]
+) -> tuple[Path, Path]:
+    """Return a gold file's two texts: those that were given, or else NAME.LANGUAGE.txt."""
+    source, target = (
+        Path(path or gold.with_suffix(f".{code}.txt"))
+        for code, path in zip(codes, given, strict=True)
+    )
+    for path in (source, target):
+        if not path.exists():
+            raise DataError(
+                "no-gold-text",
+                "{file} does not exist; name the texts of {gold} with --src and --tgt, or their "
+                "languages with --src-lang and --tgt-lang",
+                file=str(path),
+                gold=str(gold),
+            )
+    return source, target
+
+
+def read_gold(path: Path) -> list[Group]:
     """Read lines such as `[3]:[4, 5]`, which may end with a score after another colon."""
-    groups = []
+    file, groups = single_file(path), []
     for number, line in enumerate(file.lines(), 1):
         if found := _GROUP.fullmatch(line.strip()):
             source, target = (tuple(map(int, re.findall(r"\d+", side))) for side in found.groups())
@@ -53,12 +85,6 @@ def read_gold(file: InputFile) -> list[Group]:
     return groups
 
 
-def listed(groups: Groups) -> list[Group]:
-    """Return the aligner's groups as a gold file has them."""
-    bounds = zip(*(column.tolist() for column in groups), strict=True)
-    return [(tuple(range(a, b)), tuple(range(c, d))) for a, b, c, d in bounds]
-
-
 def score_groups(documents: Iterable[tuple[list[Group], list[Group]]]) -> SentenceScore:
     """Score the groups of each document against its gold ones, all counted together."""
     precise, recalled, count = Counter[str](), Counter[str](), 0
@@ -70,7 +96,8 @@ def score_groups(documents: Iterable[tuple[list[Group], list[Group]]]) -> Senten
         [hits[kind] / max(hits["all"], 1) for hits in (precise, recalled)]
         for kind in ("strict", "lax")
     )
-    return SentenceScore(_f1(*strict), *strict, _f1(*lax), precise["all"], recalled["all"], count)
+    sizes = precise["all"], recalled["all"], count
+    return SentenceScore(_f1(*strict), strict[0], strict[1], _f1(*lax), *sizes)
 
 
 def _hits(groups: list[Group], others: list[Group]) -> Counter[str]:

@@ -1,7 +1,6 @@
 """Prepares two texts for `alignment.sentences`, and aligns them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,25 +8,10 @@ from alignment.arrays.ragged import Array
 from alignment.sentences.align import align_texts
 from alignment.sentences.evidence import Matrix
 from alignment.sentences.texts import Groups, Text
-from xgrasp.languages import Language
 from xgrasp.sentences import marks
+from xgrasp.sentences.running_text import Break, RunningText
 from xgrasp.sentences.word_pairs import Translations, word_strengths
 from xgrasp.sentences.words import Words
-
-IN_PARAGRAPH, AFTER_PARAGRAPH, BEFORE_HEADING, AFTER_HEADING = range(4)
-"""Where a sentence ends."""
-
-
-@dataclass(frozen=True)
-class RunningText:
-    """The sentences of a text in one language."""
-
-    language: Language
-    sentences: Sequence[str]
-    breaks: Sequence[int] = ()
-    """Where each ends, if the text has paragraphs."""
-    clues: Sequence[Sequence[str]] = ()
-    """For each, strings that its translation is likely to have too."""
 
 
 def align_running_texts(
@@ -61,7 +45,7 @@ def _as_numbers(text: RunningText, words: Words) -> Text:
         clauses=marks.clauses(sentences),
         endings=endings,
         quotes=marks.quotes(sentences),
-        breaks=np.array(text.breaks or [IN_PARAGRAPH] * len(sentences), np.uint8),
+        breaks=np.array(text.breaks or [Break.NONE] * len(sentences), np.uint8),
         is_open=marks.open_ends(sentences, endings),
         is_noise=marks.noise(sentences),
     )

@@ -54,7 +54,7 @@ def word_strengths(
 _BESIDE_MODEL = 0.5
 
 
-def _matrix(pairs: _Pairs, shape: tuple[int, int]) -> Matrix:
+def _matrix(pairs: _Pairs, shape: tuple[int, ...]) -> Matrix:
     found = np.array([pair for pair in pairs if pair[1] is not None]).reshape(-1, 3).T
     return sparse.csr_array((found[2], tuple(found[:2].astype(np.int32))), shape=shape).minimum(1)
 
@@ -152,10 +152,10 @@ def _sounds(language: Language, character: str) -> set[str]:
 
 def _spelled_by_sound(own: Words, other: Words) -> _Pairs:
     """Pair words with the names that spell them, as Xiaobao spells a part of 韦小宝."""
-    names: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    names = defaultdict(list)
     for name, number in other.names.items():
         letters = _NOT_LETTER.sub("", without_accents(name))[: 6 * _LONGEST_NAME]
-        names[letters].append((number, 1.0))
+        names[letters].append(number)
     for word, number in own.ids.items():
         for piece in _pieces(word, _LONGEST_NAME):
             if len(piece) <= _LONGEST_NAME and not piece.isascii():
@@ -164,5 +164,5 @@ def _spelled_by_sound(own: Words, other: Words) -> _Pairs:
                     sounds = _sounds(own.language, character)
                     spellings = [start + sound for start in spellings for sound in sounds]
                 for spelling in spellings:
-                    for name, weight in names.get(spelling, ()):
-                        yield number, name, weight * (1 if len(piece) > 1 else _SYLLABLE)
+                    for spelled in names.get(spelling, ()):
+                        yield number, spelled, 1 if len(piece) > 1 else _SYLLABLE

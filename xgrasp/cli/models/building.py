@@ -66,6 +66,7 @@ def _number_or_name(text: str) -> str | float:
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
 @click.option("--src", metavar="FILE", help="Source sentences, one a line.")
 @click.option("--tgt", metavar="FILE", help="Their translations, one a line.")
+@click.option("--documents", is_flag=True, help="Align the sentences of running text first.")
 @click.option("--columns", metavar="SRC,TGT", help="The columns to read, by number or name.")
 @click.option("--src-lang", metavar="CODE", help="[default: zh]")
 @click.option("--tgt-lang", metavar="CODE", help="[default: en]")
@@ -89,7 +90,8 @@ def align(as_json: bool, **options: Any) -> None:
     """Build a model's bilingual half from parallel text.
 
     An INPUT is a table (TSV, CSV, XLSX), a translation memory (TMX, XLIFF, PO), JSON, an OPUS zip,
-    a folder of those, or - for stdin. Files may be compressed.
+    a folder of those, or - for stdin. Files may be compressed. Documents (DOCX, PDF, EPUB, HTML,
+    Markdown, subtitles) come with a twin or have both languages; plain text needs --documents.
     """
     from xgrasp.api.building import align as build
 

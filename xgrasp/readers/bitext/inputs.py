@@ -1,27 +1,36 @@
 """The separate inputs that a path stands for: each file, or pair of twins, can be read alone."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
+from xgrasp.errors import DataError
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
 from xgrasp.readers.bitext.reading import pairs_of_file, pairs_of_parts
+from xgrasp.readers.bitext.running.pairing import pairs_of_bilingual, pairs_of_texts, realigned
+from xgrasp.readers.bitext.shifts import ShiftError, in_step
 from xgrasp.readers.bitext.twins.lines import pairs_of_twins
 from xgrasp.readers.bitext.twins.names import find_twins
-from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX
+from xgrasp.readers.documents.bilingual import read_bilingual
+from xgrasp.readers.documents.formats import BINARY, document_format
+from xgrasp.readers.documents.reading import is_document
+from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX, format_of
 from xgrasp.readers.files.opening import InputFile, Notice, input_files, printable, single_file
 from xgrasp.readers.files.other_kinds import require_text
+from xgrasp.readers.keyed.formats import is_keyed
+from xgrasp.readers.keyed.joining import are_keyed, keyed_pairs
 
 _NOTES = ("readme", "license", "licence", "copying", "_about")
 
 
 @dataclass(frozen=True)
 class BitextInput:
-    """A file of pairs, or two line-parallel files."""
+    """A file of pairs, a bilingual document, or twins."""
 
     name: str
     """The `input` of its pairs. Twins go by the name of the first."""
@@ -40,13 +49,49 @@ class BitextInput:
     def pairs(self, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
         """Yield a pair for each record, or raise `NoBitextError` before the first."""
         # What a copy caches of its file is freed with it, as a folder may have thousands.
-        first, *twin = (replace(file, languages=options.languages) for file in self.files)
-        if twin:
-            yield from pairs_of_twins(first, twin[0], self.name, options, notice)
+        files = [replace(file, languages=options.languages) for file in self.files]
+        name = " with ".join(file.name for file in files)
+        if len(files) == 2:
+            source, target = files
+            if are_keyed(source, target):
+                yield from keyed_pairs(source, target, self.name, options, notice)
+            elif options.documents or is_document(source) or is_document(target):
+                yield from pairs_of_texts(source, target, self.name, options, notice)
+            else:
+                read = partial(pairs_of_twins, source, target, self.name, options)
+                yield from self._line_by_line(read, name, options, notice)
             return
+        file = replace(files[0], input_name=self.name)
         if self.found_in is not None:
-            _require_candidate(first, options)
-        yield from pairs_of_file(replace(first, input_name=self.name), options, notice)
+            _require_candidate(file, options)
+        if is_running_text(file, options):
+            yield from pairs_of_bilingual(file, options, notice)
+        else:
+            yield from self._line_by_line(
+                partial(pairs_of_file, file, options), name, options, notice
+            )
+
+    def _line_by_line(
+        self,
+        read: Callable[[Notice], Iterator[Pair]],
+        name: str,
+        options: ReadOptions,
+        notice: Notice,
+    ) -> Iterator[Pair]:
+        """Yield what `read` does. Sides out of step are refused, or with `documents` realigned."""
+        # Given links fix the lines, and Moses takes them as they are.
+        if options.tokens == "verbatim" or not options.may_swap:
+            return read(notice)
+        again = partial(read, lambda _: None)
+        checked = in_step(read(notice), again, name, options)
+        if not options.documents:
+            return checked
+        try:
+            deque(checked, maxlen=0)
+        except ShiftError as error:
+            notice(f"{name} is out of step from line {error.parameters['line']}; realigning it.")
+            return realigned(again(), self.name, options)
+        return again()
 
 
 def find_inputs(
@@ -66,6 +111,38 @@ def find_inputs(
         for file in files
         if file in twins or file not in targets
     ]
+
+
+def twins_among(
+    inputs: Sequence[BitextInput], options: ReadOptions, notice: Notice
+) -> dict[BitextInput, BitextInput]:
+    """Return each source's twin among documents and resources that were named apart.
+
+    Two documents that are all there is are twins whatever their names, unless one is bilingual.
+    """
+    lone = {
+        each.files[0]: each
+        for each in inputs
+        if len(each.files) == 1 and _may_have_twin(each.files[0], options)
+    }
+    twins = find_twins(list(lone), options, notice)
+    if not twins and len(lone) == len(inputs) == 2:
+        first, second = (replace(file, languages=options.languages) for file in lone)
+        if _has_one_language(first, options) and _has_one_language(second, options):
+            return {inputs[0]: inputs[1]}
+    return {lone[source]: lone[target] for source, target in twins.items()}
+
+
+def is_running_text(file: InputFile, options: ReadOptions) -> bool:
+    """Say whether a file is a document, or plain text that `--documents` takes for one."""
+    if options.format is not None:
+        return False
+    if is_document(file):
+        return True
+    if not options.documents or file.suffix in FORMAT_OF_SUFFIX or is_keyed(file):
+        return False
+    require_text(file)
+    return format_of(file) is None and not _has_columns(file)
 
 
 def twin_input(
@@ -103,7 +180,9 @@ def read_pairs(path: Path, name: str, options: ReadOptions, notice: Notice) -> I
 
 def _require_candidate(file: InputFile, options: ReadOptions) -> None:
     """Refuse a file that lies beside a bitext and whose name says that it is something else."""
-    if not (options.format or file.suffix in (*FORMAT_OF_SUFFIX, ".txt", ".xml")):
+    if not (
+        options.format or file.suffix in (*FORMAT_OF_SUFFIX, ".txt", ".xml") or is_document(file)
+    ):
         raise NoBitextError(
             "no-suffix-or-twin",
             "{file} has neither a bitext's suffix nor a twin named for the other language "
@@ -111,7 +190,31 @@ def _require_candidate(file: InputFile, options: ReadOptions) -> None:
             file=file.name,
         )
     if file.plain_name.stem.lower().startswith(_NOTES) and file.suffix not in FORMAT_OF_SUFFIX:
+        if document_format(file) in BINARY:
+            return
         require_text(file)
-        lines = list(filter(str.strip, file.preview.splitlines()))
-        if 2 * sum("\t" in line.strip() or "|||" in line for line in lines) <= len(lines):
+        if not _has_columns(file):
             raise NoBitextError("a-note", "{file} is a note on the other files", file=file.name)
+
+
+def _has_columns(file: InputFile) -> bool:
+    lines = list(filter(str.strip, file.preview.splitlines()))
+    return 2 * sum("\t" in line.strip() or "|||" in line for line in lines) > len(lines)
+
+
+def _may_have_twin(file: InputFile, options: ReadOptions) -> bool:
+    file = replace(file, languages=options.languages)
+    try:
+        return is_running_text(file, options) or (options.format is None and is_keyed(file))
+    except DataError:  # It is refused, or passed over, when its turn comes to be read.
+        return False
+
+
+def _has_one_language(file: InputFile, options: ReadOptions) -> bool:
+    if not is_running_text(file, options):
+        return False
+    try:
+        read_bilingual(file, options, lambda _: None)
+    except NoBitextError:
+        return True
+    return False

@@ -15,6 +15,8 @@ UNTRANSLATED = "untranslated"
 """The reason for leaving out an entry that has no finished translation."""
 MALFORMED = "malformed"
 """The reason for leaving out a row whose cells cannot be told apart."""
+UNMATCHED, DOUBTFUL = "unmatched", "doubtful"
+"""The reasons for leaving out a sentence that has no translation, and a group with a low score."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class ReadOptions:
     tokens: Literal["raw", "pretokenized", "verbatim"] = "raw"
     may_swap: bool = True
     """Whether the target may come first in a file. Given links would then point the wrong way."""
+    documents: bool = False
+    """Whether plain text is running text, as a document always is, and not line-parallel."""
+    builtin_dictionary: bool = True
+    """Whether the sentence aligner may use the languages' dictionary."""
 
     @property
     def languages(self) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from xgrasp.build.tokens.bitext.segments import write_segments
 from xgrasp.build.tokens.bitext.shards import CutPairs, cut_pairs
 from xgrasp.build.tokens.records import RecordWriter, writing_records
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.pairs import Pair
+from xgrasp.readers.bitext.pairs import UNMATCHED, Pair
 from xgrasp.settings import TextSettings
 from xgrasp.store.folder import Stage
 from xgrasp.store.left_out import LeftOut
@@ -28,6 +28,7 @@ _REMEDIES = {
     "wrong_language": "they are not in the languages given by --src-lang and --tgt-lang",
     "untranslated": "both sides are the same text",
     "length_ratio": "one side is far longer than the other, so the lines may be out of step",
+    "doubtful": "their sentences could not be matched for sure (see `xgrasp align-sentences`)",
     "too_long": "they are too long, so split them into sentences or raise max_sentence_length",
 }
 
@@ -96,8 +97,8 @@ class _Reading:
             pair = pairs[index]
             lost = LeftOut(pair.file, pair.line, pair.left_out or reason)
             self._records.left_out.add(lost, pair.input)
-            # Blank lines, and entries that await translation, are not held against the input.
-            if (pair.source + pair.target).strip():
+            # Blank lines, and text that awaits translation, are not held against the input.
+            if (pair.source + pair.target).strip() and pair.left_out != UNMATCHED:
                 self._faults[lost.reason] += 1
                 self._firsts.setdefault(lost.reason, lost)
 

@@ -8,7 +8,6 @@ from xgrasp.errors import DataError
 from xgrasp.readers.bitext.language_tags import tag_in_name
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions, no_pairs
-from xgrasp.readers.bitext.reading import refuse_subtitles
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import require_text
 from xgrasp.readers.tables.table import take_sample
@@ -22,7 +21,6 @@ def pairs_of_twins(
     """Yield line `i` of one file with line `i` of the other."""
     for file in (source, target):
         require_text(file)
-        refuse_subtitles(file)
         file.announce_encoding(notice)
     name = f"{source.name} with {target.name}"
     samples = _sample(source), _sample(target)
@@ -72,7 +70,8 @@ def _common_length(source: InputFile, target: InputFile) -> int:
         raise DataError(
             "unequal-twins",
             "{file} has {lines} lines but {twin} has {twin_lines}; "
-            "parallel files need the same number of lines",
+            "parallel files need the same number of lines, or --documents to have their "
+            "sentences aligned",
             file=source.name,
             lines=counts[0],
             twin=target.name,
