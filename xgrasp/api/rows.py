@@ -139,6 +139,8 @@ def _translations(found: Translations) -> Iterator[Row]:
 @rows_of.register
 def _patterns(found: Patterns) -> Iterator[Row]:
     yield ENTRY_COLUMNS
+    for main in found.main:
+        yield "main", main.pattern, None, main.count, next(iter(main.examples), None), None
     for kind in ("between", "after", "before"):
         for each in getattr(found, kind):
             yield kind, each.pattern, each.gloss, each.count, next(iter(each.examples), None), None

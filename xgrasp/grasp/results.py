@@ -19,6 +19,8 @@ class Depth(NamedTuple):
     """Noun classes after each pattern that has a noun."""
     collocations: int = 4
     """For each relation that a one-word query leads to."""
+    main: int = 8
+    """Main patterns."""
 
     def listing(self, top: int) -> "Depth":
         """Return the depth that lists `top` patterns; the lists below them grow too, up to 20."""
@@ -28,11 +30,12 @@ class Depth(NamedTuple):
             instances=min(max(top, self.instances), 20),
             classes=min(max(top // 2, self.classes), 20),
             collocations=min(top, 20),
+            main=top,
         )
 
 
 FULL = Depth()
-BRIEF = Depth(between=2, contexts=3, instances=2, examples=1, classes=0, collocations=0)
+BRIEF = Depth(between=2, contexts=3, instances=2, examples=1, classes=0, collocations=0, main=0)
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,19 @@ class ClassPattern(Pattern):
 
 
 @dataclass(frozen=True)
+class MainPattern(Result):
+    """A pattern as a grammar book gives it, such as "look forward to + -ing form"."""
+
+    pattern: str
+    count: int
+    share: float
+    """Of all the uses."""
+    instances: tuple[Instance, ...]
+    examples: tuple[str, ...]
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
 class Distance(Result):
     """The hits whose first and last query words are so far apart."""
 
@@ -118,6 +134,11 @@ class Patterns(Result):
     lemmas: tuple[str, ...]
     corpus: str
     hits: int
+    uses: int = field(default=0, kw_only=True)
+    """The hits whose words belong together grammatically, of which `main` covers most."""
+    main: tuple[MainPattern, ...] = field(default=(), kw_only=True)
+    is_estimate: bool = field(default=False, kw_only=True)
+    """Whether `uses` and the counts in `main` come from a sample."""
     distances: tuple[Distance, ...] = ()
     between: tuple[Pattern, ...] = ()
     before: tuple[Pattern, ...] = ()
@@ -157,10 +178,20 @@ class Comparison(Result):
     pos: str | None
     corpus: str
     counts: tuple[int, int]
-    """How often each word is used as `pos`."""
+    """How often each word is used as its part of speech."""
     first: tuple[Contrast, ...] = ()
     second: tuple[Contrast, ...] = ()
     both: tuple[Contrast, ...] = ()
+    lemmas: tuple[str | None, ...] = (None, None)
+    """What each word was read as, or None if the text lacks it."""
+    parts_of_speech: tuple[str | None, ...] = (None, None)
+    """Those of the two, which may differ, as for "good" and "well". `pos` is the first."""
+    usual_parts: tuple[str | None, ...] = (None, None)
+    """What each word most often is: "effect" is compared with "affect" as a verb, but a noun."""
+    totals: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """How often each word stands in each relation, with any collocate."""
+    rare: tuple[str, ...] = ()
+    """The words that are too rare for the comparison to say much, as a misspelling is."""
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.common import answer, emit, json_option, save_option, say, styled, with_model
+from xgrasp.cli.shared.common import (
+    answer,
+    emit,
+    json_option,
+    notice,
+    plain,
+    save_option,
+    say,
+    styled,
+    with_model,
+)
 from xgrasp.cli.shared.usage_output import (
     corpus_name,
     corpus_option,
+    found_in,
     hint,
     lang_option,
     pos_option,
@@ -45,9 +56,13 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
         if len(words) != 2:
             raise QueryError("two-words", "give two words to compare, such as: strong, powerful")
         found = model.compare(*words, **options)
+        for word, count in zip(found.words, found.counts, strict=True):
+            if count and word in found.rare:
+                uses = found_in(count, "time", found.corpus)
+                notice(f"`{word}` occurs only {uses}, so this says little; check its spelling.")
         if not (found.first or found.second or found.both):
-            uses = zip(found.words, found.counts, strict=True)
-            unused = " and ".join(word for word, count in uses if not count)
+            counts = zip(found.words, found.counts, strict=True)
+            unused = " and ".join(word for word, count in counts if not count)
             missing = f"uses as {found.pos}" if unused and found.pos else "collocations"
             hint(missing, unused or " ".join(words), found.corpus, "try another --pos or more text")
         return found
@@ -70,13 +85,19 @@ def _show(found: "Comparison") -> None:
     lists = [(first, found.first), ("both", found.both), (second, found.second)]
     relations = by_relation(found.first + found.both + found.second)
     if relations:
-        names = f"{styled(first, bold=True)}:{styled(second, bold=True)} ({found.pos})"
+        read = zip(found.lemmas, found.parts_of_speech, strict=True)
+        names = " : ".join(f"{styled(lemma or '', bold=True)} ({pos})" for lemma, pos in read)
         uses = ":".join(f"{count:,}" for count in found.counts)
         say(f"{names}: {uses} times in {corpus_name(found.corpus)}")
+        parts = zip(found.words, found.parts_of_speech, found.usual_parts, strict=True)
+        for word, pos, usual in parts:
+            if usual != pos:
+                say(plain(f"`{word}` is more often used as {usual}; see `xgrasp collocations`."))
     width = max(len(label) for label, _ in lists)
     for relation in relations:
         say()
-        say(styled(relation, underline=True))
+        totals = ":".join(f"{total:,}" for total in found.totals[relation])
+        say(f"{styled(relation, underline=True)} ({totals})")
         for label, entries in lists:
             items = (
                 f"{each.collocate} ({each.first_count:,}:{each.second_count:,})"

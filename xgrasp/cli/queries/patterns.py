@@ -1,11 +1,12 @@
 """`xgrasp patterns`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.api.display import by_relation
+from xgrasp.api.display import by_relation, percent
 from xgrasp.cli.shared.common import (
     answer,
     json_option,
@@ -17,6 +18,7 @@ from xgrasp.cli.shared.common import (
 )
 from xgrasp.cli.shared.usage_output import (
     corpus_option,
+    counted,
     found_in,
     hint,
     lang_option,
@@ -27,9 +29,11 @@ from xgrasp.cli.shared.usage_output import (
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
-    from xgrasp.grasp.results import Pattern, Patterns
+    from xgrasp.grasp.results import MainPattern, Pattern, Patterns
 
 _BRIEF_DISTANCES = 2
+_LEAST_SHARE = 0.02
+"""A pattern or a distance with less of the hits is folded away, if there are main patterns."""
 _LEAST_CLASS_COUNT = 1.5
 _LEAST_CLASS_SHARE = 0.15
 """A noun class with less of its pattern's count tells a reader little; JSON has it."""
@@ -44,6 +48,7 @@ _LEAST_CLASS_SHARE = 0.15
 @click.option("--lexicalize/--no-lexicalize", default=None, help="Write IN(on) for IN.")
 @click.option("--noun-classes/--no-noun-classes", default=None, help="List NNS[PERSON] under NNS.")
 @click.option("--brief", is_flag=True, help="Print one line a pattern.")
+@click.option("--full", is_flag=True, help="Print the rare patterns too.")
 @corpus_option
 @lang_option
 @where_option
@@ -51,9 +56,9 @@ _LEAST_CLASS_SHARE = 0.15
 @save_option
 @with_model
 def patterns(
-    model: "Model", query: tuple[str, ...], brief: bool, as_json: bool, **options: Any
+    model: "Model", query: tuple[str, ...], brief: bool, full: bool, as_json: bool, **options: Any
 ) -> None:
-    """Show how English words are used together.
+    """Show how words are used together.
 
     The words of QUERY may be in any form and order, as in "play role" or "roles played". One word
     leads to its collocations and their patterns. - reads one query a line.
@@ -73,9 +78,49 @@ def patterns(
             lemmas = " ".join(found.lemmas)
             title = found.query if found.query.lower() == lemmas else lemmas
             say(f"{styled(title, bold=True)}: {where}")
-            show_patterns(found, brief)
+            _show_main(found, brief)
+            is_asked = full or options["top"] or options["proximity"]
+            shown = found if is_asked else _without_rare(found)
+            show_patterns(shown, brief)
+            if folded := _entries(found) - _entries(shown):
+                say(styled(f"\n--full shows {counted(folded, 'rarer pattern')}.", dim=True))
 
     answer(" ".join(query), ask, show, as_json, hits=0, between=[], before=[], after=[])
+
+
+def _show_main(found: "Patterns", brief: bool) -> None:
+    if not found.main:
+        return
+    about = "about " * found.is_estimate
+    _heading(f"Main patterns ({about}{counted(found.uses, 'use')})", brief, "")
+    for entry in found.main:
+        pattern = styled(entry.pattern, fg="cyan", bold=True)
+        say(f"  {percent(entry.share):>4}  {pattern} ({number(entry.count)})")
+        if not brief:
+            if instances := _instances(entry):
+                say(f"        {instances}")
+            for citation in entry.citations:
+                say(f"        > {quotation(citation)}")
+    if others := max(0, found.uses - sum(entry.count for entry in found.main)):
+        say(styled(f"  {percent(others / found.uses):>4}  others ({number(others)})", dim=True))
+
+
+def _without_rare(found: "Patterns") -> "Patterns":
+    """Leave out the rare distances and patterns, and with a pattern its noun classes."""
+    if not found.main:
+        return found
+    least = _LEAST_SHARE * found.hits
+
+    def common(entries: Sequence["Pattern"]) -> tuple["Pattern", ...]:
+        counts = {entry.pattern: entry.count for entry in entries}
+        return tuple(e for e in entries if counts[getattr(e, "parent", e.pattern)] >= least)
+
+    lists = {name: common(getattr(found, name)) for name in ("between", "before", "after")}
+    return replace(found, between=lists["between"], before=lists["before"], after=lists["after"])
+
+
+def _entries(found: "Patterns") -> int:
+    return sum(not hasattr(each, "parent") for each in found.between + found.before + found.after)
 
 
 def show_patterns(found: "Patterns", brief: bool = False, indent: str = "") -> None:
@@ -126,7 +171,7 @@ def _label(entry: "Pattern") -> str:
     return f"{styled(entry.pattern, fg='cyan', bold=True)} ({number(entry.count)})"
 
 
-def _instances(entry: "Pattern", most: int | None = None) -> str:
+def _instances(entry: "Pattern | MainPattern", most: int | None = None) -> str:
     shown = [each for each in entry.instances[:most] if each.wording != entry.pattern]
     return ", ".join(f"{plain(each.wording)} ({number(each.count)})" for each in shown)
 

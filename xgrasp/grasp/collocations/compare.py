@@ -1,7 +1,8 @@
 """The difference between two words, as the collocates that prefer one of them."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, groupby, product
+from operator import itemgetter
 
 import numpy as np
 
@@ -10,13 +11,29 @@ from xgrasp.errors import QueryError
 from xgrasp.grasp.collocations.headword import Headword, allowed_parts, readings
 from xgrasp.grasp.collocations.partners import Partners, ranked, sides_for
 from xgrasp.grasp.collocations.sketch import SKETCH_TOP
+from xgrasp.grasp.confusables import (
+    PREFERENCE,
+    Contrasting,
+    Pairing,
+    as_modifiers,
+    classes_of,
+    disentangled,
+    modified,
+    preferences,
+    shared_spellings,
+)
 from xgrasp.grasp.results import Comparison, Contrast
 from xgrasp.settings import CollocationSettings
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
 from xgrasp.store.snapshot import Corpus
 
-PREFERENCE = 3
-"""A collocate prefers the word with which its share of the relation is this many times larger."""
+_RARE_COUNT, _RARE_SHARE = 20, 0.05
+"""A word is very rare if it has fewer uses than this, and less than this share of the other's."""
+
+Lists = list[list[Contrast]]
+"""The collocates that prefer the first word, the second, and neither."""
+Found = tuple[str, tuple[int, int], Lists]
+"""Those of one side of a relation, after its name and each word's total in it."""
 
 
 def compare_words(
@@ -29,29 +46,94 @@ def compare_words(
 ) -> Comparison:
     """Compare two words as the part of speech that they share most, `top` for each relation."""
     store, allowed = corpus.tokens, allowed_parts(pos, relation)
-    parts = [word.parts for word in _two_headwords(corpus, words, allowed)]
-    shared = (parts[FIRST] & parts[SECOND]).most_common() + sum(parts[1:], parts[0]).most_common()
-    pos = next((part for part, _ in shared if part in allowed), pos)
-    headwords = _two_headwords(corpus, words, [pos] if pos else allowed)
-    counts = headwords[FIRST].frequency(store, pos), headwords[SECOND].frequency(store, pos)
-    if not all(counts):
-        return Comparison(words, pos, corpus.label, counts)
     top = SKETCH_TOP if top is None else top
-    lists: list[list[Contrast]] = [[], [], []]
+    pairings: Iterable[Pairing] | None = None
+    if slots := as_modifiers(store, words, pos):
+        names = [word.lower() for word in words]
+        parts: list[str | None] = [classes_of(slot).most_common(1)[0][0] for slot in slots]
+        usual = parts
+        counts, pairings = (slots[FIRST].count, slots[SECOND].count), modified(slots)
+    else:
+        pos = _shared_part(_two_headwords(corpus, words, allowed), allowed) or pos
+        headwords = _two_headwords(corpus, words, [pos] if pos else allowed)
+        names, parts = [each.name(store) for each in headwords], [pos, pos]
+        counts = headwords[FIRST].frequency(store, pos), headwords[SECOND].frequency(store, pos)
+        usual = [max(each.parts, key=each.parts.__getitem__, default=None) for each in headwords]
+        lemmas = [each.lemma for each in headwords if not each.particle]
+        is_plain = len(lemmas) == 2 and store.arcs is not None
+        if pos and is_plain and len(shared_spellings(store, lemmas, pos)):
+            pairings = disentangled(store, lemmas, pos)
+    found: Iterable[Found] = ()
+    if all(counts) and pairings is None:
+        found = _from_tables(corpus, headwords, pos, relation, settings, top)
+    elif all(counts) and pairings:
+        lists_of = Contrasting(corpus, names, counts, settings.min_count, top).lists
+        found = (
+            (name, (len(one.own), len(two.own)), lists_of((name, (one, two))))
+            for name, (one, two) in pairings
+            if relation in (None, name)
+        )
+    lists, totals = _gathered(found, settings, top)
+    first, second, both = (ranked(each, settings) for each in lists)
+    is_rare = (count < min(_RARE_COUNT, _RARE_SHARE * max(counts)) for count in counts)
+    return Comparison(
+        words,
+        parts[FIRST],
+        corpus.label,
+        counts,
+        first,
+        second,
+        both,
+        lemmas=tuple(n if count else None for n, count in zip(names, counts, strict=True)),
+        parts_of_speech=tuple(parts),
+        usual_parts=tuple(usual),
+        totals=totals,
+        rare=tuple(compress(words, is_rare)),
+    )
+
+
+def _shared_part(headwords: tuple[Headword, Headword], allowed: list[str]) -> str | None:
+    first, second = (word.parts for word in headwords)
+    shared = (first & second).most_common() + (first + second).most_common()
+    return next((part for part, _ in shared if part in allowed), None)
+
+
+def _gathered(
+    found: Iterable[Found], settings: CollocationSettings, top: int
+) -> tuple[Lists, dict[str, tuple[int, int]]]:
+    """Join the two sides of each relation, and then all the relations."""
+    lists: Lists = [[], [], []]
+    totals = {}
+    for name, alike in groupby(found, itemgetter(0)):
+        _, sums, sides = zip(*alike, strict=True)
+        first, second = map(sum, zip(*sums, strict=True))
+        if first or second:
+            totals[name] = first, second
+        for whole, *parts in zip(lists, *sides, strict=True):
+            whole += ranked(chain(*parts), settings)[:top]
+    return lists, totals
+
+
+def _from_tables(
+    corpus: Corpus,
+    headwords: tuple[Headword, Headword],
+    pos: str | None,
+    relation: str | None,
+    settings: CollocationSettings,
+    top: int,
+) -> Iterator[Found]:
     for name in [relation] if relation else RELATIONS:
-        found: list[list[Contrast]] = [[], [], []]
         for side in min((sides_for(each, pos, name) for each in headwords), key=len):
             pair = [
                 Partners(corpus, name, side, each, settings, not relation, exact=True)
                 for each in headwords
             ]
+            lists: Lists = [[], [], []]
             for word in (FIRST, SECOND):
                 preferring, both = _divide(pair, word)
-                found[word] += _contrasts(pair, word, pair[word].best(top, preferring))
-                found[-1] += _contrasts(pair, word, pair[word].best(top, both))
-        for whole, part in zip(lists, found, strict=True):
-            whole += ranked(part, settings)[:top]
-    return Comparison(words, pos, corpus.label, counts, *(ranked(each, settings) for each in lists))
+                lists[word] += _contrasts(pair, word, pair[word].best(top, preferring))
+                lists[-1] += _contrasts(pair, word, pair[word].best(top, both))
+            yield name, (pair[FIRST].total, pair[SECOND].total), lists
 
 
 def _two_headwords(
@@ -74,9 +156,7 @@ def _two_headwords(
 def _divide(pair: list[Partners], word: int) -> tuple[Array, Array]:
     """Mark a word's collocates that prefer it, and the shared ones for which it is the weaker."""
     own, other = pair[word], pair[1 - word]
-    # Half a count each keeps a collocate that was never seen with a rare word from proving much.
-    ratios = (own.counts + 0.5) / (other.counts_in(own.uses) + 0.5)
-    ratios *= max(other.total, 1) / max(own.total, 1) if other.total else PREFERENCE
+    ratios = preferences(own.counts, other.counts_in(own.uses), own.total, other.total)
     _, mine, theirs = np.intersect1d(own.collocates, other.collocates, True, True)
     weaker = np.less_equal if word == FIRST else np.less
     both = np.zeros(len(ratios), np.bool_)

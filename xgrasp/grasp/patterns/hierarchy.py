@@ -7,6 +7,7 @@ from itertools import chain, islice
 from xgrasp.grasp.notation import Piece, notation_of
 from xgrasp.grasp.patterns.entries import Draft, EntryWriter
 from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
+from xgrasp.grasp.patterns.grammar import main_patterns
 from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
 from xgrasp.index.matcher import Placement, hit_count, words_at
 from xgrasp.index.phrases import match_phrase, match_words
@@ -64,11 +65,15 @@ def _described(
     distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
     sides = [_listed(writer.families(frames, depth.contexts)) for frames in (before, after)]
     patterns = iter(writer.finish([*between, *chain(*sides)]))
+    summary = main_patterns(corpus, words, placements, depth)
     return Patterns(
         query=query,
         lemmas=tuple(names),
         corpus=corpus.label,
         hits=hit_count(placements),
+        uses=summary.uses,
+        main=summary.patterns,
+        is_estimate=summary.is_estimate,
         distances=distances,
         between=tuple(islice(patterns, len(between))),
         before=tuple(islice(patterns, len(sides[0]))),
