@@ -22,6 +22,7 @@ from xgrasp.store.folder import Stage
 Parts = dict[str, Stage]
 
 MADE_FROM_ARCS = ("collocations",)
+MADE_FROM_LEMMAS = ("equivalents",)
 
 
 def bitext_parts(build: Build, given: Parts, settings: Settings, glossary: list[Entry]) -> Parts:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
-from xgrasp.build.parts import MADE_FROM_ARCS, Parts, bitext_parts, corpus_parts
+from xgrasp.build.parts import MADE_FROM_ARCS, MADE_FROM_LEMMAS, Parts, bitext_parts, corpus_parts
 from xgrasp.build.runtime.inputs import NewInput
 from xgrasp.build.runtime.job import BuildOptions, building, half_name, half_of
 from xgrasp.build.runtime.plan import Plan
@@ -22,9 +22,11 @@ from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.build.tokens.bitext.segments import segment_records
 from xgrasp.build.tokens.bitext.shards import SIDES
 from xgrasp.build.tokens.inner_starts import write_inner_starts
+from xgrasp.build.tokens.lemmas import write_with_lemmas
 from xgrasp.build.tokens.records import counted_inputs, writing_records
 from xgrasp.index.relations import arcs_between
-from xgrasp.settings import load_settings
+from xgrasp.languages import get_language
+from xgrasp.settings import Settings, load_settings
 from xgrasp.store import format1
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import BITEXT, Half, Input, read_manifest
@@ -48,7 +50,9 @@ def upgrade_model(options: BuildOptions) -> dict[str, float]:
             old, settings = open_parts(build.model, key, half), load_settings(half.settings)
             text, inputs = upgraded_text(build, key, half)
             is_parsed_anew = _arc_files(text["tokens"]) != _arc_files(old["tokens"])
-            stale = MADE_FROM_ARCS if is_parsed_anew else ()
+            stale: tuple[str, ...] = MADE_FROM_ARCS if is_parsed_anew else ()
+            if "origins/places" not in old["tokens"] and key == BITEXT and _gain_lemmas(settings):
+                stale += MADE_FROM_LEMMAS
             kept = {name: old[name] for name in old if name not in (*text, *stale)}
             for stage in kept.values():
                 stage.verify()
@@ -93,6 +97,8 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
         if recovered:
             _write_records(build, folder, recovered)
             if key == BITEXT:
+                for side in _gain_lemmas(load_settings(half.settings)):
+                    write_with_lemmas(build, folder / side, stores[side], text)
                 _write_segment_details(build, folder, tokens, languages)
             else:
                 _write_document_names(folder, stores[""].document_names, half)
@@ -101,6 +107,14 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
     upgraded = build.stage("upgrade", [tokens, half.inputs], run)
     inputs = counted_inputs(upgraded, Plan(recovered.inputs)) if recovered else half.inputs
     return {name: upgraded if it is tokens else it for name, it in parts.items()}, inputs
+
+
+def _gain_lemmas(settings: Settings) -> list[str]:
+    """Return the sides of a bitext that have lemmas now, and had none in format 1."""
+    languages = map(get_language, (settings.text.src_lang, settings.text.tgt_lang))
+    return [
+        side for side, each in zip(SIDES, languages, strict=True) if each.morphology.is_untagged
+    ]
 
 
 def _arc_files(tokens: Stage) -> list[str]:

@@ -163,7 +163,7 @@ def _content(store: TokenStore) -> Array:
     """Return each content word's lemma, else 0. Without tags, all but punctuation is content."""
     is_content = is_word(store.lemmas)[store.word_lemmas]
     language = store.language
-    if language.morphology.inflects and not language.is_analysed:
+    if language.morphology.is_untagged:
         # With its function words and endings still in it, a phrase of lemmas could not be read.
         return np.asarray(store.word_spellings * is_content)
     if language.is_analysed:

@@ -22,6 +22,11 @@ class Morphology:
     def __init__(self, language: "Language") -> None:
         self.language = language
 
+    @property
+    def is_untagged(self) -> bool:
+        """Whether the language has lemmas, but no tags to tell its verbs and endings by."""
+        return self.inflects and not self.language.is_analysed
+
     def possible_lemmas(self, form: str) -> list[str]:
         """Return all that a form could be an inflection of, for a word that no text has."""
         return []
