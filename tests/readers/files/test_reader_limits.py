@@ -5,10 +5,13 @@ import io
 import json
 import subprocess
 import sys
+import tarfile
 import tracemalloc
 import zipfile
 from itertools import islice
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 from bitext_files import ods, ods_row, read, save, tmx, unit, zipped
@@ -62,6 +65,18 @@ def far_cell_in_ods():
     return ods(ods_row("茶", "tea"), ods_row("", repeats=5000), ods_row("stray", gap=16_000))
 
 
+def tar_of_zeros():
+    member = tarfile.TarInfo("a.tsv")
+    member.size = 1 << 30
+    return gzip.compress(member.tobuf()) + gzip.compress(bytes(1 << 24)) * 64
+
+
+def one_text_in_many_rows():
+    column = pa.DictionaryArray.from_arrays([0] * 100_000, ["tea " * 10_000])
+    pq.write_table(pa.table({"en": column}), content := io.BytesIO())
+    return content.getvalue()
+
+
 SHEET_LIMIT = "limit of 25,000,000 cells"
 CASES = {
     "gzip": (lambda: gzip.compress(b"\n" * (1 << 24)) * 60, "expands past the limit"),
@@ -83,6 +98,15 @@ CASES = {
         lambda: 'msgid "a"\nmsgstr ""\n' + f'"{"a" * 999}"\n' * 17_000,
         "an entry is longer",
     ),
+    "tar": (tar_of_zeros, "expands past the limit"),
+    "DOCX": (lambda: zipped({"word/document.xml": b" " * (100 << 20)}), "expands past the limit"),
+    "DOCX tags": (
+        lambda: zipped({"word/document.xml": "<a><p>" + "<r/>" * 2_000_000}),
+        "limit of 1,000,000 tags",
+    ),
+    "HTML depth": (lambda: "<html>" + "<div>" * 100_000, "limit of 2,048 levels"),
+    "subtitles": (lambda: "WEBVTT\n" * 3_000_000, "limit of 16,000,000 characters"),
+    "Parquet": (one_text_in_many_rows, "passes the limit of"),
     "far cell": (lambda: workbook({"XFD1048576": "stray"}), SHEET_LIMIT),
     "far margin": (
         lambda: ods(ods_row("", repeats=5000), ods_row("茶", "tea", gap=9000)),

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from xgrasp.languages import Language
+from xgrasp.languages.codes import language_code
 from xgrasp.languages.tokens import Tokens
 from xgrasp.readers.corpus import extracted
 from xgrasp.readers.corpus.blocks import ALIASES, Block, CorpusOptions, cut_blocks, text_pieces
 from xgrasp.readers.corpus.bnc import bnc_tokens
 from xgrasp.readers.corpus.conllu import conllu_tokens, looks_like_conllu
-from xgrasp.readers.corpus.documents import Start, Starts, decode_records, encode_record
+from xgrasp.readers.corpus.documents import Start, Starts, decode_records, encode_record, record_keys
 from xgrasp.readers.corpus.json_records import document_records, line_records
 from xgrasp.readers.corpus.table import has_columns, table_records
 from xgrasp.readers.corpus.tagged import concatenated
@@ -29,6 +30,9 @@ from xgrasp.readers.tables.parquet import as_json_lines, is_parquet
 _CHARACTERS_TO_GUESS = 1 << 15
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_RECORDS = re.compile(r"\[\s*+\{")
+_TEXT_KEY = re.compile(rf'"(?:{"|".join(record_keys(None)[0])})"\s*+:')
+_KEYS_PER_TEXT_KEY = 10
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
 # In COCA's plain text, each line is a document that starts with its number.
 _NUMBERED_TEXT = re.compile(rf"{layouts.TEXT_MARK.pattern} ")
@@ -137,7 +141,7 @@ def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -
     suffix = file.suffix.removeprefix(".")
     hint = ALIASES.get(suffix, suffix)
     if hint in ("json", "jsonl") or _JSON.match(head):
-        return "json"
+        return "keyed" if options.columns is None and _has_messages(file, head, language) else "json"
     if is_keyed(file):
         return "keyed"
     if head.startswith("<") and (root := format_of(file)) in _READERS:
@@ -166,6 +170,18 @@ def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -
             file=file.name,
         )
     return "text"
+
+
+def _has_messages(file: InputFile, head: str, language: Language) -> bool:
+    """Tell an app's JSON, which is named for its language, from a collection of records."""
+    words = re.split(r"[-_./\\]", "/".join(file.plain_name.parts[-2:]))
+    return (
+        is_keyed(file)
+        and language.code in map(language_code, words)
+        and head.startswith("{")
+        and not (_RECORDS.search(head) or has_json_lines(file))
+        and _KEYS_PER_TEXT_KEY * len(_TEXT_KEY.findall(head)) < head.count('":')
+    )
 
 
 def _plain(text: str) -> str:

@@ -7,7 +7,7 @@ from xgrasp.readers.files.opening import InputFile
 
 SUFFIXES = {
     "docx": (".docx", ".docm", ".dotx"),
-    "pdf": (),
+    "pdf": (".pdf",),
     "epub": (".epub",),
     "html": (".html", ".htm", ".xhtml"),
     "markdown": (".md", ".markdown", ".mdx"),
@@ -29,7 +29,7 @@ _SNIFFED_BYTES = 4096
 def document_format(file: InputFile) -> str | None:
     """Return a document's format, by its content or else its suffix. None is any other file."""
     hinted, head = FORMAT_OF_SUFFIX.get(file.suffix), file.head
-    if head.lstrip().startswith(b"%PDF-") or (file.suffix == ".pdf" and b"%PDF-" in head):
+    if head.lstrip().startswith(b"%PDF-") or (hinted == "pdf" and b"%PDF-" in head):
         return "pdf"
     if head.startswith(ZIP_SIGNATURES):
         found = (name for name, member in _PACKED_NAMES.items() if member in head)

@@ -17,9 +17,10 @@ _EXTENSIONS = re.compile(
     r"""
     \{\{[<%][^{}]{0,500}\}\} | \{%[^{}]{0,500}%\}  # Hugo's and Jekyll's tags
     | \{[#:.][^{}\n]{0,200}\} | \{/\*[^{}\n]{0,200}\}  # A heading's id
+    | \[\[[^\][\n]{1,200}\]\]\ *$
     | \[\^[^\][\s]{1,50}\]:?  # A footnote's mark
     | \[![A-Z]{3,9}\] | ^\ *(?::::+|!!!\ )\ ?[\w-]*  # The kind of a box
-    | ^import\ [^\n]{1,200}\ from\ ['"].*$  # MDX
+    | ^import\ [^\n]{1,200}\ from\ ['"].*$ | ^<[A-Z]\w*+\s[^<>]{0,2000}+>  # MDX
     | ^\$\$[^$]{1,2000}\$\$  # A formula
     """,
     re.VERBOSE | re.MULTILINE,

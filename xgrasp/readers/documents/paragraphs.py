@@ -5,17 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from xgrasp.errors import DataError
-from xgrasp.languages.scripts import HAN, KANA, LETTER, THAI
+from xgrasp.languages.scripts import HAN, KANA, THAI
 from xgrasp.readers.cleaning.lines import visible
+from xgrasp.readers.documents.sides import differ_in_script
 
 MAX_PARAGRAPHS, MAX_CHARACTERS = 500_000, 50_000_000
 LINE_BREAK = "\u2028"
 """Stands for a break that the author made within a paragraph."""
 
-_UNSPACED = f"{HAN}{KANA}{THAI}\u3000-\u303f\uff01-\uff60"
-_WRAPPED_UNSPACED = re.compile(f"\n(?<=[{_UNSPACED}]\n)|\n(?=[{_UNSPACED}])")
+_UNSPACED, _WIDE_MARK = f"[{HAN}{KANA}{THAI}ー“”‘’]", "[\u3000-\u303f\uff01-\uff60]"
+_WRAPPED_UNSPACED = re.compile(
+    f"\n(?:(?<={_UNSPACED}\n)(?={_UNSPACED})(?<![”’]\n(?=[“‘]))|(?<={_WIDE_MARK}\n)|(?={_WIDE_MARK}))"
+)
 _SPACES = re.compile(" {2,}")
-_NOT_LATIN = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")
 _ENDS_WITH_MARK = re.compile(r"""[.?!…:;。！？：；।؟]["'”’»«)」』）\s]*$""")
 
 
@@ -41,13 +43,6 @@ class Paragraph(NamedTuple):
 def ends_with_mark(text: str) -> bool:
     """Say whether a text ends as a sentence or clause does."""
     return _ENDS_WITH_MARK.search(text[-20:]) is not None
-
-
-def differ_in_script(first: str, second: str) -> bool:
-    """Say whether one of two texts is all in Latin letters, and the other is not."""
-    return bool(_NOT_LATIN.search(first)) != bool(_NOT_LATIN.search(second)) and all(
-        map(LETTER.search, (first, second))
-    )
 
 
 def one_line(lines: Iterable[str]) -> str:

@@ -6,6 +6,8 @@ from xgrasp.languages import Language
 from xgrasp.languages.scripts import LATIN, LETTER
 
 _LATIN_WORD = re.compile(f"(?:{LATIN.pattern})+")
+_LATIN_WEIGHT = 0.45
+"""What a Latin word counts for beside another script's letter. Any text has Latin terms."""
 _SAMPLED_CHARACTERS = 1000
 _WORDS_TO_MISS_COMMON_ONES = 5
 
@@ -16,8 +18,13 @@ def is_foreign(text: str, language: Language) -> bool:
     letter = language.recognition.letter
     if letter is not LATIN:
         return LETTER.search(text) is not None and letter.search(text) is None
-    others = 0 if text.isascii() else len(LETTER.findall(_LATIN_WORD.sub("", text)))
-    return others > _weight(text, language)
+    return _outweighs_latin(text)
+
+
+def differ_in_script(first: str, second: str) -> bool:
+    """Say whether one of two texts is in Latin letters, and the other is not."""
+    texts = first[-_SAMPLED_CHARACTERS:], second[:_SAMPLED_CHARACTERS]
+    return _outweighs_latin(texts[0]) != _outweighs_latin(texts[1]) and all(map(LETTER.search, texts))
 
 
 def side_of(text: str, sides: tuple[Language, Language]) -> int | None:
@@ -40,7 +47,13 @@ def side_of(text: str, sides: tuple[Language, Language]) -> int | None:
     return 1 - known if len(text.split()) >= _WORDS_TO_MISS_COMMON_ONES else None
 
 
+def _outweighs_latin(text: str) -> bool:
+    if text.isascii():
+        return False
+    rest, words = _LATIN_WORD.subn("", text)
+    return len(LETTER.findall(rest)) > words * _LATIN_WEIGHT
+
+
 def _weight(text: str, language: Language) -> float:
-    """Latin counts for little, since text in any script has Latin terms in it."""
     letter = language.recognition.letter
-    return len(_LATIN_WORD.findall(text)) / 2.1 if letter is LATIN else len(letter.findall(text))
+    return len(_LATIN_WORD.findall(text)) * _LATIN_WEIGHT if letter is LATIN else len(letter.findall(text))

@@ -16,6 +16,10 @@ _MOST_CHOICES = 10
 _ARGUMENT = re.compile(
     r"\{\{[^{}]{1,80}\}\}|\{\s*\w+\s*,\s*(?:number|date|time)[^{}]*\}|\$\w+\$|\$t\([^()]*\)"
 )
+_NOT_WORDS = re.compile(
+    r"[\W\d]*+|\w++://\S*+|(?=.*%-?[YBbH])(?:[^%A-Za-z]*+%-?[A-Za-z])++[^A-Za-z]?"
+)
+"""A separator, a number, an address, or a pattern for dates."""
 
 
 class Message(NamedTuple):
@@ -51,7 +55,7 @@ def unescaped(text: str) -> str:
 
 
 def as_shown(text: str) -> str:
-    """Return a message in one of its forms, with a gap for each formatted value.
+    """Return a message in one of its forms, with a gap for each value; "" if it is no text.
 
     >>> as_shown("Delete {n, plural, one {a file} other {# files}} of $USER$?")
     'Delete … files of …?'
@@ -72,4 +76,4 @@ def as_shown(text: str) -> str:
                 end = brace.end()
                 break
         text = text[: choice.start()] + form.replace("#", GAP) + text[end:]
-    return _ARGUMENT.sub(GAP, text)
+    return "" if _NOT_WORDS.fullmatch(text) else _ARGUMENT.sub(GAP, text)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
+from xgrasp.languages import Language
 from xgrasp.languages.codes import is_known_language, language_code
 from xgrasp.readers.bitext.language_tags import REGIONS, SCRIPTS
 from xgrasp.readers.bitext.pairs import ReadOptions
@@ -31,6 +32,21 @@ def find_twins(
 ) -> dict[InputFile, InputFile]:
     """Return each source file's twin, with a notice if names differ in more than language."""
     files = _candidates(files)
+    resources = _by_variety([file for file in files if file.suffix in _KEYED_SUFFIXES], options)
+    files = _others(files, resources)
+    twins = _by_ending(files, options, notice)
+    documents = [file for file in _others(files, twins) if file.suffix in _DOCUMENT_SUFFIXES]
+    return resources | twins | _by_variety(documents, options)
+
+
+def _others(files: list[InputFile], twins: dict[InputFile, InputFile]) -> list[InputFile]:
+    taken = {*twins, *twins.values()}
+    return [file for file in files if file not in taken]
+
+
+def _by_ending(
+    files: list[InputFile], options: ReadOptions, notice: Notice
+) -> dict[InputFile, InputFile]:
     sources, targets = (_by_frame_and_ending(files, language) for language in options.languages)
     twins, guesses = {}, []
     for frame in sources:
@@ -45,7 +61,7 @@ def find_twins(
             f"Taking {guesses[0]} for twins, though their names differ in more than language "
             f"({len(guesses):,} in all)."
         )
-    return twins | _with_originals(files, twins, (sources, targets), options)
+    return twins
 
 
 def _candidates(files: list[InputFile]) -> list[InputFile]:
@@ -59,44 +75,38 @@ def _candidates(files: list[InputFile]) -> list[InputFile]:
     ]
 
 
-def _with_originals(
-    files: list[InputFile],
-    twins: dict[InputFile, InputFile],
-    sides: tuple[_Frames, _Frames],
-    options: ReadOptions,
-) -> dict[InputFile, InputFile]:
-    """Find twins for the resources and documents that are left.
+def _by_variety(files: list[InputFile], options: ReadOptions) -> dict[InputFile, InputFile]:
+    """Pair resources or documents, of which a language may have several varieties, or no mark.
 
-    A program has several Chinese files for its one English file, which may not name its language:
+    An app has two Chinese files for its one English file, whose name may not say English:
     `values/strings.xml`, `messages.properties`, `Base.lproj`, `README.md`.
     """
-    taken, found = {*twins, *twins.values()}, dict[InputFile, InputFile]()
-    unmarked = {
-        "".join(_parts(file)): file
-        for file in files
-        if file.suffix in (*_KEYED_SUFFIXES, *_DOCUMENT_SUFFIXES)
-    }
-    for side, language in enumerate(reversed(options.sides)):
-        # Else an original in a third language could not be told from one in this.
-        is_recognised = language.recognition.knows_words or language.recognition.has_own_script
-        for frame, own in sides[side].items():
-            names = (_LANGUAGE_MARK.sub("", frame), frame.replace("*", "Base"))
-            originals = [unmarked[name] for name in names if name in unmarked and is_recognised]
-            twin = next(iter([*sides[1 - side].get(frame, {}).values(), *originals]), None)
-            for ending, file in own.items():
-                is_keyed = file.suffix in _KEYED_SUFFIXES
-                is_free = twin not in taken and file.suffix in _DOCUMENT_SUFFIXES
-                if (
-                    twin
-                    and file not in taken
-                    and (is_keyed or is_free)
-                    and not _without_subtags(ending)
-                ):
-                    source, target = (twin, file) if side else (file, twin)
-                    if source not in twins and source not in found:
-                        found[source] = target
-                        taken |= {source, target}
-    return found
+    unmarked = {"".join(_parts(file)): file for file in files}
+    sides = [_by_frame_and_ending(files, language) for language in options.languages]
+    twins: dict[InputFile, InputFile] = {}
+    for frame in sides[0] | sides[1]:
+        names = _LANGUAGE_MARK.sub("", frame), frame.replace("*", "Base")
+        originals = [unmarked[name] for name in names if name in unmarked]
+        sources, targets = (
+            _varieties(side.get(frame, {}), originals, language)
+            for side, language in zip(sides, options.sides, strict=True)
+        )
+        if targets and targets[0] not in sources:
+            twins |= dict.fromkeys(sources, targets[0])
+    return twins
+
+
+def _varieties(
+    files: dict[str, InputFile], originals: list[InputFile], language: Language
+) -> list[InputFile]:
+    """Return a language's files. One such as en-GB has only what differs from the main one."""
+    own = [file for ending, file in sorted(files.items()) if not _without_subtags(ending)]
+    if "" in files:
+        return own[:1] if language.recognition.knows_words else own
+    if language.recognition.knows_words:
+        return originals or own
+    # Without a script of its own, an original could not be told from one in a third language.
+    return own or (originals if language.recognition.has_own_script else [])
 
 
 def _by_frame_and_ending(files: list[InputFile], language: str) -> _Frames:

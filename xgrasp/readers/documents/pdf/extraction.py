@@ -11,8 +11,9 @@ import pypdfium2.raw as pdfium
 
 _LINE = re.compile(r"[^\r\n\x02]+\x02?")
 """PDFium writes U+0002 for a hyphen and the line end after it."""
+_LETTER = re.compile(r"\D")
 _WORD = re.compile(r"\S+")
-_NOTE_MARK = re.compile(r"(?<=[^\s\d])\d{1,3}(?!\d)")
+_NOTE_MARK = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 _RAISED = 0.2
 """How far above its line a footnote's mark stands at least, as a share of the font's size."""
 
@@ -41,13 +42,16 @@ def _lines(page: Any, count: int) -> Iterator[list[Word]]:
 def _word(page: Any, found: re.Match[str]) -> Word | None:
     """Return a word as it lies when its line is level; None if it is askew, as a watermark is."""
     start, matrix, box = found.start(), pdfium.FS_MATRIX(), pdfium.FS_RECTF()
-    pdfium.FPDFText_GetMatrix(page, start, matrix)
+    # A note may start with its raised number, which has neither its size nor its baseline.
+    letter = start + (first.start() if (first := _LETTER.search(found[0])) else 0)
+    pdfium.FPDFText_GetMatrix(page, letter, matrix)
     quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     if not abs(quarters - round(quarters)) < 0.1:
         return None
     turn = 1j ** -round(quarters)
-    size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
-    origin = _origin(page, start) * turn
+    size = abs(pdfium.FPDFText_GetFontSize(page, letter)) * math.hypot(matrix.c, matrix.d)
+    origin = _origin(page, letter) * turn
+    left = (origin if letter == start else _origin(page, start) * turn).real
     pdfium.FPDFText_GetLooseCharBox(page, found.end() - 1, box)
     corners = complex(box.left, box.top) * turn, complex(box.right, box.bottom) * turn
 
@@ -58,7 +62,7 @@ def _word(page: Any, found: re.Match[str]) -> Word | None:
     text = _NOTE_MARK.sub(unless_raised, found[0]).replace("\x02", "-")
     # A character beyond U+FFFF may come as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    numbers = origin.real, max(corner.real for corner in corners), -origin.imag, size
+    numbers = left, max(corner.real for corner in corners), -origin.imag, size
     left, right, baseline, size = (round(each, 1) if math.isfinite(each) else 0 for each in numbers)
     return text, left, right, baseline, size
 

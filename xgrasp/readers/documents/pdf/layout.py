@@ -12,6 +12,8 @@ _WIDEST_LABEL = 4
 """A list's numbers stand beside a gutter too, but are no column."""
 _LARGEST_STEP = 4
 _OPEN_COLUMNS = 4
+_MOST_COLUMNS_TO_SORT = 40
+"""A page with more is a table or a form."""
 
 
 class Word(NamedTuple):
@@ -38,7 +40,7 @@ class Line(NamedTuple):
 
 def lines_of(rows: list[list[Word]]) -> list[Line]:
     """Return a page's lines. A row that is drawn across several columns is cut at the gutters."""
-    rows = list(_rejoined(rows))
+    rows = list(map(_without_note_marks, _rejoined(rows)))
     # A wide space in justified text does not end at the same place on several lines.
     edges = Counter(
         round(word.left)
@@ -62,7 +64,7 @@ def lines_of(rows: list[list[Word]]) -> list[Line]:
 
 
 def columns_of(lines: list[Line]) -> list[list[Line]]:
-    """Put each line under the one above it. Columns come in the order in which they are begun."""
+    """Put each line under the one above it."""
     columns: list[list[Line]] = []
     for line in lines:
         for column in reversed(columns[-_OPEN_COLUMNS:]):
@@ -73,23 +75,65 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
                 break
         else:
             columns.append([line])
-    return columns
+    return _in_reading_order(columns)
+
+
+def _in_reading_order(columns: list[list[Line]]) -> list[list[Line]]:
+    """Put a column after those above it and those on its left, and else keep the order drawn."""
+    if len(columns) > _MOST_COLUMNS_TO_SORT:
+        return columns
+    # A title or a short last line does not show where a column is.
+    spans = [
+        (median(line.left for line in column), median(line.right for line in column))
+        for column in columns
+    ]
+
+    def is_before(first: int, second: int) -> bool:
+        upper, lower = columns[first], columns[second]
+        if spans[first][1] <= spans[second][0]:
+            return (
+                upper[0].baseline <= lower[-1].baseline and lower[0].baseline <= upper[-1].baseline
+            )
+        return spans[first][0] < spans[second][1] and upper[-1].baseline < lower[0].baseline
+
+    places = range(len(columns))
+    waiting = {
+        place: {other for other in places if is_before(other, place)} - {place} for place in places
+    }
+    ordered = []
+    while waiting:
+        place = min(waiting, key=lambda each: not waiting[each].isdisjoint(waiting))
+        ordered.append(columns[place])
+        del waiting[place]
+    return ordered
 
 
 def _rejoined(rows: list[list[Word]]) -> Iterator[list[Word]]:
-    """Join the rows that PDFium parts at a raised or lowered character, without a note's mark."""
+    """Join the rows that PDFium parts at a raised or lowered character."""
     held: list[Word] = []
     for row in rows:
         if held:
             last, word = held[-1], row[0]
             size = max(last.size, word.size)
             if abs(word.baseline - last.baseline) < 0.6 * size and word.left > last.right - size:
-                is_mark = word.text.isdecimal() and last.baseline - word.baseline > 0.2 * size
-                held += row[is_mark and not last.text[-1].isdigit() :]
+                held += row
                 continue
             yield held
         held = list(row)
     yield from filter(None, [held])
+
+
+def _without_note_marks(row: list[Word]) -> list[Word]:
+    """Drop the small raised numbers that refer to notes. One after a digit is a power."""
+    usual = max(row, key=lambda word: (not word.text.isdecimal(), len(word.text)))
+    return [
+        word
+        for before, word in zip([None, *row], row, strict=False)
+        if not word.text.isdecimal()
+        or word.size >= usual.size
+        or usual.baseline - word.baseline <= 0.2 * usual.size
+        or (before and before.text[-1].isdigit())
+    ]
 
 
 def _is_apart(before: Word, word: Word) -> bool:
@@ -103,7 +147,11 @@ def _line(words: list[Word]) -> Line:
         min(word.left for word in words),
         max(word.right for word in words),
         longest.baseline,
-        median(word.size for word in words) if len(words) > 4 else longest.size,
+        max(
+            median(word.size for word in words),
+            longest.size,
+            words[-1].size * words[-1].text.isalpha(),
+        ),
         # Text without spaces may break after any character.
         first.right - first.left if first.text[0] < "\u2e80" else 2 * first.size,
     )

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 import msgspec
 
 from xgrasp.languages import Language
-from xgrasp.languages.scripts import HAN, KANA
+from xgrasp.languages.scripts import HAN, KANA, LETTER
 from xgrasp.readers.cleaning.broken_words import mend_hyphens, mend_ligatures
 from xgrasp.readers.cleaning.pages import page_bodies
 from xgrasp.readers.documents.paragraphs import (
@@ -32,8 +33,13 @@ _NARROWEST_COLUMN = 10
 _LONGEST_HEADING = 200
 _LINES_ON_A_SCAN = 2
 """A scanner may stamp a line or two of real text on its picture."""
-_LIST_ITEM = re.compile("[•◦▪■●‣\uf000-\uf0ff]")
-_CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){5}\s*[\divxlc]{1,6}$")
+_LIST_ITEM = re.compile("[•◦▪■●‣\uf000-\uf0ff]|– (?![a-z])")
+_NOTE_NUMBER = re.compile(f"[0-9⁰¹²³⁴-⁹]{{1,3}}(?=[A-Z][a-z]|(?![年月日])[{HAN}])")
+"""Some fonts have raised digits of their own, which stand on the baseline."""
+# Print spells out a link's address, which the document's other editions hide.
+_NOT_PROSE = re.compile(r" ?\((?:https?|ftp)://[^()]{1,300}\)|(?<=[ .,;:)”。，])[⁰¹²³⁴-⁹]+")
+_CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){8}\s*[\divxlc]{0,6}$")
+_ROMAN_PAGE_NUMBER = re.compile(r"^[ivxl]{1,6}\b|\b[ivxl]{1,6}$")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
 # Fonts give radicals for the characters that look the same, and ligatures for letters.
 _LOOK_ALIKES = re.compile("[\u2f00-\u2fd5\ufb00-\ufb06]")
@@ -72,7 +78,10 @@ def pdf_paragraphs(file: InputFile, language: Language, notice: Notice) -> Itera
     for block, lines in zip(blocks, text.split("\n\n\n"), strict=False):
         is_heading = block.size > _OTHER_SIZE * body_size and len(lines) < _LONGEST_HEADING
         lines = lines if is_heading else _SPACE_IN_UNSPACED.sub("", lines)
-        if joined := one_line(lines.split("\n")).lstrip("•◦▪■●‣ "):
+        # A number by itself counts a line or a page, or is a table's cell.
+        if LETTER.search(
+            joined := _NOT_PROSE.sub("", one_line(lines.split("\n"))).lstrip("•◦▪■●‣– ")
+        ):
             yield Paragraph(joined, {"page": str(block.page)}, is_heading)
 
 
@@ -111,20 +120,33 @@ def _pages(file: InputFile, notice: Notice) -> list[list[Line]]:
 
 
 def _without_furniture(pages: list[list[Line]], step: float) -> Iterator[list[Line]]:
-    """Drop heads, page numbers and the contents' entries. The first two stand off from the text."""
+    """Drop the contents' entries, and the heads and page numbers that stand outside the text."""
     downwards = [sorted(page, key=lambda line: line.baseline) for page in pages]
-    bodies = page_bodies([[line.text for line in page] for page in downwards])
-    for page, lines, body in zip(pages, downwards, bodies, strict=True):
-        gaps = [0, len(lines)] + [
-            place
-            for place, (above, line) in enumerate(pairwise(lines), 1)
-            if line.baseline - above.baseline > _WIDER_STEP * step * min(above.size, line.size)
-        ]
-        first = max(gap for gap in gaps if gap <= body.start)
-        kept = set(lines[first : min(gap for gap in gaps if gap >= body.stop)])
-        yield [
-            line for line in page if line in kept and not _CONTENTS_ENTRY.search(line.text[-30:])
-        ]
+    texts = [[_ROMAN_PAGE_NUMBER.sub("0", line.text) for line in page] for page in downwards]
+    bodies = [
+        _up_to_gaps(lines, body, step)
+        for lines, body in zip(downwards, page_bodies(texts), strict=True)
+    ]
+    # What recurs where other pages have their text, as "Article 5" may, is text.
+    top, foot = (median([body[at].baseline for body in bodies if body] or [0]) for at in (0, -1))
+    for page, body in zip(pages, map(set, bodies), strict=True):
+        kept = (
+            line
+            for line in page
+            if line in body or (top <= line.baseline <= foot and not line.text.isdecimal())
+        )
+        yield [line for line in kept if not _CONTENTS_ENTRY.search(line.text[-30:])]
+
+
+def _up_to_gaps(lines: list[Line], body: slice, step: float) -> list[Line]:
+    """Return a page's body, with the lines above and below it that no gap sets off from it."""
+    gaps = [0, len(lines)] + [
+        place
+        for place, (above, line) in enumerate(pairwise(lines), 1)
+        if line.baseline - above.baseline > _WIDER_STEP * step * min(above.size, line.size)
+    ]
+    first = max(gap for gap in gaps if gap <= body.start)
+    return lines[first : min(gap for gap in gaps if gap >= body.stop)]
 
 
 def _blocks(pages: Iterator[list[Line]], body_size: float, step: float) -> list[_Block]:
@@ -135,25 +157,32 @@ def _blocks(pages: Iterator[list[Line]], body_size: float, step: float) -> list[
         for column in columns_of(page):
             for place, line in enumerate(column):
                 is_body = _is_same_size(line.size, body_size)
-                follows_note = place and not _is_same_size(column[place - 1].size, line.size)
-                if place and _goes_on(column, place, step):
-                    pass
-                elif (
-                    unfinished
-                    and is_body
-                    and (follows_note or not place)
-                    and _may_go_on(unfinished, line)
-                ):
-                    block = unfinished
-                else:
-                    blocks.append(block := _Block(number, line.size, []))
-                block.lines.append(line.text)
+                note = not is_body and line.size < body_size and _NOTE_NUMBER.match(line.text)
+                if note or not (place and _goes_on(column, place, step)):
+                    if unfinished and is_body and _resumes(unfinished, column, place):
+                        block = unfinished
+                    else:
+                        blocks.append(block := _Block(number, line.size, []))
+                block.lines.append(line.text[note.end() :] if note else line.text)
                 if is_body or line.size > body_size:
-                    breaks_off = is_body and not ends_with_mark(line.text)
-                    unfinished = (
-                        block if breaks_off and _is_full(column, place, 6 * line.size) else None
-                    )
+                    is_full = len(column) > 1 and _is_full(column, place, 6 * line.size)
+                    breaks_off = is_body and is_full and not ends_with_mark(line.text)
+                    unfinished = block if breaks_off else None
     return blocks
+
+
+def _resumes(block: _Block, column: list[Line], place: int) -> bool:
+    """Say whether a paragraph that broke off goes on at the top of a column, or below a note."""
+    line = column[place]
+    if place and _is_same_size(column[place - 1].size, line.size):
+        return False
+    if _LIST_ITEM.match(line.text) or differ_in_script(block.lines[-1], line.text):
+        return False
+    return (
+        line.text[0].islower()
+        or ends_with_mark(line.text)
+        or _is_full(column, place, 6 * line.size)
+    )
 
 
 def _goes_on(column: list[Line], place: int, step: float) -> bool:
@@ -165,13 +194,9 @@ def _goes_on(column: list[Line], place: int, step: float) -> bool:
     if ends_with_mark(above.text):
         if line.left > above.left + line.size / 2 or differ_in_script(above.text, line.text):
             return False
-    elif line.text[0].islower() and (is_near or above.text.endswith("-")):
+    elif sum((is_near, line.text[0].islower(), above.text.endswith(("-", ",")))) > 1:
         return True
     return is_near and _is_full(column, place - 1, line.first_width + 2 * line.size)
-
-
-def _may_go_on(block: _Block, line: Line) -> bool:
-    return not (_LIST_ITEM.match(line.text) or differ_in_script(block.lines[-1], line.text))
 
 
 def _is_full(column: list[Line], place: int, room: float) -> bool:
