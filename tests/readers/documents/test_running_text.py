@@ -96,6 +96,7 @@ def test_word_is_read_with_its_changes_accepted_and_its_notes(tmp_path):
         f"<sdt><sdtContent><tbl><tr><tc><tcPr><gridSpan val='2'/></tcPr><p>{run('Wide')}</p></tc>"
         f"<tc><tbl><tr><tc><p>{run('Inner')}</p></tc></tr></tbl></tc></tr></tbl></sdtContent></sdt>"
     )
+    note = f"<footnote><p>{run('Net.')}</p></footnote>"
     links = "".join(
         f'<Relationship Type="x/{each}" Target="{each}.xml"/>' for each in ("styles", "footnotes")
     )
@@ -103,7 +104,7 @@ def test_word_is_read_with_its_changes_accepted_and_its_notes(tmp_path):
         "word/document.xml": f"<document>{body}</document>",
         "word/_rels/document.xml.rels": f"<a>{links}</a>",
         "word/styles.xml": '<a><style styleId="1"><name val="heading 1"/></style></a>',
-        "word/footnotes.xml": f'<a><footnote type="separator"/><footnote><p>{run("Net.")}</p></footnote></a>',
+        "word/footnotes.xml": f'<a><footnote type="separator"/>{note}</a>',
     }
     found = paragraphs(save(tmp_path, "a.docx", zipped(parts)))
     assert [
@@ -122,7 +123,8 @@ def test_word_is_read_with_its_changes_accepted_and_its_notes(tmp_path):
 def test_a_page_loses_its_navigation_and_code(tmp_path, wrapper):
     content = f"""<!DOCTYPE html><title>Site</title><script>if (a < b) c()</script>
         <header>Our site</header><nav>Home</nav><div class="cookie-bar">We use cookies.</div>
-        <{wrapper}><h1>Tea<a class="headerlink" href="#">¶</a></h1><ul><li><a href="/">Next page</a></ul>
+        <{wrapper}><h1>Tea<a class="headerlink" href="#">¶</a></h1>
+        <ul><li><a href="/">Next page</a></ul>
         <p>Green t<b>ea</b><sup>[1]</sup> is
         <a href="/a">steamed</a> by <code>steam()</code>.<pre>x = 1</pre><p hidden>Old.</p>
         <p>It is<br>dried.<br><ruby>茶<rt>chá</rt></ruby>要晒

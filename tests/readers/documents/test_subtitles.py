@@ -20,7 +20,7 @@ def test_sentences_come_back_whole_however_they_are_cut_into_cues(tmp_path, form
 def test_only_what_is_spoken_is_read(tmp_path):
     vtt = (
         "WEBVTT\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
-        "<v Ann>- <i>Tom &amp; I</i> went...\n\nNOTE check this\n\nsecond\n00:02.000 --> 00:03.000\n"
+        "<v Ann>- <i>Tom &amp; I</i> went...\n\nNOTE check\n\nsecond\n00:02.000 --> 00:03.000\n"
         "...home. [door slams]\n\n00:04.000 --> 00:05.000\n(laughs)\n♪ ♪\nJOHN: Good.\n"
     )
     assert texts(save(tmp_path, "a.vtt", vtt)) == ["Tom & I went home.", "Good."]

@@ -40,7 +40,9 @@ WRITERS = {
         aresource.AndroidResourceFile
     ),
     ("app_zh_CN.properties", "app.properties"): javaproperties.dumps,
-    ("zh-Hans.lproj/a.strings", "Base.lproj/a.strings"): with_toolkit(properties.stringsfile, personality="strings"),
+    ("zh-Hans.lproj/a.strings", "Base.lproj/a.strings"): with_toolkit(
+        properties.stringsfile, personality="strings"
+    ),
 }
 
 
@@ -117,7 +119,8 @@ def test_android_s_plurals_and_references(tmp_path):
         )
         return (
             f'<resources><string name="app" translatable="false">{name}</string>'
-            f'<string name="b">@string/{name}</string><plurals name="n">{items}</plurals></resources>'
+            f'<string name="b">@string/{name}</string><plurals name="n">{items}</plurals>'
+            "</resources>"
         )
 
     files = {

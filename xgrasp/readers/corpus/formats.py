@@ -10,7 +10,13 @@ from xgrasp.readers.corpus import extracted
 from xgrasp.readers.corpus.blocks import ALIASES, Block, CorpusOptions, cut_blocks, text_pieces
 from xgrasp.readers.corpus.bnc import bnc_tokens
 from xgrasp.readers.corpus.conllu import conllu_tokens, looks_like_conllu
-from xgrasp.readers.corpus.documents import Start, Starts, decode_records, encode_record, record_keys
+from xgrasp.readers.corpus.documents import (
+    Start,
+    Starts,
+    decode_records,
+    encode_record,
+    record_keys,
+)
 from xgrasp.readers.corpus.json_records import document_records, line_records
 from xgrasp.readers.corpus.table import has_columns, table_records
 from xgrasp.readers.corpus.tagged import concatenated
@@ -141,7 +147,9 @@ def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -
     suffix = file.suffix.removeprefix(".")
     hint = ALIASES.get(suffix, suffix)
     if hint in ("json", "jsonl") or _JSON.match(head):
-        return "keyed" if options.columns is None and _has_messages(file, head, language) else "json"
+        return (
+            "keyed" if options.columns is None and _has_messages(file, head, language) else "json"
+        )
     if is_keyed(file):
         return "keyed"
     if head.startswith("<") and (root := format_of(file)) in _READERS:

@@ -24,7 +24,9 @@ def is_foreign(text: str, language: Language) -> bool:
 def differ_in_script(first: str, second: str) -> bool:
     """Say whether one of two texts is in Latin letters, and the other is not."""
     texts = first[-_SAMPLED_CHARACTERS:], second[:_SAMPLED_CHARACTERS]
-    return _outweighs_latin(texts[0]) != _outweighs_latin(texts[1]) and all(map(LETTER.search, texts))
+    return _outweighs_latin(texts[0]) != _outweighs_latin(texts[1]) and all(
+        map(LETTER.search, texts)
+    )
 
 
 def side_of(text: str, sides: tuple[Language, Language]) -> int | None:
@@ -56,4 +58,8 @@ def _outweighs_latin(text: str) -> bool:
 
 def _weight(text: str, language: Language) -> float:
     letter = language.recognition.letter
-    return len(_LATIN_WORD.findall(text)) * _LATIN_WEIGHT if letter is LATIN else len(letter.findall(text))
+    return (
+        len(_LATIN_WORD.findall(text)) * _LATIN_WEIGHT
+        if letter is LATIN
+        else len(letter.findall(text))
+    )

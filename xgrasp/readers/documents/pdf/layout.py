@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 _GUTTER = 0.9
 _LINES_BESIDE_A_GUTTER = 3
-_WIDEST_LABEL = 4
+_WIDEST_LABEL = 6
 """A list's numbers stand beside a gutter too, but are no column."""
 _LARGEST_STEP = 4
 _OPEN_COLUMNS = 4
@@ -55,7 +55,7 @@ def lines_of(rows: list[list[Word]]) -> list[Line]:
             if (
                 _is_apart(before, word)
                 and edges[round(word.left)] >= _LINES_BESIDE_A_GUTTER
-                and before.right - row[first].left > _WIDEST_LABEL * word.size
+                and word.left - row[first].left > _WIDEST_LABEL * word.size
             ):
                 lines.append(_line(row[first:place]))
                 first = place

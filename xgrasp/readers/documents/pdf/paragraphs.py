@@ -17,11 +17,11 @@ from xgrasp.readers.cleaning.pages import page_bodies
 from xgrasp.readers.documents.paragraphs import (
     Paragraph,
     check_count,
-    differ_in_script,
     ends_with_mark,
     one_line,
 )
 from xgrasp.readers.documents.pdf.layout import Line, Word, columns_of, lines_of
+from xgrasp.readers.documents.sides import differ_in_script
 from xgrasp.readers.files.confined import parsed
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import UnreadableError
