@@ -10,6 +10,8 @@ from xgrasp.readers.cleaning.lines import visible
 from xgrasp.readers.documents.sides import differ_in_script
 
 MAX_PARAGRAPHS, MAX_CHARACTERS = 500_000, 50_000_000
+MAX_COLUMNS = 63
+"""Word allows no more. Any further cells of a row count as its last."""
 LINE_BREAK = "\u2028"
 """Stands for a break that the author made within a paragraph."""
 

@@ -12,6 +12,7 @@ from xgrasp.languages.scripts import LETTER
 from xgrasp.readers.cleaning.lines import GAP
 from xgrasp.readers.documents.paragraphs import (
     LINE_BREAK,
+    MAX_COLUMNS,
     Paragraph,
     check_count,
     ends_with_mark,
@@ -44,7 +45,6 @@ _FURNITURE = re.compile(
     r"toc|pagination|cookies?|share|advert\w*)(?![a-z])"
 )
 _MOSTLY_LINKS = 0.7
-_MAX_COLUMNS = 1000
 
 
 @dataclass(slots=True)
@@ -178,7 +178,7 @@ class _Collector:
             table, row, column = self._tables[-1]
             span = attributes.get("colspan", "")[:2]
             self._tables[-1][2] += int(span) if span.isdecimal() else 1
-            return table, row, min(column, _MAX_COLUMNS)
+            return table, row, min(column, MAX_COLUMNS)
         return None
 
     def _drop_note_mark(self, first: int) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from xgrasp.readers.cleaning.lines import GAP
-from xgrasp.readers.documents.paragraphs import LINE_BREAK, Paragraph, texts_of
+from xgrasp.readers.documents.paragraphs import LINE_BREAK, MAX_COLUMNS, Paragraph, check_count, texts_of
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.files.packages import Package, linked_part, opened_package
 from xgrasp.readers.files.safe_xml import Element, children, elements, local_name
@@ -17,8 +17,6 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": LINE_BREAK, "cr": LINE_BREAK, "noB
 _UNSHOWN = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt", "sdtPr"}
 _HEADING = re.compile(r"heading ?\d|(?:sub)?title", re.IGNORECASE)
 _CONTENTS = re.compile(r"toc ?\d|table of figures", re.IGNORECASE)
-_MAX_COLUMNS = 63
-"""Word allows no more."""
 
 
 def word_paragraphs(file: InputFile) -> Iterator[Paragraph]:
@@ -60,6 +58,7 @@ def _style_names(file: InputFile) -> dict[str, str]:
 def _body(file: InputFile, styles: dict[str, str]) -> Iterator[Paragraph]:
     table, tables = None, 0
     for row, block in enumerate(elements(file, "p", "tr", outermost=True)):
+        check_count(file.name, row, 0)
         if local_name(block) == "p":
             yield from _paragraphs(block, styles)
             continue
@@ -68,7 +67,7 @@ def _body(file: InputFile, styles: dict[str, str]) -> Iterator[Paragraph]:
         column = _number(block.find("{*}trPr/{*}gridBefore"), 0)
         for cell in block.xpath("*[local-name()='tc'] | *[local-name()='sdt']/*/*"):
             if local_name(cell) == "tc":
-                place = tables, row, min(column, _MAX_COLUMNS)
+                place = tables, row, min(column, MAX_COLUMNS)
                 yield from (each._replace(cell=place) for each in _paragraphs(cell, styles))
                 column += _number(cell.find("{*}tcPr/{*}gridSpan"), 1)
 
