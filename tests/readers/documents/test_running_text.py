@@ -169,3 +169,12 @@ def test_a_corpus_has_a_passage_for_each_section_and_counts_the_other_language(t
         {"input": "b.epub", "record": 1, "paragraph": "1", "chapter": "1"},
     ]
     assert corpus.stage.facts["skipped"] == {"other_language": 1}
+
+
+@pytest.mark.parametrize(
+    "content", ["a\n\n" * 600, ("|a" * 20 + "\n" + "|-" * 20 + "\na" * 20 + "\n\n") * 2]
+)
+def test_markdown_that_would_fill_the_memory_is_refused(tmp_path, monkeypatch, content):
+    monkeypatch.setattr("xgrasp.readers.documents.markdown.MAX_MARKS", 1000)
+    with pytest.raises(DataError, match="limit of 1,000 lines and tags"):
+        texts(save(tmp_path, "a.md", content))

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from xgrasp.errors import DataError
 from xgrasp.readers.documents.paragraphs import Paragraph
 from xgrasp.readers.documents.web_pages import html_paragraphs
 from xgrasp.readers.files.opening import InputFile
 
 MAX_CHARACTERS = 4_000_000
+MAX_MARKS = 500_000
+"""Of line ends and signs of markup, and of the tags that they make. The parser holds them all."""
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\r?\n(?=[\w#\[-]+[^\n]*[:=]).*?\n\1 *\r?$", re.S | re.M)
 # What site generators add to Markdown, and CommonMark would take for text.
@@ -35,6 +38,20 @@ def markdown_paragraphs(file: InputFile) -> Iterator[Paragraph]:
     if found := _FRONT_MATTER.match(text):
         text = _line_ends(found) + text[found.end() :]
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+    def check(marks: int) -> bool:
+        if marks > MAX_MARKS:
+            raise DataError(
+                "much-markup",
+                "{file} passes the limit of {limit:,} lines and tags; cut it into parts",
+                file=file.name,
+                limit=MAX_MARKS,
+            )
+        return False
+
+    check(sum(map(text.count, "\n|*_[<`~&\\")))
+    # A table's short rows are filled up with cells, so few marks may make many tags.
+    parser.block.ruler.before("table", "limit", lambda state, *_: check(len(state.tokens)))
     tokens = parser.parse(_EXTENSIONS.sub(_line_ends, text))
     for token in tokens:
         if token.map and token.nesting == 1:

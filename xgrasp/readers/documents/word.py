@@ -7,7 +7,13 @@ import re
 from collections.abc import Iterator
 
 from xgrasp.readers.cleaning.lines import GAP
-from xgrasp.readers.documents.paragraphs import LINE_BREAK, MAX_COLUMNS, Paragraph, check_count, texts_of
+from xgrasp.readers.documents.paragraphs import (
+    LINE_BREAK,
+    MAX_COLUMNS,
+    Paragraph,
+    check_count,
+    texts_of,
+)
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.files.packages import Package, linked_part, opened_package
 from xgrasp.readers.files.safe_xml import Element, children, elements, local_name
