@@ -3,6 +3,7 @@
 import pytest
 from tagged_corpus import tagged_model
 
+import xgrasp
 from xgrasp.errors import QueryError
 from xgrasp.grasp.search.phrases import search_phrases
 from xgrasp.grasp.search.syntax import parse
@@ -48,6 +49,14 @@ def model(tmp_path_factory):
         ("don't/we v.", {"do n't go": 1, "we discuss": 1}),
         ("(home)", {"( home )": 1}),
         ("unicorn", {}),
+        ("dis*ed", {"discussed": 1}),
+        ("*se/ho?e", {"house": 2, "home": 1}),
+        ("*S* *en", {"issue often": 1}),
+        ("ag?in", {"again": 1}),
+        ('"discuss the issue"', {"discuss the issue": 2}),
+        ('?"big old"/large house', {"big old house": 1, "large house": 1, "house": 2}),
+        ("“discuss” ？about det n", {"discuss the issue": 2, "discuss about the issue": 1}),
+        ("a ～ house／issue", {"a big old house": 1, "a large house": 1}),
     ],
 )  # fmt: skip
 def test_phrases_and_counts(model, pattern, phrases):
@@ -148,3 +157,31 @@ def test_a_word_is_cut_as_the_corpus_mostly_has_it(tmp_path):
     assert [model.search(pattern).hits for pattern in ("don't v.", "v. C++")] == [2, 1]
     assert model.patterns("learn C++").hits == 1
     assert model.patterns("don't go").between[0].instances[0].wording == "don't go"
+
+
+def test_hits_by_a_field_are_those_of_each_part(write, tmp_path):
+    records = [
+        '{"text": "We get it. They got one.", "year": 2010, "topic": ["a", "b"]}',
+        '{"text": "We obtain it.", "year": 999, "topic": "c"}',
+        '{"text": "Get out", "year": 2010, "topic": "b"}',
+    ]
+    model = xgrasp.index_corpus(
+        write("a.jsonl", *records), tmp_path / "m", vectors=False, jobs=1
+    ).model
+
+    def groups(key, **options):
+        found = model.search("get", by=key, **options).groups
+        return [(each.value, each.hits, each.per_million) for each in found]
+
+    assert groups("year") == [("999", 0, 0), ("2010", 3, 300_000)]
+    assert groups("topic") == [("b", 3, 300_000), ("a", 2, 250_000), ("c", 0, 0)]
+    assert groups("year", where="topic=a") == [("2010", 2, 250_000)]
+
+
+def test_chinese_is_typed_without_spaces(sample_model):
+    def hits(pattern):
+        return sample_model.search(pattern, lang="zh").hits
+
+    assert hits("扮演～角色") == hits("扮演 ~ 角色") > 0
+    assert hits("扮演＊角色") == hits("扮演 * 角色")
+    assert hits("角*") >= hits("角色") > 0

@@ -44,7 +44,8 @@ def part(request, documents, tmp_path_factory):
 def counts(found):
     entries = (*found.between, *found.before, *found.after)
     patterns = {(each.pattern, each.count) for each in entries}
-    return found.lemmas, found.hits, set(found.distances), patterns
+    main = [(each.pattern, each.count) for each in found.main]
+    return found.lemmas, found.hits, set(found.distances), patterns, found.uses, sorted(main)
 
 
 def scores(collocations):
@@ -88,6 +89,30 @@ def test_every_query_answers_as_the_part_does(whole, part):
         assert {each.text.lower() for each in phrases} == {each.text.lower() for each in expected}
     for expression in ("role", "NOT role", "play NEAR role", '"a role" OR decision'):
         assert whole.hits(expression, where=where) == alone.hits(expression)
+
+
+def test_lists_comparisons_and_synonyms_are_those_of_the_part(whole, part):
+    where, alone = part
+    for options in ({}, {"forms": True, "top": 0}, {"n": 3}, {"pos": "verb _", "tags": True}):
+        assert whole.frequencies(where=where, **options) == alone.frequencies(**options)
+    assert whole.keywords(where=where, against=whole) == alone.keywords(against=whole)
+    by_input = whole.search("*ing", by="input", where=where).groups
+    assert by_input == alone.search("*ing", by="input").groups
+    for words in (("make", "take"), ("good", "well"), ("much", "many")):
+        found, expected = whole.compare(*words, where=where), alone.compare(*words)
+        assert (found.counts, found.totals) == (expected.counts, expected.totals)
+        for name in ("first", "second", "both"):
+            assert scores(getattr(found, name)) == scores(getattr(expected, name))
+    for method in ("best", "score1", "score2", "score3", "score4"):
+        question = "role", ["part", "decision", "rain"]
+        options = {"method": method, "context": "Parents play an important role."}
+        assert whole.synonym(*question, where=where, **options) == alone.synonym(
+            *question, **options
+        )
+    for word in ("make", "important"):
+        assert whole.similar(word, where=where) == alone.similar(word)
+    with pytest.raises(QueryError, match="whole corpus"):
+        whole.synonym("role", ["part"], method="lsa", where=where)
 
 
 def test_the_store_has_the_totals_of_the_part(whole, part, monkeypatch):
