@@ -149,6 +149,8 @@ class Contrasting(NamedTuple):
     frequencies: Sequence[int]
     min_count: int
     top: int
+    keeps_forms: bool
+    """Whether the collocates other than verbs were counted as they are written."""
 
     def lists(self, pairing: Pairing) -> list[list[Contrast]]:
         """Return the commonest collocates that prefer the first word, the second, and neither."""
@@ -175,9 +177,8 @@ class Contrasting(NamedTuple):
         words, seen = tally(store.words.take(uses.others))
         partner, count = int(words[seen.argmax()]), len(uses.own)
         lemma, shown = store.lemmas[store.word_lemmas.item(partner)], shown_form(store, partner)
-        is_one_form = len(np.unique(store.word_spellings.take(words))) == 1
         is_verb = word_roles(store).item(partner) & Role.VERB
-        if store.language.fold(shown) != lemma and (is_verb or not is_one_form):
+        if store.language.fold(shown) != lemma and (is_verb or not self.keeps_forms):
             shown = lemma
         steps = uses.others - uses.own
         leads = 2 * int(np.count_nonzero(steps < 0)) > count

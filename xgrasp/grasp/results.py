@@ -30,7 +30,7 @@ class Depth(NamedTuple):
             instances=min(max(top, self.instances), 20),
             classes=min(max(top // 2, self.classes), 20),
             collocations=min(top, 20),
-            main=top,
+            main=max(top, self.main),
         )
 
 

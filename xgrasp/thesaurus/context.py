@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.index.documents import document_starts
 from xgrasp.index.words import query_tokens
 from xgrasp.pmi.terms import Term, occurrences
 from xgrasp.store.snapshot import Snapshot
@@ -143,6 +144,11 @@ def _around(store: TokenStore, term: Term, starts: Array) -> Array:
     """Return a row of lemmas for each place in the window; the term takes the middle one."""
     offsets = np.arange(-_WINDOW, _WINDOW + 1)
     positions = starts + (offsets + (offsets > 0) * (len(term.lemmas) - 1))[:, None]
+    if len(store.document_names):
+        # The next document is no context, and may lie outside the part that was asked for.
+        edges = document_starts(store)
+        following = edges.searchsorted(starts, "right")
+        positions *= (positions >= edges.take(following - 1)) & (positions < edges.take(following))
     return store.word_lemmas.take(store.words.take(positions, mode="clip"))
 
 
@@ -153,6 +159,6 @@ def _counts(store: TokenStore, term: Term, clues: Sequence[_Clue]) -> Array:
     for column, clue in enumerate(clues):
         if lemma := store.lemmas.find(clue.lemma):
             places = around[clue.offsets.start + _WINDOW : clue.offsets.stop + _WINDOW]
-            share = len(store.postings[lemma]) / len(store.words)
+            share = len(store.postings[lemma]) / (store.token_count + store.sentence_count)
             counts[:, column] = np.count_nonzero(places == lemma), places.size * share
     return counts

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from xgrasp.grasp.results import MainPattern, Pattern, Patterns
 
 _BRIEF_DISTANCES = 2
-_LEAST_SHARE = 0.02
-"""A pattern or a distance with less of the hits is folded away, if there are main patterns."""
+_LEAST_SHARE = 0.04
+"""A pattern with less of the hits is folded away, if there are main patterns."""
 _LEAST_CLASS_COUNT = 1.5
 _LEAST_CLASS_SHARE = 0.15
 """A noun class with less of its pattern's count tells a reader little; JSON has it."""

@@ -67,7 +67,7 @@ def compare_words(
     if all(counts) and pairings is None:
         found = _from_tables(corpus, headwords, pos, relation, settings, top)
     elif all(counts) and pairings:
-        lists_of = Contrasting(corpus, names, counts, settings.min_count, top).lists
+        lists_of = Contrasting(corpus, names, counts, settings.min_count, top, bool(slots)).lists
         found = (
             (name, (len(one.own), len(two.own)), lists_of((name, (one, two))))
             for name, (one, two) in pairings
