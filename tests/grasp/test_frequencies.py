@@ -125,7 +125,7 @@ def test_a_list_is_saved_with_its_text_as_text(model, run, tmp_path):
     count = model.search(r"=1+1").hits
     done = run("frequencies", "--save", "words.csv", "-m", model.path)
     assert (done.stdout, done.stderr) == ("", "Saved 11 rows to words.csv.\n")
-    with open(tmp_path / "words.csv", encoding="utf-8-sig", newline="") as file:
+    with (tmp_path / "words.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["text"]: row["count"] for row in csv.DictReader(file)}["'=1+1"] == str(count)
     done = run("search", "-", "--save", "hits.xlsx", "-m", model.path, stdin="=1+1\n_\nstem\n")
     assert done.returncode == 2
