@@ -1,5 +1,6 @@
 """The European languages other than English, whose lemmas come from simplemma."""
 
+from xgrasp.languages.european.words import words_of
 from xgrasp.languages.language import Language
 
 
@@ -11,3 +12,7 @@ class European(Language):
         "is", "it", "lb", "lt", "lv", "mk", "nb", "nl", "nn", "pl", "pt", "ro", "ru", "sk", "sl",
         "sq", "sv", "tr", "uk",
     )  # fmt: skip
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        vars(self)["negations"] = words_of(code).negations

@@ -27,6 +27,7 @@ class Words(NamedTuple):
     pronouns: Listed = ()
     prepositions: Listed = ()
     conjunctions: Listed = ()
+    negations: Listed = ()
     auxiliaries: Listed = ()
     """Lemmas that are left out of a citation that has another verb."""
     particles: Listed = ()

@@ -9,7 +9,7 @@ from xgrasp.languages.generic.morphemes import Morpheme, MorphemeAnalysis
 
 # Sudachi refuses 49,149 bytes, also once it has written ㍿ out as 株式会社.
 _PIECE = re.compile(r".{1,1000}(?:[。、 ]|$)|.{1,1000}")
-_CONTENT = ("名詞", "動詞", "形容詞", "形状詞")
+_STANDARDIZED = ("名詞", "動詞", "形容詞", "形状詞", "助動詞")
 _MAY_BE_AUXILIARY = "非自立可能"
 
 
@@ -24,8 +24,8 @@ class Analysis(MorphemeAnalysis):
             offset = piece.start()
             for each in self._tokenizer.tokenize(piece[0]):
                 kind, subkind, _, _, conjugation, _ = each.part_of_speech()
-                is_content = kind in _CONTENT and subkind != _MAY_BE_AUXILIARY
-                lemma = each.normalized_form() if is_content else each.dictionary_form()
+                is_standardized = kind in _STANDARDIZED and subkind != _MAY_BE_AUXILIARY
+                lemma = each.normalized_form() if is_standardized else each.dictionary_form()
                 yield Morpheme(
                     offset + each.begin(), offset + each.end(), lemma, conjugation != "*"
                 )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _PACKAGE = find_spec("jamdict_data")
 _REMARK = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
+_OWNER = re.compile(r"(?<= )(?:his|your)(?= )")
 _IN_KANA = "word usually written using kana alone"
 _MARKS = ("archaism", "obscure term", "obsolete term", "slang", "derogatory", "vulgar")
 _UNSAID = ("a", "an", "the", "be", "one's", "someone", "something")
@@ -150,6 +151,7 @@ def _entries_glossed(key: str) -> list[int]:
 def _wordings(meaning: _Meaning) -> Iterator[str]:
     for gloss in meaning.glosses:
         text = _ELLIPSIS.sub(" … ", _REMARK.sub("", gloss)).strip(" …!?")
+        text = _OWNER.sub("one's", text) if text.startswith("to ") else text
         if text := text.removeprefix("to ") if meaning.is_verb else text:
             yield text
 

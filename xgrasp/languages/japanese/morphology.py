@@ -32,8 +32,14 @@ class Morphology(morphology.Morphology):
             len(kept) > 1 and kept[-1][1] in (*citing.enclitics, "いる", "ください") and is_action
         ):
             kept.pop()
+        while (
+            len(kept) > 1
+            and is_action
+            and kept[0][1] in ("は", "が", "も", "を", *citing.enclitics)
+        ):
+            del kept[0]
         forms, lemma = [form for form, _ in kept], kept[-1][1]
-        if self.is_verb(store, lemma) and (is_action or lemma.endswith("い")):
+        if self.is_verb(store, lemma):
             plain = (form for form in self._forms(store, lemma) if len(form) >= len(lemma))
             forms[-1] = next(
                 (form for form in plain if form[-1] == lemma[-1] and _is_spelling(form, lemma)),

@@ -44,4 +44,4 @@ class Analysis(MorphemeAnalysis):
     def _kiwi(self) -> Any:
         from kiwipiepy import Kiwi
 
-        return Kiwi(num_workers=0, load_multi_dict=False, load_typo_dict=False)
+        return Kiwi(num_workers=1, load_multi_dict=False, load_typo_dict=False)

@@ -24,10 +24,12 @@ class Morphology(morphology.Morphology):
         return is_cited and self._forms(store, lemma)[:1] not in ([lemma], [])
 
     def cited(self, store: "TokenStore", words: Sequence[Written], is_action: bool) -> str:
-        """Drop the last particles and endings, and write a last verb with 다."""
+        """Drop the particles and endings at either end, and write a last verb with 다."""
         kept = list(words)
         while len(kept) > 1 and kept[-1][1].startswith("-"):
             kept.pop()
+        while len(kept) > 1 and kept[0][1].startswith("-"):
+            del kept[0]
         if self.is_verb(store, lemma := kept[-1][1]):
             kept[-1] = lemma, lemma
         elif is_action and self.precedes(store, lemma, "하다"):

@@ -1,0 +1,119 @@
+"""Cites a translation where one of the languages has lemmas but no tags: "eine Rolle spielen"."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from xgrasp.translate.cite.citation import Citation, Use, head_of
+from xgrasp.translate.cite.reading import bounds
+from xgrasp.translate.cite.text import GAP, Word, Wording
+from xgrasp.translate.direction import Direction
+from xgrasp.translate.find.inflected import is_action, is_inflected
+from xgrasp.translate.find.occurrences import Occurrences
+from xgrasp.translate.project.spans import Uses
+from xgrasp.translate.project.windows import Windows
+from xgrasp.translate.roles import (
+    ADJECTIVE,
+    ARTICLE,
+    COPULA,
+    JOINER,
+    NOUN,
+    POSSESSIVE,
+    PREPOSITION,
+    VERB,
+)
+
+# What a use's vote is multiplied by.
+_WITH_GAP = 0.3
+_WITH_ARTICLE = 4.0
+"""A use may lack its article only because an adjective or an owner stands there."""
+_UNINFLECTED = 4.0
+_COPULA_REACH = 3
+_PREDICATE_SHARE = 0.5
+
+
+class DictionaryForms:
+    """Mends the citations of one query. Those between other languages are left as they are."""
+
+    def __init__(self, direction: Direction, found: Occurrences, windows: Windows) -> None:
+        self._direction, self._windows = direction, windows
+        self._is_needed = is_inflected(direction.source) or is_inflected(direction.target)
+        self._is_action = self._is_needed and is_action(direction, found)
+
+    def mended(self, citation: Citation, uses: Uses, wordings: Sequence[Use]) -> Citation:
+        """Return a citation in its dictionary form, given some of its uses and their wordings."""
+        if is_inflected(self._direction.target):
+            return citation._replace(text=self._voted(uses, wordings))
+        if not (self._is_action and self._direction.target.language.copulas):
+            return citation
+        words = self._with_verb(self._with_own_object(citation.words, wordings), uses, wordings)
+        return citation._replace(text=self._direction.text.written(words), words=words)
+
+    def _voted(self, uses: Uses, wordings: Sequence[Use]) -> str:
+        """Let each use vote for its own dictionary form."""
+        store, votes = self._direction.target, defaultdict[str, float](float)
+        morphology, lead = store.language.morphology, self._usual_lead(uses)
+        for use in wordings:
+            words = [word for word in (use.article, *use.words) if word and word is not GAP]
+            weight = use.count * (_WITH_GAP if GAP in use.words else 1)
+            said = [word for word in words if word.role > ARTICLE]
+            if self._is_action:
+                weight *= _WITH_ARTICLE if len(said) < len(words) else 1
+                said = [word for word in said if not morphology.is_verb(store, word.lemma)]
+                words = [*lead, *words] if words[0] in said and words[0] not in lead else words
+            if all(word.text.lower() == word.lemma for word in said):
+                weight *= _UNINFLECTED
+            written = [(word.text, word.lemma) for word in words]
+            votes[morphology.cited(store, written, self._is_action)] += weight
+        return max(votes, key=votes.__getitem__)
+
+    def _usual_lead(self, uses: Uses) -> list[Word]:
+        """Return a function word that most uses have first: the "nach" of "nach Hause gehen"."""
+        order = self._direction.target.language.query.order
+        if not (order and order.is_free and len(uses.rows) > 1):
+            return []
+        columns = np.maximum(bounds(uses.kept)[0] - 1, 0)
+        words = self._windows.words[uses.rows, columns]
+        words = words[self._windows.roles[uses.rows, columns] == JOINER]
+        found = Counter(words.tolist()).most_common(1)
+        return [self._direction.text.word(word) for word, n in found if 2 * n > len(uses.rows)]
+
+    def _with_verb(self, words: Wording, uses: Uses, wordings: Sequence[Use]) -> Wording:
+        """Answer a verb with a verb: "look for work", or "be right" where that is what is said."""
+        if [word.role for word in words[:2]] == [PREPOSITION, VERB]:
+            words = words[1:]
+        head, copula = head_of(words), self._direction.target.language.copulas[0]
+        first, is_passive = words[head or 0], False
+        if first.role == VERB and all(word.role != NOUN for word in words[:3]):
+            is_passive = all(use.words[0].inflection == "participle" for use in wordings)
+        if (is_passive or first.role in (ADJECTIVE, PREPOSITION)) and self._follow_copula(uses):
+            state = wordings[0].words[:1] if is_passive and not head else words[:1]
+            return (Word(copula, copula, COPULA, "base verb"), *state, *words[1:])
+        if head is None:
+            return words
+        verb = first._replace(text=first.lemma, inflection="base verb")
+        return (*words[:head], verb, *words[head + 1 :])
+
+    def _follow_copula(self, uses: Uses) -> bool:
+        before = bounds(uses.kept)[0][:, None] - np.arange(1, _COPULA_REACH + 1)
+        roles = self._windows.roles[uses.rows[:, None], np.maximum(before, 0)]
+        return bool((roles == COPULA).any(axis=1).mean() >= _PREDICATE_SHARE)
+
+    def _with_own_object(self, words: Wording, wordings: Sequence[Use]) -> Wording:
+        """Replace a gap before an object, or an owner that its uses lack, by what they have."""
+        inner = words[1:-1]
+        is_pair = head_of(words) == 0 and words[-1].role == NOUN
+        if not (is_pair and inner and all(word is GAP or word.is_optional for word in inner)):
+            return words
+        roles = [word.role for use in wordings for word in use.words[1:-1] if word.is_optional]
+        is_owned = any(word.role == POSSESSIVE for word in inner)
+        if GAP not in inner and (not is_owned or 2 * roles.count(POSSESSIVE) > len(roles)):
+            return words
+        agreeing = self._direction.target.language.citing.agreeing
+        alike = [use.words for use in wordings if use.words[-1].lemma == words[-1].lemma]
+        for *before, noun in alike:
+            for article in (word for word in before if word.role == ARTICLE):
+                return words[0], article._replace(text=agreeing(article.lemma, noun.text)), noun
+        plurals = [each[-1] for each in alike if each[-1].inflection == "plural"]
+        return words[0], [*plurals, words[-1]][0]
