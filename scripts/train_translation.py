@@ -1,6 +1,9 @@
 """Fit the model that orders and ends a list of translations.
 
-python scripts/train_translation.py phrases.zh-en.tsv LARGE SMALL TINY --cache FOLDER
+python scripts/train_translation.py phrases.zh-en.tsv LARGE SMALL TINY [OTHER...] --cache FOLDER
+
+It needs `pip install lightgbm`. The three models are Chinese and English; any others give only
+their judged queries, so that the model suits other languages and fields too.
 
 The first layer learns to put a dictionary's wording first. A dictionary lists only some right
 answers, so the second layer, which gives the probability, learns from model-labelled judgments of
@@ -12,6 +15,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import lightgbm
 import msgspec
 import numpy as np
 from scipy.optimize import minimize
@@ -21,35 +25,37 @@ from xgrasp.translate.rank import model
 
 from dictionary_phrases import DETERMINERS, essence  # isort: skip
 
-# For each kind of question: its weight, and how many are asked of the large, small and tiny model.
+# For each kind of question: its weight, and how many are asked of the large, small and tiny model
+# and of any other.
 KINDS = {
-    "phrases": (1.0, 3000, 1000, 6000),
-    "phrases-reversed": (1.0, 1200, 400, 3000),
-    "words": (1.0, 600, 200, 300),
-    "words-reversed": (1.0, 200, 100, 100),
-    "collocations": (2.0, 300, 300, 300),
-    "glossary": (1.0, 100, 0, 100),
-    "context": (0.5, 0, 800, 0),
-    "judged": (3.0, 4000, 4000, 4000),
+    "phrases": (1.0, 6500, 1200, 6500, 0),
+    "phrases-reversed": (1.0, 3000, 600, 3000, 0),
+    "words": (1.0, 600, 300, 300, 0),
+    "words-reversed": (1.0, 400, 200, 100, 0),
+    "collocations": (1.5, 300, 300, 300, 0),
+    "glossary": (1.0, 150, 0, 300, 0),
+    "context": (0.0, 0, 1000, 0, 0),
+    "judged": (1.5, 9000, 9000, 9000, 9000),
 }
-SECOND_LAYER = (
-    *("bias", "score", "share", "share_with_variants", "best"),
-    *("uses_of_a_better", "part_of_a_better", "holds_a_better"),
-    *(
-        "in_dictionary",
-        "only_in_dictionary",
-        "later_sense",
-        "dictionary_familiar",
-        "unattested",
-        "composed",
-        "uses",
-        "backward",
-        "one_word",
-    ),
-    *("ends_in_preposition", "shared_with_neighbours", "not_in_general", "exact_uses"),
-)
-PENALTY = 1.0
+DEPTH, FIRST_ROUNDS, SECOND_ROUNDS, FOLDS = 5, 220, 200, 3
+BOOSTING = {
+    "max_depth": DEPTH,
+    "learning_rate": 0.09,
+    "lambda_l2": 10,
+    "min_sum_hessian_in_leaf": 3,
+    "feature_fraction": 0.4,
+    "max_bin": 63,
+    "num_threads": 1,
+    "verbosity": -1,
+}
+# Evidence that may only help a candidate, or only harm it, however few examples there are.
+DIRECTIONS = dict.fromkeys(("score", "share", "in_glossary", "uses", "support", "as_cited"), 1)
+DIRECTIONS |= dict.fromkeys(("score_behind", "rank", "unattested", "marked_sense"), -1)
+SECOND_KINDS = ("judged", "glossary")
+CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
 LEAST_FIRST, LEAST_LATER = 0.3, 0.8
+NEGLIGIBLE = np.log(0.01)
+"""A candidate with a smaller share was not always judged, and then counts as wrong."""
 HELD_OUT_ONE_IN = 5
 HEADINGS = ("answered", "entries", "first", "listed", "candidate", "wrong")
 ARTICLES = frozenset(DETERMINERS.split())
@@ -85,122 +91,162 @@ def rights(each: Described) -> np.ndarray:
     return found
 
 
-def matrix(
-    rows: Sequence[dict[str, np.ndarray]], sizes: Sequence[int], names: Sequence[str]
-) -> np.ndarray:
+def matrix(rows: Sequence[dict[str, np.ndarray]], names: Sequence[str]) -> np.ndarray:
     """Return a row for each candidate of each list."""
-    columns = [
-        np.concatenate(
-            [row.get(name, np.zeros(size)) for row, size in zip(rows, sizes, strict=True)]
-        )
-        for name in names
+    blocks = [
+        np.array([row.get(name, 0 * row["words"]) for name in names], np.float32) for row in rows
     ]
-    return np.column_stack(columns).astype(np.float64)
+    return np.hstack(blocks).T
 
 
-def fitted(loss: Callable, values: np.ndarray, names: Sequence[str]) -> dict[str, float]:
-    """Minimize a loss of the scores, which also returns its gradient, with a ridge penalty."""
-    scales = np.maximum(values.std(axis=0), 0.3)
-    values = values / scales
+def boosted(
+    rows: Sequence[dict[str, np.ndarray]], objective: Callable, rounds: int, **settings: float
+) -> model.Trees:
+    """Fit trees to an objective, which returns the gradient and curvature of each score."""
+    names = list({name: 0 for row in rows for name in row})
+    settings = BOOSTING | settings | {"objective": lambda scores, _: objective(scores)}
+    settings["monotone_constraints"] = [DIRECTIONS.get(name, 0) for name in names]
+    found = lightgbm.train(settings, lightgbm.Dataset(matrix(rows, names)), rounds)
+    trees = model.Trees(names, [], [], [])
+    for tree in found.dump_model()["tree_info"]:
+        # A leaf that comes early stands for both of its children.
+        nodes = [tree["tree_structure"]]
+        for index in range(2**DEPTH - 1):
+            nodes += [
+                nodes[index].get(side, nodes[index]) for side in ("left_child", "right_child")
+            ]
+        tests, leaves = nodes[: 2**DEPTH - 1], nodes[2**DEPTH - 1 :]
+        trees.columns.append([each.get("split_feature", 0) for each in tests])
+        trees.thresholds.append([round(each.get("threshold", 0), 4) for each in tests])
+        trees.leaves.append([round(each["leaf_value"], 3) for each in leaves])
+    return trees
 
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = loss(values @ weights)
-        return value + PENALTY * weights @ weights, gradient @ values + 2 * PENALTY * weights
 
-    found = minimize(objective, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-7)
-    return dict(zip(names, np.round(found.x / scales, 3).tolist(), strict=True))
-
-
-def fit_scores(lists: Sequence[Described], names: Sequence[str]) -> dict[str, float]:
-    """Maximize the belief in each list's answers, or in "none" if it lacks them."""
-    sizes = [len(each.texts) for each in lists]
-    owners = np.repeat(np.arange(len(lists)), sizes)
-    is_right = np.concatenate([rights(each) for each in lists])
+def softmax_objective(wanted: Sequence[np.ndarray], weights: Sequence[float]) -> Callable:
+    """Maximize the belief in each list's wanted candidates, or in "none" if it has none."""
+    owners = np.repeat(np.arange(len(wanted)), list(map(len, wanted)))
+    is_right, weights = np.concatenate(wanted), np.array(weights)[owners]
     lacks_answer = np.bincount(owners, is_right) == 0
-    weights = np.array([KINDS[each.question.kind][0] for each in lists])
 
-    def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
+    def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         odds = np.exp(scores.clip(-60, 60))
-        total = np.bincount(owners, odds) + 1
-        wanted = np.bincount(owners, odds * is_right) + lacks_answer
-        gradient = odds * (1 / total[owners] - is_right / wanted[owners])
-        return weights @ np.log(total / wanted), weights[owners] * gradient
+        belief = odds / (np.bincount(owners, odds) + 1)[owners]
+        due = odds * is_right / (np.bincount(owners, odds * is_right) + lacks_answer)[owners]
+        return weights * (belief - due), weights * belief * (1 - belief)
 
-    return fitted(loss, matrix([each.features for each in lists], sizes, names), names)
-
-
-def fit_probabilities(lists: Sequence[Described], scores: dict[str, float]) -> dict[str, float]:
-    """Fit a logistic regression to the candidates that were judged."""
-    standings = [
-        model.standing(model.weighed(each.features, scores), each.shared, each.features)
-        for each in lists
-    ]
-    values = matrix(standings, [len(each.texts) for each in lists], SECOND_LAYER)
-    is_right = np.concatenate([rights(each) for each in lists])
-    is_judged = is_right | np.concatenate([judged_as(each, each.question.wrong) for each in lists])
-
-    def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
-        value = np.logaddexp(0, scores).sum() - scores[is_right[is_judged]].sum()
-        return value, 1 / (1 + np.exp(-scores)) - is_right[is_judged]
-
-    return fitted(loss, values[is_judged], SECOND_LAYER)
+    return objective
 
 
-def fit(lists: Sequence[Described]) -> model.Weights:
-    """Fit both layers."""
-    scores = fit_scores(lists, list({name: 0 for each in lists for name in each.features}))
-    judged = [each for each in lists if each.question.kind == "judged"]
-    return model.Weights(scores, fit_probabilities(judged, scores), LEAST_FIRST, LEAST_LATER)
+def fit_scores(lists: Sequence[Described]) -> model.Trees:
+    """Fit the first layer."""
+    weights = [KINDS[each.question.kind][0] for each in lists]
+    objective = softmax_objective(list(map(rights, lists)), weights)
+    rows = [model.among_rivals(each.features, each.shared) for each in lists]
+    return boosted(rows, objective, FIRST_ROUNDS)
 
 
-def report(title: str, lists: Sequence[Described], weights: model.Weights) -> None:
+def standings(each: Described, scores: model.Trees) -> dict[str, np.ndarray]:
+    """Return the second layer's features."""
+    features = model.among_rivals(each.features, each.shared)
+    return model.standing(scores.sums(features), each.shared, features)
+
+
+def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model.Trees:
+    """Fit the second layer to the lists whose likelier candidates were all judged."""
+    kept, labels, weights = [], [], []
+    for each, row in zip(lists, rows, strict=True):
+        is_right = rights(each)
+        is_judged = is_right | judged_as(each, each.question.wrong)
+        if each.question.kind == "glossary":
+            is_judged = is_right = each.features["in_glossary"] > 0
+        elif each.question.kind != "judged" or not is_judged[row["score"].argmax()]:
+            continue
+        kept.append(row)
+        labels.append(is_right)
+        weights.append(np.maximum(is_judged, 0.2 * (row["share"] < NEGLIGIBLE)))
+    is_right, weight = np.concatenate(labels), np.concatenate(weights)
+
+    def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        belief = 1 / (1 + np.exp(-scores))
+        return weight * (belief - is_right), weight * belief * (1 - belief)
+
+    return boosted(kept, objective, SECOND_ROUNDS, learning_rate=0.06)
+
+
+def fit_context(lists: Sequence[Described], scores: model.Trees) -> dict[str, float]:
+    """Weigh a sentence against a candidate's score, to pick the word that was cut from it."""
+    lists = [each for each in lists if rights(each).any()]
+    values, wanted = (
+        matrix([standings(each, scores) for each in lists], CONTEXT),
+        map(rights, lists),
+    )
+    owners = np.repeat(np.arange(len(lists)), [len(each.texts) for each in lists])
+    is_right = np.concatenate(list(wanted))
+
+    def loss(weights: np.ndarray) -> float:
+        odds = np.exp((values @ weights).clip(-60, 60))
+        return np.log(np.bincount(owners, odds) / np.bincount(owners, odds * is_right)).sum()
+
+    return dict(
+        zip(CONTEXT, minimize(loss, np.zeros(len(CONTEXT))).x.round(3).tolist(), strict=True)
+    )
+
+
+def part_of(each: Described, count: int) -> int:
+    """Deal a question into one of some parts, the same for every model."""
+    return zlib.crc32(each.question.query.encode()) // 7 % count
+
+
+def report(title: str, lists: Sequence[Described], rows: Sequence[dict], weights: model.Weights):
     """Print shares of the questions, in the order of `HEADINGS`."""
     counts = np.zeros(6)
-    for each in lists:
-        if each.texts:
-            confidences = model.probabilities(each.features, each.shared, weights)
-            listed, is_right = model.listed(confidences, weights)[:5], rights(each)
-            is_wrong = judged_as(each, each.question.wrong) & ~is_right
-            found = is_right[listed[:1]].any(), is_right[listed].any(), is_right.any()
-            counts += bool(listed), len(listed), *found, is_wrong[listed].any()
+    for each, row in zip(lists, rows, strict=True):
+        confidence = 1 / (1 + np.exp(-weights.probabilities.sums(row)))
+        listed, is_right = model.listed(row | {"confidence": confidence}, weights)[:5], rights(each)
+        is_wrong = judged_as(each, each.question.wrong) & ~is_right
+        found = is_right[listed[:1]].any(), is_right[listed].any(), is_right.any()
+        counts += bool(listed), len(listed), *found, is_wrong[listed].any()
     print(f"{title:30}{len(lists):6}", *(f"{each / max(len(lists), 1):9.3f}" for each in counts))
-
-
-def is_held_out(each: Described) -> bool:
-    """Say whether a question is left out of the trial fit, whose figures are printed."""
-    return zlib.crc32(each.question.query.encode()) % HELD_OUT_ONE_IN == 1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("phrases", type=Path)
-    parser.add_argument("models", type=Path, nargs=3)
+    parser.add_argument("models", type=Path, nargs="+")
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument(
-        "--share", type=float, default=1.0, help="ask only a share of the questions"
-    )
     arguments = parser.parse_args()
     sets = {}
     for index, path in enumerate(arguments.models):
         for kind, sizes in KINDS.items():
-            if most := round(sizes[1 + index] * arguments.share):
-                sets[f"{path.name} {kind}"] = described(
-                    path, arguments.models[0], arguments.phrases, kind, most, arguments.cache
-                )
-    lists = [each for found in sets.values() for each in found if each.texts]
-    trial = fit([each for each in lists if not is_held_out(each)])
-    print(f"{'held out':36}", *(f"{each:>9}" for each in HEADINGS))
+            if most := sizes[1 + min(index, 3)]:
+                given = arguments.models[0], arguments.phrases, kind, most, arguments.cache
+                sets[f"{path.name} {kind}"] = [one for one in described(path, *given) if one.texts]
+    lists = [each for found in sets.values() for each in found if not each.question.context]
+    gaps = [each for found in sets.values() for each in found if each.question.context]
+
+    # The second layer must see scores like those of new queries, so each comes from other folds.
+    folds = [
+        fit_scores([each for each in lists if part_of(each, FOLDS) != fold])
+        for fold in range(FOLDS)
+    ]
+
+    def rows(chosen: Sequence[Described]) -> list[dict[str, np.ndarray]]:
+        return [standings(each, folds[part_of(each, FOLDS)]) for each in chosen]
+
+    def fit(scores: model.Trees, held_out: int | None) -> model.Weights:
+        judged, contexts = (
+            [each for each in found if part_of(each, HELD_OUT_ONE_IN) != held_out]
+            for found in ([one for one in lists if one.question.kind in SECOND_KINDS], gaps)
+        )
+        layers = scores, fit_probabilities(judged, rows(judged))
+        return model.Weights(*layers, LEAST_FIRST, LEAST_LATER, fit_context(contexts, scores))
+
+    trial = fit(folds[0], 0)
+    print(f"{'held out, with a candidate':36}", *(f"{each:>9}" for each in HEADINGS))
     for title, found in sets.items():
-        report(title, list(filter(is_held_out, found)), trial)
-        if title.endswith("context"):
-            blind = {name: weight for name, weight in trial.scores.items() if "context" not in name}
-            without = msgspec.structs.replace(trial, scores=blind)
-            report("  without the context", list(filter(is_held_out, found)), without)
-    weights = fit(lists)
-    print("fitted on")
-    for title, found in sets.items():
-        report(title, found, weights)
-    model.WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+        held_out = [each for each in found if part_of(each, HELD_OUT_ONE_IN) == 0]
+        report(title, held_out, rows(held_out), trial)
+    model.WEIGHTS_FILE.write_bytes(msgspec.json.encode(fit(fit_scores(lists), None)) + b"\n")
 
 
 if __name__ == "__main__":

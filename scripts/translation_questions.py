@@ -4,6 +4,7 @@ import pickle
 import random
 import re
 import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,11 @@ class Question(NamedTuple):
     context: str | None = None
     wrong: Sequence[str] = ()
 
+    @property
+    def key(self) -> tuple[str, bool, str | None]:
+        """What its candidates depend on."""
+        return self.query, self.is_reversed, self.context
+
 
 class Described(NamedTuple):
     """A question's candidates."""
@@ -54,37 +60,36 @@ def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path
     """Return the questions of one kind, in a fixed shuffled order."""
     phrases = read_phrases(phrases_file)
     fitted = {chinese: english for chinese, english in phrases.items() if not is_unseen(chinese)}
-    unseen_english = {
-        each for chinese in phrases.keys() - fitted.keys() for each in phrases[chinese]
-    }
+    unseen = phrases.keys() - fitted.keys()
+    unseen |= {each for chinese in unseen for each in phrases[chinese]}
     if kind in ("phrases", "glossary"):
         found = [Question(kind, *each) for each in fitted.items()]
     elif kind == "phrases-reversed":
         glosses = inverted(fitted).items()
-        found = [Question(kind, *each, True) for each in glosses if each[0] not in unseen_english]
+        found = [Question(kind, *each, True) for each in glosses if each[0] not in unseen]
     elif kind == "collocations":
         found = [
             Question(kind, *each) for each in read_phrases(DATA / "translation-dev.tsv").items()
         ]
     elif kind == "judged":
-        found = [
-            Question(kind, query, right, query.isascii(), wrong=wrong)
-            for query, (right, wrong) in judgments().items()
-        ]
+        found = [each for each in _judged(snapshot) if each.query not in unseen]
     elif kind == "context":
         found = list(_gaps(large, len(snapshot.require_bitext())))
     else:
         found = [each for each in _words(kind, snapshot) if not is_unseen(each.query)]
-    random.Random(kind).shuffle(found)
+    found.sort(key=lambda each: zlib.crc32(f"{kind} {each.query}".encode()))
     fresh = read_phrases(DATA / "student-queries.tsv")
     return [each for each in found if each.query not in fresh]
 
 
-def judgments() -> dict[str, tuple[list[str], list[str]]]:
-    """Return the right and the wrong candidates of each judged query."""
-    lines = (DATA / "translation-judgments.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    rows = (line.split("\t") for line in lines)
-    return {query: (right.split("|"), wrong.split("|")) for query, right, wrong in rows}
+def _judged(snapshot: Snapshot) -> Iterator[Question]:
+    """Yield the judged queries in a model's languages, with their right and wrong candidates."""
+    codes = [side.tokens.language.code for side in snapshot.require_bitext().sides]
+    for line in (DATA / "translation-judgments.tsv").read_text(encoding="utf-8").splitlines():
+        source, target, query, right, wrong = line.split("\t")
+        if {source, target} == set(codes):
+            is_reversed = source == codes[1]
+            yield Question("judged", query, right.split("|"), is_reversed, None, wrong.split("|"))
 
 
 def _gaps(large: Snapshot, known_segments: int) -> Iterator[Question]:
@@ -137,7 +142,7 @@ def described(
     directions = [Direction(snapshot, side) for side in (bitext.source, bitext.target)]
     known = pickle.loads(file.read_bytes()) if file.exists() else {}
     asked = questions(kind, snapshot, Snapshot(large), phrases)[:most]
-    missing = [each for each in asked if (each.query, each.context) not in known]
+    missing = [each for each in asked if each.key not in known]
     for question in missing:
         lookup = Lookup(
             directions[question.is_reversed], question.query, PROXIMITY, question.context
@@ -149,7 +154,7 @@ def described(
         # Most phrases are not in a tiny bitext, and would only teach it to compose.
         is_absent = len(bitext) < TINY and kind.startswith("phrases") and not lookup.hits
         citations = [] if is_absent else [each.citation for each in lookup.candidates]
-        known[question.query, question.context] = (
+        known[question.key] = (
             [each.text for each in citations],
             [" ".join(each.lemmas) for each in citations],
             lookup.features() if citations else {},
@@ -158,4 +163,4 @@ def described(
     if missing:
         cache.mkdir(parents=True, exist_ok=True)
         file.write_bytes(pickle.dumps(known))
-    return [Described(each, *known[each.query, each.context]) for each in asked]
+    return [Described(each, *known[each.key]) for each in asked]

@@ -72,11 +72,9 @@ class Direction:
         key, parts = tuple(conditions(where)), self._parts
         if key not in parts:
             _ = self.source_roles, self.text, self.native_text, self.characters  # for the copy
-            part, sides = copy(self), [restrict(side, where) for side in self.bitext.sides]
-            part.source, part.translated = (
-                sides[self.is_reversed].tokens,
-                sides[not self.is_reversed],
-            )
+            part = copy(self)
+            part.source = restrict(self.bitext.sides[self.is_reversed], where).tokens
+            part.translated = restrict(self.translated, where)
             part.target, part.selected = part.translated.tokens, documents_of(part.source)
             part.text = Text(part.target, self.text.roles)
             self._parts = parts = dict([*list(parts.items())[1 - _KEPT_PARTS :], (key, part)])

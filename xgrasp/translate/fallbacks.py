@@ -1,20 +1,25 @@
 """What is tried for a query that has no translation: other words for it, slips, and its parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, islice, pairwise
 
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import GAP, folded, likeliest_words, pieces_of
 from xgrasp.translate.lookup import Lookup
+from xgrasp.translate.roles import PARTICLE
 
 _FEW_USES = 3
-_TIMES_AS_COMMON = 20
+_RARE = 30
+"""A spaced query with more uses is taken to be meant."""
+_TIMES_AS_COMMON = 5
 _MOST_GUESSES, _SUGGESTIONS = 24, 3
 _LEAST_SHARE = 0.1
 """A guess that is much rarer than the best one is not suggested."""
 _LEAST_SIZE_TO_CORRECT = 7
 """A shorter query is too like too many others for a guess to be answered unasked."""
-_MOST_WORDS, _MOST_PARTS, _LONGEST_PART = 30, 8, 6
+_MOST_WORDS, _LONGEST_PART = 20, 6
+_LENGTH_POWER = 1.5
+"""Above 1, so that one long part is worth more than its halves if it is as surely translated."""
 
 
 def regional_lookup(lookup: Lookup) -> Lookup | None:
@@ -33,7 +38,7 @@ def corrections(
     directions: Sequence[Direction], lookup: Lookup
 ) -> tuple[tuple[str, ...], Lookup | None]:
     """Return what a query may be a slip for, and the first one's lookup if it is a safe guess."""
-    is_rare = lookup.hits.total < _FEW_USES and not (lookup.listings or lookup.direction.characters)
+    is_rare = lookup.hits.total < _RARE and not (lookup.listings or lookup.direction.characters)
     if lookup.is_answered and not is_rare:
         return (), None
     guesses: list[tuple[int, Lookup]] = []
@@ -43,39 +48,49 @@ def corrections(
             dict.fromkeys(slips.guesses(lookup.query, direction.source)), _MOST_GUESSES
         ):
             other = Lookup(direction, guess, lookup.proximity, lookup.context)
-            count = other.hits.together + bool(other.listings)
+            count = other.hits.together if direction.characters else other.hits.total
+            count += bool(other.listings)
             if count > _TIMES_AS_COMMON * lookup.hits.total:
                 guesses.append((count, other))
     guesses.sort(key=lambda each: -each[0])
     best = [each for count, each in guesses[:_SUGGESTIONS] if count >= _LEAST_SHARE * guesses[0][0]]
     is_long = lookup.direction.source.language.size_of(lookup.query) >= _LEAST_SIZE_TO_CORRECT
-    is_sure = is_long and not lookup.is_answered and best and best[0].is_answered
-    return tuple(each.query for each in best), best[0] if is_sure else None
+    is_spelled_out = best and best[0].direction is not lookup.direction
+    is_sure = best and (is_spelled_out or (is_long and not lookup.is_answered))
+    return tuple(each.query for each in best), best[0] if is_sure and best[0].is_answered else None
 
 
-def known_parts(lookup: Lookup) -> Iterator[Lookup]:
-    """Yield, from left to right and as typed, the longest runs of words that have a translation."""
+def known_parts(lookup: Lookup) -> list[Lookup]:
+    """Cut a query into the longest runs of words that have a sure translation."""
     store, words = lookup.direction.source, _words(lookup)[:_MOST_WORDS]
-    language, first, seen = store.language, 0, {lookup.hits.text}
-    is_small = [not word.isalnum() or word in language.citing.function_words for word in words]
+    language, parts = store.language, {}
+    leans = [not word.isalnum() or word in language.citing.function_words for word in words]
     # A lone character beside an unknown one is likely to be half of an unknown word.
     is_unknown = [len(word) == 1 and not store.lemma_count(language.fold(word)) for word in words]
-    while first < len(words) and len(seen) <= _MOST_PARTS:
-        for stop in range(min(first + _LONGEST_PART, len(words)), first, -1):
-            is_half = stop == first + 1 and any(is_unknown[max(first - 1, 0) : stop + 1])
-            if is_small[first] or is_small[stop - 1] or (is_half and len(words[first]) == 1):
-                continue
-            part = lookup.another(language.join(words[first:stop]))
-            if (
-                part.hits.text not in seen
-                and (part.hits.together or part.listings)
-                and part.is_answered
-            ):
-                seen.add(part.hits.text)
-                yield part
-                first = stop - 1
-                break
-        first += 1
+    for first, word in enumerate(words):
+        is_half = len(word) == 1 and any(is_unknown[max(first - 1, 0) : first + 2])
+        for stop in range(first + 1 + is_half, min(first + _LONGEST_PART, len(words)) + 1):
+            if not (leans[first] or leans[stop - 1]):
+                part = lookup.another(language.join(words[first:stop]))
+                if not (part.hits.together or part.listings):
+                    break
+                if part.hits.text != lookup.hits.text:
+                    parts[first, stop] = part
+    # Ranking is slow, so a part is taken to be sure until the best cut has it.
+    sureness: dict[tuple[int, int], float] = {}
+    while True:
+        best: list[tuple[float, list[tuple[int, int]]]] = [(0.0, [])]
+        for end in range(1, len(words) + 1):
+            ways = [best[-1]]
+            for span in (each for each in parts if each[1] == end and sureness.get(each, 1)):
+                worth = sureness.get(span, 1) * len(parts[span].query) ** _LENGTH_POWER
+                ways.append((best[span[0]][0] + worth, [*best[span[0]][1], span]))
+            best.append(max(ways))
+        if not (new := [span for span in best[-1][1] if span not in sureness]):
+            cut = {parts[span].hits.text: parts[span] for span in best[-1][1]}.values()
+            return [each for each in cut if each.ranked[0].citation.content[0].role >= PARTICLE]
+        for span in new:
+            sureness[span] = parts[span].ranked[0].confidence if parts[span].is_answered else 0
 
 
 def _words(lookup: Lookup) -> list[str]:

@@ -105,10 +105,10 @@ class Lookup:
         if not candidates:
             return []
         shared = model.overlaps(candidates, len(self.found))
-        confidences = model.probabilities(self.features(), shared, weights)
-        for candidate, confidence in zip(candidates, confidences.tolist(), strict=True):
+        features = model.judged(self.features(), shared, weights)
+        for candidate, confidence in zip(candidates, features["confidence"].tolist(), strict=True):
             candidate.confidence = confidence
-        return [candidates[index] for index in model.listed(confidences, weights)]
+        return [candidates[index] for index in model.listed(features, weights)]
 
     @cached_property
     def _projected(self) -> tuple[Occurrences, Windows]:

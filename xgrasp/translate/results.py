@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xgrasp.grasp.results import Patterns
+from xgrasp.results import Result
 from xgrasp.store.origins import Origin
 
 Span = tuple[int, int]
@@ -12,7 +13,7 @@ Usage = Literal["attested", "unattested", "unknown", "unchecked"]
 
 
 @dataclass(frozen=True)
-class Counted:
+class Counted(Result):
     """Some words as the bitext has them, and how often."""
 
     text: str
@@ -20,7 +21,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Example:
+class Example(Result):
     """A sentence pair as it was written. Source and target are the bitext's, whatever was asked."""
 
     source: str
@@ -36,7 +37,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class BilingualFrame:
+class BilingualFrame(Result):
     """A recurring Chinese frame, and the English pattern that it is translated by."""
 
     chinese: str
@@ -46,7 +47,7 @@ class BilingualFrame:
 
 
 @dataclass(frozen=True)
-class Translation:
+class Translation(Result):
     """One translation in its citation form, standing for all its inflections."""
 
     text: str
@@ -81,7 +82,7 @@ class Translation:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(Result):
     """The built-in dictionary's whole entry for a query."""
 
     dictionary: str
@@ -91,7 +92,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Part:
+class Part(Result):
     """A piece of a query that the bitext does have."""
 
     query: str
@@ -99,7 +100,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Translations:
+class Translations(Result):
     """A query's translations, best first. `notes` has, in words, all that qualifies them."""
 
     query: str
@@ -124,7 +125,7 @@ class Translations:
 
 
 @dataclass(frozen=True)
-class Completions:
+class Completions(Result):
     """Queries that begin with what was typed, commonest first."""
 
     query: str

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.api.display import percent
+from xgrasp.api.display import cited, percent
 from xgrasp.cli.queries.patterns import show_patterns
 from xgrasp.cli.shared.common import (
     answer,
@@ -150,8 +150,7 @@ def _example(example: "Example") -> None:
     say(f"{_INDENT}> {' '.join(marked(example.source, example.source_marks).split())}")
     say(f"{_INDENT}  {' '.join(marked(example.target, example.target_marks).split())}")
     if example.origin:
-        place = example.origin.get("line") or example.origin.get("record")
-        say(styled(f"{_INDENT}  {example.origin['input']}:{place}", dim=True))
+        say(styled(f"{_INDENT}  {cited(example.origin)}", dim=True))
 
 
 def _heading(title: str) -> None:

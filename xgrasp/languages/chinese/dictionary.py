@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from xgrasp.languages.chinese.glosses import Glosses
 
 _FILE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"
-_TABLE_VERSION = 1
+_TABLE_VERSION = 2
 """Raise it with any change to what the cached tables hold."""
 
 _LINE = re.compile(r"^(\S+) (\S+) \[([^\]]*)\] /(.*)/\r?$", re.MULTILINE)
@@ -31,7 +31,9 @@ _MARK = re.compile(
     r"\blit\. |\((?:old|archaic|literary|dialect|bound form|Cantonese|vulgar|euphemism|classical)"
     r"|\((?:slang|Internet slang|derog|onom|Buddhism|in ancient)"
 )
-_INFINITIVE = re.compile(r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )")
+_LEADING_WORD = re.compile(
+    r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )|^an? (?!lot|bit|little|few|while)(?=\w+$)"
+)
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
 _APPOSITION = re.compile(r"^((?:[A-Z]\S* ?)+), .*")
 _SYLLABLE = re.compile(r"([a-zü]+)([1-5])", re.IGNORECASE)
@@ -140,7 +142,7 @@ def _wordings(definitions: Iterable[str]) -> Iterator[tuple[str, bool]]:
         opening = definition[: definition.find(")") + 1] if definition[:1] == "(" else ""
         for part in re.split(r";(?![^()]*\))", definition):
             text = " ".join(_REMARK.sub(" ", part.strip()).split()).strip(',!"')
-            text = _APPOSITION.sub(r"\1", _INFINITIVE.sub("", text)).removesuffix(" etc")
+            text = _APPOSITION.sub(r"\1", _LEADING_WORD.sub("", text)).removesuffix(" etc")
             text = _ELLIPSIS.sub(" … ", text).strip(" …")
             if text and not _NO_WORDING.search(text):
                 yield text, bool(_MARK.search(opening + part))

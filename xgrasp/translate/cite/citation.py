@@ -33,6 +33,8 @@ _UNCONJUGATED = 0.03
 """Of a participle, for its base form."""
 _INFLECTION_VOTES = {"gerund": 0.1, "participle": 0.12, "plural": 0.7}
 _LONE_PLURAL_VOTE = 0.15
+_PARTICIPLES_OF_A_STATE = 0.8
+"""With this share of participles, a verb is cited as one: "used to", and not "use to"."""
 _LITTLE_TEXT = 300_000
 """In fewer tokens, "play a role" may be missing beside "play a key role", and is still cited."""
 _BEFORE_NOUNS = (ARTICLE, POSSESSIVE, DETERMINER)
@@ -60,6 +62,10 @@ class Citation(NamedTuple):
     in_bitext: float
     """How often the bitext has its words together, whatever they translate."""
     in_general: float
+    as_cited: float = 0.0
+    """How often the two have it letter for letter, by a sample."""
+    participles: float = 0.0
+    """The share of its uses whose verb is a participle, as that of "used to" is."""
 
     @property
     def content(self) -> list[Word]:
@@ -98,19 +104,36 @@ def cite(uses: Sequence[Use], text: Text, native: Text | None) -> Citation:
     words = text.in_usual_case(words)
     if is_little and GAP in words and not any(use.has_slot for use in uses):
         words = _closed(words, uses[0].words, text)
-    return Citation(text.written(words), words, seen[0].total, seen[1].total)
+    return _counted(text.written(words), words, text, native)._replace(
+        participles=_participles(uses)
+    )
 
 
 def cite_as_given(phrase: str, spaced: str, text: Text, native: Text | None) -> Citation:
     """Return a dictionary's wording with its counts. `spaced` has spaces between its words."""
-    words = text.read(spaced)
-    return Citation(phrase, words, *(each.total for each in _sightings(words, text, native)))
+    return _counted(phrase, text.read(spaced), text, native)
 
 
 def head_of(words: Wording) -> int | None:
     """Return the index of the verb that a phrase begins with, perhaps after an adverb."""
     index = int(len(words) > 1 and words[0].role in (ADVERB, OTHER))
     return index if words[index].role in (VERB, COPULA) else None
+
+
+def _counted(phrase: str, words: Wording, text: Text, native: Text | None) -> Citation:
+    seen, letters = _sightings(words, text, native), [word.text.lower() for word in words]
+    as_cited = sum(
+        share * sightings.total
+        for sightings, each in zip(seen, (text, native or text), strict=True)
+        for row, share in sightings.shares.items()
+        if [each.word(word).text.lower() for word in row] == letters
+    )
+    return Citation(phrase, words, seen[0].total, seen[1].total, as_cited)
+
+
+def _participles(uses: Sequence[Use]) -> float:
+    counts = [use.count for use in uses if use.words[0].inflection == "participle"]
+    return sum(counts) / (sum(use.count for use in uses) + 1)
 
 
 def _closed(words: Wording, used: Wording, text: Text) -> Wording:
@@ -153,11 +176,13 @@ def _ballots(
 ) -> Iterator[tuple[Wording, float]]:
     """Yield each wording that may be cited, with its votes."""
     model = [word for word in uses[0].words if not word.is_optional and word is not GAP]
-    head = head_of(tuple(model)) if model else None
+    is_state = _participles(uses) > _PARTICIPLES_OF_A_STATE
+    head = head_of(tuple(model)) if model and not is_state else None
     others = {
         words: share for words, share in elsewhere.items() if _has_same_forms(words, model, head)
     }
     is_verb = any(_is_conjugated(words) for words in (*others, *(use.words for use in uses)))
+    is_verb &= not is_state
     whole = [(use.words, float(use.count)) for use in uses if GAP not in use.words]
     # A use with a gap votes for the wordings that have its articles, and none in the gap's place.
     closed: dict[tuple[str, ...], float] = defaultdict(float)

@@ -11,8 +11,10 @@ from xgrasp.translate.cite.text import GAP, Text, Word
 from xgrasp.translate.project.spans import Uses
 from xgrasp.translate.project.windows import Windows, linked_column
 from xgrasp.translate.roles import (
+    ADJECTIVE,
     ARTICLE,
     BREAK,
+    COPULA,
     DETERMINER,
     NOUN,
     PARTICLE,
@@ -51,16 +53,16 @@ class Reader:
         firsts, lasts = (each.tolist() for each in bounds(uses.kept))
         crossed = self._is_crossed[uses.rows].tolist()
         counts = Counter(
-            (tuple(row[first : last + 1]), self._article(row[first - 1]), is_crossed)
+            (tuple(row[first : last + 1]), self._leading(row[first - 1]), is_crossed)
             for row, first, last, is_crossed in zip(rows, firsts, lasts, crossed, strict=True)
         )
         return [self._use(*key, count) for key, count in counts.most_common(most)]
 
     @staticmethod
-    def _article(code: int) -> int:
-        return code >> _WORD_SHIFT if code >> _ROLE_SHIFT & _ROLE_MASK == ARTICLE else 0
+    def _leading(code: int) -> int:
+        return code >> _WORD_SHIFT if code >> _ROLE_SHIFT & _ROLE_MASK in (ARTICLE, COPULA) else 0
 
-    def _use(self, codes: tuple[int, ...], article: int, is_crossed: bool, count: int) -> Use:
+    def _use(self, codes: tuple[int, ...], before_it: int, is_crossed: bool, count: int) -> Use:
         words = list(map(self._word, codes))
         kept = [index for index, code in enumerate(codes) if code & _KEPT]
         shown, has_slot = [words[0]], False
@@ -88,7 +90,11 @@ class Reader:
             shown += [*(words[index] for index in lead), GAP, *(words[index] for index in trail)]
             shown.append(words[after])
             has_slot |= is_slot
-        leading = self._text.word(article) if article else None
+        leading = self._text.word(before_it) if before_it else None
+        if leading and leading.role == COPULA:
+            # Without its "be", "be used to" would be cited as "use to".
+            is_state = words[0].inflection == "participle" or words[0].role == ADJECTIVE
+            shown, leading = [leading] * (is_state and words[-1].role == PREPOSITION) + shown, None
         return Use(tuple(shown), count, has_slot, is_crossed, leading)
 
     def _word(self, code: int) -> Word:

@@ -111,6 +111,12 @@ def within_a_clause(direction: Direction, tokens: Array) -> Array:
     return np.asarray((roles != BREAK).all(axis=1))
 
 
+def fill_a_clause(direction: Direction, tokens: Array) -> Array:
+    """Say which rows have punctuation, or nothing, on both sides."""
+    edges = np.stack([tokens.min(axis=1) - 1, tokens.max(axis=1) + 1])
+    return np.asarray((direction.source_roles[direction.source.words[edges]] == BREAK).all(axis=0))
+
+
 def _within_a_sentence(store: TokenStore, tokens: Array) -> Array:
     firsts, lasts = tokens.min(axis=1), tokens.max(axis=1)
     is_inside = store.sentence_of(firsts) == store.sentence_of(lasts)

@@ -11,20 +11,28 @@ from xgrasp.translate.cite.reading import Reader, bounds
 from xgrasp.translate.cite.text import GAP
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import likeliest_words
-from xgrasp.translate.find.occurrences import INSIDE, Occurrences, spread
+from xgrasp.translate.find.occurrences import INSIDE, Occurrences, fill_a_clause, spread
 from xgrasp.translate.project.composition import Pair, cite_pair, combinations
 from xgrasp.translate.project.dictionaries import GLOSSARY, Listed
-from xgrasp.translate.project.spans import NO_USES, Uses, joined, pooled_spans, uses_of
+from xgrasp.translate.project.spans import (
+    NO_USES,
+    Uses,
+    joined,
+    pooled_spans,
+    recurring_frames,
+    recurring_runs,
+    uses_of,
+)
 from xgrasp.translate.project.tables import TableRow, Tables
 from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.results import Usage
 from xgrasp.translate.roles import ARTICLE
 
-_POOLS = 9
+_POOLS, _RUNS = 11, 3
 _USES_TO_READ, _WORDINGS_TO_READ = 30, 6
 _TABLE_ROWS, _NEW_TABLE_ROWS, _ALL_TABLE_ROWS = 16, 4, 30
 _DICTIONARY_SENSES = 8
-_COMPOSED = 4
+_COMPOSED = 5
 _ENOUGH_TO_COMPOSE_NOTHING = 30
 
 
@@ -60,9 +68,12 @@ class Candidates:
 
     def add_pools(self) -> None:
         """Add what the links give."""
-        for uses in pooled_spans(self._windows, self._found.kinds, _POOLS):
-            candidate = self._add(self._cited(uses))
-            candidate.uses = joined([candidate.uses, uses])
+        is_clause = fill_a_clause(self._direction, self._found.tokens)
+        pools = pooled_spans(self._windows, self._found.kinds, _POOLS)
+        if GAP.text in self._found.text:
+            pools += recurring_frames(self._windows, self._direction.lexicon.other, 2 * _RUNS)
+        for uses in pools + recurring_runs(self._windows, is_clause, _RUNS):
+            self._add(self._cited(uses), uses)
 
     def add_table_rows(self) -> None:
         """Give the tables' evidence to the candidates, and add their commonest other wordings."""
@@ -76,8 +87,7 @@ class Candidates:
             candidate = by_lemmas.get(_key(citation))
             is_new = candidate is None and rank < _NEW_TABLE_ROWS
             if is_new and len((uses := self.uses_of(citation.lemmas)).rows):
-                candidate = self._add(self._cited(uses))
-                candidate.uses = joined([candidate.uses, uses])
+                candidate = self._add(self._cited(uses), uses)
             if candidate and not candidate.table_row:
                 candidate.table_row = row
 
@@ -123,14 +133,14 @@ class Candidates:
         for index, listed in enumerate(listings):
             known = self._by_identity.get(self._identity(listed.text))
             if known and (known.listings or _is_as_good(known.citation, listed)):
-                known.listings.append(listed)
+                self._add(known.citation, self.uses_of(known.citation.lemmas)).listings.append(
+                    listed
+                )
             elif known or index < _DICTIONARY_SENSES:
                 citation = cite_as_given(listed.text, self._cut(listed.text), *self._texts)
-                candidate = self._add(citation)
+                candidate = self._add(citation, self.uses_of(citation.lemmas))
                 candidate.citation = citation
                 candidate.listings.append(listed)
-                if not len(candidate.uses.rows):
-                    candidate.uses = self.uses_of(citation.lemmas)
 
     def add_combinations(self) -> None:
         """Add word-for-word translations that text bears out, unless the query is common."""
@@ -155,8 +165,10 @@ class Candidates:
         """Return the uses of the query that have some lemmas in their translation."""
         return uses_of(self._windows, self._direction.target.lemma_ids(lemmas).tolist())
 
-    def _add(self, citation: Citation) -> Candidate:
-        return self._by_identity.setdefault(self._identity(citation.text), Candidate(citation))
+    def _add(self, citation: Citation, uses: Uses = NO_USES) -> Candidate:
+        candidate = self._by_identity.setdefault(self._identity(citation.text), Candidate(citation))
+        candidate.uses = joined([candidate.uses, uses])
+        return candidate
 
     def _cited(self, uses: Uses) -> Citation:
         if len(uses.rows) > _USES_TO_READ:
@@ -171,8 +183,10 @@ class Candidates:
 
 
 def _is_as_good(citation: Citation, listed: Listed) -> bool:
-    """Text knows better than the built-in dictionary which article a verb's object takes."""
-    is_verb_phrase = len(citation.words) > 2 and head_of(citation.words) == 0
+    """Text knows the article of a verb's object, which the built-in dictionary may leave out."""
+    is_verb_phrase = (
+        len(citation.words) > max(2, len(listed.text.split())) and head_of(citation.words) == 0
+    )
     is_whole = is_verb_phrase and GAP not in citation.words and listed.source != GLOSSARY
     return is_whole or citation.text == listed.text
 

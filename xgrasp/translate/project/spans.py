@@ -12,12 +12,15 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, largest, tally
+from xgrasp.index.equivalents import frequencies
 from xgrasp.index.hashing import scramble
 from xgrasp.store.sorted_keys import values_of
+from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.roles import DETERMINER, is_content
 
 _EXTENSIONS = np.arange(4)
+_SHORTEST_RUN = 3
 _MOST_SCATTER = 3
 """How many other tokens may stand between the words of a wording that is looked for."""
 # In nats: for a word that is added, by what it is linked to, and for one that is left out.
@@ -25,6 +28,8 @@ _FUNCTION_COST, _FREE_COST, _TAKEN_COST, _DROPPED_COST, _INNER_COST = 1.3, 0.9, 
 _FIRMNESS_COST = 2.0
 _MOST_COST = 4.0
 _KIND_WEIGHTS = np.array([1.0, 0.4, 0.6, 0.4])
+_UNLINKED_WEIGHT = 0.11
+_TIMES_CHANCE = 4
 _LEAST_SHARE = 0.03
 """A pool with a smaller share of the heaviest one's weight is noise."""
 
@@ -105,6 +110,52 @@ def pooled_spans(windows: Windows, kinds: Array, most: int) -> list[Uses]:
     return found
 
 
+def recurring_runs(windows: Windows, is_clause: Array, most: int) -> list[Uses]:
+    """Return long runs of words that recur, or are a clause for a clause, whatever their links.
+
+    An idiom or a set phrase is seldom linked word for word.
+    """
+    middle, inside = windows.roles.shape[1] // 2, windows.inside
+    can_end = windows.roles >= DETERMINER
+    can_start = (can_end & windows.opens)[:, : middle + 1]
+    rows, starts, ends = (can_start[:, :, None] & can_end[:, None, middle:]).nonzero()
+    ends += middle
+    is_whole = is_clause.take(rows) & (ends - starts + 1 == inside.sum(axis=1).take(rows))
+    chosen = ((ends - starts + 1 >= _SHORTEST_RUN) | is_whole).nonzero()[0]
+    rows, starts, ends, is_whole = (each.take(chosen) for each in (rows, starts, ends, is_whole))
+    hashes = scramble(windows.lemmas.astype(np.uint64))
+    totals = hashes.cumsum(axis=1)
+    pools = group(totals[rows, ends] - totals[rows, starts] + hashes[rows, starts])
+    if not len(rows):
+        return []
+    firsts = pools.order.take(pools.offsets)
+    counts = pools.counts - 1 + np.add.reduceat(is_whole.take(pools.order) * 1.0, pools.offsets)
+    scores = (counts >= _LEAST_SHARE * len(inside)) * counts * (ends - starts + 1)[firsts] ** 2
+    found, columns = [], np.arange(inside.shape[1])
+    for pool in largest(scores, most).tolist():
+        own = pools.order[pools.offsets[pool] :][: pools.counts[pool]]
+        kept = (columns >= starts[own, None]) & (columns <= ends[own, None])
+        uses = Uses(rows[own], kept, np.full(len(own), _UNLINKED_WEIGHT))
+        found += [joined([uses])] if scores[pool] else []
+    return found
+
+
+def recurring_frames(windows: Windows, store: TokenStore, most: int) -> list[Uses]:
+    """Return the commonest sets of words that stand in the windows far more often than by chance.
+
+    The parts of "not only … but also" are far apart, and are linked to little.
+    """
+    lemmas, counts = tally(windows.lemmas[windows.roles >= DETERMINER])
+    by_chance = frequencies(store, lemmas) * windows.inside.sum() / store.token_count
+    is_telling = counts > np.maximum(_TIMES_CHANCE * by_chance, 1 + len(windows.own) / 10)
+    kept = values_of(lemmas, is_telling * 1, windows.lemmas * windows.inside) > 0
+    rows = np.flatnonzero(kept.sum(axis=1) > 1)
+    pools = group((scramble(windows.lemmas.astype(np.uint64)) * kept).sum(axis=1).take(rows))
+    chosen = largest(pools.counts, most).tolist()
+    members = (rows[pools.order[pools.offsets[each] :][: pools.counts[each]]] for each in chosen)
+    return [Uses(own, kept[own], np.full(len(own), _UNLINKED_WEIGHT)) for own in members]
+
+
 def joined(pools: Sequence[Uses]) -> Uses:
     """Return the uses of some pools, with only the best supported one of each row."""
     pools = [each for each in pools if len(each.rows)] or [NO_USES]
@@ -133,7 +184,7 @@ def uses_of(windows: Windows, lemmas: Sequence[int]) -> Uses:
     kept[np.arange(len(rows)), np.array(columns)] = True
     is_close = np.ptp(np.array(columns), axis=0) < 2 * len(lemmas) + _MOST_SCATTER
     is_free = (kept & ~windows.taken[rows]).any(axis=1)
-    return Uses(rows, kept, np.full(len(rows), np.exp(-_TAKEN_COST))).take(is_close & is_free)
+    return Uses(rows, kept, np.full(len(rows), _UNLINKED_WEIGHT)).take(is_close & is_free)
 
 
 def _recurrence(windows: Windows, core: Array) -> Array:

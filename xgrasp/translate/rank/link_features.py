@@ -7,9 +7,8 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.translate.cite.reading import bounds
-from xgrasp.translate.cite.text import GAP
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.find.occurrences import CONTIGUOUS, INSIDE, Occurrences
+from xgrasp.translate.find.occurrences import CONTIGUOUS, INSIDE, Occurrences, fill_a_clause
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.windows import Windows, source_bits
 from xgrasp.translate.roles import (
@@ -31,7 +30,6 @@ def link_features(
 ) -> Features:
     """Describe each candidate."""
     pools = [each.uses for each in candidates]
-    is_listed = np.array([bool(each.listings) for each in candidates])
     counts = np.array([len(each.rows) for each in pools])
     if not counts.any():
         return {}
@@ -71,9 +69,7 @@ def link_features(
     dropped, added = core & ~span, kept & ~core
     is_exact = ~(dropped | added).any(axis=1)
     is_shared = (kept & core & (windows.rival[rows] > own / 2)).any(axis=1)
-    edges = [direction.source.words.take(found.tokens.min(axis=1) - 1)]
-    edges.append(direction.source.words.take(found.tokens.max(axis=1) + 1))
-    is_clause = np.all([direction.source_roles.take(each) == BREAK for each in edges], axis=0)
+    is_clause = fill_a_clause(direction, found.tokens).take(rows)
     is_bounded = (at(windows.roles, first - 1) == BREAK) & (at(windows.roles, last + 1) == BREAK)
     support = np.bincount(owners, weights, len(pools))
     # How many of the uses that have its linked words have the added ones too.
@@ -90,7 +86,8 @@ def link_features(
         if not direction.source.language.is_spaced or word in found.pieces
     )
     loose_edges = (added & ~content & (own == 0)).sum(axis=1)
-    fit = {
+    unreached = np.bitwise_or.reduce(windows.sources * windows.core, axis=1).take(rows) & ~reached
+    return {
         "drops_linked_words": mean(np.minimum((dropped & content).sum(axis=1), 2)),
         "drops_firm_link": mean(np.sqrt((own * dropped).max(axis=1))),
         "adds_free_words": mean((added & content & ~taken).sum(axis=1)),
@@ -102,9 +99,10 @@ def link_features(
         * mean(at(is_negation, first - 1) | at(is_negation, first - 2)),
         "added_words_recur": mean((added & content & ~taken).any(axis=1) * recurs),
         "leaves_query_words": mean(uncovered),
-        "leaves_half_a_frame": mean(uncovered) * (GAP.text in found.text),
+        "leaves_linked_query_words": mean(unreached > 0),
+        "drops_linked_function_words": mean((dropped & ~content).any(axis=1)),
         "goes_on_alike": goes_on[0],
-        "goes_on_with_function_word": goes_on[1] ** 2,
+        "goes_on_with_function_word": goes_on[1],
         "cuts_before_its_noun": mean(at(windows.continues, last + 1)),
         "phrase_lacks_its_noun": mean(
             at(windows.continues, last + 1) & (at(windows.roles, last) != NOUN) & (first < last)
@@ -118,18 +116,15 @@ def link_features(
         "shared_with_neighbours": mean(is_shared),
         "query_inside_a_word": mean(found.kinds[rows] == INSIDE),
         "query_apart": mean(found.kinds[rows] > INSIDE),
-        "whole_clause_for_clause": mean(is_clause.take(rows) & is_bounded),
-        "part_clause_for_clause": mean(is_clause.take(rows) & ~is_bounded),
+        "whole_clause": mean(is_bounded),
+        "whole_clause_for_clause": mean(is_clause & is_bounded),
+        "part_clause_for_clause": mean(is_clause & ~is_bounded),
         "edge_is_linked": mean(np.sqrt(np.minimum(own[uses, first], own[uses, last]))),
-    }
-    # A dictionary's wording is whole and apt, so only the number of its uses matters.
-    return {name: values * ~is_listed for name, values in fit.items()} | {
-        "has_uses": ~is_listed & (counts > 0),
         "uses": np.log1p(counts),
         "support": np.log(support + 0.05),
-        "share_of_uses": np.sqrt(counts / len(found)),
+        "support_of_a_use": mean(weights),
+        "share_of_uses": counts / len(found),
         "share_of_support": support / support.sum(),
         "exact_uses": np.log1p(np.bincount(owners, is_exact, len(pools))),
-        "listed_share": is_listed * np.sqrt(counts / len(found)),
-        "listed_with_uses": is_listed & (counts > 0),
+        "share_exact": mean(is_exact),
     }

@@ -1,12 +1,12 @@
 """The one fitted model. `scripts/train_translation.py` writes its weights.
 
-Its first layer is linear in a candidate's features, and a softmax shares belief among the
-candidates and "none of these". Several translations may be right, so a logistic second layer turns
+It has two layers of boosted trees. The first scores each candidate, and a softmax shares belief
+among the candidates and "none of these". Several translations may be right, so the second turns
 that share, and what a candidate has in common with better ones, into its own probability.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -18,25 +18,52 @@ from xgrasp.translate.rank.link_features import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
+_COMPARED = (
+    *("uses", "support", "exact_uses", "backward", "in_table", "in_general", "as_cited"),
+    *("query_words_tied", "least_tied_own_word", "rarest_word"),
+)
+
+
+class Trees(msgspec.Struct, dict=True):
+    """Complete binary trees, each a row of nodes in which node n has children 2n+1 and 2n+2."""
+
+    names: list[str]
+    columns: list[list[int]]
+    """The index in `names` of the feature that each node tests."""
+    thresholds: list[list[float]]
+    leaves: list[list[float]]
+
+    def sums(self, features: Features) -> Array:
+        """Return the sum of the leaves that each candidate reaches. An absent feature is 0."""
+        absent, (columns, thresholds, leaves) = np.zeros(len(features["words"])), self._arrays
+        values = np.array([features.get(name, absent) for name in self.names], np.float32)
+        trees, width = columns.shape
+        roots, candidates = np.arange(trees)[:, None] * width, np.arange(len(absent))
+        nodes = np.zeros((trees, len(absent)), np.intp)
+        for _ in range(width.bit_length()):
+            tested = values.take(columns.take(roots + nodes) * len(absent) + candidates)
+            nodes = 2 * nodes + 1 + (tested > thresholds.take(roots + nodes))
+        return np.asarray(np.take_along_axis(leaves, nodes - width, axis=1).sum(axis=0))
+
+    @cached_property
+    def _arrays(self) -> tuple[Array, Array, Array]:
+        return np.array(self.columns), np.array(self.thresholds, np.float32), np.array(self.leaves)
+
 
 class Weights(msgspec.Struct):
-    """The two layers' weights by feature, and the probabilities at which a list ends."""
+    """The two layers, the probabilities at which a list ends, and what a context counts for."""
 
-    scores: dict[str, float]
-    probabilities: dict[str, float]
+    scores: Trees
+    probabilities: Trees
     least_first: float
     least_later: float
+    context: dict[str, float]
 
 
 @cache
 def fitted_weights() -> Weights:
     """Return the shipped weights."""
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
-
-
-def weighed(features: Features, weights: dict[str, float]) -> Array:
-    """Return each candidate's weighted sum. A feature without a weight is not used."""
-    return np.asarray(sum(weights[name] * features[name] for name in weights if name in features))
 
 
 def overlaps(candidates: Sequence[Candidate], row_count: int) -> Array:
@@ -49,35 +76,57 @@ def overlaps(candidates: Sequence[Candidate], row_count: int) -> Array:
     return np.stack([rows @ rows.T / np.maximum(rows.sum(axis=1), 1)[:, None], np.array(words)])
 
 
-def standing(scores: Array, shared: Array, features: Features) -> Features:
-    """Return the second layer's features, given the first's scores and the `overlaps`."""
-    best = max(scores.max(), 0)
-    shares = scores - best - np.log(np.exp(scores - best).sum() + np.exp(-best))
-    is_better = scores > scores[:, None]
+def among_rivals(features: Features, shared: Array) -> Features:
+    """Return the first layer's features: a candidate's own, and how it compares with the others."""
     uses, words = shared
-    # Wordings of one translation share its belief, which does not make that less likely.
-    is_variant = ((words == 1) | (words.T == 1)) & (uses > 0.5) | np.eye(len(scores), dtype=bool)
+    longer = (words == 1) & (words.T < 1)
+    is_listed, is_shorter = features["in_dictionary"] > 0, longer.T
+    behind = {
+        f"{name}_behind": features[name].max() - features[name]
+        for name in _COMPARED
+        if name in features
+    }
     return {
         **features,
-        "bias": np.ones(len(scores)),
-        "score": scores,
-        "share": np.maximum(shares, -10),
-        "share_with_variants": np.log(is_variant @ np.exp(shares) + 1e-4),
-        "best": ~is_better.any(axis=1),
-        "uses_of_a_better": (uses * is_better).max(axis=1),
-        "part_of_a_better": ((words == 1) & is_better).any(axis=1),
-        "holds_a_better": ((words.T == 1) & is_better).any(axis=1),
+        **behind,
+        "uses_of_a_longer": (uses * longer).max(axis=1),
+        "uses_of_a_shorter": np.where(is_shorter, uses.T, 1).min(axis=1),
+        "uses_of_the_closest_shorter": (uses.T * is_shorter).max(axis=1),
+        "uses_of_a_listing": (uses * longer * is_listed).max(axis=1),
+        "holds_a_listing": (is_shorter & is_listed).any(axis=1),
+        "words_of_others": words.sum(axis=1) - 1,
     }
 
 
-def probabilities(features: Features, shared: Array, weights: Weights) -> Array:
-    """Return the probability that each candidate is a right and natural translation."""
-    second = standing(weighed(features, weights.scores), shared, features)
-    return np.asarray(1 / (1 + np.exp(-weighed(second, weights.probabilities).clip(-30, 30))))
+def standing(scores: Array, shared: Array, features: Features) -> Features:
+    """Return the second layer's features, given the first's features and scores."""
+    shares = scores - np.logaddexp.reduce(scores, initial=0)
+    is_better, (uses, words) = scores > scores[:, None], shared
+    behind = scores - scores[:, None]
+    return {
+        **features,
+        "score": scores,
+        "share": shares,
+        "score_behind": scores.max() - scores,
+        "rank": is_better.sum(axis=1),
+        "uses_of_a_better": (uses * is_better).max(axis=1),
+        "behind_a_longer": (behind * (words == 1)).max(axis=1),
+        "behind_a_shorter": (behind * (words.T == 1)).max(axis=1),
+    }
 
 
-def listed(confidences: Array, weights: Weights) -> list[int]:
-    """Return the candidates that are likely enough to be shown, likeliest first."""
-    order: list[int] = (-confidences).argsort(kind="stable").tolist()
-    first = order[:1] * bool(order and confidences[order[0]] >= weights.least_first)
-    return first + [index for index in order[1:] if confidences[index] >= weights.least_later]
+def judged(features: Features, shared: Array, weights: Weights) -> Features:
+    """Add each candidate's "score" and "confidence", the probability that it is right."""
+    features = among_rivals(features, shared)
+    features = standing(weights.scores.sums(features), shared, features)
+    return features | {"confidence": 1 / (1 + np.exp(-weights.probabilities.sums(features)))}
+
+
+def listed(features: Features, weights: Weights) -> list[int]:
+    """Return the `judged` candidates that are likely enough to be shown, best first."""
+    confidences = merits = features["confidence"]
+    if "context_fit" in features:
+        merits = sum(weight * features.get(name, 0) for name, weight in weights.context.items())
+    order: list[int] = (-merits).argsort(kind="stable").tolist()
+    order = [index for index in order if confidences[index] >= weights.least_first]
+    return order[:1] + [index for index in order[1:] if confidences[index] >= weights.least_later]

@@ -14,11 +14,10 @@ from xgrasp.translate.find.occurrences import Occurrences
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.dictionaries import GLOSSARY
 from xgrasp.translate.rank.link_features import Features
-from xgrasp.translate.roles import ADJECTIVE, ADVERB, NOUN, PARTICLE, PREPOSITION, VERB, reads_tags
+from xgrasp.translate.roles import BREAK, NOUN, PARTICLE, POSSESSIVE, PREPOSITION, VERB, reads_tags
 
 _MOST_PIECES = 8
 _FAINTEST_TIE = 0.003
-_FAMILIAR_SHARE = 1e-4
 _TRANSLATIONS_FOR_CLASS = 6
 
 
@@ -52,14 +51,23 @@ class _Query:
         self._to_pieces = dict(zip(names, ties[: len(pieces)].T.tolist(), strict=True))
         self._to_any = dict(zip(names, ties.max(axis=0).tolist(), strict=True))
         shares = (frequencies(target, targets) + 1) / (target.token_count + 1)
-        familiar = np.log(np.minimum(shares / _FAMILIAR_SHARE, 1))
-        self._familiar = dict(zip(names, familiar.tolist(), strict=True))
+        self._familiar = dict(zip(names, np.log(shares).tolist(), strict=True))
         self._size = max(source.language.size_of(found.text), 1)
-        self._opens_with_verb = self._share_of(sources.item(0), VERB)
-        self._opens_with_preposition = self._share_of(sources.item(0), PREPOSITION)
-        self._ends_with_noun = self._share_of(sources.item(len(pieces) - 1), NOUN)
         roles = direction.source_roles.take(source.words.take(found.tokens[:1]))
-        self._has_function_word = bool((roles == PREPOSITION).any())
+        self._own = {
+            "query_uses": math.log1p(found.total),
+            "query_size": self._size,
+            "query_words": len(found.pieces),
+            "query_characters": sum(len(each) == 1 for each in found.pieces),
+            "query_has_slot": GAP.text in found.text,
+            "query_has_grammar": bool((roles < PARTICLE).any()),
+            "query_senses": sum(bool(each.listings) for each in candidates),
+            "query_opens_with_verb": self._share_of(sources.item(0), VERB),
+            "query_opens_with_preposition": self._share_of(sources.item(0), PREPOSITION),
+            "query_ends_with_noun": self._share_of(sources.item(len(pieces) - 1), NOUN),
+            "answer_is_tagged": reads_tags(direction.target),
+            "has_general": bool(direction.general),
+        }
         self._glossed = {
             word.lemma for each in candidates if each.listings for word in each.citation.content
         }
@@ -73,71 +81,49 @@ class _Query:
         )
         to_words = list(map(self._to_any.__getitem__, lemmas))
         count = len(candidate.uses.rows) * found.scale
-        ratio = math.log(direction.target.language.size_of(citation.text) / self._size)
-        is_phrase, is_verb = len(said) > 1, head_of(words) is not None
-        has_slot, row, listings = GAP.text in found.text, candidate.table_row, candidate.listings
-        first, last = said[0].role, said[-1].role
-        familiar = min(map(self._familiar.__getitem__, lemmas))
-        is_composed = candidate.composed and not candidate.replaces
-        shape = {
+        row, listings, general = candidate.table_row, candidate.listings, direction.general
+        sizes = general.tokens.token_count / direction.target.token_count if general else 1
+        expected = max(citation.in_bitext, count) * sizes
+        return self._own | {
             "query_words_tied": sum(to_pieces) / len(to_pieces),
             "least_tied_query_word": min(to_pieces),
             "own_words_tied": sum(to_words) / len(to_words),
             "least_tied_own_word": min(to_words),
-            "familiar": familiar,
+            "first_word_tied": self._to_any[said[0].lemma],
+            "last_word_tied": self._to_any[said[-1].lemma],
+            "rarest_word": min(map(self._familiar.__getitem__, lemmas)),
             "backward": math.log((count + 0.5) / (max(citation.in_bitext, count) + 2)),
-            "phrase_in_bitext": is_phrase * math.log1p(max(citation.in_bitext - count, 0)),
-            "phrase_in_general": is_phrase * math.log1p(citation.in_general),
-            "not_in_general": bool(direction.general)
-            * (not citation.in_general)
-            * math.log(2 + count),
-            "shorter": max(-ratio, 0),
-            "longer": max(ratio, 0),
-            "fewer_words": min(max(len(found.pieces) - len(lemmas), 0), 2),
-            "more_words": min(max(len(lemmas) - len(found.pieces), 0), 3),
-            "one_word": not is_phrase,
-            "only_function_words": all(word.role < PARTICLE for word in words),
-            "verb": is_verb,
-            "verb_for_verb": is_verb * self._opens_with_verb,
-            "noun_for_noun": (last == NOUN) * self._ends_with_noun,
-            "verb_after_noun": any(word.role == NOUN for word in said) and last == VERB,
-            "ends_in_modifier": is_phrase and last in (ADJECTIVE, ADVERB) and not is_verb,
-            "opens_with_preposition": is_phrase and first == PREPOSITION,
-            "preposition_for_preposition": (PREPOSITION in (first, last))
-            * self._opens_with_preposition,
-            "opens_with_function_word": is_phrase and first < PREPOSITION,
-            "noun_and_preposition": is_phrase and last == PREPOSITION and said[-2].role == NOUN,
-            "ends_in_preposition": is_phrase and last == PREPOSITION,
-            "ends_in_function_word": is_phrase and last < PREPOSITION,
-            "preposition_for_slot": has_slot and last == PREPOSITION,
-            "slot_for_slot": GAP in words and has_slot,
-            "slot_for_none": GAP in words and not has_slot,
-            "slot_for_function_word": GAP in words and self._has_function_word,
+            "elsewhere_in_bitext": math.log1p(max(citation.in_bitext - count, 0)),
+            "in_general": math.log1p(citation.in_general),
+            "nativeness": math.log((citation.in_general + 1) / (expected + 1)) if general else 0,
+            "as_cited": math.log1p(citation.as_cited),
+            "share_as_cited": citation.as_cited / (citation.in_bitext + citation.in_general + 0.1),
+            "participles": citation.participles,
+            "length": math.log(direction.target.language.size_of(citation.text) / self._size),
+            "words": len(said),
+            "more_words": len(lemmas) - len(found.pieces),
+            "function_words": sum(word.role < PARTICLE for word in said) / len(said),
+            "first_role": said[0].role,
+            "last_role": said[-1].role,
+            "role_before_last": said[-2].role if len(said) > 1 else -1,
+            "verb": head_of(words) is not None,
+            "verb_after_noun": any(word.role == NOUN for word in said) and said[-1].role == VERB,
+            "opens_with_participle": words[0].inflection in ("gerund", "participle"),
+            "has_capital": citation.text != citation.text.lower(),
+            "has_owner": any(word.role == POSSESSIVE for word in words),
+            "has_punctuation": any(word.role == BREAK and word != GAP for word in words),
+            "slots": words.count(GAP),
             "is_headword": bool(direction.dictionaries.reading(citation.text)),
-            "untagged_phrase": is_phrase and not reads_tags(direction.target),
-            "untagged_longer": ratio * (not reads_tags(direction.target)),
-        }
-        # A dictionary's wording is whole and apt, however it looks.
-        return (dict.fromkeys(shape, 0.0) if listings else shape) | {
-            "bias": 1,
             "in_table": math.log1p(row.sentence_counts[0]) if row else 0,
-            "table_probability": math.sqrt(row.forward) if row else 0,
+            "table_probability": row.forward if row else 0,
             "in_dictionary": bool(listings),
-            "later_sense": math.log1p(listings[0].rank) if listings else 0,
+            "sense": listings[0].rank if listings else -1,
             "marked_sense": bool(listings) and listings[0].is_marked,
-            "only_in_dictionary": bool(listings) * (not count) * math.log1p(found.total),
-            "dictionary_explains": bool(listings) * max(len(said) - 2, 0) ** 0.5,
-            "dictionary_familiar": bool(listings) * familiar,
-            "dictionary_tied": bool(listings) * min(to_words),
-            "dictionary_phrase": bool(listings) and is_phrase,
             "in_glossary": bool(listings) and listings[0].source == GLOSSARY,
             "dictionary_words": len(self._glossed.intersection(lemmas)) / len(lemmas),
-            "composed": is_composed,
-            "composed_beside_uses": is_composed * math.log1p(found.total),
-            "composed_of_characters": is_composed * sum(len(each) == 1 for each in found.pieces),
-            "share_of_replacements": math.log(candidate.replaces[1]) if candidate.replaces else 0,
-            "replaces_translationese": candidate.replaces is not None,
-            "unattested": (candidate.usage == "unattested") * math.log1p(count),
+            "composed": candidate.composed,
+            "share_of_replacements": candidate.replaces[1] if candidate.replaces else 0,
+            "unattested": candidate.usage == "unattested",
         }
 
     def _share_of(self, lemma: int, role: int) -> float:
