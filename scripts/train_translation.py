@@ -28,14 +28,15 @@ from dictionary_phrases import DETERMINERS, essence  # isort: skip
 # For each kind of question: its weight, and how many are asked of the large, small and tiny model
 # and of any other.
 KINDS = {
-    "phrases": (1.0, 6500, 1200, 6500, 0),
-    "phrases-reversed": (1.0, 3000, 600, 3000, 0),
+    "phrases": (1.0, 6500, 1200, 3000, 0),
+    "phrases-reversed": (1.0, 3000, 600, 1500, 0),
     "words": (1.0, 600, 300, 300, 0),
     "words-reversed": (1.0, 400, 200, 100, 0),
     "collocations": (1.5, 300, 300, 300, 0),
     "glossary": (1.0, 150, 0, 300, 0),
     "context": (0.0, 0, 1000, 0, 0),
     "judged": (1.5, 9000, 9000, 9000, 9000),
+    "judged-bare": (1.5, 400, 9000, 9000, 0),  # with the dictionary hidden
 }
 DEPTH, FIRST_ROUNDS, SECOND_ROUNDS, FOLDS = 5, 220, 200, 3
 BOOSTING = {
@@ -49,8 +50,13 @@ BOOSTING = {
     "verbosity": -1,
 }
 # Evidence that may only help a candidate, or only harm it, however few examples there are.
-DIRECTIONS = dict.fromkeys(("score", "share", "in_glossary", "uses", "support", "as_cited"), 1)
-DIRECTIONS |= dict.fromkeys(("score_behind", "rank", "unattested", "marked_sense"), -1)
+HELPFUL = """score share in_glossary uses support as_cited share_of_uses share_of_support trust
+backward added_words_recur function_words_recur query_words_tied least_tied_query_word in_general
+least_tied_own_word nativeness table_probability share_of_replacements uses_of_a_shorter"""
+HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_alike behind_a_longer
+goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words drops_negation
+leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter"""
+DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
 SECOND_KINDS = ("judged", "glossary")
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
 LEAST_FIRST, LEAST_LATER = 0.3, 0.8

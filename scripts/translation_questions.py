@@ -71,7 +71,7 @@ def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path
         found = [
             Question(kind, *each) for each in read_phrases(DATA / "translation-dev.tsv").items()
         ]
-    elif kind == "judged":
+    elif kind.startswith("judged"):
         found = [each for each in _judged(snapshot) if each.query not in unseen]
     elif kind == "context":
         found = list(_gaps(large, len(snapshot.require_bitext())))
@@ -147,7 +147,7 @@ def described(
         lookup = Lookup(
             directions[question.is_reversed], question.query, PROXIMITY, question.context
         )
-        if kind.startswith("words"):
+        if kind.startswith("words") or kind == "judged-bare":
             lookup.listings = []
         elif kind == "glossary":
             lookup.listings = [Listed(question.answers[0], GLOSSARY), *lookup.listings]

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from alignment.arrays.ragged import Array
 from xgrasp.index.equivalents import Lexicon
+from xgrasp.index.pair_scores import PairScores
 from xgrasp.index.restricted import documents_of, restrict
 from xgrasp.pmi.terms import Term
 from xgrasp.store.characters import CharacterIndex
@@ -35,6 +36,7 @@ class Direction:
         self.general = snapshot.generals.get(self.target.language.code)
         """Native text in the target's language, if the model has any."""
         self.dictionaries = Dictionaries(self.bitext, source, self.target)
+        self.pair_scores = PairScores(self.bitext).of_segments
         self.selected: Array | None = None
         """Whether each segment is to be read, if not all are."""
         self._parts: dict[object, Direction] = {}

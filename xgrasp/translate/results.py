@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xgrasp.grasp.results import Patterns
+from xgrasp.index.marks import Span as Span
+from xgrasp.index.nearest.results import Match
 from xgrasp.results import Result
 from xgrasp.store.origins import Origin
 
-Span = tuple[int, int]
-"""A start and an end in a sentence's text, in code points."""
 Usage = Literal["attested", "unattested", "unknown", "unchecked"]
 
 
@@ -121,6 +121,8 @@ class Translations(Result):
     translations: tuple[Translation, ...] = ()
     frames: tuple[BilingualFrame, ...] = ()
     parts: tuple[Part, ...] = ()
+    matches: tuple[Match, ...] = ()
+    """For a sentence that the bitext lacks, the stored pairs that are nearly the same."""
     notes: tuple[str, ...] = ()
 
 

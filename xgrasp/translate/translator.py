@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from xgrasp.errors import QueryError
+from xgrasp.index.nearest.results import Match
 from xgrasp.settings import Settings
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Snapshot
@@ -20,6 +21,9 @@ from xgrasp.translate.results import Entry, Part, Translations
 MAX_GAPS = 5
 
 _PART_TRANSLATIONS = 3
+_SENTENCE_SIZE = 18
+_MATCHES = 3, 0.6
+"""How many matches a sentence gets, and their least similarity."""
 
 
 class Request(NamedTuple):
@@ -98,6 +102,7 @@ class Translator:
             translations=presenter.translations(request.examples, request.patterns),
             frames=presenter.frames(),
             parts=_parts(lookup, request) if is_fitted and not lookup.is_answered else (),
+            matches=() if found.total else _matches(direction, request.query),
         )
         return replace(result, notes=tuple(_notes(result, lookup)))
 
@@ -122,6 +127,15 @@ def _likeliest_lookup(directions: list[Direction], request: Request) -> Lookup:
             proximity = request.settings.patterns.proximity
             lookups.append(Lookup(direction, request.query, proximity, request.context))
     return max(lookups, key=lambda each: each.hits.total)
+
+
+def _matches(direction: Direction, query: str) -> tuple[Match, ...]:
+    if direction.source.language.size_of(query) < _SENTENCE_SIZE:
+        return ()
+    from xgrasp.index.nearest.memory import Memory
+
+    side = replace(direction.translated, tokens=direction.source)
+    return Memory(direction.bitext, side, direction.characters).nearest(query, *_MATCHES)
 
 
 def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:

@@ -14,6 +14,7 @@ from xgrasp.cli.shared.common import (
     marked,
     notice,
     plain,
+    save_option,
     say,
     styled,
     with_model,
@@ -45,6 +46,7 @@ _INDENT = "   "
 @click.option("--patterns/--no-patterns", default=True, help="Show the best ones' patterns.")
 @where_option
 @json_option
+@save_option
 @with_model
 def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Translate a word or phrase, with patterns and examples.
@@ -55,6 +57,8 @@ def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **opt
 
     def ask(text: str) -> "Translations":
         found = model.translate_query(text, **options)
+        if found.matches:
+            return found
         if not (found.translations or found.did_you_mean or found.parts or found.entries):
             notice(f"No translation of `{found.query}`; try fewer words, or a larger bitext.")
         elif not found.translations:
@@ -80,6 +84,11 @@ def _show(found: "Translations") -> None:
         say(plain(f"{_INDENT}{headword} [{entry.reading}] {'; '.join(entry.definitions)}"))
     for rank, translation in enumerate(found.translations[:_DETAILED], 1):
         _details(rank, translation)
+    if found.matches:
+        from xgrasp.cli.queries.memory import say_matches
+
+        _heading("Nearest stored sentences")
+        say_matches(found.query, found.matches)
     if found.frames:
         _heading("Bilingual frames")
         for frame in found.frames:

@@ -32,7 +32,8 @@ _MARK = re.compile(
     r"|\((?:slang|Internet slang|derog|onom|Buddhism|in ancient)"
 )
 _LEADING_WORD = re.compile(
-    r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )|^an? (?!lot|bit|little|few|while)(?=\w+$)"
+    r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )"
+    r"|^an? (?!(?:lot|bit|little|few|while)$)(?=\w+$)"
 )
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
 _APPOSITION = re.compile(r"^((?:[A-Z]\S* ?)+), .*")

@@ -29,7 +29,7 @@ class Citing(citing.Citing):
         *_POSSESSIVES,
         *("be", "one's", "to", "of", "in", "on", "for", "with", "at"),
     )
-    preferences = {"a": 1.4, "the": 0.3, "one's": 0.3}  # noqa: RUF012
+    preferences = {"a": 1.4, "the": 0.3, "one's": 0.55}  # noqa: RUF012
 
     def identity(self, text: str) -> str:
         """Leave out articles, slots, a plural, British letters and the space in a compound.

@@ -51,7 +51,7 @@ class Use(NamedTuple):
     is_crossed: bool = False
     """Whether the query's first word is translated after its last."""
     article: Word | None = None
-    """The article before it."""
+    """The article or determiner before it."""
 
 
 class Citation(NamedTuple):
@@ -269,6 +269,9 @@ def _with_usual_article(words: Wording, uses: Sequence[Use]) -> Wording:
         if use.article and use.words[0].text == words[0].text:
             counts[use.article._replace(text=use.article.text.lower())] += use.count
     least = max(_USUAL_ARTICLE_COUNT, _USUAL_ARTICLE_SHARE * sum(use.count for use in uses))
-    usual = [article for article, count in counts.items() if count >= least]
+    usual = [each for each, count in counts.items() if count >= least and each.role == ARTICLE]
+    # A subject needs some determiner, whichever it is: "this paper proposes".
+    if [word.role for word in words[:2]] == [NOUN, VERB] and sum(counts.values()) >= least:
+        usual = [max(counts, key=counts.__getitem__)]
     is_needed = words[-1].role != NOUN or any(word.role <= PREPOSITION for word in words)
     return (*usual, *words) if is_needed else words

@@ -26,6 +26,7 @@ from xgrasp.translate.roles import (
 _KEPT, _TAKEN, _CORE, _CONTINUES = 1, 2, 4, 8
 _ROLE_SHIFT, _WORD_SHIFT = 4, 8
 _ROLE_MASK = 15
+_LEADING = (ARTICLE, DETERMINER, COPULA)
 
 
 class Reader:
@@ -60,7 +61,7 @@ class Reader:
 
     @staticmethod
     def _leading(code: int) -> int:
-        return code >> _WORD_SHIFT if code >> _ROLE_SHIFT & _ROLE_MASK in (ARTICLE, COPULA) else 0
+        return code >> _WORD_SHIFT if code >> _ROLE_SHIFT & _ROLE_MASK in _LEADING else 0
 
     def _use(self, codes: tuple[int, ...], before_it: int, is_crossed: bool, count: int) -> Use:
         words = list(map(self._word, codes))

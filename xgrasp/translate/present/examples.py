@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
 from xgrasp.grasp.quality import stored_quality
 from xgrasp.index.counting import largest
-from xgrasp.index.equivalents import lemmas_at
+from xgrasp.index.marks import Span, marks_of
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.project.spans import Uses
-from xgrasp.translate.results import Example, Span
+from xgrasp.translate.results import Example
 from xgrasp.translate.roles import PARTICLE, PREPOSITION
 
 _SHORTLIST_PER_EXAMPLE = 4
@@ -47,7 +46,7 @@ class ExampleBook:
         ]
         rows = np.concatenate([uses.rows for uses in shortlists])
         quality = self.quality.copy()
-        quality[rows] += _FIDELITY_WEIGHT * self._fidelity(self._segments[rows])
+        quality[rows] += _FIDELITY_WEIGHT * self._direction.pair_scores(self._segments[rows])
         found = []
         for uses in shortlists:
             scores = quality[uses.rows] + uses.weights
@@ -78,16 +77,6 @@ class ExampleBook:
             source, target, source_marks, target_marks, source_tokens, target_tokens, links, origin
         )
 
-    def _fidelity(self, segments: Array) -> Array:
-        """Return how literally each pair is translated: the strength of its links, per token."""
-        lexicon = self._direction.lexicon
-        rows, *positions = lexicon.links_of(segments)
-        stores = lexicon.side, lexicon.other
-        strengths = np.sqrt(lexicon.strengths(*map(lemmas_at, stores, positions)))
-        offsets = [store.sentence_offsets for store in stores]
-        lengths = [each.take(segments + 1) - each.take(segments) for each in offsets]
-        return np.asarray(np.bincount(rows, strengths, len(segments)) / np.maximum(*lengths))
-
     def _distinct(self, rows: list[int], wanted: int) -> list[int]:
         chosen: dict[int, list[set[int]]] = {}
         for row in rows:
@@ -115,7 +104,4 @@ def _side(
     """Return a sentence's text, the spans of its runs of marked tokens, and of all its tokens."""
     spans = store.spans(sentence)
     first = store.sentence_offsets.item(sentence)
-    indices = {position - first for position in marked}
-    starts = [spans[index][0] for index in sorted(indices) if index - 1 not in indices]
-    ends = [spans[index][1] for index in sorted(indices) if index + 1 not in indices]
-    return store.texts[sentence], tuple(zip(starts, ends, strict=True)), tuple(spans)
+    return store.texts[sentence], marks_of(spans, (each - first for each in marked)), tuple(spans)

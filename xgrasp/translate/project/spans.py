@@ -90,7 +90,7 @@ def pooled_spans(windows: Windows, kinds: Array, most: int) -> list[Uses]:
         keys.append(sums(hashes * member)[0] + edges)
     differs = keys[0] != keys[1]
     stretches = np.concatenate([np.arange(len(rows)), differs.nonzero()[0]])
-    weights = np.exp(-costs - _INNER_COST * differs) * _KIND_WEIGHTS.take(kinds).take(rows)
+    weights = np.exp(-costs - _INNER_COST * differs) * (_KIND_WEIGHTS[kinds] * windows.trust)[rows]
     weights = (weights * (costs <= _MOST_COST) * np.where(unlinked, 0.2, 1).take(rows))[stretches]
 
     pools = group(np.concatenate([keys[0], keys[1][differs]]))

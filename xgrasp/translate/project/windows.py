@@ -7,6 +7,7 @@ import numpy as np
 from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import Links, lemmas_at
+from xgrasp.index.pair_scores import DOUBTFUL
 from xgrasp.languages.tagset import CHUNK_IDS
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.occurrences import INSIDE, REORDERED, SENTENCE_ENDS, Occurrences
@@ -33,6 +34,8 @@ _RIVAL_FACTOR = 1.5
 _FUNCTION_WORD_SURENESS = 0.3
 _MOST_SOURCE_BITS = 30
 _MOST_SPLIT_TOKENS = 40
+_MOST_SCORED = 30
+"""Among more uses, a mismatched pair is outvoted anyway."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Windows:
     """Better explained by a word outside the query."""
     core: Array
     """Explained by the query."""
+    trust: Array
+    """For each row, 1, or less if its two sentences may not translate each other."""
 
 
 def project(direction: Direction, found: Occurrences) -> tuple[Occurrences, Windows]:
@@ -119,9 +124,11 @@ def project(direction: Direction, found: Occurrences) -> tuple[Occurrences, Wind
     opens = ~is_among_lemmas(direction.target, lemmas, direction.target.language.citing.enclitics)
     # The "to" of an infinitive is its sentence's, unless it opens the clause: "to sum up".
     opens[:, 1:-1] &= (roles[:, 1:-1] != PREPOSITION) | (roles[:, 2:] != VERB) | ~inside[:, :-2]
-    windows = Windows(
-        positions, words, lemmas, roles, continues, inside, opens, own, rival, sources, taken, core
-    )
+    trust = np.ones(len(found))
+    if 0 < len(found) <= _MOST_SCORED:
+        trust = np.minimum(direction.pair_scores(found.segments) / DOUBTFUL, 1) ** 2
+    read = positions, words, lemmas, roles, continues, inside
+    windows = Windows(*read, opens, own, rival, sources, taken, core, trust)
     return _without_impostors(direction, found, windows)
 
 

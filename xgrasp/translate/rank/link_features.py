@@ -120,6 +120,7 @@ def link_features(
         "whole_clause_for_clause": mean(is_clause & is_bounded),
         "part_clause_for_clause": mean(is_clause & ~is_bounded),
         "edge_is_linked": mean(np.sqrt(np.minimum(own[uses, first], own[uses, last]))),
+        "trust": mean(windows.trust[rows]),
         "uses": np.log1p(counts),
         "support": np.log(support + 0.05),
         "support_of_a_use": mean(weights),

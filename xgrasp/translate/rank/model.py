@@ -126,7 +126,8 @@ def listed(features: Features, weights: Weights) -> list[int]:
     """Return the `judged` candidates that are likely enough to be shown, best first."""
     confidences = merits = features["confidence"]
     if "context_fit" in features:
-        merits = sum(weight * features.get(name, 0) for name, weight in weights.context.items())
+        terms = (weight * features.get(name, 0) for name, weight in weights.context.items())
+        merits = np.asarray(sum(terms))
     order: list[int] = (-merits).argsort(kind="stable").tolist()
     order = [index for index in order if confidences[index] >= weights.least_first]
     return order[:1] + [index for index in order[1:] if confidences[index] >= weights.least_later]
