@@ -53,13 +53,13 @@ BOOSTING = {
 HELPFUL = """score share in_glossary uses support as_cited share_of_uses share_of_support trust
 backward added_words_recur function_words_recur query_words_tied least_tied_query_word in_general
 least_tied_own_word nativeness table_probability share_of_replacements uses_of_a_shorter"""
-HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_alike behind_a_longer
+HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_alike
 goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words drops_negation
-leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter"""
+leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter behind_a_longer"""
 DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
 SECOND_KINDS = ("judged", "glossary")
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
-LEAST_FIRST, LEAST_LATER = 0.3, 0.8
+LEAST_FIRST, LEAST_LATER = 0.4, 0.87
 NEGLIGIBLE = np.log(0.01)
 """A candidate with a smaller share was not always judged, and then counts as wrong."""
 HELD_OUT_ONE_IN = 5
