@@ -57,7 +57,7 @@ HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_
 goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words drops_negation
 leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter behind_a_longer"""
 DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
-SECOND_KINDS = ("judged", "glossary")
+SECOND_KINDS = ("judged", "judged-bare", "glossary")
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
 LEAST_FIRST, LEAST_LATER = 0.4, 0.87
 NEGLIGIBLE = np.log(0.01)
@@ -76,7 +76,7 @@ def judged_as(each: Described, wordings: Sequence[str]) -> np.ndarray:
 def rights(each: Described) -> np.ndarray:
     """Say which candidates are answers. One with the answer's prepositions goes before others."""
     kind, answers = each.question.kind, each.question.answers
-    if kind == "judged":
+    if kind.startswith("judged"):
         is_wrong = np.isin(each.texts, each.question.wrong)
         return judged_as(each, answers) & ~is_wrong
     if kind == "context":
@@ -165,15 +165,16 @@ def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model
         is_judged = is_right | judged_as(each, each.question.wrong)
         if each.question.kind == "glossary":
             is_judged = is_right = each.features["in_glossary"] > 0
-        elif each.question.kind != "judged" or not is_judged[row["score"].argmax()]:
+        elif not is_judged[row["score"].argmax()]:
             continue
         kept.append(row)
         labels.append(is_right)
         weights.append(np.maximum(is_judged, 0.2 * (row["share"] < NEGLIGIBLE)))
     is_right, weight = np.concatenate(labels), np.concatenate(weights)
+    start = model.SCORE_WEIGHT * np.concatenate([row["score"] for row in kept])
 
     def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        belief = 1 / (1 + np.exp(-scores))
+        belief = 1 / (1 + np.exp(-start - scores))
         return weight * (belief - is_right), weight * belief * (1 - belief)
 
     return boosted(kept, objective, SECOND_ROUNDS, learning_rate=0.06)
@@ -207,7 +208,7 @@ def report(title: str, lists: Sequence[Described], rows: Sequence[dict], weights
     """Print shares of the questions, in the order of `HEADINGS`."""
     counts = np.zeros(6)
     for each, row in zip(lists, rows, strict=True):
-        confidence = 1 / (1 + np.exp(-weights.probabilities.sums(row)))
+        confidence = model.confidences_of(row, weights.probabilities)
         listed, is_right = model.listed(row | {"confidence": confidence}, weights)[:5], rights(each)
         is_wrong = judged_as(each, each.question.wrong) & ~is_right
         found = is_right[listed[:1]].any(), is_right[listed].any(), is_right.any()

@@ -30,23 +30,25 @@ class TranslationQueries(ModelBase):
         patterns: bool = True,
         language: str | None = None,
         where: Where | None = None,
+        min_confidence: float | None = None,
     ) -> "Translations":
         """Return a query's `top` translations, with `examples` sentence pairs for each.
 
         `context` is the English sentence that the translation is wanted for. `language` is the
         query's, and is otherwise worked out. The first three translations get `patterns`.
-        `where` chooses the pairs in which the query is looked for.
+        `where` chooses the pairs in which the query is looked for. `min_confidence` lists every
+        translation that is so likely to be right, and so gives longer lists than the default.
         """
         from xgrasp.translate.lookup import DEFAULT_TOP
         from xgrasp.translate.translator import Request
 
         check_range("top", top, 1, MAX_TRANSLATIONS)
+        check_range("min_confidence", min_confidence, 0, 1)
         check_range("examples", examples, 0, MAX_EXAMPLES)
         settings = self._with("patterns", proximity=proximity)
         query, context = checked_query(query), checked_query(context) if context else None
-        request = Request(
-            query, settings, top or DEFAULT_TOP, examples, patterns, context, language, where
-        )
+        options = top or DEFAULT_TOP, examples, patterns, context, language, where, min_confidence
+        request = Request(query, settings, *options)
         return self._translator.translate(request)
 
     def complete(self, prefix: str, *, top: int = 8, language: str | None = None) -> "Completions":

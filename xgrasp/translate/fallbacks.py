@@ -47,7 +47,7 @@ def corrections(
         for guess in islice(
             dict.fromkeys(slips.guesses(lookup.query, direction.source)), _MOST_GUESSES
         ):
-            other = Lookup(direction, guess, lookup.proximity, lookup.context)
+            other = lookup.another(guess, direction)
             count = other.hits.together if direction.characters else other.hits.total
             count += bool(other.listings)
             if count > _TIMES_AS_COMMON * lookup.hits.total:

@@ -4,12 +4,15 @@ from functools import cached_property
 
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import find_by_characters
+from xgrasp.translate.find.inflected import find_inflected
 from xgrasp.translate.find.occurrences import Occurrences
 from xgrasp.translate.find.spaced import find_spaced
 from xgrasp.translate.project.candidates import Candidate, Candidates
 from xgrasp.translate.project.dictionaries import Listed
+from xgrasp.translate.project.inflected import without_endings
 from xgrasp.translate.project.windows import Windows, project
 from xgrasp.translate.rank import model
+from xgrasp.translate.rank.inflected import adapted
 from xgrasp.translate.rank.link_features import Features, link_features
 from xgrasp.translate.rank.usage import is_precedent, pair_in, rivals_of
 from xgrasp.translate.rank.word_features import word_features
@@ -25,21 +28,29 @@ class Lookup:
     """A query, searched for on one side of the bitext."""
 
     def __init__(
-        self, direction: Direction, query: str, proximity: int, context: str | None = None
+        self,
+        direction: Direction,
+        query: str,
+        proximity: int,
+        context: str | None = None,
+        min_confidence: float | None = None,
     ) -> None:
         self.direction, self.query = direction, query
-        self.proximity, self.context = proximity, context
+        self.proximity, self.context, self.min_confidence = proximity, context, min_confidence
         if direction.characters:
             self.hits = find_by_characters(direction, direction.characters, query)
+        elif order := direction.source.language.query.order:
+            self.hits = find_inflected(direction, query, proximity, order)
         else:
             self.hits = find_spaced(direction, query, proximity)
         self.listings: list[Listed] = (
             direction.dictionaries.translations(self.hits.text) if self.hits.pieces else []
         )
 
-    def another(self, query: str) -> "Lookup":
+    def another(self, query: str, direction: Direction | None = None) -> "Lookup":
         """Look another query up in the same way."""
-        return Lookup(self.direction, query, self.proximity, self.context)
+        options = self.proximity, self.context, self.min_confidence
+        return Lookup(direction or self.direction, query, *options)
 
     def as_in_bitext(self) -> str:
         """Return the query with the characters of its first use, if that has just its text."""
@@ -99,20 +110,27 @@ class Lookup:
         return features
 
     @cached_property
+    def judged(self) -> Features:
+        """The `features`, with the "confidence" that the main model gives each candidate."""
+        shared = model.overlaps(self.candidates, len(self.found))
+        return model.judged(self.features(), shared, model.fitted_weights())
+
+    @cached_property
     def ranked(self) -> list[Candidate]:
         """The candidates that are likely enough to be shown, likeliest first."""
         candidates, weights = self.candidates, model.fitted_weights()
         if not candidates:
             return []
-        shared = model.overlaps(candidates, len(self.found))
-        features = model.judged(self.features(), shared, weights)
+        confidences = adapted(self.direction, self.found, candidates, self.judged["confidence"])
+        features = self.judged | {"confidence": confidences}
         for candidate, confidence in zip(candidates, features["confidence"].tolist(), strict=True):
             candidate.confidence = confidence
-        return [candidates[index] for index in model.listed(features, weights)]
+        return [candidates[index] for index in model.listed(features, weights, self.min_confidence)]
 
     @cached_property
     def _projected(self) -> tuple[Occurrences, Windows]:
-        return project(self.direction, self.hits)
+        found, windows = project(self.direction, self.hits)
+        return found, without_endings(self.direction, found, windows)
 
     def _check_usage(self, candidate: Candidate) -> None:
         """Flag translationese, and make candidates of what native text says in its place."""

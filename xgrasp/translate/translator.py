@@ -12,6 +12,7 @@ from xgrasp.store.snapshot import Snapshot
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.fallbacks import corrections, known_parts, regional_lookup
 from xgrasp.translate.find.characters import GAP
+from xgrasp.translate.find.inflected import lacks_lemmas
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.present.presenting import Presenter
 from xgrasp.translate.project.composition import cite_pair
@@ -37,6 +38,7 @@ class Request(NamedTuple):
     context: str | None
     language: str | None
     where: Where | None
+    min_confidence: float | None
 
 
 class Translator:
@@ -124,8 +126,8 @@ def _likeliest_lookup(directions: list[Direction], request: Request) -> Lookup:
     lookups: list[Lookup] = []
     for direction in directions:
         if not (direction.characters and any(each.hits or each.listings for each in lookups)):
-            proximity = request.settings.patterns.proximity
-            lookups.append(Lookup(direction, request.query, proximity, request.context))
+            options = request.settings.patterns.proximity, request.context, request.min_confidence
+            lookups.append(Lookup(direction, request.query, *options))
     return max(lookups, key=lambda each: each.hits.total)
 
 
@@ -148,6 +150,9 @@ def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
 
 def _notes(result: Translations, lookup: Lookup) -> Iterator[str]:
     translations, is_analysed = result.translations, lookup.direction.target.language.is_analysed
+    for store in (lookup.direction.source, lookup.direction.target):
+        if lacks_lemmas(store):
+            yield f"The model lacks lemmas for {store.language.code}: `xgrasp upgrade` adds them."
     if result.second_try:
         yield f"Second try: {result.second_try} is the query in another region's vocabulary."
     if result.corrected:

@@ -39,6 +39,9 @@ _INDENT = "   "
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--top", type=int, help="How many translations  [default: 5]")
+@click.option(
+    "--min-confidence", type=float, help="List doubtful ones too, down to this."
+)
 @click.option("--proximity", type=int, help="How far apart English words may be  [default: 4]")
 @click.option("--examples", default=2, show_default=True, help="Sentence pairs a translation.")
 @click.option("--context", metavar="SENTENCE", help="The English sentence that it is wanted for.")

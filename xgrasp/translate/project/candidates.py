@@ -7,6 +7,7 @@ import numpy as np
 from alignment.phrases.significance import significance
 from xgrasp.index.counting import largest
 from xgrasp.translate.cite.citation import Citation, cite, cite_as_given, head_of
+from xgrasp.translate.cite.inflected import DictionaryForms
 from xgrasp.translate.cite.reading import Reader, bounds
 from xgrasp.translate.cite.text import GAP
 from xgrasp.translate.direction import Direction
@@ -60,6 +61,7 @@ class Candidates:
         self._texts = direction.text, direction.native_text
         self._identity = direction.target.language.citing.identity
         self._by_identity: dict[str, Candidate] = {}
+        self._forms = DictionaryForms(direction, found, windows)
         self.reader = Reader(direction.text, windows, found.tokens.shape[1])
 
     def all(self) -> list[Candidate]:
@@ -173,7 +175,8 @@ class Candidates:
     def _cited(self, uses: Uses) -> Citation:
         if len(uses.rows) > _USES_TO_READ:
             uses = uses.take(largest(np.round(uses.weights, 1), _USES_TO_READ))
-        return cite(self.reader.read(uses, _WORDINGS_TO_READ), *self._texts)
+        wordings = self.reader.read(uses, _WORDINGS_TO_READ)
+        return self._forms.mended(cite(wordings, *self._texts), uses, wordings)
 
     def _cut(self, phrase: str) -> str:
         target = self._direction.target

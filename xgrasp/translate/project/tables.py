@@ -43,6 +43,7 @@ class Tables:
 
     def rows(self, tokens: Array, most: int) -> list[TableRow]:
         """Return the commonest pairs of the phrases that stand at some rows of positions."""
+        tokens = np.sort(tokens, axis=1)  # The tables have the words in the order of the text.
         words = self._bitext.source.words.take(tokens)
         words[:, 1:] *= tokens[:, 1:] != tokens[:, :-1]
         cuts = Counter(map(tuple, self._symbols.take(words).tolist())).most_common(_WAYS_TO_CUT)

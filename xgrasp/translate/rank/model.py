@@ -18,6 +18,8 @@ from xgrasp.translate.rank.link_features import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
+SCORE_WEIGHT = 0.0
+
 _COMPARED = (
     *("uses", "support", "exact_uses", "backward", "in_table", "in_general", "as_cited"),
     *("query_words_tied", "least_tied_own_word", "rarest_word"),
@@ -119,15 +121,21 @@ def judged(features: Features, shared: Array, weights: Weights) -> Features:
     """Add each candidate's "score" and "confidence", the probability that it is right."""
     features = among_rivals(features, shared)
     features = standing(weights.scores.sums(features), shared, features)
-    return features | {"confidence": 1 / (1 + np.exp(-weights.probabilities.sums(features)))}
+    return features | {"confidence": confidences_of(features, weights.probabilities)}
 
 
-def listed(features: Features, weights: Weights) -> list[int]:
+def confidences_of(standings: Features, trees: Trees) -> Array:
+    """Return the second layer's probabilities. Its trees correct a start from the first's score."""
+    return np.asarray(1 / (1 + np.exp(-SCORE_WEIGHT * standings["score"] - trees.sums(standings))))
+
+
+def listed(features: Features, weights: Weights, least: float | None = None) -> list[int]:
     """Return the `judged` candidates that are likely enough to be shown, best first."""
     confidences = merits = features["confidence"]
     if "context_fit" in features:
         terms = (weight * features.get(name, 0) for name, weight in weights.context.items())
         merits = np.asarray(sum(terms))
     order: list[int] = (-merits).argsort(kind="stable").tolist()
-    order = [index for index in order if confidences[index] >= weights.least_first]
-    return order[:1] + [index for index in order[1:] if confidences[index] >= weights.least_later]
+    first, later = (weights.least_first, weights.least_later) if least is None else (least, least)
+    order = [index for index in order if confidences[index] >= first]
+    return order[:1] + [index for index in order[1:] if confidences[index] >= later]
