@@ -52,3 +52,10 @@ def test_a_table_in_one_script_needs_two_languages(tmp_path):
 def test_a_document_that_only_quotes_a_language_is_no_bitext(tmp_path):
     with pytest.raises(DataError, match="not in both zh and en; give it and its translation"):
         bilingual(save(tmp_path, "a.html", page(*(en for _, en in PAIRS), "謝謝")))
+
+
+def test_short_paragraphs_of_one_script_are_told_by_their_turn(tmp_path):
+    pairs = [("Das ist der Tee.", "That is the tea."), ("Danke.", "Thanks.")] * 4
+    path = save(tmp_path, "a.html", page(*(text for pair in pairs for text in pair)))
+    _, source, target = bilingual(path, "de")
+    assert [(de.text, en.text) for de, en in zip(source, target, strict=True)] == pairs

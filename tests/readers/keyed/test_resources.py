@@ -178,3 +178,9 @@ def test_a_corpus_gets_the_messages_without_keys_or_codes(tmp_path):
     corpus = indexed(tmp_path / "in")
     assert corpus.texts == ["Cannot save …", "Open … files", "Close it"]
     assert corpus.origins[0] == {"input": "a.properties", "line": 2, "key": "saveErr"}
+
+
+def test_json_bitexts_are_not_taken_for_twins(tmp_path):
+    for name in ("train.json", "train_zh.json"):
+        save(tmp_path, name, json.dumps([{"zh": "茶", "en": "tea"}] * 2))
+    assert read(tmp_path) == [("茶", "tea")] * 4

@@ -10,7 +10,7 @@ from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.documents.formats import document_format
 from xgrasp.readers.documents.paragraphs import Paragraph, one_line
 from xgrasp.readers.documents.reading import read_paragraphs
-from xgrasp.readers.documents.sides import side_of
+from xgrasp.readers.documents.sides import side_of, sides_of
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import UnreadableError, require_text
 from xgrasp.readers.tables.headers import meaning_of
@@ -69,8 +69,8 @@ def _running_text(file: InputFile, options: ReadOptions, notice: Notice) -> Bili
         paragraphs = list(run)
         if table is not None and _add_table(found, file, paragraphs, options):
             continue
-        for each in paragraphs:
-            side = side_of(each.text, options.sides)
+        sides = sides_of([each.text for each in paragraphs], options.sides)
+        for each, side in zip(paragraphs, sides, strict=True):
             if side is not None and side != previous:
                 turn, previous = turn + 1, side
             # Its translation is the other language's turn before it, or the one after it.

@@ -10,6 +10,7 @@ _LATIN_WEIGHT = 0.45
 """What a Latin word counts for beside another script's letter. Any text has Latin terms."""
 _SAMPLED_CHARACTERS = 1000
 _WORDS_TO_MISS_COMMON_ONES = 5
+_NEIGHBOURS, _LEAST_TURNS = 8, 3
 
 
 def is_foreign(text: str, language: Language) -> bool:
@@ -27,6 +28,21 @@ def differ_in_script(first: str, second: str) -> bool:
     return _outweighs_latin(texts[0]) != _outweighs_latin(texts[1]) and all(
         map(LETTER.search, texts)
     )
+
+
+def sides_of(texts: list[str], sides: tuple[Language, Language]) -> list[int | None]:
+    """Return the `side_of` each paragraph. Within one script, strict turns tell more than words."""
+    found = [side_of(text, sides) for text in texts]
+    first, second = (language.recognition for language in sides)
+    if first.letter is not second.letter:
+        return found
+    known, sure = int(second.knows_words), list(found)
+    for place, text in enumerate(texts):
+        window = range(max(0, place - _NEIGHBOURS), min(len(texts), place + _NEIGHBOURS + 1))
+        steps = [(other - place) % 2 for other in window if sure[other] == known]
+        if len(steps) >= _LEAST_TURNS and len(set(steps)) == 1 and LETTER.search(text):
+            found[place] = known ^ steps[0]
+    return found
 
 
 def side_of(text: str, sides: tuple[Language, Language]) -> int | None:

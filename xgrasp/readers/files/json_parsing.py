@@ -28,7 +28,7 @@ def has_json_lines(file: InputFile) -> bool:
     """Say whether a file has a record on each line, and is not one JSON document."""
     first, *others = file.preview.strip().split(file.line_end, _LINES_TO_TELL)[:_LINES_TO_TELL]
     if not others:
-        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson")
+        return first.startswith("{") and file.suffix in (".jsonl", ".ndjson", ".parquet")
     whole = [line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in (first, *others)]
     return whole[0] or sum(whole) > 1
 

@@ -23,7 +23,9 @@ def keyed_format(file: InputFile) -> str | None:
     start = file.head[: 1 << 14].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     if start.startswith(b"<"):
         return next((name for name, root in _ROOTS.items() if re.search(root, start)), None)
-    return FORMAT_OF_SUFFIX.get(file.suffix)
+    hinted = FORMAT_OF_SUFFIX.get(file.suffix)
+    # `arb` is also the code of Arabic.
+    return None if hinted == "json" and not start.startswith((b"{", b"[")) else hinted
 
 
 def is_keyed(file: InputFile) -> bool:

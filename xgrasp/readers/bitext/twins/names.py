@@ -4,7 +4,7 @@
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
@@ -16,7 +16,9 @@ from xgrasp.readers.documents.formats import FORMAT_OF_SUFFIX as _DOCUMENT_SUFFI
 from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX, SUFFIXES
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.keyed.formats import SUFFIXES as _KEYED_SUFFIXES
+from xgrasp.readers.tables.headers import SOURCE, TARGET, meaning_of
 
+_JSON_KEY = re.compile(r'"(\w{1,30})"\s*:')
 _NAME_PARTS = re.compile(r"([./\\])")
 _BETWEEN_WORDS = re.compile(r"[-_ ()（）\[\]+]+")
 _LANGUAGE_MARK = re.compile(r"[._](?:b_)?\*|(?<![^/\\])\*[/\\]")
@@ -31,7 +33,7 @@ def find_twins(
     files: list[InputFile], options: ReadOptions, notice: Notice
 ) -> dict[InputFile, InputFile]:
     """Return each source file's twin, with a notice if names differ in more than language."""
-    files = _candidates(files)
+    files = _candidates(files, options)
     resources = _by_variety([file for file in files if file.suffix in _KEYED_SUFFIXES], options)
     files = _others(files, resources)
     twins = _by_ending(files, options, notice)
@@ -64,7 +66,7 @@ def _by_ending(
     return twins
 
 
-def _candidates(files: list[InputFile]) -> list[InputFile]:
+def _candidates(files: list[InputFile], options: ReadOptions) -> list[InputFile]:
     """Leave out bitexts, and documents that a translation tool has made a bitext of."""
     bitexts = {file.plain_name.stem for file in files if file.suffix in SUFFIXES["xliff"]}
     return [
@@ -72,7 +74,16 @@ def _candidates(files: list[InputFile]) -> list[InputFile]:
         for file in files
         if file.suffix in _KEYED_SUFFIXES or file.suffix not in FORMAT_OF_SUFFIX
         if not (file.suffix in _DOCUMENT_SUFFIXES and file.plain_name.name in bitexts)
+        if not (file.suffix == ".json" and _has_both_sides(file, options))
     ]
+
+
+def _has_both_sides(file: InputFile, options: ReadOptions) -> bool:
+    """Say whether JSON has records with a key for each side."""
+    with file.binary() as content:
+        keys = Counter(_JSON_KEY.findall(content.read(1 << 14).decode(errors="ignore")))
+    meanings = {meaning_of(key, options.languages) for key, count in keys.items() if count > 1}
+    return meanings >= set(options.languages) or meanings >= {SOURCE, TARGET}
 
 
 def _by_variety(files: list[InputFile], options: ReadOptions) -> dict[InputFile, InputFile]:
