@@ -137,11 +137,12 @@ def test_a_page_loses_its_navigation_and_code(tmp_path, wrapper):
     ]
 
 
-def test_markdown_loses_its_code_and_keeps_its_lines(tmp_path):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_markdown_loses_its_code_and_keeps_its_lines(tmp_path, end):
     content = (
         "---\ntitle: x\n---\n# Tea {#tea}\n\nRun `brew`[^1] and\n[wait](http://a.b).\n\n"
         "```sh\nbrew tea\n```\n\n    indented()\n\n- ![logo](a.png)要**“泡”**茶。\n{{< note >}}\n"
-    )
+    ).replace("\n", end)
     assert [(each.line, each.text) for each in paragraphs(save(tmp_path, "a.md", content))] == [
         (4, "Tea"),
         (6, "Run … and wait."),

@@ -36,7 +36,7 @@ class Cue(NamedTuple):
 
 def read_cues(file: InputFile) -> list[Cue]:
     """Return the cues in order of time. Those with the same times, as of two styles, are one."""
-    text = file.whole_text(MAX_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
+    text = file.whole_text(MAX_CHARACTERS)
     events = _events(file.name, text)
     shown = defaultdict[tuple[int, int], dict[str, None]](dict)
     for event in events:

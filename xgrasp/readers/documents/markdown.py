@@ -14,7 +14,7 @@ MAX_CHARACTERS = 4_000_000
 MAX_MARKS = 500_000
 """Of line ends and signs of markup, and of the tags that they make. The parser holds them all."""
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\r?\n(?=[\w#\[-]+[^\n]*[:=]).*?\n\1 *\r?$", re.S | re.M)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w#\[-]+[^\n]*[:=]).*?\n\1 *$", re.S | re.M)
 # What site generators add to Markdown, and CommonMark would take for text.
 _EXTENSIONS = re.compile(
     r"""

@@ -10,7 +10,7 @@ _LATIN_WEIGHT = 0.45
 """What a Latin word counts for beside another script's letter. Any text has Latin terms."""
 _SAMPLED_CHARACTERS = 1000
 _WORDS_TO_MISS_COMMON_ONES = 5
-_NEIGHBOURS, _LEAST_TURNS = 8, 3
+_WINDOW, _LEAST_TURNS = 20, 4
 
 
 def is_foreign(text: str, language: Language) -> bool:
@@ -38,7 +38,8 @@ def sides_of(texts: list[str], sides: tuple[Language, Language]) -> list[int | N
         return found
     known, sure = int(second.knows_words), list(found)
     for place, text in enumerate(texts):
-        window = range(max(0, place - _NEIGHBOURS), min(len(texts), place + _NEIGHBOURS + 1))
+        start = max(0, min(place - _WINDOW // 2, len(texts) - _WINDOW))
+        window = range(start, min(len(texts), start + _WINDOW))
         steps = [(other - place) % 2 for other in window if sure[other] == known]
         if len(steps) >= _LEAST_TURNS and len(set(steps)) == 1 and LETTER.search(text):
             found[place] = known ^ steps[0]

@@ -132,7 +132,7 @@ class InputFile:
                 line, mark = line + text.count("\n"), ""
 
     def whole_text(self, limit: int) -> str:
-        """Return all the text, for a parser that cannot stream, if it is within a limit."""
+        """Return all the text, with LF for every line end, if it is within a limit."""
         blocks, size = [], 0
         for block in self.text_blocks():
             blocks.append(block)
@@ -145,7 +145,7 @@ class InputFile:
                     file=self.name,
                     limit=limit,
                 )
-        return "".join(blocks)
+        return "".join(blocks).replace("\r\n", "\n").replace("\r", "\n")
 
     def line_batches(self) -> Iterator[list[str]]:
         """Yield the lines in lists, without their ends."""

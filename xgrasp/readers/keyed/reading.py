@@ -70,7 +70,7 @@ def _properties(file: InputFile) -> Iterator[Message]:
                 is_format = _NUMBERED_ARGUMENT.search(entry.value)
                 text = entry.value.replace("''", "'") if is_format else entry.value
                 yield Message(entry.key, text, line)
-            line += entry.source.count(file.line_end)
+            line += entry.source.count("\n")
     except javaproperties.InvalidUEscapeError as error:
         raise bad_resource(file.name, ".properties", f"line {line}: {error}") from error
 
