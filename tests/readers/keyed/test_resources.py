@@ -7,14 +7,13 @@ from xml.sax.saxutils import escape
 import javaproperties
 import pytest
 import yaml
-from bitext_files import read, save
+from bitext_files import read, records, save
 from corpus_building import indexed
 from translate.storage import aresource, properties, ts2
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.inputs import find_inputs
 from xgrasp.readers.bitext.pairs import ReadOptions
-from xgrasp.readers.keyed.joining import keyed_pairs
 
 OPTIONS = ReadOptions("zh", "en")
 SYNTAX = [*"\"'\\\n=:#;", " < ", " & ", "//", "/*", "\\u0041", "😀", "no"]
@@ -49,8 +48,7 @@ WRITERS = {
 def joined(folder, files):
     for name, content in files.items():
         save(folder, name, content)
-    (found,) = find_inputs(folder, "app", OPTIONS, print)
-    return list(keyed_pairs(*found.files, found.name, OPTIONS, print))
+    return records(folder)
 
 
 def by_key(pairs):

@@ -23,9 +23,6 @@ from xgrasp.readers.tables.table import Table
 
 _CAUSES_SHOWN = 10
 _SCORES = re.compile(r" *(?:[-+]?\d[-+.\de]*+ *){2,}+")
-_SUBTITLES = re.compile(
-    r"^(?:[\d:]{4,}[,.]\d+ --> [\d:]{4,}[,.]\d+[^\t\n]*|\[Script Info\]\s*)$", re.MULTILINE
-)
 _OMEGAT_GLOSSARY = "# Glossary in tab-separated format"
 
 
@@ -143,16 +140,6 @@ def _laid_out_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> It
     pairs, source, target = read_bilingual(file, options, notice)
     yield from pairs
     yield from (untranslated(file.input_name, each.line) for each in (*source, *target))
-
-
-def refuse_subtitles(file: InputFile) -> None:
-    """Refuse a file whose cue numbers, times and styles would be taken for text."""
-    if _SUBTITLES.search(file.preview, 0, 4096):
-        raise NoBitextError(
-            "subtitles",
-            "{file} holds subtitles; save the text of each cue and its translation as a table",
-            file=file.name,
-        )
 
 
 def _table_of_lines(file: InputFile, format: str | None, options: ReadOptions) -> Table:
