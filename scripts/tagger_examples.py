@@ -4,13 +4,13 @@ import json
 import random
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from tagger_training import Examples
 
-from alignment.arrays.ragged import Array, Ragged, offsets_of
+from alignment.arrays.ragged import Ragged, offsets_of
 from xgrasp.languages.english.annotating import reading_of
 from xgrasp.languages.english.tagset import ADJECTIVES, NAMES, NOUNS, TAG_IDS, VERBS
 from xgrasp.readers.corpus.conllu import parse_conllu
@@ -27,15 +27,6 @@ UPPER_CASED = 0.004
 UNSTOPPED = 0.15
 """Of the sentences under `SHORT` tokens, as headings and captions are."""
 SHORT = 12
-
-
-@dataclass(frozen=True)
-class Examples:
-    """Sentences as indices of `forms`, with each token's tag; 0 is a tag that we lack."""
-
-    forms: list[str]
-    sentences: Ragged
-    tags: Array
 
 
 def read_gold(path: Path) -> Iterator[list[Token]]:

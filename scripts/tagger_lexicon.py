@@ -2,22 +2,11 @@
 
 from collections import defaultdict
 
-import numpy as np
-from tagger_examples import Examples
+from tagger_training import Examples, known_words
 
-from alignment.arrays.ragged import Array
-from xgrasp.languages.english.features import KnownWords, tag_set, word_hashes
+from xgrasp.languages.english.features import tag_set, word_hashes
 from xgrasp.languages.english.lemmatizer import dictionaries, lemmatize
-from xgrasp.languages.english.tagset import TAGS
-
-# A word met less often is treated as unknown, so that the tagger learns to tag unknown words.
-KNOWN = 6
-# A word met this often has shown its tags, apart from those of WordNet's that it may yet have.
-FAMILIAR = 30
-# A word met this often has shown them all.
-COMMON = 2000
-# The shares of a word's uses above which a tag is usual for it, and possible.
-USUAL, POSSIBLE = 0.08, 0.001
+from xgrasp.languages.generic.known_words import KnownWords
 
 INFLECTIONS = {
     "noun": {"": ("NN",), "s": ("NNS",)},
@@ -56,25 +45,4 @@ def inflect(lemma: str, ending: str) -> str:
 def build_lexicon(examples: Examples) -> KnownWords:
     """Return the traits of every word that is known."""
     allowed = dictionary_tags()
-    words, numbers = np.unique(word_hashes([*examples.forms, *allowed]), return_inverse=True)
-    counts = np.zeros((len(words), len(TAGS)), np.int32)
-    np.add.at(counts, (numbers[examples.sentences.values], examples.tags), 1)
-    counts[:, 0] = 0
-    counts[counts.sum(axis=1) < KNOWN] = 0
-    totals = counts.sum(axis=1)
-    in_dictionary = np.zeros(len(words), np.int64)
-    np.bitwise_or.at(in_dictionary, numbers[len(examples.forms) :], list(allowed.values()))
-
-    usual = _tag_sets(counts > USUAL * totals[:, None])
-    candidates = _tag_sets(counts > POSSIBLE * totals[:, None]) | in_dictionary * (totals < COMMON)
-    candidates[totals < FAMILIAR] = 0
-    traits = np.column_stack([usual, counts.argmax(axis=1), in_dictionary, candidates])
-    kept = traits.any(axis=1)
-    with_unknown = np.vstack([np.zeros_like(traits[0]), traits[kept]])
-    distinct, entries = np.unique(with_unknown, axis=0, return_inverse=True)
-    return KnownWords(words[kept], entries[1:].astype(np.min_scalar_type(len(distinct))), distinct)
-
-
-def _tag_sets(has_tag: Array) -> Array:
-    sets: Array = has_tag @ (1 << np.arange(len(TAGS)))
-    return sets
+    return known_words(examples, word_hashes([*examples.forms, *allowed]), list(allowed.values()))

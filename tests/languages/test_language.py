@@ -46,7 +46,7 @@ def test_stored_tags_keep_their_ids():
 
 def test_classes_of_word():
     tagset = ENGLISH.tagset
-    assert all(tagset.mask(name).any() for name in get_args(WordClass))
+    assert [name for name in get_args(WordClass) if not tagset.mask(name).any()] == ["measure"]
     assert tagset.tags("noun", "plural") == ("NN", "NNS", "NNPS")
     assert [tagset.part_of_speech(tag) for tag in ("VBN", "MD", "")] == ["verb", None, None]
     assert tagset.class_of("TO", "particle", "preposition") == "preposition"

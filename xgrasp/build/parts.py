@@ -18,10 +18,10 @@ from xgrasp.languages import get_language
 from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import Settings
 from xgrasp.store.folder import Stage
+from xgrasp.store.snapshot import collocations_part
 
 Parts = dict[str, Stage]
 
-MADE_FROM_ARCS = ("collocations",)
 MADE_FROM_LEMMAS = ("equivalents",)
 
 
@@ -41,7 +41,8 @@ def bitext_parts(build: Build, given: Parts, settings: Settings, glossary: list[
         if get_language(code).is_found_by_characters:
             stages["characters"] = lambda: character_stage(build, tokens, settings)
         if get_language(code).is_analysed:
-            stages["collocations"] = partial(collocation_stage, build, tokens, side, settings, code)
+            stage = partial(collocation_stage, build, tokens, side, settings, code)
+            stages[collocations_part(code)] = stage
     return _completed(parts, stages)
 
 

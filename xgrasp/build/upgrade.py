@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
-from xgrasp.build.parts import MADE_FROM_ARCS, MADE_FROM_LEMMAS, Parts, bitext_parts, corpus_parts
+from xgrasp.build.parts import MADE_FROM_LEMMAS, Parts, bitext_parts, corpus_parts
 from xgrasp.build.runtime.inputs import NewInput
 from xgrasp.build.runtime.job import BuildOptions, building, half_name, half_of
 from xgrasp.build.runtime.plan import Plan
@@ -24,13 +24,14 @@ from xgrasp.build.tokens.bitext.shards import SIDES
 from xgrasp.build.tokens.inner_starts import write_inner_starts
 from xgrasp.build.tokens.lemmas import write_with_lemmas
 from xgrasp.build.tokens.records import counted_inputs, writing_records
+from xgrasp.build.tokens.tagging import write_tags
 from xgrasp.index.relations import arcs_between
 from xgrasp.languages import get_language
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store import format1
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import BITEXT, Half, Input, read_manifest
-from xgrasp.store.snapshot import open_parts
+from xgrasp.store.snapshot import collocations_part, open_parts
 from xgrasp.store.strings import Strings, pack_strings
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
@@ -49,8 +50,7 @@ def upgrade_model(options: BuildOptions) -> dict[str, float]:
         for key, half in job.manifest.halves.items():
             old, settings = open_parts(build.model, key, half), load_settings(half.settings)
             text, inputs = upgraded_text(build, key, half)
-            is_parsed_anew = _arc_files(text["tokens"]) != _arc_files(old["tokens"])
-            stale: tuple[str, ...] = MADE_FROM_ARCS if is_parsed_anew else ()
+            stale = _stale_parts(key, settings, text["tokens"], old["tokens"])
             if "origins/places" not in old["tokens"] and key == BITEXT and _gain_lemmas(settings):
                 stale += MADE_FROM_LEMMAS
             kept = {name: old[name] for name in old if name not in (*text, *stale)}
@@ -83,8 +83,9 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
         else {"": TokenStore(tokens, key)}
     )
     unparsed = [side for side, it in stores.items() if it.arcs is None and it.language.is_analysed]
+    untagged = [side for side, it in stores.items() if it.lacks_tags]
     has_origins = "origins/places" in tokens
-    if has_origins and not unparsed:
+    if has_origins and not (unparsed or untagged):
         return parts, half.inputs
     recovered = None if has_origins else format1.Recovered(half, tokens, is_bitext=key == BITEXT)
 
@@ -94,6 +95,8 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
             shutil.copyfile(tokens.path / name, folder / name)
         for side in unparsed:
             _write_arcs(build, folder / side, stores[side])
+        for side in untagged:
+            write_tags(build, folder / side, stores[side])
         if recovered:
             _write_records(build, folder, recovered)
             if key == BITEXT:
@@ -117,8 +120,14 @@ def _gain_lemmas(settings: Settings) -> list[str]:
     ]
 
 
-def _arc_files(tokens: Stage) -> list[str]:
-    return [name for name in tokens.files if Path(name).stem == "arcs"]
+def _stale_parts(key: str, settings: Settings, tokens: Stage, old: Stage) -> list[str]:
+    """Return the collocations that were counted before their text had arcs."""
+    languages = settings.text.src_lang, settings.text.tgt_lang
+    parts = {
+        f"{side}/arcs": collocations_part(code) for side, code in zip(SIDES, languages, strict=True)
+    }
+    parts = parts if key == BITEXT else {"arcs": "collocations"}
+    return [part for arcs, part in parts.items() if arcs in tokens and arcs not in old]
 
 
 def _write_arcs(build: Build, folder: Path, store: TokenStore) -> None:

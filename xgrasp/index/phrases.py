@@ -8,6 +8,7 @@ from operator import or_
 from typing import TypeVar
 
 from xgrasp.errors import QueryError
+from xgrasp.index.fused import verb_and_object
 from xgrasp.index.matcher import Placement, Step, any_order, hit_count, in_order
 from xgrasp.index.slots import Slot, any_slot, tag_slot
 from xgrasp.index.words import (
@@ -48,7 +49,10 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     # Nothing tells which word a lone "left" is, so it stands for all that is written so.
     is_ambiguous = len(words) == 1 and len(lemmas_of(store, words[0])) > 1
     names = [language.fold(words[0])] if is_ambiguous else headwords(store, words, reach)
-    if len(query.split()) == 1 < len(words) and words == query_tokens(store, query):
+    if len(names) == 1 and (parts := verb_and_object(store, names[0])):
+        return list(parts), match_words(store, parts, reach)
+    is_one_word = language.is_spaced and len(query.split()) == 1 < len(words)
+    if is_one_word and words == query_tokens(store, query):
         # The tokens of one word, such as "cannot", do not move apart.
         return names, in_order(store, list(map(Step, word_slots(store, names))))
     if placements := _as_fixed_phrase(store, words, names, reach):
@@ -64,13 +68,18 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
 
 
 def match_words(store: TokenStore, names: Sequence[str], reach: int) -> list[Placement]:
-    """Return the hits of some headwords, in any order."""
-    return any_order(store, word_slots(store, names), reach) if names else []
+    """Return the hits of some headwords, in any order, and where they are one token: 打电话."""
+    found = any_order(store, word_slots(store, names), reach) if names else []
+    if len(names) == 2 and store.language.grammar.fuses_words:
+        whole = store.lemma_id(store.language.fold("".join(names)))
+        if len(starts := store.positions(whole)):
+            found.append(Placement((0, 0), 1, starts))
+    return found
 
 
 def phrase_readings(store: TokenStore, phrase: str, slot_for: SlotFor) -> list[list[Step]]:
     """Return each run of steps that a phrase may be, with its words in their order."""
-    typed = phrase.split()
+    typed = store.language.spelling.respaced(phrase).split()
     return combined(
         [
             placeholder_readings(store, typed, index) or word_readings(store, word, slot_for)
@@ -132,7 +141,7 @@ def _as_fixed_phrase(
     "In the end" and "of course" stand side by side. A verb keeps its particles after it, but lets
     words in, as in "look eagerly forward to". With a noun it moves freely: "the role played in".
     """
-    if len(words) < 2:
+    if len(words) < 2 or not store.language.is_spaced:
         return []
     steps = list(map(Step, word_slots(store, names)))
     if len(words) > 2 and _is_mostly(store, words[0], "preposition", "determiner", "conjunction"):

@@ -9,12 +9,15 @@ import numpy as np
 from alignment.arrays.blocks import runs as sentence_runs
 from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, runs, tally
+from xgrasp.index.fused import fused_words
 from xgrasp.index.remembering import per_store
 from xgrasp.languages.tagset import WordClass
 from xgrasp.store.collocations import (
     FIRST,
+    MEASURE_NOUN,
     RELATIONS,
     SECOND,
+    VERB_OBJECT,
     CollocationTable,
     example_merits,
     lemmas_in,
@@ -54,8 +57,18 @@ class Sightings(NamedTuple):
 
     def keys(self, store: TokenStore, relation: str) -> Array:
         """Return the key of each pair's lemmas."""
-        seconds = self.positions + self.distances
-        return pair_keys(relation, _lemmas_at(store, self.positions), _lemmas_at(store, seconds))
+        firsts = _lemmas_at(store, self.positions)
+        seconds = _lemmas_at(store, self.positions + self.distances)
+        if fused := fused_words(store):
+            if relation == VERB_OBJECT:
+                whole = self.distances == 0
+                firsts[whole], seconds[whole] = (
+                    fused.verbs[firsts[whole]],
+                    fused.objects[firsts[whole]],
+                )
+            firsts = (fused.measures if relation == MEASURE_NOUN else fused.nouns).take(firsts)
+            seconds = fused.nouns.take(seconds)
+        return pair_keys(relation, firsts, seconds)
 
     def particle_lemmas(self, store: TokenStore, relation: str) -> Array:
         """Return the lemma of each verb's particle, or 0."""
@@ -73,7 +86,8 @@ def sightings_in(
     block = slice(offsets[0] - 1, offsets[-1])
     trees = trees_at(store, block, roles)
     for relation in RELATIONS:
-        firsts, seconds = found = trees.collocations(relation)
+        is_own = relation in store.language.grammar.relations
+        firsts, seconds = found = trees.collocations(relation) if is_own else (np.arange(0),) * 2
         side = verb_side(relation)
         verbs = np.zeros_like(firsts) if side is None else found[side]
         particles = trees.particles.take(verbs)
@@ -87,6 +101,14 @@ def class_frequencies(store: TokenStore, part: WordClass) -> Array:
     words = (tags.take(store.word_tags) & (store.word_counts > 0)).nonzero()[0]
     counts = np.zeros(len(store.lemmas), np.uint32)
     np.add.at(counts, store.word_lemmas.take(words), store.word_counts.take(words).astype("u4"))
+    if fused := fused_words(store):
+        if part in ("measure", "noun"):
+            bare = fused.measures if part == "measure" else fused.nouns
+            counts = np.bincount(bare, counts, len(counts)).astype(np.uint32)
+        if part in ("verb", "noun"):
+            inner = (fused.verbs if part == "verb" else fused.objects).take(store.word_lemmas)
+            uses = store.word_counts * store.language.tagset.mask("verb").take(store.word_tags)
+            counts[1:] += np.bincount(inner, uses, len(counts))[1:].astype(np.uint32)
     return counts
 
 

@@ -4,8 +4,10 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
 from xgrasp.index.counting import tally
+from xgrasp.index.fused import fused_words
 from xgrasp.index.remembering import per_store
 from xgrasp.index.trees import Pairs, Trees
+from xgrasp.languages.arcs import Role
 from xgrasp.store.collocations import FIRST
 from xgrasp.store.sorted_keys import is_among
 from xgrasp.store.tokens import BOUNDARY, TokenStore
@@ -88,7 +90,13 @@ def word_roles(store: TokenStore) -> Array:
         lemma = store.lemmas.find(name)
         return store.lemma_words[lemma] if lemma else np.arange(0)
 
-    return store.language.grammar.roles(store.word_tags, words_of)
+    roles = store.language.grammar.roles(store.word_tags, words_of)
+    if fused := fused_words(store):
+        is_verb = roles & Role.VERB.value != 0
+        roles[is_verb & (fused.verbs.take(store.word_lemmas) != 0)] |= Role.HOLDS_OBJECT.value
+        is_counted = fused.nouns.take(store.word_lemmas) != store.word_lemmas
+        roles[is_counted] = (Role.NOUN | Role.HOLDS_MEASURE).value
+    return roles
 
 
 def _arcs_at(store: TokenStore, positions: Array | slice) -> Array:

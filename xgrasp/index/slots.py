@@ -131,6 +131,9 @@ def typed_slot(store: TokenStore, text: str) -> Slot:
 
 @per_item
 def _typed_words(store: TokenStore, text: str) -> Array:
+    if store.language.spelling.scripts:
+        # The same word in another script is the same form.
+        return lemma_slot(store, [store.lemma_id(store.language.fold(text))]).words
     slot, stopped = spelling_slot(store, text), spelling_slot(store, f"{text}.")
     if not len(stopped.words):
         return slot.words

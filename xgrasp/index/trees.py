@@ -7,13 +7,14 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.languages.arcs import LABEL_IDS, MAX_DISTANCE, Role, distances_in, labels_in
-from xgrasp.store.collocations import PHRASAL_VERB, RELATIONS
+from xgrasp.store.collocations import MEASURE_NOUN, PHRASAL_VERB, RELATIONS, VERB_OBJECT
 from xgrasp.store.sorted_keys import values_of
 
 Pairs = tuple[Array, Array]
 """The positions of the first words of some pairs, and those of their second words."""
 
 _MOST_BETWEEN = 2
+_IN_ONE_TOKEN = {VERB_OBJECT: Role.HOLDS_OBJECT, MEASURE_NOUN: Role.HOLDS_MEASURE}
 
 
 class Trees:
@@ -37,8 +38,15 @@ class Trees:
         return np.divmod(keys, len(self.labels))
 
     def collocations(self, relation: str) -> Pairs:
-        """Return the pairs that are counted as collocations."""
+        """Return the pairs that are counted as collocations.
+
+        A token that holds both words is paired with itself.
+        """
         firsts, seconds = self.pairs(relation)
+        if role := _IN_ONE_TOKEN.get(relation):
+            whole = (self.roles & role.value != 0).nonzero()[0]
+            places = firsts.searchsorted(whole)
+            firsts, seconds = np.insert(firsts, places, whole), np.insert(seconds, places, whole)
         kept = ~(self.have(firsts, Role.INDEFINITE) | self.have(seconds, Role.INDEFINITE))
         return firsts[kept], seconds[kept]
 
@@ -85,7 +93,13 @@ class Trees:
 
 def _objects(trees: Trees) -> Pairs:
     """Return verbs and their objects, which a passive makes subjects."""
-    return trees.arcs("obj", "nsubj:pass", "obl:patient")
+    verbs, objects = trees.arcs("obj", "nsubj:pass", "obl:patient")
+    # In 把书放在桌上, the verb has taken in the 在 of another object, and 放在 书 is no phrase.
+    moved = trees.are(objects, "obl:patient").nonzero()[0]
+    if len(moved):
+        doubled = moved[trees.dependent(verbs[moved], "obj") != 0]
+        return np.delete(verbs, doubled), np.delete(objects, doubled)
+    return verbs, objects
 
 
 def _subjects(trees: Trees) -> Pairs:
@@ -132,8 +146,24 @@ def _modifiers(label: str, trees: Trees) -> Pairs:
 def _adverbs(trees: Trees) -> Pairs:
     verbs, adverbs = trees.arcs("advmod")
     # An adverb that stands further before its verb is about the whole sentence.
-    kept = (adverbs > verbs) | _adjoin(trees, adverbs, verbs, "aux", "aux:pass")
+    kept = (adverbs > verbs) | _adjoin(trees, adverbs, verbs, "aux", "aux:pass", "mark:adv")
     return adverbs[kept], verbs[kept]
+
+
+def _measures(trees: Trees) -> Pairs:
+    """Return measure words and the nouns after them, whether or not a number links the two."""
+    nouns, measures = trees.arcs("clf", "nummod", "det")
+    is_number = trees.are(nouns, "nummod", "det")
+    nouns = np.where(is_number, trees.heads(nouns), nouns)
+    return measures[measures < nouns], nouns[measures < nouns]
+
+
+def _coverbs(trees: Trees) -> Pairs:
+    """Return the prepositions whose phrase comes before the word that it modifies: 对 … 负责."""
+    phrases, coverbs = trees.arcs("case")
+    governors = trees.heads(phrases)
+    kept = trees.are(phrases, "obl", "obl:patient") & (coverbs < phrases) & (phrases < governors)
+    return coverbs[kept], governors[kept]
 
 
 _FINDERS: dict[str, Callable[[Trees], Pairs]] = {
@@ -147,4 +177,8 @@ _FINDERS: dict[str, Callable[[Trees], Pairs]] = {
     "adjective-preposition": _prepositions,
     "adverb-verb": _adverbs,
     "adverb-adjective": partial(_modifiers, "advmod"),
+    "measure-noun": _measures,
+    "coverb-verb": _coverbs,
+    "coverb-adjective": _coverbs,
+    "subject-adjective": _subjects,
 }

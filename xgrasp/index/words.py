@@ -14,7 +14,7 @@ from xgrasp.languages import Language
 from xgrasp.languages.tagset import PARTS_OF_SPEECH, WordClass
 from xgrasp.store.tokens import TokenStore
 
-COLLOCATING: tuple[WordClass, ...] = (*PARTS_OF_SPEECH, "preposition", "particle")
+COLLOCATING: tuple[WordClass, ...] = (*PARTS_OF_SPEECH, "preposition", "particle", "measure")
 """The classes of word that take part in collocations."""
 
 _PUNCTUATION = ".,:;!?…-–—~\"'`“”‘’()[]。，、：；！？～（）"
@@ -26,15 +26,16 @@ _ENOUGH_FOR_CASE = 100
 
 def query_tokens(store: TokenStore, query: str) -> list[str]:
     """Cut a query as the store's text was cut, be it by xgrasp or by the corpus's makers."""
+    query = store.language.spelling.respaced(query)
     if len(typed := query.split()) == 1 or all(len(word_cuts(store, each)) == 1 for each in typed):
         return [token for word in typed for token in word_cuts(store, word)[0]]
-    return store.language.query.cut(query, partial(_count_in_a_row, store))
+    return store.language.query.cut(query, partial(count_in_a_row, store))
 
 
 @per_item
 def word_cuts(store: TokenStore, typed: str) -> Sequence[Sequence[str]]:
     """Return each way in which a store has cut a typed word, commonest first."""
-    return store.language.query.cuts(typed, partial(_count_in_a_row, store))
+    return store.language.query.cuts(typed, partial(count_in_a_row, store))
 
 
 def query_words(store: TokenStore, query: str) -> list[str]:
@@ -69,7 +70,7 @@ def is_owner(language: Language, typed: str) -> bool:
     return language.fold(typed).strip(_PUNCTUATION).replace("’", "'") in language.usage.owners
 
 
-def _count_in_a_row(store: TokenStore, tokens: Sequence[str]) -> int:
+def count_in_a_row(store: TokenStore, tokens: Sequence[str]) -> int:
     """Return how often a store has some tokens one after another, in any case."""
     slots = [typed_slot(store, token) for token in tokens]
     if len(slots) == 1:
@@ -136,6 +137,8 @@ def word_slots(store: TokenStore, names: Sequence[str]) -> list[Slot]:
 
 def usual_case(store: TokenStore, name: str, words: Array) -> str:
     """Return a lemma with the capitals that nearly all of some of its tokens have: "Jan.", "I"."""
+    if store.language.spelling.scripts:
+        return shown_name(store, name)
     forms: Counter[str] = Counter()
     for word, count in Counter(words.tolist()).items():
         forms[shown_form(store, word)] += count
@@ -146,6 +149,8 @@ def usual_case(store: TokenStore, name: str, words: Array) -> str:
 
 def shown_form(store: TokenStore, word: int) -> str:
     """Return a word's form, in lower case unless it is a name or nearly always has capitals."""
+    if store.language.spelling.scripts:
+        return shown_lemma(store, store.word_lemmas.item(word))
     form = store.forms[store.word_forms.item(word)]
     tagset = store.language.tagset
     if form == form.lower() or form in store.language.usage.capitalized:
@@ -159,6 +164,35 @@ def shown_form(store: TokenStore, word: int) -> str:
         if store.word_counts[alike].sum() >= _USUAL_CASE_SHARE * store.word_counts[words].sum():
             return form
     return form.lower()
+
+
+def shown_lemma(store: TokenStore, lemma: int) -> str:
+    """Return a lemma as its reader writes it. With two scripts, its name is only a key."""
+    return _in_script(store, lemma) if store.language.spelling.scripts else store.lemmas[lemma]
+
+
+def shown_name(store: TokenStore, name: str) -> str:
+    """Return the `shown_lemma` for a lemma's name, which the store may lack."""
+    spelling = store.language.spelling
+    lemma = store.lemmas.find(store.language.fold(name)) if spelling.scripts else None
+    return _in_script(store, lemma) if lemma else spelling.convert(name, store.script)
+
+
+def shown_keys(store: TokenStore) -> tuple[Array, int]:
+    """Return a number for each word, the same for words that are listed as one, and a bound."""
+    if store.language.spelling.scripts:
+        return store.word_lemmas, len(store.lemmas)
+    return store.word_spellings, len(store.spellings)
+
+
+def _in_script(store: TokenStore, lemma: int) -> str:
+    """Return a lemma's commonest form in the reader's script, converting one only if need be."""
+    spelling, usual = store.language.spelling, store.usual_script
+    script = store.script or usual
+    forms = store.forms.take(store.word_forms[store.lemma_words[lemma]])
+    fitting = (script, None) if script == usual else (script,)
+    own = (form for wanted in fitting for form in forms if spelling.script_of(form) == wanted)
+    return next(own, None) or spelling.convert(forms[0], script)
 
 
 def _name(store: TokenStore, typed: str, lemmas: Sequence[int]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from xgrasp.languages.codes import language_code
 from xgrasp.languages.language import Language
 
-__all__ = ["Language", "get_language"]
+__all__ = ["Language", "get_language", "without_tags"]
 
 
 @cache
@@ -19,6 +19,14 @@ def get_language(code: str) -> Language:
     """
     bare = language_code(code)
     return _classes().get(bare, Language)(bare) if bare == code else get_language(bare)
+
+
+@cache
+def without_tags(language: Language) -> Language:
+    """Return a language as it is for text that was stored before it had tags."""
+    plain = type(language)(language.code)
+    vars(plain)["tagset"] = Language.tagset
+    return plain
 
 
 @cache

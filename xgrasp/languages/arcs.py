@@ -14,7 +14,7 @@ _LABELS = """
     root dep punct nsubj nsubj:pass obj iobj obl obl:agent obl:patient obl:unmarked csubj ccomp
     xcomp advcl acl acl:relcl advmod amod nmod nmod:poss nummod appos compound compound:prt
     case det clf mark aux aux:pass cop cc conj expl fixed flat list parataxis discourse vocative
-    dislocated orphan goeswith reparandum
+    dislocated orphan goeswith reparandum mark:adv
 """
 LABELS = ("", *_LABELS.split())
 """Models store the indices, so the list only grows at the end."""
@@ -35,7 +35,7 @@ _RENAMED = {
 
 
 class Role(IntFlag):
-    """What a word can be in a relation. The first six are the parts that relations name."""
+    """What a word can be in a relation. The first seven are the parts that relations name."""
 
     VERB = auto()
     NOUN = auto()
@@ -43,6 +43,7 @@ class Role(IntFlag):
     ADVERB = auto()
     PREPOSITION = auto()
     PARTICLE = auto()
+    MEASURE = auto()
     INFINITIVE_MARKER = auto()
     AMOUNT = auto()
     """Only measures another noun: "a range of services"."""
@@ -50,6 +51,10 @@ class Role(IntFlag):
     """Joins an amount to that noun."""
     INDEFINITE = auto()
     """Is tagged as a noun, but says too little to be listed as a collocate."""
+    HOLDS_OBJECT = auto()
+    """Is a verb and its object in one token."""
+    HOLDS_MEASURE = auto()
+    """Is a measure word and its noun in one token."""
 
 
 def label_id(deprel: str) -> int:

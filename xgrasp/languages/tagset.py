@@ -13,7 +13,7 @@ WordClass = Literal[
     # No tag is in two of the classes on these lines and the parts of speech.
     "name", "modal", "preposition", "particle", "determiner", "possessive", "genitive", "pronoun",
     "number", "conjunction", "existential", "question determiner", "question pronoun",
-    "question adverb", "foreign", "symbol", "punctuation", "untagged",
+    "question adverb", "foreign", "symbol", "punctuation", "untagged", "measure",
     # These narrow the ones above, or cut across them.
     "plural", "base verb", "finite", "gerund", "participle", "infinitive marker", "graded",
     "predeterminer", "comma", "hyphen", "full stop",
@@ -53,6 +53,10 @@ class Tagset:
         mask = np.zeros(len(self.names), np.bool_)
         mask[[self.ids[tag] for tag in tags]] = True
         return mask
+
+    def bits(self, *tags: str) -> int:
+        """Return some tags as the bits of an integer."""
+        return sum(1 << self.ids[tag] for tag in set(tags))
 
     def has(self, tag: str, *classes: WordClass) -> bool:
         """Say whether a tag is in any of some classes."""

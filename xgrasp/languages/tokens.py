@@ -53,3 +53,15 @@ class Tokens:
         places = self.sentences.row_numbers().astype(np.int64) << 32 | self.starts
         found = np.searchsorted(places, rows.astype(np.int64) << 32 | offsets.values)
         return np.unique(found[found < self.sentences.offsets[rows + 1]])
+
+
+def number_words(forms: Array, tags: Array) -> tuple[Array, Array, Array]:
+    """Number the distinct (form, tag) pairs of some tokens; return each token's, and the pairs."""
+    tag_count = int(tags.max(initial=0)) + 1
+    keys = forms.astype(np.int64) * tag_count + tags
+    is_met = np.zeros((int(forms.max(initial=0)) + 1) * tag_count, np.bool_)
+    is_met[keys] = True
+    pairs = np.flatnonzero(is_met)
+    numbers = np.empty(len(is_met), np.int32)
+    numbers[pairs] = np.arange(len(pairs))
+    return numbers[keys], pairs // tag_count, (pairs % tag_count).astype(np.uint8)

@@ -21,10 +21,17 @@ RELATIONS = {
     "adjective-preposition": ("adjective", "preposition"),
     "adverb-verb": ("adverb", "verb"),
     "adverb-adjective": ("adverb", "adjective"),
+    "measure-noun": ("measure", "noun"),
+    "coverb-verb": ("preposition", "verb"),
+    "coverb-adjective": ("preposition", "adjective"),
+    "subject-adjective": ("noun", "adjective"),
 }
-"""The part of speech of each relation's first and second word. Models store their order."""
+"""The part of speech of each relation's first and second word. Models store their order.
 
-PHRASAL_VERB = "phrasal-verb"
+A language has those that its `grammar.relations` names.
+"""
+
+PHRASAL_VERB, VERB_OBJECT, MEASURE_NOUN = "phrasal-verb", "verb-object", "measure-noun"
 
 FIRST, SECOND = 0, 1
 
@@ -156,7 +163,9 @@ class CollocationTable:
 
     def total(self, relation: str) -> int:
         """Return how often a relation was seen."""
-        return int(self.arrays(relation)["relation_totals"][_RELATION_IDS[relation]])
+        totals, number = self.arrays(relation)["relation_totals"], _RELATION_IDS[relation]
+        # A model has no total for the relations that were added after it was built.
+        return int(totals[number]) if number < len(totals) else 0
 
     def examples(self, relation: str, firsts: Array | int, seconds: Array | int) -> Array:
         """Return a row for each listed pair: its two words' positions in its best sentence."""

@@ -1,6 +1,7 @@
 """A model as it was at one moment: what the engines are given."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
-from xgrasp.errors import ModelError
+from xgrasp.errors import ModelError, QueryError
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store.folder import Stage, damaged
 from xgrasp.store.manifest import BITEXT, STAGES, Half, Manifest, read_manifest
@@ -19,6 +20,11 @@ DEFAULT_LANGUAGE = "en"
 """The language of `index`, and of a query about usage, unless another is named."""
 
 _BITEXT_PARTS = {"tokens", "links", "tables", "equivalents"}
+
+
+def collocations_part(language: str) -> str:
+    """Return the name of the part of a bitext that has one side's collocations."""
+    return "collocations" if language == DEFAULT_LANGUAGE else f"collocations-{language}"
 
 
 def needs_upgrade(part: str) -> ModelError:
@@ -56,6 +62,28 @@ class Corpus:
             raise needs_upgrade("origins")
         return Origins(self.parts["tokens"] / "origins")
 
+    def in_script(self, script: str | None) -> "Corpus":
+        """Return the corpus as it is shown to a reader of one of its language's scripts."""
+        if script is None:
+            return self
+        if script not in self._by_script:
+            tokens = copy(self.tokens)
+            tokens.script = script
+            self._by_script[script] = replace(self, tokens=tokens)
+        return self._by_script[script]
+
+    def require_tags(self) -> "Corpus":
+        """Return the corpus if its words have classes, and else say why they have none."""
+        if self.tokens.lacks_tags:
+            raise needs_upgrade("word classes for this language")
+        if not self.tokens.language.is_analysed:
+            raise QueryError(
+                "not-analysed",
+                "this needs word classes, and xgrasp has none for the language `{language}`",
+                language=self.tokens.language.code,
+            )
+        return self
+
     def select(self, where: Where) -> Array:
         """Return whether each document meets the conditions; a segment does if one pair does."""
         selected = self.origins.select(where)
@@ -77,6 +105,10 @@ class Corpus:
             return None
         records = self.records(document)
         return self.origins[next((r for r in records if among is None or among[r]), records[0])]
+
+    @cached_property
+    def _by_script(self) -> dict[str, "Corpus"]:
+        return {}
 
     @cached_property
     def _segment_records(self) -> Ragged:
@@ -114,7 +146,16 @@ class Bitext:
     @cached_property
     def sides(self) -> tuple[Corpus, Corpus]:
         """The source and the target. They share their origins."""
-        return Corpus(self.source, self.parts, False), Corpus(self.target, self.parts, False)
+        return self._as_corpus(self.source), self._as_corpus(self.target)
+
+    def _as_corpus(self, side: TokenStore) -> Corpus:
+        """Give a side its own collocations. Of two in one language, only the target has any."""
+        parts = {name: each for name, each in self.parts.items() if name != "collocations"}
+        name = collocations_part(side.language.code)
+        is_counted = side is self.target or side.language.code != self.target.language.code
+        if is_counted and name in self.parts:
+            parts["collocations"] = self.parts[name]
+        return Corpus(side, parts, False)
 
     def side(self, language: str) -> Corpus | None:
         """Return the side that is in a language; the target if both are."""
@@ -170,6 +211,15 @@ class Snapshot:
         """Return the text in a language: its general corpus first, then the bitext's side."""
         found = (self.generals.get(language), self.bitext and self.bitext.side(language))
         return [corpus for corpus in found if corpus]
+
+    def language_of(self, query: str) -> str:
+        """Return the language of a query about usage, going by its script and the model's text."""
+        languages = [corpus.tokens.language for corpus in self.all_corpora]
+        for language in languages:
+            if language.recognition.has_own_script and language.recognition.has_letters(query):
+                return language.code
+        codes = [language.code for language in languages]
+        return codes[0] if len(set(codes)) == 1 else DEFAULT_LANGUAGE
 
     @property
     def general(self) -> Corpus | None:

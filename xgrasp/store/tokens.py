@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
-from xgrasp.languages import get_language
+from xgrasp.languages import Language, get_language, without_tags
 from xgrasp.store import format1
 from xgrasp.store.folder import Folder
 from xgrasp.store.strings import Strings, Vocabulary
@@ -16,6 +16,8 @@ BOUNDARY = 0
 
 COLUMNS = {"chunks": np.uint8, "starts": np.uint16, "arcs": np.uint16}
 """The arrays of `Tokens` that have a value for each token, and are stored by position."""
+
+_SENTENCES_FOR_SCRIPT = 40
 
 
 class TokenStore:
@@ -28,10 +30,28 @@ class TokenStore:
     def __init__(self, folder: Folder, language: str, renamed: Mapping[str, str] = {}) -> None:
         self.folder = folder
         self._renamed = renamed
-        self.language = get_language(language)
+        self._language = get_language(language)
+        self.script: str | None = None
+        """The script in which its words are to be shown, if a reader has chosen one."""
 
     def __reduce__(self) -> tuple[type, tuple[Folder, str]]:
-        return TokenStore, (self.folder, self.language.code)
+        return TokenStore, (self.folder, self._language.code)
+
+    @cached_property
+    def language(self) -> Language:
+        """The language of the text, with no tags if the text has none."""
+        return without_tags(self._language) if self.lacks_tags else self._language
+
+    @cached_property
+    def lacks_tags(self) -> bool:
+        """Whether it was built before its language had tags, so that `upgrade` would add them."""
+        return self._language.is_analysed and len(self.word_tags) > 1 and not self.word_tags.any()
+
+    @cached_property
+    def usual_script(self) -> str | None:
+        """The script that most of the text is in, if its language has several."""
+        sample = np.arange(0, len(self.texts), 1 + len(self.texts) // _SENTENCES_FOR_SCRIPT)
+        return self._language.spelling.script_of("".join(self.texts.take(sample)))
 
     @property
     def words(self) -> Array:

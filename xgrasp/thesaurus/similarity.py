@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xgrasp.languages.tagset import PARTS_OF_SPEECH, PartOfSpeech
 from xgrasp.pmi.terms import Term
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 from xgrasp.thesaurus.contrast import (
     NEGATION_CONTRAST,
@@ -46,8 +46,8 @@ class _Kind(NamedTuple):
 class Thesaurus:
     """Compares words and phrases, given in any form. It remembers all that it looks up."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.reader = TermReader(snapshot)
+    def __init__(self, snapshot: Snapshot, language: str = DEFAULT_LANGUAGE) -> None:
+        self.reader = TermReader(snapshot, language)
         main, stores = self.reader.corpus, self.reader.stores
         self._relative = cache(self.reader.relative)
         self._pairings = cache(lambda word: [Pairings(store, word) for store in stores])
@@ -56,12 +56,13 @@ class Thesaurus:
         self.pivot: Pivot | None = None
         # The weights were fitted to WordNet's synonyms and SimLex-999, and then rounded.
         self._kinds = {"collocates": _Kind(cache(self._collocates.profile), 1)}
-        for corpus in snapshot.corpora:
+        for corpus in self.reader.corpora:
             name = "neighbours" if corpus is main else "bitext neighbours"
             self._kinds[name] = _Kind(cache(NeighbourProfiles(corpus).profile), 3)
         if self._spaces:
             self._kinds["vectors"] = _Kind(cache(self._spaces.pmi), 7, noise=ROUNDING_NOISE)
-        if snapshot.bitext and (side := snapshot.bitext.side(self.reader.language.code)):
+        side = snapshot.bitext.side(language) if snapshot.bitext else None
+        if snapshot.bitext and side and not side.tokens.lacks_tags:
             self._add_pivot(Pivot(snapshot.bitext, side.tokens))
 
     @property

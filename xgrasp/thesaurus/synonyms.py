@@ -8,7 +8,7 @@ from xgrasp.errors import ModelError, QueryError
 from xgrasp.pmi import pmi_ir
 from xgrasp.pmi.hits import HitCounter
 from xgrasp.settings import AssociationSettings
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
 from xgrasp.thesaurus.context import Context
 from xgrasp.thesaurus.results import Synonym
@@ -29,11 +29,12 @@ def choose_synonym(
     choices: Sequence[str],
     context: str | None,
     settings: AssociationSettings,
+    language: str = DEFAULT_LANGUAGE,
 ) -> Synonym:
     """Score each choice by `settings.method`. Only `score4` and `best` read the context."""
     if settings.method == "best":
-        return _by_all_evidence(Thesaurus(snapshot), problem, choices, context)
-    reader = TermReader(snapshot)
+        return _by_all_evidence(Thesaurus(snapshot, language), problem, choices, context)
+    reader = TermReader(snapshot, language)
     if settings.method == "lsa":
         return _by_lsa(reader, problem, choices)
     return _by_hits(reader, problem, choices, context, settings)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
+from xgrasp.index.slots import Slot, lemma_slot, spelling_slot, typed_slot
 from xgrasp.index.words import lemmas_of, query_words
 from xgrasp.languages.tagset import PARTS_OF_SPEECH, PartOfSpeech
 from xgrasp.pmi.terms import Term, possible_lemmas, term_slot
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 
 _USUAL_SHARE = 0.05
 _UNSEEN_SHARE = 0.02
@@ -29,10 +29,14 @@ class Reading(NamedTuple):
 class TermReader:
     """Reads words by how all of a model's text in their language uses them."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.corpus = snapshot.require_english()
+    def __init__(self, snapshot: Snapshot, language: str = DEFAULT_LANGUAGE) -> None:
+        if language == DEFAULT_LANGUAGE:
+            snapshot.require_english()
+        first, *others = snapshot.corpora_in(language)
+        self.corpus = first.require_tags()
+        self.corpora = [first, *(each for each in others if not each.tokens.lacks_tags)]
         self.language = self.corpus.tokens.language
-        self.stores = [corpus.tokens for corpus in snapshot.corpora]
+        self.stores = [corpus.tokens for corpus in self.corpora]
         self.readings = cache(self._readings)
         self.lemma = cache(self._likeliest_lemma)
         self.is_content = cache(self._is_content)
@@ -117,7 +121,7 @@ class TermReader:
         tokens = sum(
             each.tokens for each in readings if each.lemma not in self.language.auxiliaries
         )
-        return 2 * tokens > sum(spelling_slot(store, word).count for store in self.stores)
+        return 2 * tokens > sum(slot.count for slot in self._spelled(word))
 
     def _head(self, words: Sequence[str]) -> str:
         """Guess a phrase's head: "make" in "make a decision", but "rain" in "heavy rain"."""
@@ -143,8 +147,13 @@ class TermReader:
     def _frequency(self, lemma: str) -> int:
         return sum(store.lemma_count(lemma) for store in self.stores)
 
+    def _spelled(self, word: str) -> list[Slot]:
+        """Return a word's slot in each store. It is folded, and so stands for either script."""
+        slot_for = typed_slot if self.language.spelling.scripts else spelling_slot
+        return [slot_for(store, word) for store in self.stores]
+
     def _readings(self, word: str) -> dict[PartOfSpeech, Reading]:
-        slots = [spelling_slot(store, word) for store in self.stores]
+        slots = self._spelled(word)
         if not any(slot.count for slot in slots):
             slots = [lemma_slot(store, possible_lemmas(store, word)) for store in self.stores]
         counts: Counter[tuple[PartOfSpeech, str]] = sum(map(_by_reading, slots), Counter())

@@ -166,7 +166,7 @@ def _content(store: TokenStore) -> Array:
     if language.morphology.is_untagged:
         # With its function words and endings still in it, a phrase of lemmas could not be read.
         return np.asarray(store.word_spellings * is_content)
-    if language.is_analysed:
+    if language.is_analysed and language.citing.reads_tags:
         tags = language.tagset.mask(*PARTS_OF_SPEECH, "name", "particle", "number", "foreign")
         is_content &= tags[store.word_tags]
         is_content &= ~np.isin(store.word_lemmas, store.lemma_ids(language.copulas))

@@ -4,7 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from xgrasp.errors import QueryError
-from xgrasp.index.words import COLLOCATING, lemmas_of, parts_of_speech, query_words
+from xgrasp.index.words import (
+    COLLOCATING,
+    count_in_a_row,
+    lemmas_of,
+    parts_of_speech,
+    query_words,
+    shown_lemma,
+)
 from xgrasp.results import check_choice
 from xgrasp.store.collocations import PHRASAL_VERB, RELATIONS
 from xgrasp.store.particles import ParticleTable
@@ -25,7 +32,7 @@ class Headword:
 
     def name(self, store: TokenStore) -> str:
         """Return the lemma, and the particle if there is one."""
-        return " ".join(store.lemmas[each] for each in (self.lemma, self.particle) if each)
+        return " ".join(shown_lemma(store, each) for each in (self.lemma, self.particle) if each)
 
     def frequency(self, store: TokenStore, pos: str | None) -> int:
         """Return how often the word, in any form, has a part of speech."""
@@ -48,6 +55,19 @@ def allowed_parts(pos: str | None, relation: str | None) -> list[str]:
     return [pos] if pos else list(RELATIONS[relation] if relation else COLLOCATING)
 
 
+def check_relation(store: TokenStore, relation: str | None) -> None:
+    """Refuse a relation that a text's language lacks."""
+    own = store.language.grammar.relations
+    if relation and relation not in own:
+        raise QueryError(
+            "relation-not-in-language",
+            "the language `{language}` has no relation {relation}; it has {relations}",
+            language=store.language.code,
+            relation=relation,
+            relations=", ".join(own),
+        )
+
+
 def readings(corpus: Corpus, query: str, allowed: list[str]) -> list[Headword]:
     """Return what a typed word can be, likeliest first; at least an empty headword."""
     store, usage = corpus.tokens, corpus.tokens.language.usage
@@ -57,6 +77,9 @@ def readings(corpus: Corpus, query: str, allowed: list[str]) -> list[Headword]:
         words = words[1:]
     if len(words) == 2 and (verbs := _phrasal_verbs(corpus, *words)):
         return verbs
+    if len(words) > 1 and not store.language.is_spaced and min(map(len, words)) == 1:
+        # A word that the text lacks falls into its characters, which then never stand in a row.
+        words = words if count_in_a_row(store, words) else []
     if len(words) > 1:
         raise QueryError(
             "one-word", "`{query}` is more than one word; ask for its patterns instead", query=query
@@ -64,6 +87,12 @@ def readings(corpus: Corpus, query: str, allowed: list[str]) -> list[Headword]:
     if not words:
         return [Headword()]
     own = store.lemma_id(store.language.fold(words[0]))
+    parts = parts_of_speech(store, store.lemma_words[own])
+    if 2 * parts["measure"] > parts.total() and "measure" in allowed:
+        # 一项 is counted as 项.
+        bare = store.lemma_id(store.language.grammar.bare_measure(store.lemmas[own]))
+        if bare not in (BOUNDARY, own):
+            return [Headword(bare, parts=Counter(measure=parts["measure"]))]
     found = []
     for lemma in dict.fromkeys(filter(None, [*lemmas_of(store, words[0], *allowed), own])):
         forms = store.lemma_words[lemma]

@@ -9,10 +9,11 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.grasp.collocations import measures
 from xgrasp.grasp.collocations.headword import Headword
-from xgrasp.grasp.collocations.phrasing import phrase_of, stretches_of
+from xgrasp.grasp.collocations.phrasing import phrase_of, stretches_of, written
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Collocation
 from xgrasp.index.counting import largest
+from xgrasp.index.words import shown_name
 from xgrasp.settings import CollocationSettings
 from xgrasp.store.collocations import FIRST, NEAR, RELATIONS, SECOND, verb_side
 from xgrasp.store.particles import ParticleTable, Uses
@@ -114,25 +115,29 @@ class Partners:
         places = self._table.examples(self.relation, uses)
         rows = zip(
             places.tolist(),
-            uses.particles.tolist(),
+            np.column_stack(uses).tolist(),
             store.sentence_of(places[:, FIRST]).tolist(),
             self.counts[indices].tolist(),
             np.column_stack([each[indices] for each in self.scores.values()]).round(3).tolist(),
             strict=True,
         )
         found = []
-        for pair, particle, sentence, count, scores in rows:
-            phrase = phrase_of(store, self.relation, pair, particle, count)
+        for pair, lemmas, sentence, count, scores in rows:
+            phrase = phrase_of(store, self.relation, pair, lemmas, count)
+            names = [shown_name(store, word.lemma) for word in phrase]
+            others = [
+                name for name, word in zip(names, phrase, strict=True) if word.side != self.side
+            ]
             found.append(
                 Collocation(
                     self.relation,
-                    " ".join(word.lemma for word in phrase if word.side != self.side),
-                    " ".join(word.shown for word in phrase),
+                    " ".join(others),
+                    written(store, self.relation, phrase),
                     count,
                     **dict(zip(self.scores, scores, strict=True)),
                     example=examples.cite(sentence, stretches_of(phrase)),
                     collocate_first=phrase[0].side != self.side,
-                    lemmas=tuple(word.lemma for word in phrase),
+                    lemmas=tuple(names),
                 )
             )
         return found

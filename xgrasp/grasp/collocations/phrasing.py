@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.slots import lemma_slot, spelling_slot
-from xgrasp.index.words import shown_form
+from xgrasp.index.words import shown_form, shown_lemma
 from xgrasp.store.collocations import FIRST, SECOND, verb_side
 from xgrasp.store.tokens import TokenStore
 
@@ -21,22 +21,34 @@ class Word(NamedTuple):
 
 
 def phrase_of(
-    store: TokenStore, relation: str, pair: Sequence[int], particle: int, count: int
+    store: TokenStore, relation: str, pair: Sequence[int], lemmas: Sequence[int], count: int
 ) -> list[Word]:
     """Return the words of a pair that was seen `count` times, given their positions in an example.
 
-    They keep their usual capitals, and their degree if most of the pair's uses have it:
-    "watch TV", "far better". An adverb stands where its example has it: "take seriously".
+    `lemmas` are those of its two words and of any particle. They keep their usual capitals, and
+    their degree if most of the pair's uses have it: "watch TV", "far better". An adverb stands
+    where its example has it: "take seriously".
     """
     sides = (SECOND, FIRST) if relation == "adverb-verb" and pair[1] < pair[0] else (FIRST, SECOND)
-    words = []
+    words, particle = [], lemmas[-1]
     for side in sides:
         own, other = pair[side], pair[1 - side]
-        words.append(Word(side, own, *_lemma_and_shown(store, own, other, count)))
+        if _lemma_at(store, own) == lemmas[side]:
+            words.append(Word(side, own, *_lemma_and_shown(store, own, other, count)))
+        else:
+            # The token holds another word as well.
+            lemma = lemmas[side]
+            words.append(Word(side, own, store.lemmas[lemma], shown_lemma(store, lemma)))
         if particle and side == verb_side(relation):
             position = next(at for at in count_from(own + 1) if _lemma_at(store, at) == particle)
             words.append(Word(side, position, store.lemmas[particle], store.lemmas[particle]))
     return words
+
+
+def written(store: TokenStore, relation: str, phrase: Sequence[Word]) -> str:
+    """Return a pair as it is listed: "carry out research", "对 … 负责"."""
+    *first, last = (word.shown for word in phrase)
+    return store.language.grammar.relations[relation].format(" ".join(first), last)
 
 
 def stretches_of(phrase: Sequence[Word]) -> list[tuple[int, int]]:
@@ -53,7 +65,7 @@ def _lemma_at(store: TokenStore, position: int) -> int:
 def _lemma_and_shown(store: TokenStore, own: int, other: int, count: int) -> tuple[str, str]:
     word, tagset = store.words.item(own), store.language.tagset
     lemma, form = store.lemmas[store.word_lemmas.item(word)], shown_form(store, word)
-    if form.lower() == lemma:
+    if store.language.fold(form) == lemma or store.language.spelling.scripts:
         return lemma, form
     if not tagset.has(tagset.names[store.word_tags.item(word)], "graded"):
         return lemma, lemma

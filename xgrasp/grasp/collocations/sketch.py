@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
-from xgrasp.grasp.collocations.headword import Headword, allowed_parts, readings
+from xgrasp.grasp.collocations.headword import Headword, allowed_parts, check_relation, readings
 from xgrasp.grasp.collocations.partners import Partners, ranked, sides_for
 from xgrasp.grasp.results import Collocation, Collocations
 from xgrasp.index.words import parts_of_speech
 from xgrasp.settings import CollocationSettings
-from xgrasp.store.collocations import RELATIONS
 from xgrasp.store.snapshot import Corpus
 
 SKETCH_TOP = 8
@@ -34,13 +33,15 @@ def find_collocations(
 ) -> Collocations:
     """Return the `top` collocations of a word in one relation, or in each of them."""
     store, allowed = corpus.tokens, allowed_parts(pos, relation)
+    check_relation(store, relation)
     word = readings(corpus, query, allowed)[0]
     if not word.lemma:
         return Collocations(query, None, pos, corpus.label)
     pos = next((part for part, _ in word.parts.most_common() if part in allowed), pos)
     if top is None:
         top = RELATION_TOP if relation else SKETCH_TOP
-    found = _collocations(corpus, word, pos, [relation] if relation else RELATIONS, settings, top)
+    relations = [relation] if relation else store.language.grammar.relations
+    found = _collocations(corpus, word, pos, relations, settings, top)
     others = tuple(part for part in _notable(word.parts) if part != pos)
     name, count = word.name(store), word.frequency(store, pos)
     return Collocations(query, name, pos, corpus.label, count, others, ranked(found, settings))
@@ -51,12 +52,13 @@ def leading_collocations(
 ) -> tuple[Collocation, ...]:
     """Return the collocations by which a lone lemma is narrowed: above all, verb-noun ones."""
     store = corpus.tokens
-    lemma = store.lemmas.find(name)
+    lemma = store.lemmas.find(store.language.fold(name))
     if not lemma:
         return ()
     found = []
     for pos in _notable(parts_of_speech(store, store.lemma_words[lemma])):
-        found += _collocations(corpus, Headword(lemma), pos, _LEADS.get(pos, ()), settings, top)
+        leads = [each for each in _LEADS.get(pos, ()) if each in store.language.grammar.relations]
+        found += _collocations(corpus, Headword(lemma), pos, leads, settings, top)
     return ranked(found, settings)
 
 

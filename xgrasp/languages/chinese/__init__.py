@@ -1,5 +1,6 @@
 """Chinese, in either script."""
 
+from xgrasp.languages.chinese.tagset import TAGSET
 from xgrasp.languages.language import Language
 
 
@@ -9,6 +10,7 @@ class Chinese(Language):
     codes = ("zh", "yue")
     is_spaced = False
     is_found_by_characters = True
+    tagset = TAGSET
     negations = ("不", "没", "没有", "未", "无", "非")
 
     def fold(self, text: str) -> str:

@@ -31,6 +31,7 @@ _RARE_COUNT = 100
 class _Dictionary:
     trie: Array
     counts: Array
+    tags: Array
     log_total: float
 
 
@@ -57,6 +58,13 @@ def word_starts(folded: Array, starts: Array, stops: Array, split: bool = True) 
     return flags
 
 
+def listed_tags(folded: Array, starts: Array, stops: Array) -> Array:
+    """Return a number for the word class that jieba's dictionary gives each span; 0 for none."""
+    words, found = _dictionary(), np.zeros(len(starts), np.int64)
+    _look_up(words.trie, words.tags, folded, starts, stops, found)
+    return found
+
+
 @kernel
 def edge(node: int, character: int) -> int:
     """Return the key of a node's child in a trie."""
@@ -69,19 +77,21 @@ def _dictionary() -> _Dictionary:
     # Words share prefixes, so that there are under two nodes a word.
     trie = empty_slots(int(np.count_nonzero(lines == _NEWLINE)))
     counts = np.zeros(len(trie), np.int32)
-    total = _insert_lines(trie, counts, translated(lines, lambda each: ord(fold(each))))
-    return _Dictionary(trie, counts, math.log(total))
+    tags = np.zeros(len(trie), np.int32)
+    total = _insert_lines(trie, counts, tags, translated(lines, lambda each: ord(fold(each))))
+    return _Dictionary(trie, counts, tags, math.log(total))
 
 
 @kernel
-def _insert_lines(trie: Array, counts: Array, lines: Array) -> int:
+def _insert_lines(trie: Array, counts: Array, tags: Array, lines: Array) -> int:
     """Read lines of a word, its count and a tag. Words that fold alike keep the highest count."""
-    node, count, field, total = ROOT, 0, 0, 0
+    node, count, tag, field, total = ROOT, 0, 0, 0, 0
     for character in lines:
         if character == _NEWLINE:
-            counts[node] = max(counts[node], count)
+            if count > counts[node]:
+                counts[node], tags[node] = count, tag
             total += count
-            node, count, field = ROOT, 0, 0
+            node, count, tag, field = ROOT, 0, 0, 0
         elif character == _SPACE:
             field += 1
         elif field == 0:
@@ -90,6 +100,8 @@ def _insert_lines(trie: Array, counts: Array, lines: Array) -> int:
             trie[node] = key
         elif field == 1:
             count = 10 * count + character - _ZERO
+        elif character > _SPACE:
+            tag = tag << 7 | character
     return total
 
 
@@ -151,24 +163,32 @@ def _best_cut(trie: Array, counts: Array, text: Array, start: int, stop: int) ->
     One character is cut off only if it is a final aspect particle, or from a rare word of three.
     Idioms and names mostly stay whole, since their pieces are rare or are no words.
     """
-    place, best = start, _count(trie, counts, text, start, stop)
+    place, best = start, _value(trie, counts, text, start, stop)
     is_rare_triple = stop - start == 3 and best <= _RARE_COUNT
     for cut in range(start + 1, stop):
         leaves_particle = cut == stop - 1 and text[cut] in _ASPECT_PARTICLES
         if start + 1 < cut < stop - 1 or leaves_particle or is_rare_triple:
-            head = _count(trie, counts, text, start, cut)
-            rarer = min(head, _count(trie, counts, text, cut, stop))
+            head = _value(trie, counts, text, start, cut)
+            rarer = min(head, _value(trie, counts, text, cut, stop))
             if rarer > best:
                 place, best = cut, rarer
     return place
 
 
 @kernel
-def _count(trie: Array, counts: Array, text: Array, start: int, stop: int) -> int:
+def _look_up(
+    trie: Array, values: Array, text: Array, starts: Array, stops: Array, found: Array
+) -> None:
+    for span in range(len(starts)):
+        found[span] = _value(trie, values, text, starts[span], stops[span])
+
+
+@kernel
+def _value(trie: Array, values: Array, text: Array, start: int, stop: int) -> int:
     node = ROOT
     for place in range(start, stop):
         node = slot_of(trie, edge(node, text[place]))
         if trie[node] == FREE:
             return 0
-    count: int = counts[node]
-    return count
+    value: int = values[node]
+    return value

@@ -10,10 +10,10 @@ from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.languages import get_language
 from xgrasp.languages.english.chunker import find_chunks
 from xgrasp.languages.english.lemmatizer import lemmatize
-from xgrasp.languages.english.tagger import builtin_tagger
+from xgrasp.languages.english.tagger import tag as tag_readings
 from xgrasp.languages.english.tagset import TAGS
 from xgrasp.languages.generic.normalizing import normalize
-from xgrasp.languages.tokens import Tokens
+from xgrasp.languages.tokens import Tokens, number_words
 
 # How Moses and the Penn Treebank write some tokens.
 _CONVENTIONS = {
@@ -60,8 +60,8 @@ def complete(tokens: Tokens) -> Tokens:
     readings, sentences, origins = _readings(tokens)
     tags = tokens.tags[tokens.sentences.values]
     if not tags.all():
-        tags = np.where(tags, tags, builtin_tagger().tag(readings, sentences))
-    words, word_readings, word_tags = _number_pairs(sentences.values, len(readings), tags)
+        tags = np.where(tags, tags, tag_readings(readings, sentences))
+    words, word_readings, word_tags = number_words(sentences.values, tags)
     sources = origins[word_readings].tolist()
     lemmas = [
         tokens.lemmas[source] or lemmatize(readings[reading], TAGS[tag])
@@ -107,14 +107,3 @@ def _readings(tokens: Tokens) -> tuple[list[str], Ragged, Array]:
                 readings.append(other.capitalize() if readings[word][0].isupper() else other)
                 origins.append(word)
     return readings, Ragged(values, offsets), np.array(origins, np.int64)
-
-
-def _number_pairs(readings: Array, count: int, tags: Array) -> tuple[Array, Array, Array]:
-    """Number the distinct (reading, tag) pairs; return each token's number, and the pairs."""
-    keys = readings.astype(np.int64) * len(TAGS) + tags
-    is_met = np.zeros(count * len(TAGS), np.bool_)
-    is_met[keys] = True
-    pairs = np.flatnonzero(is_met)
-    numbers = np.empty(len(is_met), np.int32)
-    numbers[pairs] = np.arange(len(pairs))
-    return numbers[keys], pairs // len(TAGS), (pairs % len(TAGS)).astype(np.uint8)

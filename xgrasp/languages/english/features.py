@@ -1,15 +1,14 @@
 """What the tagger knows about a word before it sees the sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
 import numpy as np
 
-from alignment.arrays.kernels import kernel
-from alignment.arrays.ragged import Array, offsets_of
-from xgrasp.languages.characters import code_points, translated
-from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NAMES, NOUNS, TAG_IDS, VERBS
+from alignment.arrays.ragged import Array
+from xgrasp.languages.characters import translated
+from xgrasp.languages.english.tagset import ADJECTIVES, ADVERBS, NAMES, NOUNS, PENN, VERBS
+from xgrasp.languages.generic.known_words import KnownWords, laid_out, span_hashes
 
 
 class Trait(IntEnum):
@@ -44,50 +43,29 @@ class Shape(IntFlag):
     SHORT = 128
 
 
-def tag_set(*tags: str) -> int:
-    """Return tags as the bits of an integer."""
-    return sum(1 << TAG_IDS[tag] for tag in set(tags))
-
-
+tag_set = PENN.bits
 _OPEN_TAGS = tag_set(*NOUNS, *NAMES, *VERBS, *ADJECTIVES, *ADVERBS, "CD", "FW", "UH", "ADD", "LS")
 _SYMBOL_TAGS = tag_set("SYM", "NFP", "$", ".", ",", ":", "``", "''", "-LRB-", "-RRB-")
 
 
-@dataclass(frozen=True)
-class KnownWords:
-    """The last four traits of the words in the training text or in WordNet."""
-
-    words: Array
-    """Hashes, ascending."""
-    entries: Array
-    """Each word's row of `traits`, which many words share. Row 0 is for unknown words."""
-    traits: Array
-
-    def look_up(self, words: Array) -> Array:
-        """Return the traits of hashed words."""
-        places = np.searchsorted(self.words[:-1], words)
-        found: Array = self.traits[np.where(self.words[places] == words, self.entries[places], 0)]
-        return found
-
-
 def describe(forms: Sequence[str], lexicon: KnownWords) -> Array:
     """Return a row of traits for each form, and a last row of zeros for the sentence's edges."""
-    written, starts, stops = _laid_out(forms)
+    written, starts, stops = laid_out(forms)
     letters = translated(written, _folded)
     traits = np.zeros((len(forms) + 1, len(Trait)), np.int64)
     rows = traits[:-1]
-    rows[:, Trait.WORD] = _hashes(letters, starts, stops)
+    rows[:, Trait.WORD] = span_hashes(letters, starts, stops)
     for length in range(1, 5):
-        suffixes = _hashes(letters, np.maximum(starts, stops - length), stops)
+        suffixes = span_hashes(letters, np.maximum(starts, stops - length), stops)
         rows[:, Trait.SUFFIX_1 + length - 1] = suffixes
-    rows[:, Trait.PREFIX_3] = _hashes(letters, starts, np.minimum(stops, starts + 3))
+    rows[:, Trait.PREFIX_3] = span_hashes(letters, starts, np.minimum(stops, starts + 3))
     rows[:, Trait.SHAPE] = shapes = _shapes(written, starts, stops)
     rows[:, Trait.USUAL_TAGS :] = lexicon.look_up(rows[:, Trait.WORD])
 
     compounds = np.flatnonzero(shapes & Shape.HYPHEN)
     hyphens = np.flatnonzero(written == ord("-"))
     last_parts = hyphens[np.searchsorted(hyphens, stops[compounds]) - 1] + 1
-    heads = lexicon.look_up(_hashes(letters, last_parts, stops[compounds]))
+    heads = lexicon.look_up(span_hashes(letters, last_parts, stops[compounds]))
     rows[compounds, Trait.DICTIONARY_TAGS] = heads[:, Trait.DICTIONARY_TAGS - Trait.USUAL_TAGS]
 
     candidates = rows[:, Trait.CANDIDATES]
@@ -99,13 +77,8 @@ def describe(forms: Sequence[str], lexicon: KnownWords) -> Array:
 
 def word_hashes(forms: Sequence[str]) -> Array:
     """Return the keys under which a lexicon lists these forms."""
-    written, starts, stops = _laid_out(forms)
-    return _hashes(translated(written, _folded), starts, stops)
-
-
-def _laid_out(forms: Sequence[str]) -> tuple[Array, Array, Array]:
-    offsets = offsets_of(np.fromiter(map(len, forms), np.int64, len(forms)) + 1)
-    return code_points(" ".join([*forms, ""])), offsets[:-1], offsets[1:] - 1
+    written, starts, stops = laid_out(forms)
+    return span_hashes(translated(written, _folded), starts, stops)
 
 
 def _folded(character: str) -> int:
@@ -126,18 +99,3 @@ def _kind(character: str) -> int:
     if character.isnumeric():
         return Shape.DIGIT
     return {" ": 0, "-": Shape.HYPHEN, ".": Shape.STOP}.get(character, Shape.OTHER)
-
-
-def _hashes(letters: Array, starts: Array, stops: Array) -> Array:
-    hashes = np.empty(len(starts), np.int64)
-    _hash_spans(letters, starts, stops, hashes)
-    return hashes
-
-
-@kernel
-def _hash_spans(letters: Array, starts: Array, stops: Array, hashes: Array) -> None:
-    for span in range(len(starts)):
-        value = 1
-        for place in range(starts[span], stops[span]):
-            value = (value ^ letters[place]) * 0x2545F4914F6CDD1D
-        hashes[span] = value

@@ -5,6 +5,10 @@ from pathlib import Path
 from xgrasp.languages.arcs import Role
 from xgrasp.languages.generic import grammar
 
+_RELATIONS = (
+    "verb-object subject-verb verb-preposition phrasal-verb adjective-noun noun-noun "
+    "noun-preposition adjective-preposition adverb-verb adverb-adjective"
+)
 _QUANTIFIERS = "few many much other own same several such"
 _PARTICLES = "ahead apart aside away back down forth forward off out together up"
 _SUBORDINATORS = (
@@ -20,6 +24,7 @@ class Grammar(grammar.Grammar):
     """Parses with the weights that `scripts/train_parser.py` made."""
 
     weights = Path(__file__).with_name("data") / "parser.npz"
+    relations = dict.fromkeys(_RELATIONS.split(), "{} {}")
     with_role = {  # noqa: RUF012
         Role.PARTICLE: _PARTICLES,
         Role.AMOUNT: f"{_QUANTIFIERS} all amount any bit both couple deal dozen each form half "

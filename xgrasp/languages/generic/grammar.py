@@ -1,6 +1,6 @@
 """Finds the arcs between a language's tokens, and says which words can stand in a relation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ _CLASSES: dict[Role, tuple[WordClass, ...]] = {
     Role.ADVERB: ("adverb",),
     Role.PREPOSITION: ("preposition",),
     Role.PARTICLE: ("particle",),
+    Role.MEASURE: ("measure",),
     Role.INFINITIVE_MARKER: ("infinitive marker",),
     Role.AMOUNT: ("number",),
 }
@@ -42,6 +43,10 @@ class Grammar:
 
     weights: ClassVar[Path | None] = None
     """What `scripts/parser_training.py` made for the language."""
+    relations: ClassVar[dict[str, str]] = {}
+    """Those of `store.collocations.RELATIONS` that it has, each with how its pairs are written."""
+    fuses_words: ClassVar[bool] = False
+    """Whether a token may hold two words; see `bare_measure` and `cuts_before_noun`."""
     with_role: ClassVar[dict[Role, str]] = {}
     """Lemmas that have a role whatever their tag."""
     without_role: ClassVar[dict[Role, str]] = {}
@@ -90,6 +95,14 @@ class Grammar:
         for role, lemmas in self.without_role.items():
             roles[np.concatenate([*map(words_of, lemmas.split())])] &= ~np.uint16(role.value)
         return roles
+
+    def bare_measure(self, lemma: str) -> str:
+        """Return the measure word in a token that may hold a number as well."""
+        return lemma
+
+    def cuts_before_noun(self, lemma: str) -> Iterator[tuple[str, str]]:
+        """Yield each way in which a token might be a short word and a noun."""
+        return iter(())
 
     @cached_property
     def _parser(self) -> "Parser":

@@ -10,16 +10,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages.arcs import LABEL_IDS, MAX_DISTANCE
+from xgrasp.languages.generic.scoring import row_adder
 
 ROW = 48
 """The number of actions: the shift, then attachments with a direction and a label each."""
@@ -60,6 +58,7 @@ CONTEXTS = 4 * _TAGS**3
 _LOOKAHEAD = 12
 _LONG_GAP = 5
 _PARTS_PER_FEATURE = 4
+_sum_rows = row_adder(ROW)
 
 
 def templates(features: str) -> Array:
@@ -219,32 +218,6 @@ def score_actions(
             value = (value + facts[templates[feature, part]]) * 0x2545F4914F6CDD1D
         rows[feature] = value >> 40 & mask
     _sum_rows(weights, rows, scores)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _sum_rows(_: Any, weights: Any, rows: Any, scores: Any) -> Any:
-    """Set `scores` to the sum of the `ROW` weights from each of `rows`.
-
-    Written as a plain loop, this keeps the sums in memory and not in vector registers, and makes
-    the whole parser several times slower.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        table, starts, sums = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args, arguments, strict=True)
-        )
-        row_type, sum_type = (
-            ir.VectorType(context.get_data_type(each.dtype), ROW) for each in (weights, scores)
-        )
-        total = cgutils.alloca_once_value(builder, ir.Constant(sum_type, None))
-        with cgutils.for_range(builder, starts.nitems) as loop:
-            start = builder.gep(table.data, [builder.load(builder.gep(starts.data, [loop.index]))])
-            row = builder.load(builder.bitcast(start, row_type.as_pointer()), align=1)
-            builder.store(builder.add(builder.load(total), builder.sext(row, sum_type)), total)
-        builder.store(builder.load(total), builder.bitcast(sums.data, sum_type.as_pointer()), 1)
-
-    return types.void(weights, rows, scores), generate
 
 
 def allowed_actions(actions: Array) -> Array:

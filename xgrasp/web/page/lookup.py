@@ -5,8 +5,8 @@ from functools import partial
 
 from xgrasp.api.model import Model
 from xgrasp.grasp.results import Collocations, Patterns
-from xgrasp.languages import get_language
 from xgrasp.languages.tagset import PARTS_OF_SPEECH
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.thesaurus.results import SimilarWord
 from xgrasp.translate.results import Translation, Translations
 from xgrasp.web.page.address import Address
@@ -37,6 +37,11 @@ class Lookup:
         return bool(self.chosen or self.patterns or (found and (found.parts or found.entries)))
 
 
+def shows_usage(language: str) -> bool:
+    """Say whether the main view shows a language's patterns. It has glosses for one set of tags."""
+    return language == DEFAULT_LANGUAGE
+
+
 def look_up(model: Model, address: Address) -> Lookup:
     """Ask whichever halves the model has."""
     info = model.info()
@@ -50,14 +55,14 @@ def look_up(model: Model, address: Address) -> Lookup:
             patterns=False,
         )
         chosen = _chosen(translations, address.t)
-    is_analysed = translations is None or get_language(translations.language).is_analysed
+    is_analysed = translations is None or shows_usage(translations.language)
     words = address.q
     if is_analysed:
         patterns = _patterns(model, words, address)
         if not patterns and translations and translations.corrected:
             words = translations.corrected
             patterns = _patterns(model, words, address)
-    elif chosen and translations and get_language(translations.target_language).is_analysed:
+    elif chosen and translations and shows_usage(translations.target_language):
         words, patterns = chosen.text, _patterns(model, chosen.lemmas, address)
     similar: tuple[SimilarWord, ...] = ()
     if is_analysed and patterns and len(patterns.lemmas) == len(words.split()) == 1:
@@ -83,8 +88,8 @@ def _patterns(model: Model, words: str, address: Address) -> Patterns | None:
 
 
 def _has_analysed_bitext(model: Model) -> bool:
-    languages = map(get_language, (model.settings.text.src_lang, model.settings.text.tgt_lang))
-    return "bitext" in model.info().inputs and any(each.is_analysed for each in languages)
+    languages = model.settings.text.src_lang, model.settings.text.tgt_lang
+    return "bitext" in model.info().inputs and any(map(shows_usage, languages))
 
 
 def _similar(model: Model, sketch: Collocations) -> tuple[SimilarWord, ...]:

@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 
 from xgrasp.api.display import by_relation, percent
-from xgrasp.languages import get_language
 from xgrasp.web.page import address, pieces
+from xgrasp.web.page.lookup import shows_usage
 from xgrasp.web.page.messages import LANGUAGES, Preferences, messages, reason
 from xgrasp.web.page.views import VIEWS
 
@@ -45,7 +45,7 @@ def _environment(preferences: Preferences) -> jinja2.Environment:
         VIEWS=list(VIEWS),
         MOST_EXAMPLES=address.MOST_EXAMPLES,
     )
-    environment.tests.update(analysed=lambda code: get_language(code).is_analysed)
+    environment.tests.update(analysed=shows_usage)
     environment.filters.update(number=_number, percent=percent, by_relation=by_relation)
     return environment
 
