@@ -166,9 +166,10 @@ class Words(Grams):
                 order, offsets, _ = group(keys)
                 yield keys[order[offsets]], np.add.reduceat(counts.take(order), offsets)
             else:
-                totals = np.bincount(keys.astype(np.int64), counts).astype(np.int64)
+                totals = np.zeros(len(self.store.word_counts), np.int64)
+                np.add.at(totals, keys.view(np.int64), counts.astype(np.int64, copy=False))
                 seen = (totals != 0).nonzero()[0]
-                yield seen.astype(np.uint64), totals.take(seen)
+                yield seen.view(np.uint64), totals.take(seen)
 
     def located(self, keys: Array) -> Located:
         """Find some words, each as its commonest form."""

@@ -40,7 +40,7 @@ def find_frequencies(
         for share in range(shares):
             for keys, counts in grams.counted(share, shares):
                 distinct += len(keys)
-                yield _where(counts >= min_count, (counts, keys))
+                yield _where(counts >= min_count, (counts, keys)) if min_count > 1 else (counts, keys)
 
     counts, keys = _best(frequent(), top, room, 2)
     documents, texts = _described(grams, keys)
@@ -115,8 +115,8 @@ def _best(chunks: Iterable[Columns], top: int, room: int, width: int) -> Columns
     limit = min(MAX_ITEMS, costs.LISTED_ITEMS.fitting(room))
     best: Columns = tuple(np.zeros(0, np.uint64 if at == 1 else np.int64) for at in range(width))
     for chunk in chunks:
-        if top and len(best[0]) == top:
-            chunk = _where(chunk[0] >= best[0].min(), chunk)
+        if top:
+            chunk = _where(np.sort(largest(chunk[0], top)), chunk)
         best = _joined([best, chunk])
         # With the keys in order, ties are settled alike however many passes there were.
         best = _where(best[1].argsort(kind="stable"), best)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.ragged import Array, Ragged
 from xgrasp.errors import QueryError
 from xgrasp.grasp.notation import ABBREVIATIONS, notation_of
 from xgrasp.index.remembering import per_store
@@ -21,6 +21,8 @@ _CLASSES: tuple[WordClass, ...] = (
     *("noun", "verb", "adjective", "adverb", "name", "modal", "preposition", "particle"),
     *("determiner", "pronoun", "number", "conjunction"),
 )
+# In UTF-8, the bytes from E4 to ED begin Chinese characters and Korean syllables.
+_LETTER_BYTES = np.array([bytes([byte]).isalnum() or 0xE4 <= byte <= 0xED for byte in range(256)])
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,17 @@ def class_mask(language: Language, name: str) -> Array:
 def are_words(store: TokenStore) -> Array:
     """Say of each of a store's words whether it has a letter or a digit, and so is no sign."""
     rows = store.spellings.rows
-    first = np.zeros(256, np.bool_)
-    first[[byte for byte in range(128) if chr(byte).isalnum()]] = True
-    first[0xE4:0xEE] = True  # In UTF-8 these begin Chinese characters and Korean syllables.
-    is_word = first.take(rows.values.take(rows.offsets[:-1], mode="clip"))
+    is_word = _LETTER_BYTES.take(rows.values.take(rows.offsets[:-1], mode="clip"))
     is_word[0] = False
-    others = (~is_word).nonzero()[0]
+    others = (~is_word).nonzero()[0][1:]
+    is_word[others] = _have(rows.take(others), _LETTER_BYTES)
+    # Only the few that are left need to be decoded.
+    others = others[~is_word[others]]
+    others = others[_have(rows.take(others), np.arange(256) >= 128)]
     is_word[others] = [any(map(str.isalnum, each)) for each in store.spellings.take(others)]
     return is_word.take(store.word_spellings)
+
+
+def _have(strings: Ragged, wanted: Array) -> Array:
+    """Say of each string whether it has one of some bytes."""
+    return np.bincount(strings.row_numbers(), wanted.take(strings.values), len(strings)) > 0
