@@ -80,7 +80,17 @@ def tally(keys: Array) -> tuple[Array, Array]:
 
 
 def group(keys: Array) -> Groups:
-    """Gather equal keys."""
+    """Gather equal keys, which are integers."""
+    index_bits = len(keys).bit_length()
+    if len(keys) > _QUICKLY_SORTED and keys.min() >= 0 and not int(keys.max()) >> 64 - index_bits:
+        # Sorting numbers is several times quicker than finding their order, so each gets its index.
+        packed = keys.astype(np.uint64)
+        packed <<= index_bits
+        packed |= np.arange(len(keys), dtype=np.uint64)
+        packed.sort()
+        order = (packed & (1 << index_bits) - 1).view(np.int64)
+        packed >>= index_bits
+        return Groups(order, *runs(packed))
     order = keys.argsort()
     return Groups(order, *runs(keys.take(order)))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import translate
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -27,6 +27,7 @@ _NUMBER = r"-?\d+(?:\.\d+)?"
 _DATE = r"\d{4}[-/]\d\d\b|\d{8}T\d{6}"
 """As 2004-05-31, or as TMX writes it: 20040531T120000Z."""
 _VALUES_SHOWN = 20
+_REMEMBERED = 1024
 
 
 class Origins:
@@ -39,7 +40,8 @@ class Origins:
     def __init__(self, folder: Folder) -> None:
         self.places = folder["places"]
         self.fields = folder.ragged("fields")
-        self.entries = Vocabulary(folder.ragged("entries"))
+        self.entries = entries = Vocabulary(folder.ragged("entries"))
+        self._field = lru_cache(_REMEMBERED)(lambda entry: entries[entry].partition(SEPARATOR)[::2])
 
     def __len__(self) -> int:
         return len(self.places)
@@ -47,11 +49,10 @@ class Origins:
     def __getitem__(self, record: int) -> Origin:
         """Return a record's origin. Several values of one key are joined by `|`."""
         fields: dict[str, str] = {}
-        for entry in self.entries.take(self.fields[record]):
-            key, _, value = entry.partition(SEPARATOR)
+        for key, value in map(self._field, self.fields[record].tolist()):
             fields[key] = f"{fields[key]}|{value}" if key in fields else value
         origin: Origin = {INPUT: fields[INPUT]}
-        if place := int(self.places[record]):
+        if place := self.places.item(record):
             origin[LINE if place > 0 else RECORD] = abs(place)
         return origin | fields
 

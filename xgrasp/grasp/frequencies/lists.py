@@ -40,7 +40,9 @@ def find_frequencies(
         for share in range(shares):
             for keys, counts in grams.counted(share, shares):
                 distinct += len(keys)
-                yield _where(counts >= min_count, (counts, keys)) if min_count > 1 else (counts, keys)
+                yield (
+                    _where(counts >= min_count, (counts, keys)) if min_count > 1 else (counts, keys)
+                )
 
     counts, keys = _best(frequent(), top, room, 2)
     documents, texts = _described(grams, keys)

@@ -10,7 +10,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.grasp.examples import CANDIDATES_PER_EXAMPLE, Examples
 from xgrasp.grasp.notation import Piece, notation_of, rounded
 from xgrasp.grasp.noun_classes import class_shares, class_totals, classes_of
-from xgrasp.grasp.patterns.fillings import Fillings, Forms
+from xgrasp.grasp.patterns.fillings import Fillings, forms_of
 from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Pattern
 from xgrasp.index.counting import group, largest, run_keys, tally
@@ -20,8 +20,6 @@ from xgrasp.index.sentence_ends import in_one_sentence
 from xgrasp.settings import PatternSettings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
-
-_forms = per_store(Forms)
 
 
 class _Candidate(NamedTuple):
@@ -56,7 +54,7 @@ class EntryWriter:
         self._examples = Examples(corpus)
         self._symbols = _symbols(self._store, settings.lexicalize)
         self._spellings = self._store.word_spellings, len(self._store.spellings)
-        self._forms = _forms(self._store)
+        self._forms = forms_of(self._store)
 
     def families(self, frames: Iterable[Frame], top: int) -> list[list[Draft]]:
         """Return the commonest patterns of some frames, each followed by its noun classes."""

@@ -7,6 +7,7 @@ from xgrasp.grasp.notation import rounded
 from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Instance
 from xgrasp.index.counting import Groups
+from xgrasp.index.remembering import per_store
 from xgrasp.index.words import shown_form
 from xgrasp.store.tokens import TokenStore
 
@@ -28,6 +29,9 @@ class Forms(dict[int, str]):
     def __missing__(self, word: int) -> str:
         form = self[word] = shown_form(self._store, word)
         return form
+
+
+forms_of = per_store(Forms)
 
 
 class Fillings:
