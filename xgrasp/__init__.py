@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from xgrasp.api.fetching import list_corpora as list_corpora
     from xgrasp.api.model import Model as Model
     from xgrasp.api.opening import open_model
+    from xgrasp.api.sentences import align_sentences as align_sentences
+    from xgrasp.api.sentences import evaluate_sentences as evaluate_sentences
     from xgrasp.build.runtime.progress import Progress as Progress
     from xgrasp.results import to_dict as to_dict
     from xgrasp.results import to_json as to_json
@@ -36,6 +38,8 @@ _PUBLIC = {
     "open": "api.opening:open_model",
     "Model": "api.model:Model",
     "align": "api.building:align",
+    "align_sentences": "api.sentences:align_sentences",
+    "evaluate_sentences": "api.sentences:evaluate_sentences",
     "index_corpus": "api.building:index_corpus",
     "remove_inputs": "api.building:remove_inputs",
     "upgrade": "api.building:upgrade",

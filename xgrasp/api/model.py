@@ -7,6 +7,9 @@ from xgrasp.api.association import AssociationQueries
 from xgrasp.api.damage import naming_damage
 from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
+from xgrasp.api.linking import Linking
+from xgrasp.api.lists import WordLists
+from xgrasp.api.memory import MemoryQueries
 from xgrasp.api.translation import TranslationQueries
 from xgrasp.api.usage import UsageQueries
 from xgrasp.api.writing import WritingTools
@@ -20,8 +23,11 @@ class Model(
     AssociationQueries,
     Exports,
     Inspection,
+    Linking,
+    MemoryQueries,
     TranslationQueries,
     UsageQueries,
+    WordLists,
     WritingTools,
 ):
     """An opened model, which only reads and may be shared between threads.

@@ -2,7 +2,10 @@
 
 from xgrasp.cli.groups import LazyGroup
 
-_MODULES = {name: f"evaluate.{name}" for name in ("alignment", "translation", "synonyms", "tagger")}
+_MODULES = {
+    name: f"evaluate.{name}"
+    for name in ("alignment", "sentences", "translation", "synonyms", "tagger")
+}
 
 eval = LazyGroup(
     "eval",

@@ -12,7 +12,17 @@ from pydantic import ConfigDict, Field, create_model
 from xgrasp.api.info import Info
 from xgrasp.api.model import Model
 from xgrasp.check.results import Check
-from xgrasp.grasp.results import Collocations, Comparison, Concordance, Patterns, Search
+from xgrasp.grasp.results import (
+    Collocations,
+    Comparison,
+    Concordance,
+    Frequencies,
+    Keywords,
+    Patterns,
+    Search,
+)
+from xgrasp.link.results import LinkedPair
+from xgrasp.memory.results import Matches
 from xgrasp.pmi.results import Hits
 from xgrasp.results import to_json
 from xgrasp.settings import CollocationSettings
@@ -26,6 +36,8 @@ Options = dict[str, Any]
 _MOST_RESULTS = 1000
 _OPTION_NAMES = {"language": "lang"}
 """The keywords whose option has another name on the command line."""
+_LOCAL_OPTIONS = ("against", "memory")
+"""A visitor may neither open another folder nor choose how much memory the server uses."""
 
 
 class StrictParameters(Parameters):
@@ -47,16 +59,19 @@ def _query(description: str, example: str) -> Any:
 
 
 _OPTIONS = {
+    "by": _option(str, "A field, for each of whose values the hits are counted."),
     "context": _option(str, "The English sentence that the word is meant for."),
     "corpus": _option(Literal["general", "bitext"], "The English text to read."),
     "exact": _option(bool, "Match exact forms, not lemmas."),
     "examples": _option(int, "Sentences for each result.", ge=0, le=MOST_EXAMPLES),
+    "forms": _option(bool, "Count words as they are written, not as lemmas."),
     "instance": _option(str, "Only this instance of the pattern q."),
     "lang": _option(str, "The query's language, where its script does not tell."),
     "lexicalize": _option(bool, "Write IN(on) for IN."),
     "lines": _option(int, "How many concordance lines."),
     "method": _option(str, "best, lsa, or score1 to score4."),
     "min_count": _option(int, "Leave out rarer pairs."),
+    "n": _option(int, "Words in an item, from 1 to 6."),
     "near": _option(int, "The width of NEAR, in words."),
     "noun_classes": _option(bool, "List NNS[PERSON] under NNS."),
     "order": _option(CollocationSettings.__annotations__["order"], "The measure to rank by."),
@@ -67,10 +82,15 @@ _OPTIONS = {
     "pos": _option(str, "noun, verb, adjective...; default: the commonest."),
     "proximity": _option(int, "How far apart words may be.", ge=1, le=20),
     "relation": _option(str, "Only one relation, such as verb-object."),
-    "sort": _option(str, "corpus, left, right or learner."),
+    "sort": _option(str, "corpus, left, right, learner or rendering."),
+    "tags": _option(bool, "Write tags for the words that pos does not name."),
     "thorough": _option(bool, "Find more faults, with more false alarms."),
     "where": _words("Only the records with KEY=VALUE; may be repeated."),
     "top": _option(int, "How many results.", ge=1, le=_MOST_RESULTS),
+}
+_LIST_FIELDS = {
+    "pos": _option(str, "A class or tag that an item has, or one for each word: adj noun."),
+    "min_count": _option(int, "Leave out rarer items."),
 }
 
 
@@ -108,8 +128,8 @@ class Command:
     @cached_property
     def keywords(self) -> dict[str, str]:
         """The method's keyword for each option."""
-        names = inspect.getfullargspec(self.method).kwonlyargs
-        return {_OPTION_NAMES.get(keyword, keyword): keyword for keyword in names}
+        names = inspect.getfullargspec(inspect.unwrap(self.method)).kwonlyargs
+        return {_OPTION_NAMES.get(name, name): name for name in names if name not in _LOCAL_OPTIONS}
 
     def parameters(self) -> type[Parameters]:
         """Return the model that checks its query string."""
@@ -150,7 +170,31 @@ COMMANDS = {
         Model.concordance,
         Concordance,
         "List a query's hits, a page at a time.",
-        {"q": _query("Words in any form and order.", "play role")},
+        {
+            "q": _query("Words in either language, or a wildcard pattern.", "play role"),
+            "lines": _option(int, "Lines on a page; 0 for all."),
+            "rendering": _option(str, "Only the lines that are translated so."),
+        },
+    ),
+    "match": Command(
+        Model.match,
+        Matches,
+        "Find the stored pairs that are nearest to a sentence.",
+        {
+            "q": _query("A sentence in either language.", "他在会上扮演了重要角色。"),
+            "min_similarity": _option(float, "The least, from 0 to 1."),
+        },
+    ),
+    "link": Command(
+        Model.link,
+        LinkedPair,
+        "Align and score a new pair.",
+        {
+            "q": _query("The source text.", "他扮演了重要的角色。"),
+            "target": _query("Its translation.", "He played an important role."),
+            "pretokenized": _option(bool, "Keep the space-separated tokens."),
+        },
+        lambda options: (options.pop("q"), options.pop("target")),
     ),
     "compare": Command(
         Model.compare,
@@ -161,6 +205,12 @@ COMMANDS = {
             "second": _option(str, "The second word."),
         },
         _take_pair,
+    ),
+    "frequencies": Command(
+        Model.frequencies, Frequencies, "List the commonest words or n-grams.", _LIST_FIELDS
+    ),
+    "keywords": Command(
+        Model.keywords, Keywords, "List what is typical of a part of the text.", _LIST_FIELDS
     ),
     "synonym": Command(
         Model.synonym,
