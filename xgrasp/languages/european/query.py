@@ -40,4 +40,12 @@ class Query(query.Query):
             bare = first.removesuffix(words.reflexives[0])
             if bare != first and words.is_infinitive(bare):
                 return [[words.reflexives[0], bare, *tokens[1:]]]
-        return [tokens]
+        return [[self._as_noun(token, store) for token in tokens]]
+
+    def _as_noun(self, token: str, store: "TokenStore") -> str:
+        """Go by a capital: "Rollen" is a form of "Rolle", and not the verb "rollen"."""
+        if not (token.istitle() and self.language.morphology.is_verb(store, token.lower())):
+            return token
+        words = store.words_spelled(token)
+        alike = words[store.word_forms[words] == (store.forms.find(token) or -1)]
+        return store.lemmas[store.word_lemmas.item(alike[0])] if len(alike) else token

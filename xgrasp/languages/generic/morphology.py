@@ -18,6 +18,8 @@ class Morphology:
 
     inflects = False
     """Whether a lemma can be another word than its form."""
+    aspects: tuple[str, ...] = ()
+    """Lemmas of verbs that are only endings where they follow another verb."""
 
     def __init__(self, language: "Language") -> None:
         self.language = language
@@ -46,6 +48,12 @@ class Morphology:
     def is_verb(self, store: "TokenStore", lemma: str) -> bool:
         """Say whether a lemma is a verb's, in a language that has no tags to tell."""
         return False
+
+    def last_verb(self, store: "TokenStore", lemmas: Sequence[str]) -> int | None:
+        """Return the index of a verb that only its endings follow, if there is one."""
+        endings = (*self.language.citing.enclitics, *self.aspects)
+        said = [index for index, lemma in enumerate(lemmas) if lemma not in endings]
+        return said[-1] if said and self.is_verb(store, lemmas[said[-1]]) else None
 
     def separated_prefix(self, form: str, lemma: str) -> str:
         """Return what a verb has left elsewhere in its clause: the "statt" of "findet … statt"."""

@@ -43,13 +43,10 @@ class UnspacedQuery(query.Query):
         return list(likeliest_cuts(text, count)[0])
 
     def _without_endings(self, tokens: list[str], store: "TokenStore") -> list[str]:
-        morphology, endings = self.language.morphology, self.language.citing.enclitics
-        for index in reversed(range(len(tokens))):
-            lemma = morphology.usual_lemma(store, tokens[index])
-            if lemma not in endings:
-                is_verb = index < len(tokens) - 1 and morphology.is_verb(store, lemma)
-                return [*tokens[:index], lemma] if is_verb else tokens
-        return tokens
+        morphology = self.language.morphology
+        lemmas = [morphology.usual_lemma(store, token) for token in tokens]
+        verb = morphology.last_verb(store, lemmas)
+        return tokens if verb in (None, len(tokens) - 1) else [*tokens[:verb], lemmas[verb or 0]]
 
 
 def likeliest_cuts(typed: str, count: Count) -> list[Cut]:

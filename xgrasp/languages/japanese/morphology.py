@@ -10,6 +10,7 @@ from xgrasp.languages.generic.morphology import Written
 if TYPE_CHECKING:
     from xgrasp.store.tokens import TokenStore
 
+_NEVER_FIRST = ("は", "が", "も", "を", "て", "た")
 _DICTIONARY_ENDING = re.compile(".[うくぐすつぬぶむるい]$")
 
 
@@ -17,6 +18,7 @@ class Morphology(morphology.Morphology):
     """An adjective in い counts as a verb, as it is conjugated and ends its clause."""
 
     inflects = True
+    aspects = ("いる", "ください", "下さる", "くださる", "しまう")
 
     def is_verb(self, store: "TokenStore", lemma: str) -> bool:
         """Say whether a lemma ends as a verb's does, and the store has it with another ending."""
@@ -27,29 +29,22 @@ class Morphology(morphology.Morphology):
 
     def cited(self, store: "TokenStore", words: Sequence[Written], is_action: bool) -> str:
         """Drop a last verb's endings, and write it in its commonest plain spelling."""
-        citing, kept = self.language.citing, list(words)
-        while (
-            len(kept) > 1 and kept[-1][1] in (*citing.enclitics, "いる", "ください") and is_action
-        ):
-            kept.pop()
-        while (
-            len(kept) > 1
-            and is_action
-            and kept[0][1] in ("は", "が", "も", "を", *citing.enclitics)
-        ):
-            del kept[0]
-        forms, lemma = [form for form, _ in kept], kept[-1][1]
-        if self.is_verb(store, lemma):
-            plain = (form for form in self._forms(store, lemma) if len(form) >= len(lemma))
-            forms[-1] = next(
-                (form for form in plain if form[-1] == lemma[-1] and _is_spelling(form, lemma)),
-                lemma,
+        while len(words) > 1 and is_action and words[0][1] in _NEVER_FIRST:
+            words = words[1:]
+        forms, lemmas = [form for form, _ in words], [lemma for _, lemma in words]
+        if (verb := self.last_verb(store, lemmas)) is not None:
+            plain = (
+                each
+                for each in self._forms(store, lemmas[verb])
+                if _is_spelling(each, lemmas[verb])
             )
-        elif is_action and self.precedes(store, lemma, "する"):
+            forms[verb:] = [next(plain, lemmas[verb])]
+        elif is_action and self.precedes(store, lemmas[-1], "する"):
             forms.append("する")
         return self.language.join(forms)
 
 
 def _is_spelling(form: str, lemma: str) -> bool:
     """Tell another spelling, as わかる is of 分かる, from a longer form such as 見られる."""
-    return form == lemma or not form.startswith(lemma[:-1])
+    is_plain = form[-1] == lemma[-1] and len(form) >= len(lemma)
+    return form == lemma or (is_plain and not form.startswith(lemma[:-1]))

@@ -67,7 +67,7 @@ def find_inflected(
     """Return the uses of a phrase in any form. A long or punctuated one is found as typed."""
     store, language = direction.source, direction.source.language
     tokens = query_words(store, query)
-    is_plain = not GAP.search(query) and "," not in query
+    is_plain = not GAP.search(query) and "," not in query and any(map(str.isalnum, query))
     if is_plain and not lacks_lemmas(store) and 0 < len(tokens) <= _MOST_WORDS:
         phrases = [
             _Phrase(direction, order, each) for each in language.query.phrases(query, tokens, store)
@@ -236,7 +236,8 @@ class _Phrase:
         if not pronouns.intersection(self._typed):
             return rows
         near = store.words.take(rows + np.arange(-_MODIFIERS, _MODIFIERS + 1), mode="clip")
-        has_one = is_among_lemmas(store, store.word_lemmas.take(near), tuple(pronouns)).any(axis=1)
+        lemmas = store.word_lemmas.take(near if self._order.is_free else near[:, 1:_MODIFIERS])
+        has_one = is_among_lemmas(store, lemmas, tuple(pronouns)).any(axis=1)
         forms, which = np.unique(store.word_forms.take(near[:, _MODIFIERS]), return_inverse=True)
         joined = [self.pieces[0] + pronoun for pronoun in pronouns]
         return np.asarray(rows[has_one | np.isin(store.forms.take(forms), joined)[which]])

@@ -31,7 +31,7 @@ def adapted(
     direction: Direction, found: Occurrences, candidates: Sequence[Candidate], confidences: Array
 ) -> Array:
     """Return the probability of each candidate. What a user's glossary gives stays first."""
-    if not (is_inflected(direction.source) or is_inflected(direction.target)):
+    if not (len(found) and (is_inflected(direction.source) or is_inflected(direction.target))):
         return confidences
     weights = _weights()
     rows = described(direction, found, candidates, confidences)
@@ -71,7 +71,7 @@ def described(
             "odds": odds.item(index),
             "is_best": odds.item(index) == odds.max(),
             "uses": math.log1p(count),
-            "no_uses": not count and bool(len(found)),
+            "no_uses": not count,
             "one_use": count == 1,
             "share_of_uses": math.sqrt(count / max(len(found), 1)),
             "share_of_best_support": supports.item(index) / max(supports.max(), _SUREST),
