@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from xgrasp.languages.european.words import words_of
 from xgrasp.languages.generic import morphology
 from xgrasp.languages.generic.morphology import Written
 
 if TYPE_CHECKING:
     from xgrasp.store.tokens import TokenStore
+
+_REFLEXIVE_SHARE = 0.4
 
 
 class Morphology(morphology.Morphology):
@@ -52,12 +56,22 @@ class Morphology(morphology.Morphology):
         ):
             rest.pop()
         forms, infinitive = [form for form, _ in rest], verb[1]
-        is_reflexive = any(form.lower() in listed.reflexives for form, _ in words)
+        pronouns = {form.lower() for form, _ in words} | {verb[0].removeprefix(infinitive)}
+        pronouns.intersection_update(listed.reflexives)
+        # "me" and "mich" may as well be plain objects.
+        is_reflexive = bool(pronouns) and (
+            listed.reflexives[0] in pronouns or self._is_mostly_reflexive(store, infinitive)
+        )
         if listed.reflexive_is_joined:
-            is_reflexive |= verb[0].removeprefix(infinitive) in listed.reflexives
             return self.language.join([infinitive + listed.reflexives[0] * is_reflexive, *forms])
         phrase = [*forms, infinitive] if listed.verb_is_last else [infinitive, *forms]
         return self.language.join([*listed.reflexives[:is_reflexive], *phrase])
+
+    def _is_mostly_reflexive(self, store: "TokenStore", lemma: str) -> bool:
+        pronouns = store.lemma_ids(words_of(self.language.code).reflexives)
+        places = store.positions(store.lemma_id(lemma))[:, None] + np.array([-2, -1, 1])
+        near = store.word_lemmas.take(store.words.take(places, mode="clip"))
+        return bool(np.isin(near, pronouns[pronouns > 0]).any(axis=1).mean() > _REFLEXIVE_SHARE)
 
 
 def _marks_infinitive(rest: list[Written], words: Sequence[Written], verb: Written) -> bool:

@@ -19,6 +19,7 @@ from xgrasp.translate.roles import (
     COPULA,
     JOINER,
     NOUN,
+    PARTICLE,
     POSSESSIVE,
     PREPOSITION,
     VERB,
@@ -26,9 +27,7 @@ from xgrasp.translate.roles import (
 
 # What a use's vote is multiplied by.
 _WITH_GAP = 0.3
-_WITH_ARTICLE = 4.0
-"""A use may lack its article only because an adjective or an owner stands there."""
-_UNINFLECTED = 4.0
+_UNINFLECTED, _UNINFLECTED_OBJECT = 5.0, 1.5
 _COPULA_REACH = 3
 _PREDICATE_SHARE = 0.5
 
@@ -53,31 +52,34 @@ class DictionaryForms:
     def _voted(self, uses: Uses, wordings: Sequence[Use]) -> str:
         """Let each use vote for its own dictionary form."""
         store, votes = self._direction.target, defaultdict[str, float](float)
-        morphology, lead = store.language.morphology, self._usual_lead(uses)
+        morphology, order = store.language.morphology, store.language.query.order
         for use in wordings:
-            words = [word for word in (use.article, *use.words) if word and word is not GAP]
+            words = [word for word in use.words if word is not GAP]
             weight = use.count * (_WITH_GAP if GAP in use.words else 1)
-            said = [word for word in words if word.role > ARTICLE]
+            said = [word for word in words if word.role >= PARTICLE]
             if self._is_action:
-                weight *= _WITH_ARTICLE if len(said) < len(words) else 1
                 said = [word for word in said if not morphology.is_verb(store, word.lemma)]
-                words = [*lead, *words] if words[0] in said and words[0] not in lead else words
+                if said and order and order.is_free and len(said) < len(words):
+                    at = words.index(said[0])
+                    if not any(word.role <= JOINER for word in words[max(at - 1, 0) : at]):
+                        words[at:at] = self._usual_lead(uses, said[0])
             if all(word.text.lower() == word.lemma for word in said):
-                weight *= _UNINFLECTED
+                weight *= _UNINFLECTED_OBJECT if self._is_action else _UNINFLECTED
             written = [(word.text, word.lemma) for word in words]
             votes[morphology.cited(store, written, self._is_action)] += weight
         return max(votes, key=votes.__getitem__)
 
-    def _usual_lead(self, uses: Uses) -> list[Word]:
-        """Return a function word that most uses have first: the "nach" of "nach Hause gehen"."""
-        order = self._direction.target.language.query.order
-        if not (order and order.is_free and len(uses.rows) > 1):
-            return []
-        columns = np.maximum(bounds(uses.kept)[0] - 1, 0)
-        words = self._windows.words[uses.rows, columns]
-        words = words[self._windows.roles[uses.rows, columns] == JOINER]
-        found = Counter(words.tolist()).most_common(1)
-        return [self._direction.text.word(word) for word, n in found if 2 * n > len(uses.rows)]
+    def _usual_lead(self, uses: Uses, noun: Word) -> list[Word]:
+        """Return what most uses have before a noun: "nach Hause", or "eine (wichtige) Rolle"."""
+        windows, lemma = self._windows, self._direction.target.lemma_id(noun.lemma)
+        columns = (uses.kept & (windows.lemmas[uses.rows] == lemma)).argmax(axis=1)
+        before = uses.rows[:, None], np.maximum(columns[:, None] - np.arange(1, 3), 0)
+        words, roles = windows.words[before], windows.roles[before]
+        joiners = Counter(words[roles[:, 0] == JOINER, 0].tolist()).most_common(1)
+        articles = Counter(words[roles == ARTICLE].tolist())
+        found = [(word, count) for word, count in joiners if count > 1]
+        found += [(word, articles.total()) for word, _ in articles.most_common(1)]
+        return [self._direction.text.word(word) for word, n in found if 2 * n > len(words)][:1]
 
     def _with_verb(self, words: Wording, uses: Uses, wordings: Sequence[Use]) -> Wording:
         """Answer a verb with a verb: "look for work", or "be right" where that is what is said."""

@@ -8,7 +8,7 @@ from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.inflected import is_action, is_inflected
 from xgrasp.translate.find.occurrences import Occurrences
 from xgrasp.translate.project.windows import Windows
-from xgrasp.translate.roles import AUXILIARY, JOINER, PREPOSITION, VERB, is_content
+from xgrasp.translate.roles import AUXILIARY, JOINER, POSSESSIVE, PREPOSITION, VERB, is_content
 
 
 def without_endings(direction: Direction, found: Occurrences, windows: Windows) -> Windows:
@@ -17,7 +17,7 @@ def without_endings(direction: Direction, found: Occurrences, windows: Windows) 
     if not (is_needed and is_action(direction, found)):
         return windows
     roles = windows.roles
-    is_ending = (roles == AUXILIARY) | (roles == JOINER)
+    is_ending = (roles == AUXILIARY) | (roles == JOINER) | (roles == POSSESSIVE)
     is_ending[:, :-1] |= (roles[:, :-1] == PREPOSITION) & (roles[:, 1:] == VERB)
     # They are all that translates a verb such as "poder".
     is_ending &= (windows.core & is_content(roles)).any(axis=1, keepdims=True)

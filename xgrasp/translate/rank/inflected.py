@@ -80,6 +80,7 @@ def described(
             "verb_for_verb": wants_verb and has_verb,
             "no_verb_for_verb": wants_verb and not has_verb and not listings,
             "verb_for_other": has_verb and not wants_verb,
+            "gerund_for_verb": wants_verb and citation.words[0].inflection == "gerund",
             "two_verbs": verbs > 1,
             "fewer_words": min(max(np.count_nonzero(is_content(asked)) - content, 0), 2),
             "more_words": min(max(content - np.count_nonzero(is_content(asked)), 0), 2),
