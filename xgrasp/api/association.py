@@ -42,7 +42,7 @@ class AssociationQueries(ModelBase):
 
         query = checked_query(expression)
         settings = self._with("association", near=near, exact=exact).association
-        text = self._corpus(corpus, lang, where)
+        text = self._corpus(corpus, lang, where, query)
         hits = HitCounter(text.tokens, settings.near, settings.exact).hits(parse(query))
         return Hits(query, hits, text.tokens.document_count, text.label)
 
@@ -56,6 +56,7 @@ class AssociationQueries(ModelBase):
         near: int | None = None,
         exact: bool | None = None,
         where: "Where | None" = None,
+        lang: str | None = None,
     ) -> "Synonym":
         """Choose the word or phrase that is closest in meaning to `problem`.
 
@@ -80,22 +81,33 @@ class AssociationQueries(ModelBase):
                 "lsa reads only word vectors, which are made from the whole corpus; choose another "
                 "method, or index that part as a model of its own",
             )
-        found = choose_synonym(self._snapshot_of(where), problem, choices, sentence, settings)
+        language = self._corpus(lang=lang, query=problem).tokens.language.code
+        snapshot = self._snapshot_of(where, lang, problem)
+        found = choose_synonym(snapshot, problem, choices, sentence, settings, language)
         if where and settings.method == "best" and (note := self._unrestricted_note()):
             return replace(found, note=_joined(found.note, note))
         return found
 
     def similar(
-        self, word: str, *, pos: str | None = None, top: int = 20, where: "Where | None" = None
+        self,
+        word: str,
+        *,
+        pos: str | None = None,
+        top: int = 20,
+        lang: str | None = None,
+        where: "Where | None" = None,
     ) -> "Similar":
         """Return the words most like a word or phrase, in its commonest part of speech or `pos`."""
+        from xgrasp.index.words import shown_name
         from xgrasp.languages.tagset import PARTS_OF_SPEECH
         from xgrasp.thesaurus.results import Similar
         from xgrasp.thesaurus.similarity import Thesaurus
 
         check_range("top", top, 1, MAX_SIMILAR)
         check_choice("part of speech", pos, PARTS_OF_SPEECH)
-        word, thesaurus = checked_query(word), Thesaurus(self._snapshot_of(where))
+        word = checked_query(word)
+        text = self._corpus(lang=lang, query=word).tokens
+        thesaurus = Thesaurus(self._snapshot_of(where, lang, word), text.language.code)
         parts = thesaurus.reader.usual_parts(word)
         found = thesaurus.similar(word, pos, _SPARE_WORDS * top if where else top)
         if where:
@@ -105,6 +117,7 @@ class AssociationQueries(ModelBase):
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
         note = thesaurus.note or (thesaurus.doubt(word, found[0].pos) if found else None)
         note = _joined(note, self._unrestricted_note() if where else None)
+        found = [replace(each, word=shown_name(text, each.word)) for each in found]
         return Similar(word, pos, found, [part for part in parts if part != pos], note)
 
     def _unrestricted_note(self) -> str | None:

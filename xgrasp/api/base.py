@@ -1,6 +1,6 @@
 """What each group of a model's methods stands on."""
 
-from xgrasp.errors import ModelError, QueryError
+from xgrasp.errors import ModelError
 from xgrasp.languages.codes import language_code
 from xgrasp.results import check_choice
 from xgrasp.settings import Settings
@@ -28,11 +28,18 @@ class ModelBase:
         return self.settings.changed(**{section: options})
 
     def _corpus(
-        self, label: str | None = None, lang: str | None = None, where: Where | None = None
+        self,
+        label: str | None = None,
+        lang: str | None = None,
+        where: Where | None = None,
+        query: str = "",
     ) -> Corpus:
-        """Return the text that a query reads: by default, all of the general English corpus."""
+        """Return the text that a query reads: by default, all of its language's general corpus.
+
+        Unless `lang` names them, as zh-TW does, the language and the script are the query's.
+        """
         check_choice("corpus", label, CORPORA)
-        language = language_code(lang or DEFAULT_LANGUAGE)
+        language = language_code(lang) if lang else self._snapshot.language_of(query)
         if language == DEFAULT_LANGUAGE:
             self._snapshot.require_english()
         if not (corpora := self._snapshot.corpora_in(language)):
@@ -49,25 +56,19 @@ class ModelBase:
                 language=language,
                 corpus=corpora[0].label,
             )
+        spelling = corpus.tokens.language.spelling
+        corpus = corpus.in_script(spelling.script_named(lang or "") or spelling.script_of(query))
         return self._part(corpus, where) if where else corpus
 
-    def _analysed(self, label: str | None, lang: str | None, where: Where | None = None) -> Corpus:
-        corpus = self._corpus(label, lang, where)
-        if not corpus.tokens.language.is_analysed:
-            raise QueryError(
-                "not-analysed",
-                "this needs word classes, and xgrasp has none for the language `{language}`",
-                language=corpus.tokens.language.code,
-            )
-        return corpus
-
-    def _snapshot_of(self, where: Where | None, lang: str | None = None) -> Snapshot:
+    def _snapshot_of(
+        self, where: Where | None, lang: str | None = None, query: str = ""
+    ) -> Snapshot:
         """Return the model with the text that `_corpus` gives in place of the whole."""
         if not where:
             return self._snapshot
         from xgrasp.index.restricted import with_part
 
-        part, known = self._corpus(None, lang, where), self._snapshots
+        part, known = self._corpus(None, lang, where, query), self._snapshots
         if part not in known:
             live = {each: known[each] for each in self._parts.values() if each in known}
             self._snapshots = known = live | {part: with_part(self._snapshot, part)}

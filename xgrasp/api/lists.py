@@ -82,7 +82,8 @@ class WordLists(ModelBase):
     def _listed(
         self, shape: "Shape", corpus: str | None, lang: str | None, where: Where | None
     ) -> Corpus:
-        return (self._analysed if shape.pos or shape.tags else self._corpus)(corpus, lang, where)
+        text = self._corpus(corpus, lang, where)
+        return text.require_tags() if shape.pos or shape.tags else text
 
 
 def _shape(

@@ -1,5 +1,6 @@
 """How words are used: patterns, collocations, search, concordances and comparisons."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
@@ -19,7 +20,7 @@ SIMILAR_WORDS = 10
 
 
 class UsageQueries(ModelBase):
-    """Queries of the text in one language, which is English unless `lang` names another.
+    """Queries of the text in one language, which the query's script tells unless `lang` does.
 
     They read its general corpus if there is one, else its side of the bitext; `corpus` may name
     either, as "general" or "bitext". `where` selects a part, as in "genre=news" or
@@ -58,7 +59,7 @@ class UsageQueries(ModelBase):
             lexicalize=lexicalize,
             noun_classes=noun_classes,
         )
-        text = self._analysed(corpus, lang, where)
+        text = self._corpus(corpus, lang, where, query).require_tags()
         return find_patterns([text], checked_query(query), settings, depth)
 
     def collocations(
@@ -79,7 +80,7 @@ class UsageQueries(ModelBase):
 
         check_range("top", top, 1, MAX_TOP)
         settings = self._with("collocations", order=order, min_count=min_count).collocations
-        text = self._analysed(corpus, lang, where)
+        text = self._corpus(corpus, lang, where, word).require_tags()
         return find_collocations(text, checked_query(word), settings, pos, relation, top)
 
     def compare(
@@ -99,7 +100,7 @@ class UsageQueries(ModelBase):
 
         check_range("top", top, 1, MAX_TOP)
         words, settings = (checked_query(first), checked_query(second)), self.settings.collocations
-        text = self._analysed(corpus, lang, where)
+        text = self._corpus(corpus, lang, where, f"{first} {second}").require_tags()
         return compare_words(text, words, settings, pos, relation, top)
 
     def search(
@@ -122,7 +123,7 @@ class UsageQueries(ModelBase):
 
         check_range("top", top, 1, MAX_TOP)
         check_range("lines", lines, 0, MAX_LINES)
-        text, pattern = self._corpus(corpus, lang, where), checked_query(pattern)
+        text, pattern = self._corpus(corpus, lang, where, pattern), checked_query(pattern)
         readings = self._parse(text, pattern, proximity)
         return search_phrases(text, pattern, readings, top, lines, by and checked_query(by))
 
@@ -152,7 +153,7 @@ class UsageQueries(ModelBase):
         check_range("page", page, 1, MAX_PAGE)
         check_range("page_size", page_size, 1, MAX_LINES)
         check_choice("sort", sort, SORTS)
-        text, query = self._corpus(corpus, lang, where), checked_query(query)
+        text, query = self._corpus(corpus, lang, where, query), checked_query(query)
         if pattern or instance is not None:
             readings = self._parse(text, query, proximity)
             if instance is not None:
@@ -165,12 +166,14 @@ class UsageQueries(ModelBase):
     def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "Readings":
         from xgrasp.grasp.search.syntax import parse
 
-        return parse(corpus.tokens, pattern, self._proximity(proximity), self._similar_words)
+        similar = partial(self._similar_words, corpus.tokens.language.code)
+        return parse(corpus.tokens, pattern, self._proximity(proximity), similar)
 
     def _proximity(self, given: int | None) -> int:
         return self._with("patterns", proximity=given).patterns.proximity
 
-    def _similar_words(self, word: str) -> list[str]:
+    def _similar_words(self, language: str, word: str) -> list[str]:
         from xgrasp.thesaurus.similarity import Thesaurus
 
-        return [each.word for each in Thesaurus(self._snapshot).similar(word, top=SIMILAR_WORDS)]
+        thesaurus = Thesaurus(self._snapshot, language)
+        return [each.word for each in thesaurus.similar(word, top=SIMILAR_WORDS)]

@@ -17,6 +17,7 @@ ABBREVIATIONS: dict[str, tuple[WordClass, ...]] = {
     "pron.": ("pronoun",),
     "conj.": ("conjunction",),
     "num.": ("number",),
+    "m.": ("measure",),
 }
 ABBREVIATIONS |= {name.rstrip("."): classes for name, classes in ABBREVIATIONS.items()}
 

@@ -71,6 +71,7 @@ def hits(model: "Model", expression: tuple[str, ...], as_json: bool, **options: 
 @click.option("--explain", is_flag=True, help="Show the queries and their hits, or the evidence.")
 @near_option
 @exact_option
+@lang_option
 @where_option
 @json_option
 @save_option
@@ -115,6 +116,7 @@ def synonym(
     "--pos", metavar="POS", help="noun, verb, adjective or adverb  [default: the commonest]"
 )
 @click.option("--top", type=int, default=20, show_default=True, help="How many words.")
+@lang_option
 @where_option
 @json_option
 @save_option

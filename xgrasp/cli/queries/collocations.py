@@ -59,7 +59,8 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
     \b
     Relations: verb-object, subject-verb, verb-preposition, phrasal-verb,
     adjective-noun, noun-noun, noun-preposition, adjective-preposition,
-    adverb-verb, adverb-adjective. - reads one word a line.
+    adverb-verb, adverb-adjective; in Chinese also measure-noun, coverb-verb,
+    coverb-adjective and subject-adjective. - reads one word a line.
     """
     if options["min_count"] == 1 and model.settings.collocations.min_count > 1:
         notice("Pairs seen once are listed only by a model that was built with `min_count = 1`.")

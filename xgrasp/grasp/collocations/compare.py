@@ -8,7 +8,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.errors import QueryError
-from xgrasp.grasp.collocations.headword import Headword, allowed_parts, readings
+from xgrasp.grasp.collocations.headword import Headword, allowed_parts, check_relation, readings
 from xgrasp.grasp.collocations.partners import Partners, ranked, sides_for
 from xgrasp.grasp.collocations.sketch import SKETCH_TOP
 from xgrasp.grasp.confusables import (
@@ -24,7 +24,7 @@ from xgrasp.grasp.confusables import (
 )
 from xgrasp.grasp.results import Comparison, Contrast
 from xgrasp.settings import CollocationSettings
-from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
+from xgrasp.store.collocations import FIRST, SECOND
 from xgrasp.store.snapshot import Corpus
 
 _RARE_COUNT, _RARE_SHARE = 20, 0.05
@@ -46,6 +46,7 @@ def compare_words(
 ) -> Comparison:
     """Compare two words as the part of speech that they share most, `top` for each relation."""
     store, allowed = corpus.tokens, allowed_parts(pos, relation)
+    check_relation(store, relation)
     top = SKETCH_TOP if top is None else top
     pairings: Iterable[Pairing] | None = None
     if slots := as_modifiers(store, words, pos):
@@ -122,7 +123,7 @@ def _from_tables(
     settings: CollocationSettings,
     top: int,
 ) -> Iterator[Found]:
-    for name in [relation] if relation else RELATIONS:
+    for name in [relation] if relation else corpus.tokens.language.grammar.relations:
         for side in min((sides_for(each, pos, name) for each in headwords), key=len):
             pair = [
                 Partners(corpus, name, side, each, settings, not relation, exact=True)

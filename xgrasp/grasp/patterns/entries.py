@@ -17,6 +17,7 @@ from xgrasp.index.counting import group, largest, run_keys, tally
 from xgrasp.index.matcher import words_at
 from xgrasp.index.remembering import per_item, per_store
 from xgrasp.index.sentence_ends import in_one_sentence
+from xgrasp.index.words import shown_keys, shown_lemma
 from xgrasp.settings import PatternSettings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
@@ -53,7 +54,7 @@ class EntryWriter:
         self._depth = depth
         self._examples = Examples(corpus)
         self._symbols = _symbols(self._store, settings.lexicalize)
-        self._spellings = self._store.word_spellings, len(self._store.spellings)
+        self._spellings = shown_keys(self._store)
         self._forms = forms_of(self._store)
 
     def families(self, frames: Iterable[Frame], top: int) -> list[list[Draft]]:
@@ -139,7 +140,7 @@ class EntryWriter:
 
 @per_item
 def _piece(store: TokenStore, word: int, lexicalize: bool) -> Piece:
-    lemma = store.lemmas[store.word_lemmas.item(word)] if lexicalize else None
+    lemma = shown_lemma(store, store.word_lemmas.item(word)) if lexicalize else None
     return notation_of(store.language).tag(store.word_tags.item(word), lemma)
 
 

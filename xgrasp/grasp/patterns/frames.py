@@ -56,7 +56,7 @@ class Frame:
 def between_frame(words: Sequence[Piece], placement: Placement) -> Frame:
     """Return the frame whose holes are the tokens between the query's words."""
     offsets, width, starts = placement
-    word_at = dict(zip(offsets, words, strict=True))
+    word_at = _words_by_offset(words, offsets)
     pieces = tuple(word_at.get(offset) for offset in range(width))
     holes = [offset for offset in range(width) if offset not in word_at]
     return Frame(pieces, starts, holes, starts, starts, (0, width - 1), width - 1)
@@ -82,9 +82,17 @@ def context_frames(
     return before, after
 
 
+def _words_by_offset(words: Sequence[Piece], offsets: Sequence[int]) -> dict[int, Piece]:
+    """Return the piece at each offset. Two words share one where they are one token: 打电话."""
+    found: dict[int, Piece] = {}
+    for offset, word in zip(offsets, words, strict=True):
+        found[offset] = Piece(*map(str.__add__, found[offset], word)) if offset in found else word
+    return found
+
+
 def _outline(words: Sequence[Piece], placement: Placement) -> tuple[Piece, ...]:
     """Return the words in their order, with a gap wherever they are not adjacent."""
-    placed = sorted(zip(placement.offsets, words, strict=True))
+    placed = sorted(_words_by_offset(words, placement.offsets).items())
     pieces = [placed[0][1]]
     for (previous, _), (offset, word) in pairwise(placed):
         pieces += [word] if offset == previous + 1 else [GAP, word]

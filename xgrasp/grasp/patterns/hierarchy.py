@@ -12,7 +12,7 @@ from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocatio
 from xgrasp.index.matcher import Placement, hit_count, words_at
 from xgrasp.index.phrases import match_phrase, match_words
 from xgrasp.index.sampling import evenly
-from xgrasp.index.words import usual_case
+from xgrasp.index.words import shown_name, usual_case
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import TokenStore
@@ -56,6 +56,7 @@ def _described(
     settings: Settings,
     depth: Depth,
 ) -> Patterns:
+    names = [shown_name(corpus.tokens, name) for name in names]
     if not placements:
         return Patterns(query, tuple(names), corpus.label, hits=0)
     words = _query_pieces(corpus.tokens, names, placements)

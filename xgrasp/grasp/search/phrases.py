@@ -14,7 +14,7 @@ from xgrasp.grasp.search.groups import hits_by
 from xgrasp.grasp.search.syntax import Item, Readings
 from xgrasp.index.counting import group, largest, run_keys
 from xgrasp.index.matcher import Placement, Step, in_order, words_at
-from xgrasp.index.words import shown_form
+from xgrasp.index.words import shown_form, shown_keys
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import TokenStore
 
@@ -85,8 +85,7 @@ def _weighed(corpus: Corpus, items: Sequence[Item], placement: Placement) -> tup
 
 def _phrases(store: TokenStore, found: Stretches, top: int) -> list[tuple[str, float]]:
     width, starts, weights = found
-    spellings = store.word_spellings, len(store.spellings)
-    groups = group(run_keys(store.words, starts, range(width), *spellings))
+    groups = group(run_keys(store.words, starts, range(width), *shown_keys(store)))
     counts = np.add.reduceat(weights.take(groups.order), groups.offsets, dtype=np.float64)
     best = largest(counts, top)
     rows = store.words[starts[groups.order[groups.offsets[best]], None] + np.arange(width)]

@@ -13,6 +13,7 @@ from xgrasp.grasp.search.globs import glob_slot
 from xgrasp.index.matcher import Step, in_order
 from xgrasp.index.phrases import A_FEW, combined, placeholder_readings, word_readings
 from xgrasp.index.slots import Slot, any_slot, lemma_slot, spelling_slot, tag_slot, word_slot
+from xgrasp.store.snapshot import needs_upgrade
 from xgrasp.store.tokens import TokenStore
 
 SimilarWords = Callable[[str], Sequence[str]]
@@ -55,7 +56,7 @@ Readings = list[list[Item]]
 
 def parse(store: TokenStore, pattern: str, proximity: int, similar: SimilarWords) -> Readings:
     """Return the readings of a pattern, or say what is wrong with it."""
-    written = items_of(pattern)
+    written = items_of(store.language.spelling.respaced(pattern))
     lengths = math.prod(A_FEW + 1 if text == "*" else 1 + _is_optional(text) for text in written)
     if all(text in _WILDCARDS or _is_optional(text) for text in written):
         raise QueryError("all-optional", "a search needs a word, class or tag that is not optional")
@@ -139,6 +140,8 @@ class _Reader:
         if text in tags:
             return [[Item(tag_slot(store, tags[text]), open=True)]]
         if text in ABBREVIATIONS:
+            if store.lacks_tags:
+                raise needs_upgrade("word classes for this language")
             slot = tag_slot(store, *store.language.tagset.tags(*ABBREVIATIONS[text]))
             return [[Item(slot, open=True)]]
         if _GLOB.fullmatch(text) and not _is_optional(text):
