@@ -129,9 +129,8 @@ def test_a_list_is_saved_with_its_text_as_text(model, run, tmp_path):
         assert {row["text"]: row["count"] for row in csv.DictReader(file)}["'=1+1"] == str(count)
     done = run("search", "-", "--save", "hits.xlsx", "-m", model.path, stdin="=1+1\n_\nstem\n")
     assert done.returncode == 2
-    assert CalamineWorkbook.from_path(
-        tmp_path / "hits.xlsx", load_merged_cells=False
-    ).get_sheet_by_index(0).to_python() == [
+    workbook = CalamineWorkbook.from_path(tmp_path / "hits.xlsx")
+    assert workbook.get_sheet_by_name("search", load_merged_cells=False).to_python() == [
         ["query", "phrase", "count", "share"],
         ["=1+1", "=1+1", count, 1],
         ["stem", "stem", 40, 1],

@@ -4,12 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.results import MAX_EXAMPLES, check_choice, check_range, checked_query
+from xgrasp.results import MAX_EXAMPLES, check_range, checked_query
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Corpus
 
 if TYPE_CHECKING:
-    from xgrasp.grasp.results import Collocations, Comparison, Concordance, Patterns, Search
+    from xgrasp.grasp.results import Collocations, Comparison, Patterns, Search
     from xgrasp.grasp.search.syntax import Readings
 
 MAX_TOP = 100_000
@@ -126,42 +126,6 @@ class UsageQueries(ModelBase):
         text, pattern = self._corpus(corpus, lang, where, pattern), checked_query(pattern)
         readings = self._parse(text, pattern, proximity)
         return search_phrases(text, pattern, readings, top, lines, by and checked_query(by))
-
-    def concordance(
-        self,
-        query: str,
-        *,
-        pattern: bool = False,
-        instance: str | None = None,
-        sort: str = "corpus",
-        page: int = 1,
-        page_size: int = 20,
-        proximity: int | None = None,
-        corpus: str | None = None,
-        lang: str | None = None,
-        where: Where | None = None,
-    ) -> "Concordance":
-        """Return a page of hits, in "corpus" order, by the "left" or "right" words, or "learner".
-
-        The query is words as for `patterns`, or with `pattern` as for `search`. With `instance`,
-        it is a pattern from `patterns`, and only the hits of that instance of it are listed.
-        """
-        from xgrasp.grasp.concordance import SORTS, concordance_page, narrowed
-        from xgrasp.grasp.search.phrases import extents, stretches_of
-        from xgrasp.index.phrases import match_phrase
-
-        check_range("page", page, 1, MAX_PAGE)
-        check_range("page_size", page_size, 1, MAX_LINES)
-        check_choice("sort", sort, SORTS)
-        text, query = self._corpus(corpus, lang, where, query), checked_query(query)
-        if pattern or instance is not None:
-            readings = self._parse(text, query, proximity)
-            if instance is not None:
-                readings = narrowed(text.tokens, readings, checked_query(instance))
-            hits = extents(stretches_of(text, readings))
-        else:
-            hits = extents(match_phrase(text.tokens, query, self._proximity(proximity))[1])
-        return concordance_page(text, query, hits, sort, page, page_size)
 
     def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "Readings":
         from xgrasp.grasp.search.syntax import parse

@@ -17,7 +17,7 @@ from xgrasp.grasp.results import Contrast
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.relations import Relations, word_roles
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
-from xgrasp.index.words import shown_form
+from xgrasp.index.words import shown_form, shown_keys
 from xgrasp.languages.arcs import LABEL_IDS, Role, distances_in, labels_in
 from xgrasp.languages.tagset import WordClass
 from xgrasp.store.collocations import FIRST, RELATIONS, SECOND
@@ -92,7 +92,7 @@ def modified(slots: Sequence[Slot]) -> Iterator[Pairing]:
     assert store.arcs is not None
     places = [np.asarray(slot.positions(), np.int64) for slot in slots]
     for relation, (role, labels) in _BY_HEAD.items():
-        numbers = store.word_lemmas if role == Role.VERB else store.word_spellings
+        numbers = store.word_lemmas if role == Role.VERB else shown_keys(store)[0]
         found = []
         for own in places:
             arcs = store.arcs.take(own)
@@ -116,7 +116,8 @@ def disentangled(store: TokenStore, lemmas: Sequence[int], pos: str) -> Iterator
     shared = shared_spellings(store, lemmas, pos)
     places = [np.asarray(_as_part(store, lemma, pos).positions(), np.int64) for lemma in lemmas]
     relations = Relations(store, np.concatenate(places))
-    for relation, parts in RELATIONS.items():
+    for relation in store.language.grammar.relations:
+        parts = RELATIONS[relation]
         for side in (each for each in (FIRST, SECOND) if parts[each] == pos):
             pairs = relations.pairs(relation)
             words, others = store.words.take(pairs[side]), pairs[1 - side]

@@ -1,6 +1,7 @@
 """Counts the words or the n-grams of a text. An item is known by a 64-bit key."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class Grams:
     """
 
     def __init__(self, store: TokenStore, shape: Shape) -> None:
+        if shape.forms and store.language.spelling.scripts:
+            shape = replace(shape, forms=False)  # A word's forms differ only in their script.
         self.store, self.shape = store, shape
         masks = {
             name: class_mask(store.language, name) for name in {ANY, *shape.pos, *shape.places}

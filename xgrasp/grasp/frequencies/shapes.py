@@ -19,7 +19,7 @@ ANY, CONTENT = "_", "content"
 
 _CLASSES: tuple[WordClass, ...] = (
     *("noun", "verb", "adjective", "adverb", "name", "modal", "preposition", "particle"),
-    *("determiner", "pronoun", "number", "conjunction"),
+    *("determiner", "pronoun", "number", "conjunction", "measure"),
 )
 # In UTF-8, the bytes from E4 to ED begin Chinese characters and Korean syllables.
 _LETTER_BYTES = np.array([bytes([byte]).isalnum() or 0xE4 <= byte <= 0xED for byte in range(256)])

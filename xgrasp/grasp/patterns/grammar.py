@@ -20,6 +20,7 @@ from xgrasp.index.counting import group, largest, runs, tally
 from xgrasp.index.hashing import scramble
 from xgrasp.index.matcher import Placement, hit_count
 from xgrasp.index.sampling import evenly, scale_of
+from xgrasp.index.words import shown_lemma
 from xgrasp.languages.tagset import PARTS_OF_SPEECH
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.sorted_keys import is_among
@@ -184,6 +185,6 @@ def _instances(
         rows = words.take(few[:, None] + np.arange(lengths[alike[0]]))
         wordings = list(map(tuple, rows.tolist()))
         row = max(dict.fromkeys(wordings), key=wordings.count)
-        text = " ".join(store.lemmas[store.word_lemmas.item(word)] for word in row)
+        text = " ".join(shown_lemma(store, store.word_lemmas.item(word)) for word in row)
         found.append(Instance(text, round(len(alike) * scale), forms.join([forms[w] for w in row])))
     return tuple(found)
