@@ -168,14 +168,22 @@ def shown_form(store: TokenStore, word: int) -> str:
 
 def shown_lemma(store: TokenStore, lemma: int) -> str:
     """Return a lemma as its reader writes it. With two scripts, its name is only a key."""
-    return _in_script(store, lemma) if store.language.spelling.scripts else store.lemmas[lemma]
+    return _best_form(store, lemma) if store.language.spelling.scripts else store.lemmas[lemma]
 
 
 def shown_name(store: TokenStore, name: str) -> str:
     """Return the `shown_lemma` for a lemma's name, which the store may lack."""
     spelling = store.language.spelling
     lemma = store.lemmas.find(store.language.fold(name)) if spelling.scripts else None
-    return _in_script(store, lemma) if lemma else spelling.convert(name, store.script)
+    return _best_form(store, lemma) if lemma else spelling.convert(name, store.script)
+
+
+def in_script(store: TokenStore, script: str | None, text: str) -> str:
+    """Return some of a store's text in a script; by default, in the one that most of it has."""
+    spelling = store.language.spelling
+    if not spelling.scripts or (not script and spelling.script_of(text) is None):
+        return text
+    return spelling.convert(text, script or store.usual_script)
 
 
 def shown_keys(store: TokenStore) -> tuple[Array, int]:
@@ -185,7 +193,7 @@ def shown_keys(store: TokenStore) -> tuple[Array, int]:
     return store.word_spellings, len(store.spellings)
 
 
-def _in_script(store: TokenStore, lemma: int) -> str:
+def _best_form(store: TokenStore, lemma: int) -> str:
     """Return a lemma's commonest form in the reader's script, converting one only if need be."""
     spelling, usual = store.language.spelling, store.usual_script
     script = store.script or usual

@@ -50,6 +50,8 @@ class TokenStore:
     @cached_property
     def usual_script(self) -> str | None:
         """The script that most of the text is in, if its language has several."""
+        if not self._language.spelling.scripts:
+            return None
         sample = np.arange(0, len(self.texts), 1 + len(self.texts) // _SENTENCES_FOR_SCRIPT)
         return self._language.spelling.script_of("".join(self.texts.take(sample)))
 
