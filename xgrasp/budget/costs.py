@@ -66,6 +66,8 @@ KEPT_PAIRS = Cost(70)
 """What a counted pair leaves behind until its part is written."""
 SCORED_PAIRS = Cost(150)
 """On top of the other two, when no pair can be pruned before it is scored."""
+WANTED_TARGETS = Cost(130)
+TARGET_POSITIONS = Cost(32)
 
 # Collocations and vectors
 COLLOCATION_TOKENS = Cost(128)

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.spelling import Spelling
     from xgrasp.languages.generic.terminology import Terminology
     from xgrasp.languages.generic.usage import Usage
-    from xgrasp.languages.generic.writing import Writing
 
 
 class Language:
@@ -68,8 +67,6 @@ class Language:
     """Finds the arcs between its tokens."""
     spelling: Part["Spelling"] = Part()
     """Knows its words, and how other people's tools write them."""
-    writing: Part["Writing"] = Part()
-    """Knows its scripts, and which of a query's spaces mean nothing."""
     other_tagsets: Part["OtherTagsets"] = Part()
     """Turns the tags of other people's corpora into its own."""
     citing: Part["Citing"] = Part()

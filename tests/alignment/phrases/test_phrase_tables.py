@@ -199,8 +199,8 @@ def test_smoothing_a_corpus_too_small_for_its_formula(tmp_path):
 def test_the_tables_do_not_depend_on_jobs_or_memory(tmp_path, monkeypatch, threads, phrases):
     bitext = random_bitext(3, 200, "aaaabcdefgh")
     whole = build(tmp_path / "whole", bitext, skip_phrases=True, **phrases)
-    monkeypatch.setattr(table_parts, "_LEAST_BYTES_A_PART", 1)
-    monkeypatch.setattr(tables, "_PARTS_A_JOB", 8)
+    monkeypatch.setattr(table_parts, "_LEAST_BYTES_PER_PART", 1)
+    monkeypatch.setattr(tables, "_PARTS_PER_JOB", 8)
     monkeypatch.setattr(Workers, "is_local", threads)
     divided = build(tmp_path / "divided", bitext, skip_phrases=True, jobs=2, **phrases)
     stages = [model._snapshot.bitext.parts["tables"] for model in (whole, divided)]

@@ -5,6 +5,7 @@ import pytest
 from xopen import xopen
 
 import xgrasp
+from xgrasp.budget import costs
 from xgrasp.build.links import stage as link_stage
 from xgrasp.index.equivalents import Lexicon
 from xgrasp.languages import get_language
@@ -102,7 +103,7 @@ def reversed_corpus(size):
 def test_word_order_is_learnt_from_the_text_alone(align, write, monkeypatch, rounds, shards):
     lines, expected = reversed_corpus(500)
     if shards == 2:
-        monkeypatch.setattr(link_stage, "_BYTES_A_CELL", 100_000)
+        monkeypatch.setattr(costs, "LINK_CELLS", costs.Cost(100_000))
     config = write(
         "config.toml",
         '[text]\ntokens = "verbatim"\nsrc_lang = "de"\ntgt_lang = "fr"',

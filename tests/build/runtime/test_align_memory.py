@@ -6,12 +6,11 @@ import pytest
 from peak_memory import peak_of
 
 import xgrasp
+from xgrasp.budget import costs
 from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
-from xgrasp.build.tables import stage as tables
 from xgrasp.build.tables.runner import TableRunner
-from xgrasp.build.tokens.bitext import stage as bitext_tokens
 from xgrasp.errors import BuildError
 
 PAIRS = ("红 花\tred flower", "红 茶\tred tea")
@@ -52,7 +51,7 @@ def test_a_large_text_is_aligned_within_the_least_memory(tmp_path, write):
 
 
 def test_too_little_memory_is_refused_before_the_links(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(tables, "_LEAST_BYTES_A_TOKEN", 40 << 20)
+    monkeypatch.setattr(costs, "TABLE_TOKENS", costs.Cost(40 << 20))
     text, refused, resumed = write("text.tsv", *PAIRS), Record(), Record()
     with pytest.raises(BuildError, match="needs --memory 1G or more"):
         xgrasp.align(text, tmp_path / "model", memory="512M", progress=refused)
@@ -62,8 +61,8 @@ def test_too_little_memory_is_refused_before_the_links(tmp_path, write, monkeypa
 
 
 def test_a_refusal_in_the_first_stage_names_what_the_last_needs(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(bitext_tokens, "_BYTES_A_PAIR", 100 << 20)
-    monkeypatch.setattr(tables, "_LEAST_BYTES_A_TOKEN", 100 << 20)
+    monkeypatch.setattr(costs, "BITEXT_PAIRS", costs.Cost(100 << 20))
+    monkeypatch.setattr(costs, "TABLE_TOKENS", costs.Cost(100 << 20))
     with pytest.raises(BuildError, match=r"needs --memory 1\.75G or more"):
         xgrasp.align(write("text.tsv", *PAIRS), tmp_path / "model", memory="512M")
 
@@ -74,7 +73,7 @@ def test_a_text_that_leaves_no_room_for_work_is_refused(two_jobs):
 
 
 def test_the_default_memory_yields_with_a_notice(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(tables, "_LEAST_BYTES_A_TOKEN", 400 << 20)
+    monkeypatch.setattr(costs, "TABLE_TOKENS", costs.Cost(400 << 20))
     record = Record()
     model = xgrasp.align(write("text.tsv", *PAIRS), tmp_path / "model", progress=record).model
     assert model.info().pairs == 2

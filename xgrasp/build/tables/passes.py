@@ -17,14 +17,13 @@ from alignment.phrases.cooccurrence import count_containing, sentences_by_key
 from alignment.phrases.places import Phrases
 from alignment.phrases.score import MOST_COUNTED, Smoothing, counts_of_counts, probabilities
 from alignment.phrases.significance import is_significant, significance
+from xgrasp.budget import costs
 from xgrasp.build.tables.exchange import Post
 from xgrasp.build.tables.parts import Part
 from xgrasp.build.tables.plan import TableWork
 from xgrasp.build.tables.text import Reader
 from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.writing import save
-
-_BYTES_A_WANTED_TARGET, _BYTES_A_TARGET_POSITION = 130, 32
 
 
 def count_sources(work: TableWork, number: int, part: Part) -> tuple[Array, Array]:
@@ -48,7 +47,9 @@ def target_task_sizes(work: TableWork, wanted: Array) -> list[int]:
     """Return the bytes of each task of the second pass, given its number of candidates."""
     offsets = work.text.targets(work.kind)["postings.offsets"]
     positions = np.array([offsets[run.stop] - offsets[run.start] for run in work.target_runs])
-    return list(wanted * _BYTES_A_WANTED_TARGET + positions * _BYTES_A_TARGET_POSITION)
+    return list(
+        costs.WANTED_TARGETS.per_item * wanted + costs.TARGET_POSITIONS.per_item * positions
+    )
 
 
 def count_targets(work: TableWork, run: int) -> None:
