@@ -182,3 +182,11 @@ def test_json_bitexts_are_not_taken_for_twins(tmp_path):
     for name in ("train.json", "train_zh.json"):
         save(tmp_path, name, json.dumps([{"zh": "茶", "en": "tea"}] * 2))
     assert read(tmp_path) == [("茶", "tea")] * 4
+
+
+def test_a_third_language_s_keys_are_not_taken_for_english(tmp_path):
+    texts = {"zh": "保存文件", "en": "Save the file", "ja": "保存する"}
+    files = {f"{code}.json": json.dumps({"save": text}) for code, text in texts.items()}
+    assert [(each.source, each.target) for each in joined(tmp_path, files)] == [
+        ("保存文件", "Save the file")
+    ]

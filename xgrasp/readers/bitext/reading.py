@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from pathlib import PurePath
 
 from xgrasp.errors import DataError
+from xgrasp.languages.codes import is_known_language, language_code
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions, untranslated
 from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.bitext.tools.anki import anki_table, is_anki
@@ -13,6 +15,7 @@ from xgrasp.readers.bitext.tools.wordfast import decode_if_wordfast
 from xgrasp.readers.documents.reading import is_document
 from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
+from xgrasp.readers.files.json_parsing import has_json_lines
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.files.other_kinds import OtherKindError, require_text
 from xgrasp.readers.keyed.formats import is_keyed
@@ -72,7 +75,7 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
     if not file.head.startswith(WORKBOOK_SIGNATURES):
         require_text(file)
     format = format_of(file, options.format)
-    if format in (None, "xml") and options.format is None and is_keyed(file):
+    if options.format is None and _is_lone_resource(file, format, options):
         raise NoBitextError(
             "lone-resource",
             "{file} has the messages of one language; give it and the other language's file "
@@ -124,6 +127,16 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
             return pairs_of_table(table, file.input_name, options, notice)
     parts = (pairs_of_table(table, file.input_name, options, notice) for table in tables)
     return pairs_of_parts(file.name, parts, options, notice)
+
+
+def _is_lone_resource(file: InputFile, format: str | None, options: ReadOptions) -> bool:
+    """JSON may map a text to its translation, but not if it is named for a third language."""
+    if format != "json":
+        return format in (None, "xml") and is_keyed(file)
+    name = PurePath(file.input_name)
+    codes = {language_code(each) for each in (name.stem, name.parent.name)}
+    is_third = any(map(is_known_language, codes)) and codes.isdisjoint(options.languages)
+    return is_third and file.preview.lstrip().startswith("{") and not has_json_lines(file)
 
 
 def _parquet_pairs(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
