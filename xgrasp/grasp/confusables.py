@@ -28,7 +28,7 @@ from xgrasp.store.tokens import TokenStore
 PREFERENCE = 3
 """A collocate prefers the word with which its share is this many times larger."""
 
-_MODIFIERS: tuple[WordClass, ...] = ("adjective", "adverb", "determiner")
+_MODIFIERS: tuple[WordClass, ...] = ("adjective", "adverb", "determiner", "number")
 _BY_HEAD = {
     "adjective-noun": (Role.NOUN, ("amod", "det", "nummod")),
     "adverb-verb": (Role.VERB, ("advmod", "xcomp")),

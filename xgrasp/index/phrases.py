@@ -158,10 +158,11 @@ def _as_fixed_phrase(
         return []
     gap = Step(any_slot(store), 0, reach - 1)
     found = in_order(store, [step for word in steps for step in (gap, word)][1:])
+    found = [each._replace(offsets=each.offsets[::2]) for each in found]
     if len(words) > 2:
-        return [each._replace(offsets=each.offsets[::2]) for each in found]
+        return found
     # "In fact" is fixed and "in context" is not, which only the text can tell.
-    together = in_order(store, steps)
+    together = [each for each in found if each.width == len(words)]
     return together if 2 * hit_count(together) > hit_count(found) else []
 
 

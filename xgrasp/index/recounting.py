@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from xgrasp.index.restricted import Restricted
 
 _BLOCK_TOKENS = 250_000
+_PAIRS_AT_ONCE = 1 << 14
 
 
 class Sightings(NamedTuple):
@@ -51,14 +52,15 @@ class Sightings(NamedTuple):
         """Return the names under which the three are stored."""
         return [f"sightings/{relation}/{column}" for column in Sightings._fields]
 
-    def take(self, rows: Array) -> "Sightings":
+    def take(self, rows: Array | slice) -> "Sightings":
         """Return some of the pairs, by index or by mask."""
         return Sightings(*(column[rows] for column in self))
 
     def keys(self, store: TokenStore, relation: str) -> Array:
         """Return the key of each pair's lemmas."""
-        firsts = _lemmas_at(store, self.positions)
-        seconds = _lemmas_at(store, self.positions + self.distances)
+        positions = self.positions.astype(np.int64, copy=False)
+        firsts = _lemmas_at(store, positions)
+        seconds = _lemmas_at(store, positions + self.distances)
         if fused := fused_words(store):
             if relation == VERB_OBJECT:
                 whole = self.distances == 0
@@ -121,7 +123,11 @@ def recount(stage: Stage, part: "Restricted", relation: str) -> dict[str, Any]:
     is_stored = names[0] in stage
     seen = Sightings(*(stage[n] for n in names)) if is_stored else _found_now(part.whole)[relation]
     seen = seen.take(part.holds(seen.positions))
-    keys = seen._replace(positions=seen.positions.astype(np.int64)).keys(part, relation)
+    keys = np.empty(len(seen.positions), np.int64)
+    # In small blocks, a pair's second word is still in the cache from reading its first.
+    for first in range(0, len(keys), _PAIRS_AT_ONCE):
+        block = slice(first, first + _PAIRS_AT_ONCE)
+        keys[block] = seen.take(block).keys(part, relation)
     distinct, counts = tally(keys)
     is_listed = counts >= stage.facts.get("least_listed", 2)
     listed = distinct.compress(is_listed)

@@ -82,7 +82,7 @@ class Restricted(TokenStore):
         kind = np.uint32 if self.token_count < 2**32 else np.uint64
         counts = np.zeros(len(self.whole.word_counts), kind)
         for block in text_blocks(self):
-            np.add.at(counts, block.words, kind(1))
+            np.add.at(counts, block.words.astype(np.intp), kind(1))
         counts[BOUNDARY] = 0
         return counts.astype(np.int64)
 

@@ -55,11 +55,12 @@ class Slot:
 
     def accepts(self, words: Array) -> Array:
         """Say of each word whether it fills the slot."""
+        if len(self.tags) == len(self.store.language.tagset.names):
+            return np.asarray(words != BOUNDARY)
         if not self.tags or _WORDS_PER_TOKEN * words.size > len(self.store.word_tags):
             return self._table.take(words)
         accepted: Array = words != BOUNDARY
-        if len(self.tags) < len(self._tag_table):
-            accepted &= self._tag_table.take(self.store.word_tags.take(words))
+        accepted &= self._tag_table.take(self.store.word_tags.take(words))
         return accepted | self._listed.take(words) if len(self.words) else accepted
 
     def positions(self) -> Array | None:

@@ -177,6 +177,8 @@ def _instances(
     words = store.words.take(firsts.repeat(lengths) + steps)
     salts = scramble(np.arange(1, lengths.max() + 1, dtype=np.uint64)).take(steps)
     keys = np.add.reduceat(salts * store.word_lemmas.take(words).astype(np.uint64), starts)
+    # With the length in the top bits, the shorter of two equally common runs comes first.
+    keys = keys >> 10 | lengths.astype(np.uint64) << 54
     distinct, counts = tally(keys)
     found = []
     for at in largest(counts, top).tolist():
