@@ -35,7 +35,7 @@ def class_totals(classes: Array, counts: Array) -> Array:
     return totals
 
 
-def class_shares(classes: Array, noun_class: int) -> Array:
+def class_shares(classes: Array, noun_class: int | Array) -> Array:
     """Return the share of each noun's count that goes to one class."""
     shares: Array = _SHARES.take(np.bitwise_count(classes) * (classes >> noun_class & 1))
     return shares

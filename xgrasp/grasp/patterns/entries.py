@@ -104,16 +104,24 @@ class EntryWriter:
         tags = [_piece(self._store, words.item(origin + hole), lexicalize) for hole in frame.holes]
         candidates = depth.examples * CANDIDATES_PER_EXAMPLE
         best = largest(groups.counts, max(depth.instances, candidates))
-        instances = fillings.instances(best[: depth.instances], groups.counts)
+        leading = best[: depth.instances]
+        instances = fillings.instances(leading.tolist(), groups.counts.take(leading).tolist())
         typical = fillings.typical(best, candidates)
         family = [Draft(frame, *frame.written(tags), len(hits), instances, typical)]
-        for total, hole, noun_class, classes in self._commonest_classes(frame, origins, tags):
-            shares = groups.counts * class_shares(classes.take(groups.members), noun_class)
-            best = largest(shares, max(depth.instances, 1))
-            instances = fillings.instances(best[: depth.instances], shares)
+        if not (found := self._commonest_classes(frame, origins, tags)):
+            return family
+        members = groups.members
+        classes = np.array([each.take(members) for *_, each in found])
+        shares = groups.counts * class_shares(
+            classes, np.array([[each[2]] for each in found], "u4")
+        )
+        for (total, hole, noun_class, _), (firsts, counts) in zip(
+            found, _largest_in_rows(shares, max(depth.instances, 1)), strict=True
+        ):
+            instances = fillings.instances(firsts[: depth.instances], counts)
             pieces = list(tags)
             pieces[hole] = self._notation.classified(tags[hole], noun_class)
-            few, parent = fillings.few(best.item(0)), family[0].notation
+            few, parent = fillings.few(firsts[0]), family[0].notation
             family.append(
                 Draft(frame, *frame.written(pieces), rounded(total), instances, few, parent)
             )
@@ -133,9 +141,21 @@ class EntryWriter:
             if wanted and tag.notation in self._noun_tags:
                 words = words_at(self._store.words, origins, offset)
                 classes = classes_of(self._corpus, words)
-                totals = class_totals(*tally(classes)).tolist()
-                found += [(n, hole, index, classes) for index, n in enumerate(totals) if n]
+                totals = class_totals(*tally(classes))
+                best = [at for at in largest(totals, wanted).tolist() if totals.item(at)]
+                found += [(totals.item(at), hole, at, classes) for at in best]
         return sorted(found, key=lambda each: -each[0])[:wanted]
+
+
+def _largest_in_rows(table: Array, top: int) -> Iterable[tuple[list[int], list[float]]]:
+    """Return the columns of each row's few largest values, and those. This changes the table."""
+    rows, columns, values = np.arange(len(table)), [], []
+    for _ in range(min(top, table.shape[1])):
+        best = table.argmax(axis=1)
+        columns.append(best)
+        values.append(table[rows, best])
+        table[rows, best] = 0
+    return zip(np.transpose(columns).tolist(), np.transpose(values).tolist(), strict=True)
 
 
 @per_item

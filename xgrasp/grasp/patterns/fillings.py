@@ -44,14 +44,14 @@ class Fillings:
         self._forms = forms
         self._texts: dict[int, tuple[str, str]] = {}
 
-    def instances(self, fillings: Array, counts: Array) -> tuple[Instance, ...]:
+    def instances(self, fillings: list[int], counts: list[float]) -> tuple[Instance, ...]:
         """Return those of some fillings that count for something."""
-        found = []
-        for filling in fillings.tolist():
-            if count := counts.item(filling):
-                if filling not in self._texts:
-                    self._texts[filling] = self._written(self.few(filling))
-                text, wording = self._texts[filling]
+        found, texts = [], self._texts
+        for filling, count in zip(fillings, counts, strict=False):
+            if count:
+                if filling not in texts:
+                    texts[filling] = self._written(self.few(filling))
+                text, wording = texts[filling]
                 found.append(Instance(text, rounded(count), wording))
         return tuple(found)
 
@@ -76,8 +76,9 @@ class Fillings:
         """Return a filling's text and its wording."""
         frame, forms, words = self._frame, self._forms, self._forms.words
         origin = frame.origins.item(hits[0])
-        filler = iter([forms[words[origin + offset]] for offset in frame.holes])
-        text = [piece.text if piece else next(filler) for piece in frame.pieces]
+        text = frame.template.copy()
+        for index, offset in frame.hole_places:
+            text[index] = forms[words[origin + offset]]
         plain, wordings, agreeing = tuple(text), [], 0
         for hit in hits:
             agrees = True
@@ -91,4 +92,5 @@ class Fillings:
             # None has "are make up of", and a lone "play key role" is a slip.
             if agreeing > 1 and plain in wordings:
                 return " ".join(plain), forms.join(plain)
-        return " ".join(plain), forms.join(max(wordings, key=wordings.count))
+        usual = max(wordings, key=wordings.count) if len(hits) > 2 else wordings[0]
+        return " ".join(plain), forms.join(usual)

@@ -39,6 +39,17 @@ class Frame:
         return " ".join(notations), " + ".join(glosses).replace("+ … +", "…")
 
     @cached_property
+    def template(self) -> list[str]:
+        """The text of each piece, and none for a hole."""
+        return [piece.text if piece else "" for piece in self.pieces]
+
+    @cached_property
+    def hole_places(self) -> list[tuple[int, int]]:
+        """Each hole's index among the pieces, and its offset from the origin."""
+        indices = (index for index, piece in enumerate(self.pieces) if piece is None)
+        return list(zip(indices, self.holes, strict=True))
+
+    @cached_property
     def word_places(self) -> list[tuple[int, Array, int, str]]:
         """Each query word's index, offset from `starts` or `ends` (if that is fixed) and text."""
         pieces, found = self.pieces, []
