@@ -11,7 +11,9 @@ from xgrasp.build.runtime.stages import Build
 from xgrasp.build.tokens.token_store import Shard, save_shard, write_token_store
 from xgrasp.languages.tokens import Tokens
 from xgrasp.settings import TextSettings
+from xgrasp.store.folder import Folder
 from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.writing import save
 
 _TOKENS_AT_ONCE = 500_000
 
@@ -23,6 +25,12 @@ def write_with_lemmas(build: Build, folder: Path, store: TokenStore, text: TextS
         blocks = runs(store.sentence_offsets, _TOKENS_AT_ONCE)
         tasks = [(scratch / str(block.start), store, block, as_cut) for block in blocks]
         write_token_store(build, folder, list(build.map(_shard, tasks)), store.language.code)
+    # Tables number the forms as the old store did, which also had those of pairs left out.
+    used = np.append(BOUNDARY, np.flatnonzero(store.word_counts))
+    for name in ("forms", "spellings"):
+        ids = np.unique(store.folder[f"word_{name}"][used])[Folder(folder)[f"word_{name}"]]
+        save(folder, **{f"word_{name}": ids})
+    save(folder, forms=store.forms.rows, spellings=store.spellings.rows)
 
 
 def _shard(folder: Path, store: TokenStore, block: range, settings: TextSettings) -> Shard:

@@ -29,7 +29,7 @@ class Query(query.Query):
                 barriers=frozenset(words.conjunctions + (() if is_last else words.prepositions)),
             )
 
-    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+    def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Read "findet statt" as "stattfinden", and "darse" as "dar" with its pronoun."""
         words, first = self._words, tokens[0].lower()
         if len(tokens) > 1 and tokens[-1] in words.particles:

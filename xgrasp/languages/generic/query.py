@@ -52,10 +52,10 @@ class Query:
     def __init__(self, language: "Language") -> None:
         self.language = language
 
-    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+    def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Return the words of a query, and of any other way to write it. Needs an `order`.
 
-        `tokens` is the text's likeliest cut, without punctuation.
+        `tokens` is the query's likeliest cut, without punctuation.
         """
         return [tokens]
 

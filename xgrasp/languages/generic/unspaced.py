@@ -29,7 +29,7 @@ class UnspacedQuery(query.Query):
         cuts = likeliest_cuts(word, count)
         return list(filter(count, cuts)) or cuts[:1]
 
-    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+    def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Return the words without the endings of a last verb, as the text may have any others."""
         return [self._without_endings(tokens, store)]
 

@@ -25,7 +25,7 @@ class Query(UnspacedQuery):
         topic_markers=frozenset(("は", "も")),
     )
 
-    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+    def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Return the query's words, and those of its other spellings."""
         own = self._without_endings(tokens, store)
         entries = self.language.dictionary.entries("".join(own)) if len(own) > 1 else []

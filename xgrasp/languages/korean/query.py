@@ -20,8 +20,8 @@ class Query(UnspacedQuery):
         topic_markers=frozenset(("-는", "-도", "-만")),
     )
 
-    def phrases(self, text: str, tokens: list[str], store: "TokenStore") -> list[list[str]]:
+    def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Take a last word in 다 for a verb, although the 가 of 가다 is more often a particle."""
         if tokens[-1] == "다" and len(tokens) > 1 and store.lemma_count(verb := f"{tokens[-2]}다"):
             tokens = [*tokens[:-2], verb]
-        return super().phrases(text, tokens, store)
+        return super().phrases(tokens, store)

@@ -1,7 +1,7 @@
 """Finds a query in a language that has lemmas but no tags, by where its verb may stand."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import Step, in_order
 from xgrasp.index.slots import Slot, any_slot, lemma_slot, word_slot
 from xgrasp.index.words import lemmas_of, query_words
-from xgrasp.languages.generic.query import WordOrder
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import GAP
@@ -24,6 +23,9 @@ from xgrasp.translate.find.occurrences import (
 )
 from xgrasp.translate.find.spaced import ENOUGH, FEW, find_spaced
 from xgrasp.translate.roles import ARTICLE, BREAK, COPULA, VERB, is_among_lemmas, is_content
+
+if TYPE_CHECKING:
+    from xgrasp.languages.generic.query import WordOrder
 
 _MOST_WORDS = 7
 _MODIFIERS = 3
@@ -62,20 +64,22 @@ def is_action(direction: Direction, found: Occurrences) -> bool:
 
 
 def find_inflected(
-    direction: Direction, query: str, proximity: int, order: WordOrder
+    direction: Direction, query: str, proximity: int, order: "WordOrder"
 ) -> Occurrences:
     """Return the uses of a phrase in any form. A long or punctuated one is found as typed."""
     store, language = direction.source, direction.source.language
     tokens = query_words(store, query)
     is_plain = not GAP.search(query) and "," not in query and any(map(str.isalnum, query))
     if is_plain and not lacks_lemmas(store) and 0 < len(tokens) <= _MOST_WORDS:
-        phrases = [
-            _Phrase(direction, order, each) for each in language.query.phrases(query, tokens, store)
-        ]
+        wordings = language.query.phrases(tokens, store)
+        phrases = [_Phrase(direction, order, each) for each in wordings]
         hits = sorted(
             (each for phrase in phrases for each in phrase.hits()), key=lambda each: each.kind
         )
-        text = " ".join(language.fold(query).split())
+        # The dictionary has 薬を飲む, and not 薬を飲んだ.
+        text = language.fold(
+            " ".join(query.split()) if language.is_spaced else "".join(wordings[0])
+        )
         if len(found := gather(direction, hits, text, phrases[0].pieces)):
             return found
     return find_spaced(direction, query, proximity)
@@ -84,7 +88,7 @@ def find_inflected(
 class _Phrase:
     """A verb, if it has one, and its other words. These keep their order, and the verb moves."""
 
-    def __init__(self, direction: Direction, order: WordOrder, typed: list[str]) -> None:
+    def __init__(self, direction: Direction, order: "WordOrder", typed: list[str]) -> None:
         self._direction, self._store, self._order = direction, direction.source, order
         self._typed = typed = list(map(self._store.language.fold, typed))
         said = [index for index, word in enumerate(typed) if word not in order.optional]
