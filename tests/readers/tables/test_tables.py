@@ -140,6 +140,15 @@ def test_a_quoted_cell_may_have_a_line_break(tmp_path, name, delimiter):
     assert read(save(tmp_path, name, delimited(pairs, delimiter=delimiter))) == pairs
 
 
+@pytest.mark.parametrize(("before", "after"), [(0, 1), (2, 3), (0, 9000)])
+def test_a_mark_that_is_never_closed_does_not_narrow_a_tsv(write, before, after):
+    plain = ("下雨了。", "It is raining.")
+    pairs = [*[plain] * before, ("我喝茶。", '"I drink tea.'), *[plain] * after]
+    assert (
+        read(write("a.tsv", *(f"{zh}\t{en}\t#{at}" for at, (zh, en) in enumerate(pairs)))) == pairs
+    )
+
+
 def test_a_csv_typed_without_quotes_is_never_cut_short(write):
     path = write("a.csv", "茶,tea", '好,"good', "是的,Yes, I do", "不,No, thanks", "走,Go, now")
     pairs = read(path)

@@ -63,7 +63,16 @@ def _written_rows(text: str, delimiter: str) -> list[list[str]]:
         if found[2] == "\n":
             rows.append([])
         place = found.end()
-    return [row for row in rows if any(row)]
+    rows = [row for row in rows if any(row)]
+    return rows[:-1] if delimiter == "\t" and rows and _has_stray_opening(rows[-1]) else rows
+
+
+def _has_stray_opening(row: list[str]) -> bool:
+    """Say whether a TSV's last mark is never closed, and the lines after it are rows themselves."""
+    if not row[-1].startswith('"') or '"' in row[-1][1:]:
+        return False
+    widths = _widths(list(filter(None, "\t".join(row).split("\n"))), "\t")
+    return widths[0] > 1 and widths.count(widths[0]) > _LEAST_SHARE_ALIKE * len(widths)
 
 
 def _width_if_quoted(rows: list[list[str]], delimiter: str) -> int:
