@@ -5,6 +5,7 @@
 The folder has NAME.gold beside NAME.LANGUAGE.txt. The model is a conditional random field over the
 groups that the search finds. So that one set of weights serves everywhere, each document is also
 aligned with the general model, without the dictionary, and with paragraphs and foreign passages.
+Unrelated parts of the documents show what passages look like that are no translations.
 """
 
 import argparse
@@ -56,6 +57,7 @@ class Example:
 
     def __init__(self, case, weights):
         aligner = case.aligned(weights)
+        self.signs, self.is_related = aligner.signs(), overlapping(aligner.groups, case.gold)
         path, free = gold_path(case.gold, *map(len, case.arguments[:2]))
         rows = np.unique(
             np.vstack([np.transpose(aligner.lattice.groups), path])[:, [0, 2, 1, 3]], axis=0
@@ -76,6 +78,18 @@ def listed(groups):
     """Return the aligner's groups as a gold file has them."""
     bounds = zip(*(column.tolist() for column in groups), strict=True)
     return [(tuple(range(a, b)), tuple(range(c, d))) for a, b, c, d in bounds]
+
+
+def overlapping(groups, gold):
+    """Say of each matched group whether any of its sentences translate each other."""
+    partners = {sentence: set(targets) for sources, targets in gold for sentence in sources}
+    return np.array(
+        [
+            any(partners.get(sentence, set()).intersection(targets) for sentence in sources)
+            for sources, targets in filter(all, listed(groups))
+        ],
+        bool,
+    )
 
 
 def gold_path(gold, height, width):
@@ -123,10 +137,27 @@ def fit(examples, names, start):
     return dict(zip(names, np.round(found.x / scales, 4).tolist(), strict=True))
 
 
-def fit_both(examples, start):
+def fit_related(examples):
+    """Return the weights of a logistic regression in which both classes count the same."""
+    names = list(examples[0].signs)
+    table = np.vstack([np.column_stack(list(each.signs.values())) for each in examples])
+    labels = np.concatenate([each.is_related for each in examples])
+    counts = np.where(labels, 1 / labels.mean(), 1 / (1 - labels.mean()))
+
+    def loss(weights):
+        margins = table @ weights * np.where(labels, 1, -1)
+        return counts @ np.logaddexp(0, -margins) + PENALTY * weights @ weights / 2
+
+    found = minimize(loss, np.zeros(len(names)), method="L-BFGS-B")
+    return dict(zip(names, np.round(found.x, 4).tolist(), strict=True))
+
+
+def fit_all(examples, start):
+    paths = [each for each in examples if each.case.weight]
     return {
-        "search": fit(examples, search.FEATURES, start["search"]),
-        "model": fit(examples, [*examples[0].features, "gap"], start["model"]),
+        "search": fit(paths, search.FEATURES, start["search"]),
+        "model": fit(paths, [*examples[0].features, "gap"], start["model"]),
+        "related": fit_related(examples),
     }
 
 
@@ -166,12 +197,22 @@ def as_edition(texts, gold, others, chance):
     return edition, moved + alone
 
 
+def half(text, which):
+    """Return the start (0) or the end (1) of a text."""
+    count = min(len(text.sentences) * 2 // 5, 200)
+    return replace(text, sentences=text.sentences[-count:] if which else text.sentences[:count])
+
+
 def make_cases(folder, model):
     documents, chance = list(read_documents(folder)), random.Random(0)
     bitext = Snapshot(model).require_bitext()
     for name, texts, gold in documents:
         codes = [text.language.code for text in texts]
         others = [t for n, t, _ in documents if n != name and t[0].language is texts[0].language]
+        # Each half of the source is set opposite the other half of the translation.
+        for start, dictionary in ((0, True), (1, True), (0, False)):
+            halves = [half(text, (start + side) % 2) for side, text in enumerate(texts)]
+            yield Case(name, "unrelated", prepared(*halves, None, dictionary), [], 0.0)
         if not others:
             yield Case(name, "no model", prepared(*texts, None, True), gold, 1.0)
             continue
@@ -185,19 +226,23 @@ def make_cases(folder, model):
 
 def cross_validate(examples, weights):
     """Align each document with weights that were fitted on the others."""
-    results, scored = defaultdict(list), []
+    results, scored, unrelated = defaultdict(list), [], []
     for name in sorted({each.case.name for each in examples}):
-        held_out = fit_both([each for each in examples if each.case.name != name], weights)
+        held_out = fit_all([each for each in examples if each.case.name != name], weights)
         for case in (each.case for each in examples if each.case.name == name):
             aligner = case.aligned(held_out)
             found, gold = listed(aligner.groups), set(case.gold)
+            if not gold:
+                unrelated += list(aligner.scores()[aligner.groups.is_matched] >= 0.5)
+                continue
             results[name.partition("-")[0], case.condition].append((found, case.gold))
             if case.condition in ("no model", "model"):
-                pairs = zip(found, aligner.probabilities, strict=True)
+                pairs = zip(found, aligner.scores(), strict=True)
                 scored += [(score, group in gold) for group, score in pairs if all(group)]
     for (kind, condition), documents in results.items():
         each = " ".join(f"{score_groups([one]).f1:.3f}" for one in documents)
         print(f"{kind:10}{condition:15}strict F1 {score_groups(documents).f1:.3f}  ({each})")
+    print(f"unrelated texts: {sum(unrelated)} of {len(unrelated)} groups score 0.5 or more")
     scores, is_right = np.transpose(scored)
     for low, high in [(0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 0.99), (0.99, 1)]:
         rows = (scores > low) & (scores <= high)
@@ -215,7 +260,7 @@ def main():
     cases, weights = list(make_cases(options.folder, options.model)), fitted_weights()
     for _ in range(ROUNDS):
         examples = [Example(case, weights) for case in cases]
-        weights = fit_both(examples, weights)
+        weights = fit_all(examples, weights)
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
     cross_validate(examples, weights)
 

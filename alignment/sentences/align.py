@@ -15,11 +15,12 @@ from alignment.sentences.evidence import Matrix, Side, Table
 from alignment.sentences.features import Features
 from alignment.sentences.lattice import Lattice
 from alignment.sentences.learning import expected_links, learn_links
+from alignment.sentences.relatedness import FEATURES, relatedness, signs
 from alignment.sentences.texts import Groups, Text
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Weights = Mapping[str, Mapping[str, float]]
-"""The weight of each feature in the `search`, and in the `model` that judges what that finds."""
+"""Each feature's weight in the `search`, in the `model` of what that finds, and in `related`."""
 
 _SURE = 0.6
 _FIRST_MARGIN, _LATER_MARGIN = 4, 3
@@ -50,7 +51,7 @@ def align_texts(source: Text, target: Text, strengths: Sequence[Matrix]) -> tupl
         return Groups(rows[:-1], rows[1:], columns[:-1], columns[1:]), np.ones(len(rows) - 1)
     aligner = Aligner(source, target, strengths, fitted_weights())
     aligner.run()
-    return aligner.groups, aligner.probabilities
+    return aligner.groups, aligner.scores()
 
 
 class Aligner:
@@ -94,6 +95,19 @@ class Aligner:
             self._align(links, band, self._weights["model"])
             if _share_kept(earlier, self.groups) >= _SETTLED:
                 break
+
+    def signs(self) -> dict[str, Array]:
+        """Return what tells whether each matched group of the last pass is a translation at all."""
+        is_matched = self.groups.is_matched
+        features = self.features.of(self.groups.take(is_matched))
+        used = {name: values for name, values in features if name in FEATURES}
+        return signs(used, self.probabilities[is_matched])
+
+    def scores(self) -> Array:
+        """Return the groups' probabilities, lowered in passages that seem unrelated."""
+        scores = self.probabilities.copy()
+        scores[self.groups.is_matched] *= relatedness(self.signs(), self._weights["related"])
+        return scores
 
     def _band(self, rows: Array, columns: Array, margin: int) -> Band:
         return band_through(rows, columns, len(self._texts[0]), len(self._texts[1]), margin)

@@ -73,17 +73,27 @@ class Table(NamedTuple):
 
 def feasible(links: Matrix, source: Side, target: Side) -> Matrix:
     """Keep each word's likeliest links, scaled so that it has no more than it has occurrences."""
-    links = sparse.coo_array(links)
-    rows, columns, counts = links.row, links.col, links.data.astype(np.float64)
+    links = links.tocsr()
+    (rows, columns), counts = links.tocoo().coords, links.data.astype(np.float64)
     strengths = counts / np.sqrt(np.maximum(source.counts[rows] * target.counts[columns], 1))
-    order = np.lexsort((-strengths, rows))
-    ranks = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
-    kept = order[(ranks < _MOST_TRANSLATIONS) & (counts[order] > 0)]
+    kept = _strongest(links.indptr.astype(np.int64), strengths)
     rows, columns, counts = rows[kept], columns[kept], counts[kept]
     excess = np.ones(len(counts))
     for words, side in ((rows, source), (columns, target)):
         excess = np.maximum(excess, np.bincount(words, counts)[words] / side.counts[words])
     return sparse.csr_array((counts / excess, (rows, columns)), shape=links.shape)
+
+
+@kernel
+def _strongest(offsets: Array, strengths: Array) -> Array:
+    """Flag the few strongest entries of each row."""
+    kept: Array = strengths > 0
+    for row in range(len(offsets) - 1):
+        start, stop = offsets[row], offsets[row + 1]
+        if stop - start > _MOST_TRANSLATIONS:
+            for place in np.argsort(strengths[start:stop])[:-_MOST_TRANSLATIONS]:
+                kept[start + place] = False
+    return kept
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Prepares two texts for `alignment.sentences`, and aligns them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from xgrasp.sentences.running_text import Break, RunningText
 from xgrasp.sentences.word_pairs import Translations, word_strengths
 from xgrasp.sentences.words import Words
 
+_SURE, _MOST_APART = 0.9, 0.2
+
 
 def align_running_texts(
     source: RunningText,
@@ -21,7 +25,22 @@ def align_running_texts(
     builtin_dictionary: bool = True,
 ) -> tuple[Groups, Array]:
     """Return groups that cover both texts in order, and how probable each is."""
+    if any(source.clues) and any(target.clues):
+        groups, scores = align_running_texts(
+            replace(source, clues=()), replace(target, clues=()), translations, builtin_dictionary
+        )
+        if _belie_clues(groups.take(groups.is_matched & (scores > _SURE)), source, target):
+            return groups, scores
     return align_texts(*prepared(source, target, translations, builtin_dictionary))
+
+
+def _belie_clues(sure: Groups, source: RunningText, target: RunningText) -> bool:
+    """Say whether the words show the clues to be wrong, as the times of two releases of a film."""
+    apart = sum(
+        set(chain(*source.clues[top:bottom])).isdisjoint(chain(*target.clues[left:right]))
+        for top, bottom, left, right in zip(*sure, strict=True)
+    )
+    return apart > _MOST_APART * len(sure.heights)
 
 
 def prepared(

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import count, product
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from alignment.arrays.ragged import offsets_of
+from alignment.arrays.ragged import Ragged
 from alignment.sentences.evidence import Matrix
 from xgrasp.languages import Language
 from xgrasp.sentences.words import Words, parts_of, without_accents
@@ -19,6 +22,8 @@ _Pairs = Iterator[tuple[int, int | None, float]]
 
 # How much each kind of likeness counts beside a dictionary's word.
 _SAME_START, _INNER_HEADWORD, _SYLLABLE = 0.5, 0.5, 0.3
+_BESIDE_MODEL = 0.5
+"""How much the dictionary counts when there is a model too."""
 _START_LENGTH = 5
 _MOST_WITH_ONE_START = 8
 _LONGEST_HEADWORD, _LONGEST_WORD = 4, 12
@@ -31,32 +36,24 @@ def word_strengths(
     source: Words, target: Words, translations: Translations | None, builtin_dictionary: bool
 ) -> tuple[Matrix, Matrix]:
     """Return how surely each two words translate each other, and the same for their parts."""
-    shape, part_shape = (
-        (len(source.ids), len(target.ids)),
-        (len(source.part_ids), len(target.part_ids)),
-    )
-    words = _matrix(_alike(source, target), shape)
+    shape = len(source.ids), len(target.ids)
+    words = _matrix(_alike(source.ids, target), *shape)
     equal = ((at, target.part_ids.get(part), 1.0) for part, at in source.part_ids.items())
-    parts = _matrix(equal, part_shape)
-    for own, other, turn in ((source, target, 1), (target, source, -1)):
+    parts = _matrix(equal, len(source.part_ids), len(target.part_ids))
+    for own, other in ((source, target), (target, source)):
         if builtin_dictionary and own.language.dictionary.gloss_language == other.language.code:
-            glossed = _matrix(_glossed(own, other), shape[::turn])
-            glossed = glossed.maximum(_matrix(_spelled_by_sound(own, other), shape[::turn]))
-            words = words.maximum(glossed if turn == 1 else glossed.T)
-            glossed = _matrix(_glossed_parts(own, other), part_shape[::turn])
-            parts = parts.maximum(glossed if turn == 1 else glossed.T)
+            glossed = [each if own is source else each.T for each in _by_dictionary(own, other)]
+            words, parts = words.maximum(glossed[0]), parts.maximum(glossed[1])
     if translations:
-        learnt = _matrix(_translated(source, target, translations), shape)
+        learnt = _matrix(_translated(source, target, translations), *shape)
         words = (words * _BESIDE_MODEL + learnt).minimum(1)
     return words, (parts + _holding(source).T @ words @ _holding(target)).minimum(1)
 
 
-_BESIDE_MODEL = 0.5
-
-
-def _matrix(pairs: _Pairs, shape: tuple[int, ...]) -> Matrix:
+def _matrix(pairs: _Pairs, height: int, width: int) -> Matrix:
     found = np.array([pair for pair in pairs if pair[1] is not None]).reshape(-1, 3).T
-    return sparse.csr_array((found[2], tuple(found[:2].astype(np.int32))), shape=shape).minimum(1)
+    places = tuple(found[:2].astype(np.int32))
+    return sparse.csr_array((found[2], places), shape=(height, width)).minimum(1)
 
 
 def _holding(words: Words) -> Matrix:
@@ -66,21 +63,18 @@ def _holding(words: Words) -> Matrix:
     return sparse.csr_array(rows, shape=(len(parts), len(words.part_ids)), copy=True)
 
 
-def _starts(words: Words) -> Callable[[str], list[int]]:
-    """Return what finds the few words that start as a text does."""
+def _alike(texts: Iterable[str], other: Words) -> _Pairs:
+    """Pair each text with the word that it is, and with the few that start as it does."""
     starts = defaultdict(list)
-    for word, number in words.ids.items():
+    for word, number in other.ids.items():
         if len(word) >= _START_LENGTH and word.isalpha():
             starts[without_accents(word[:_START_LENGTH])].append(number)
-    few = {start: each for start, each in starts.items() if len(each) <= _MOST_WITH_ONE_START}
-    return lambda text: few.get(without_accents(text[:_START_LENGTH]), [])
-
-
-def _alike(source: Words, target: Words) -> _Pairs:
-    starting = _starts(target)
-    for word, number in source.ids.items():
-        yield number, target.find(word), 1.0
-        yield from ((number, other, _SAME_START) for other in starting(word))
+    for number, text in enumerate(texts):
+        yield number, other.find(text), 1.0
+        if len(text) >= _START_LENGTH:
+            similar = starts.get(without_accents(text[:_START_LENGTH]), [])
+            if len(similar) <= _MOST_WITH_ONE_START:
+                yield from ((number, each, _SAME_START) for each in similar)
 
 
 def _translated(source: Words, target: Words, translations: Translations) -> _Pairs:
@@ -94,54 +88,56 @@ class _Glossary:
 
     def __init__(self, language: Language) -> None:
         glosses = language.dictionary.glosses()
-        headwords, words = glosses.pairs
-        order = np.argsort(headwords, kind="stable")
-        self._rows = {text: row for row, text in enumerate(glosses.headwords.to_pylist())}
-        self._offsets = offsets_of(np.bincount(headwords, minlength=len(self._rows))).tolist()
-        self._words = np.array(glosses.english.to_pylist(), object)[words[order]]
-        self._weights = glosses.weights[order]
+        self._headwords, self._words = glosses.headwords, glosses.english
+        shape = len(self._headwords) + 1, len(self._words)
+        self._weights = sparse.csr_array((glosses.weights, glosses.pairs), shape=shape)
 
-    def __getitem__(self, headword: str) -> Iterable[tuple[str, float]]:
-        if (row := self._rows.get(headword)) is None:
-            return ()
-        entries = slice(self._offsets[row], self._offsets[row + 1])
-        return zip(self._words[entries].tolist(), self._weights[entries].tolist(), strict=True)
+    def of(self, texts: Iterable[str]) -> tuple[Matrix, list[str]]:
+        """Return a row of weights for each text, and the word that each column stands for."""
+        rows = pc.index_in(pa.array(list(texts), pa.string()), self._headwords)
+        weights = self._weights[np.asarray(rows.fill_null(len(self._headwords)))]
+        used = np.unique(weights.indices)
+        return weights[:, used], self._words.take(used).to_pylist()
 
 
 _glossary = cache(_Glossary)
 
 
-def _pieces(word: str, longest: int) -> Iterator[str]:
-    """Yield a word of an unspaced language, and the shorter strings in it."""
-    yield word
-    if not word.isascii() and len(word) <= _LONGEST_WORD:
-        for length in range(1, min(longest + 1, len(word))):
-            yield from (word[start : start + length] for start in range(len(word) - length + 1))
-
-
-def _glossed(own: Words, other: Words) -> _Pairs:
-    glossary, starting = _glossary(own.language), _starts(other)
-
-    @cache
-    def translations(headword: str) -> list[tuple[int, float]]:
-        found = []
-        for text, weight in glossary[headword]:
-            if (word := other.find(text)) is not None:
-                found.append((word, weight))
-            found += [(each, weight * _SAME_START) for each in starting(text) if each != word]
-        return found
-
-    for word, number in own.ids.items():
-        for piece in _pieces(word, _LONGEST_HEADWORD):
-            share = 1 if piece == word else _INNER_HEADWORD * len(piece) / len(word)
-            yield from ((number, each, weight * share) for each, weight in translations(piece))
-
-
-def _glossed_parts(own: Words, other: Words) -> _Pairs:
+def _by_dictionary(own: Words, other: Words) -> tuple[Matrix, Matrix]:
+    """Return what the dictionary of `own`'s language says of words, and of parts."""
     glossary = _glossary(own.language)
-    for part, number in own.part_ids.items():
-        for text, weight in glossary[part]:
-            yield number, other.part_ids.get(parts_of(text)[0]), weight
+    pieces, holding = _pieces(own)
+    weights, glosses = glossary.of(pieces)
+    lengths = [np.array(list(map(len, texts))) for texts in (own.ids, pieces)]
+    shares = holding.tocoo(copy=True)
+    share = lengths[1][shares.col] / lengths[0][shares.row]
+    shares.data *= np.where(share < 1, _INNER_HEADWORD * share, 1)
+    words = shares @ (weights @ _matrix(_alike(glosses, other), len(glosses), len(other.ids)))
+    sounded = holding @ _matrix(_spelled_by_sound(pieces, own, other), len(pieces), len(other.ids))
+
+    weights, glosses = glossary.of(own.part_ids)
+    stems = ((at, other.part_ids.get(parts_of(text)[0]), 1.0) for at, text in enumerate(glosses))
+    parts = weights @ _matrix(stems, len(glosses), len(other.part_ids))
+    return words.maximum(sounded).minimum(1), parts.minimum(1)
+
+
+def _pieces(words: Words) -> tuple[list[str], Matrix]:
+    """Return the words and the shorter strings in them, and how often each word has each."""
+    ids: dict[str, int] = defaultdict(count().__next__)
+    rows = Ragged.from_rows([[ids[word[span]] for span in _spans(word)] for word in words.ids])
+    entries = np.ones(len(rows.values)), rows.values, rows.offsets
+    return list(ids), sparse.csr_array(entries, shape=(len(rows), len(ids)))
+
+
+def _spans(word: str) -> list[slice]:
+    is_whole = word.isascii() or len(word) > _LONGEST_WORD
+    return [slice(None)] if is_whole else _spans_within(len(word))
+
+
+@cache
+def _spans_within(length: int) -> list[slice]:
+    sizes = {length, *range(1, min(_LONGEST_HEADWORD, length) + 1)}
+    return [slice(start, start + size) for size in sizes for start in range(length - size + 1)]
 
 
 @cache
@@ -150,19 +146,13 @@ def _sounds(language: Language, character: str) -> set[str]:
     return {_NOT_LETTER.sub("", without_accents(reading)) for reading in readings}
 
 
-def _spelled_by_sound(own: Words, other: Words) -> _Pairs:
-    """Pair words with the names that spell them, as Xiaobao spells a part of 韦小宝."""
+def _spelled_by_sound(pieces: list[str], own: Words, other: Words) -> _Pairs:
+    """Pair pieces with the names that spell them, as Xiaobao spells a part of 韦小宝."""
     names = defaultdict(list)
-    for name, number in other.names.items():
-        letters = _NOT_LETTER.sub("", without_accents(name))[: 6 * _LONGEST_NAME]
-        names[letters].append(number)
-    for word, number in own.ids.items():
-        for piece in _pieces(word, _LONGEST_NAME):
-            if len(piece) <= _LONGEST_NAME and not piece.isascii():
-                spellings = [""]
-                for character in piece:
-                    sounds = _sounds(own.language, character)
-                    spellings = [start + sound for start in spellings for sound in sounds]
-                for spelling in spellings:
-                    for spelled in names.get(spelling, ()):
-                        yield number, spelled, 1 if len(piece) > 1 else _SYLLABLE
+    for name, word in other.names.items():
+        names[_NOT_LETTER.sub("", without_accents(name))].append(word)
+    for number, piece in enumerate(pieces):
+        if len(piece) <= _LONGEST_NAME and not piece.isascii():
+            for sounds in product(*(_sounds(own.language, character) for character in piece)):
+                for word in names.get("".join(sounds), ()):
+                    yield number, word, 1 if len(piece) > 1 else _SYLLABLE

@@ -1,11 +1,10 @@
 """Noticing that the two sides of a line-parallel input are out of step.
 
-Where a source line is longer than the one before, so nearly always is its translation. That costs
-next to nothing to follow, and points to any stretch where it stops holding. Only then does the
-sentence aligner look at the words, so that odd lengths alone never refuse an input.
+Where a source line is longer than the one before, or is a question, so nearly always is its
+translation. That costs next to nothing to follow, and points to any stretch where it stops holding.
+Only then does the sentence aligner look at the words, so odd lengths alone never refuse an input.
 """
 
-from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
@@ -16,7 +15,9 @@ from xgrasp.errors import DataError
 from xgrasp.readers.bitext.pairs import Pair, ReadOptions
 from xgrasp.sentences.running_text import RunningText
 
-_PAIRS_AT_ONCE = 1 << 16
+_TRAITS_AT_ONCE = 1 << 16
+_ASKING, _QUESTION_ODDS = "?？؟", 0.5
+"""Questions show a shift in a file that is sorted by length, too."""
 _LEAST_SUSPICION = 4.0
 """The log odds from which a stretch is looked at."""
 _LEAST_SHARE, _NEAR_END = 0.05, 30
@@ -33,17 +34,15 @@ def in_step(
     pairs: Iterable[Pair], read: Callable[[], Iterable[Pair]], name: str, options: ReadOptions
 ) -> Iterator[Pair]:
     """Yield `pairs`, and then raise `ShiftError` if they were shifted. `read` gives them again."""
-    sources, targets = array("I"), array("I")
-    odds = [np.zeros(0, np.float16)]
+    odds, traits = [], list[int]()
     for pair in pairs:
-        if pair.source and pair.target:
-            sources.append(len(pair.source))
-            targets.append(len(pair.target))
-            if len(sources) == _PAIRS_AT_ONCE:
-                odds.append(_odds_of_shift(sources, targets))
-                del sources[:], targets[:]
+        if (source := pair.source) and (target := pair.target):
+            traits += len(source), len(target), source[-1] in _ASKING, target[-1] in _ASKING
+            if len(traits) == _TRAITS_AT_ONCE:
+                odds.append(_odds_of_shift(traits))
+                traits.clear()
         yield pair
-    odds.append(_odds_of_shift(sources, targets))
+    odds.append(_odds_of_shift(traits))
     for start in _suspected(np.concatenate(odds)):
         first = max(start - _LINES_BEFORE, 0)
         filled = (pair for pair in read() if pair.source and pair.target)
@@ -60,15 +59,19 @@ def in_step(
             )
 
 
-def _odds_of_shift(*lengths: "array[int]") -> Array:
-    """Return what each pair's lengths add to the log odds that it is no translation."""
-    sizes = np.log(np.array(lengths, np.float32) + 2)
-    source, target = np.diff(sizes, prepend=sizes[:, :1])
-    # How often two translations would change the same way. Unrelated lines do so half the time.
+def _odds_of_shift(traits: list[int]) -> Array:
+    """Return what each pair adds to the log odds that it is no translation."""
+    columns = np.array(traits, np.float32).reshape(-1, 4).T
+    columns[:2] = np.log(columns[:2] + 2)
+    source, target, *asking = np.diff(columns, prepend=columns[:, :1])
+    # How often two translations' lengths change the same way. Unrelated ones do half the time.
     agreeing = 0.5 + 0.43 * np.tanh(5 * np.minimum(np.abs(source), np.abs(target)))
-    return np.asarray(
-        np.log(0.5 / np.where(source * target > 0, agreeing, 1 - agreeing)), np.float16
-    )
+    odds = np.log(0.5 / np.where(source * target > 0, agreeing, 1 - agreeing))
+    # Subtitles may have question marks in one language only.
+    questions = columns[2:].sum(axis=1)
+    if 2 * questions.min() >= questions.max():
+        odds += _QUESTION_ODDS * np.where(asking[0] == asking[1], -2 * np.abs(asking[0]), 1)
+    return np.asarray(odds, np.float16)
 
 
 def _suspected(odds: Array) -> list[int]:
