@@ -5,7 +5,7 @@
 The folder has NAME.gold beside NAME.LANGUAGE.txt. The model is a conditional random field over the
 groups that the search finds. So that one set of weights serves everywhere, each document is also
 aligned with the general model, without the dictionary, and with paragraphs and foreign passages.
-Unrelated parts of the documents show what passages look like that are no translations.
+Unrelated halves, and short excerpts, teach it to tell whether passages are translations at all.
 """
 
 import argparse
@@ -142,7 +142,9 @@ def fit_related(examples):
     names = list(examples[0].signs)
     table = np.vstack([np.column_stack(list(each.signs.values())) for each in examples])
     labels = np.concatenate([each.is_related for each in examples])
-    counts = np.where(labels, 1 / labels.mean(), 1 / (1 - labels.mean()))
+    # Else being short, or having no dictionary, would itself pass for a sign.
+    kinds = 2 * np.digitize(table[:, names.index("blind.bias")], [0.05, 0.15, 0.3]) + labels
+    counts = 500 / np.bincount(kinds)[kinds]
 
     def loss(weights):
         margins = table @ weights * np.where(labels, 1, -1)
@@ -203,6 +205,18 @@ def half(text, which):
     return replace(text, sentences=text.sentences[-count:] if which else text.sentences[:count])
 
 
+def excerpt(texts, gold, chance):
+    """Return a few groups of a document as texts, with their gold."""
+    start = chance.randrange(len(gold) - 20)
+    some = [g for g in gold[start:] if all(g)][: chance.randrange(4, 20)]
+    kept = [sorted(number for group in some for number in group[side]) for side in (0, 1)]
+    short = [
+        replace(text, sentences=[text.sentences[number] for number in numbers])
+        for text, numbers in zip(texts, kept, strict=True)
+    ]
+    return short, [tuple(tuple(map(kept[side].index, g[side])) for side in (0, 1)) for g in some]
+
+
 def make_cases(folder, model):
     documents, chance = list(read_documents(folder)), random.Random(0)
     bitext = Snapshot(model).require_bitext()
@@ -212,7 +226,12 @@ def make_cases(folder, model):
         # Each half of the source is set opposite the other half of the translation.
         for start, dictionary in ((0, True), (1, True), (0, False)):
             halves = [half(text, (start + side) % 2) for side, text in enumerate(texts)]
-            yield Case(name, "unrelated", prepared(*halves, None, dictionary), [], 0.0)
+            yield Case(name, "halves", prepared(*halves, None, dictionary), [], 0.0)
+        for number in range(18):
+            short, own = excerpt(texts, gold[: len(gold) // 2], chance)
+            if number % 3 == 0:
+                short, own = [short[0], excerpt(texts, gold[len(gold) // 2 :], chance)[0][1]], []
+            yield Case(name, "excerpts", prepared(*short, None, number % 4 == 0), own, 0.0)
         if not others:
             yield Case(name, "no model", prepared(*texts, None, True), gold, 1.0)
             continue
@@ -226,14 +245,15 @@ def make_cases(folder, model):
 
 def cross_validate(examples, weights):
     """Align each document with weights that were fitted on the others."""
-    results, scored, unrelated = defaultdict(list), [], []
+    results, kept, scored = defaultdict(list), defaultdict(list), []
     for name in sorted({each.case.name for each in examples}):
         held_out = fit_all([each for each in examples if each.case.name != name], weights)
         for case in (each.case for each in examples if each.case.name == name):
             aligner = case.aligned(held_out)
             found, gold = listed(aligner.groups), set(case.gold)
-            if not gold:
-                unrelated += list(aligner.scores()[aligner.groups.is_matched] >= 0.5)
+            is_kept = aligner.scores()[aligner.groups.is_matched] >= 0.5
+            kept[case.condition, "translated" if gold else "unrelated"] += list(is_kept)
+            if not case.weight:
                 continue
             results[name.partition("-")[0], case.condition].append((found, case.gold))
             if case.condition in ("no model", "model"):
@@ -242,7 +262,8 @@ def cross_validate(examples, weights):
     for (kind, condition), documents in results.items():
         each = " ".join(f"{score_groups([one]).f1:.3f}" for one in documents)
         print(f"{kind:10}{condition:15}strict F1 {score_groups(documents).f1:.3f}  ({each})")
-    print(f"unrelated texts: {sum(unrelated)} of {len(unrelated)} groups score 0.5 or more")
+    for condition, flags in kept.items():
+        print(f"{', '.join(condition)}: {sum(flags)} of {len(flags)} groups score 0.5 or more")
     scores, is_right = np.transpose(scored)
     for low, high in [(0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 0.99), (0.99, 1)]:
         rows = (scores > low) & (scores <= high)

@@ -101,7 +101,9 @@ class Aligner:
         is_matched = self.groups.is_matched
         features = self.features.of(self.groups.take(is_matched))
         used = {name: values for name, values in features if name in FEATURES}
-        return signs(used, self.probabilities[is_matched])
+        counts = self._sides[0][0].counts
+        known = counts[np.diff(self._known[0].indptr) > 0].sum() / max(counts.sum(), 1)
+        return signs(used, self.probabilities[is_matched], known)
 
     def scores(self) -> Array:
         """Return the groups' probabilities, lowered in passages that seem unrelated."""

@@ -19,11 +19,14 @@ _MOST_EVIDENCE = 2.0
 """In log odds, for one group. Neighbours err together, and a free translation is still one."""
 
 
-def signs(features: Mapping[str, Array], probabilities: Array) -> dict[str, Array]:
-    """Return what is weighed for each matched group."""
-    doubt = np.log(1.02 - probabilities)
+def signs(features: Mapping[str, Array], probabilities: Array, known: float) -> dict[str, Array]:
+    """Return what is weighed for each matched group, in texts with a share of `known` words."""
+    ones = np.ones(len(probabilities))
     own = {name: np.arcsinh(features[name]) for name in FEATURES}
-    return {"bias": np.ones(len(doubt)), "doubt": doubt, **own}
+    # Little can be learnt from a short text, so without a dictionary it is bound to look unsure.
+    blind = ones * (1 - known) ** 2 / np.sqrt(1 + len(ones) / 10)
+    own |= {"bias": ones, "doubt": np.log(1.02 - probabilities)}
+    return own | {f"blind.{name}": blind * values for name, values in own.items()}
 
 
 def relatedness(signs: Mapping[str, Array], weights: Mapping[str, float]) -> Array:

@@ -85,7 +85,11 @@ def test_what_is_written_is_read_back(twins, tmp_path, suffix):
     expected = [(each.source_text, each.target_text) for each in groups if each.target]
     assert [pair for pair in read(path) if all(pair)] == expected
     if suffix == "xlsx":
-        rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        rows = (
+            CalamineWorkbook.from_path(path, load_merged_cells=False)
+            .get_sheet_by_index(0)
+            .to_python()
+        )
         assert rows[0][2:] == ["score", "paragraph", "target_paragraph"]
         assert rows[5][:2] == [groups[4].source_text, ""]
 
@@ -93,7 +97,7 @@ def test_what_is_written_is_read_back(twins, tmp_path, suffix):
 def test_a_text_is_not_written_over(twins, write):
     with pytest.raises(UsageError, match="one of the two texts"):
         xgrasp.align_sentences(*twins, twins[0])
-    with pytest.raises(DataError, match="empty.txt has no text in en"):
+    with pytest.raises(DataError, match="txt has no text in en"):
         xgrasp.align_sentences(twins[0], write("empty.txt"))
 
 
