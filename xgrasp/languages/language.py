@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from xgrasp.languages.parts import Part
@@ -106,8 +107,12 @@ class Language:
         """Write tokens as running text."""
         if not self.is_spaced:
             return "".join(tokens)
+        return self._needless_spaces.sub("", " ".join(tokens))
+
+    @cached_property
+    def _needless_spaces(self) -> re.Pattern[str]:
         # A gap mark keeps its space, as in "take … 's advice".
-        return re.sub(rf"(?<![…~]) (?={self.attached})", "", " ".join(tokens))
+        return re.compile(rf" (?={self.attached})(?<![…~] )")
 
     def size_of(self, text: str) -> int:
         """Return a length that compares across languages: a wide character says three letters."""
