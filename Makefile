@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install-check
+.PHONY: demo test test-slow lint install-check
 
 demo: .venv/installed
 	@$(BIN)/xgrasp translate-query 扮演角色
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
