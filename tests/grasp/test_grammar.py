@@ -11,6 +11,8 @@ SENTENCES = {
     "They suggest that we should leave.": 4,
     "He suggested a plan.": 2,
     "They provided us with food.": 3,
+    "I write to her.": 2,
+    "I want to write.": 3,
     "We have much time.": 3,
     "I saw it many times.": 4,
     "We need fewer cars.": 2,
@@ -40,6 +42,7 @@ def model(tmp_path_factory):
         ),
         ("suggest", 6, {"suggest + that + clause": 4, "suggest + noun phrase": 2}),
         ("with provide", 3, {"provide + noun phrase + with + noun phrase": 3}),
+        ("write to", 2, {"write to + noun phrase": 2}),
         ("a", 0, {}),
     ],
 )

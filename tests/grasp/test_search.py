@@ -53,6 +53,7 @@ def model(tmp_path_factory):
         ("*se/ho?e", {"house": 2, "home": 1}),
         ("*S* *en", {"issue often": 1}),
         ("ag?in", {"again": 1}),
+        ("stay？", {"stay ?": 1}),
         ('"discuss the issue"', {"discuss the issue": 2}),
         ('?"big old"/large house', {"big old house": 1, "large house": 1, "house": 2}),
         ("“discuss” ？about det n", {"discuss the issue": 2, "discuss about the issue": 1}),

@@ -35,7 +35,8 @@ _BY_HEAD = {
     "adverb-adjective": (Role.ADJECTIVE, ("advmod",)),
 }
 """What a modifier's head is in each relation, and the arcs to it: "feel good" is an `xcomp`."""
-_USUAL_SHARE = 0.25
+_USUAL_SHARE, _LEAST_SHARE = 0.25, 0.05
+"""The share of a word's uses that makes a class usual for it, and more than a tagger's slip."""
 _OWNING = 20
 """A collocate is one word's alone if its other forms have it this many times more often."""
 
@@ -73,9 +74,9 @@ def as_modifiers(store: TokenStore, words: Sequence[str], pos: str | None) -> li
     kept = [slot.tagged(tags) for slot in slots]
     if store.arcs is None or words[0].lower() == words[1].lower():
         return None
-    for own, slot in zip(kept, slots, strict=True):
-        if not own.count or (not pos and 2 * own.count < slot.count):
-            return None
+    shares = [own.count / max(slot.count, 1) for own, slot in zip(kept, slots, strict=True)]
+    if not min(shares) or (not pos and (max(shares) < 0.5 or min(shares) < _LEAST_SHARE)):
+        return None
     commonest = np.array([each.words[store.word_counts[each.words].argmax()] for each in kept])
     is_listed = word_roles(store)[commonest] & (Role.ADJECTIVE | Role.ADVERB).value != 0
     is_graded = tagset.mask("graded")[store.word_tags[commonest]]

@@ -23,7 +23,7 @@ _KIND_BITS = 4
 _DEEPEST = 4
 """How many arcs are followed from a phrase's first word to its head."""
 _LOOSE_LABELS = """
-    root punct conj cc parataxis appos nsubj discourse obl:unmarked acl:relcl
+    root punct conj cc parataxis appos nsubj discourse obl:unmarked acl:relcl nummod compound flat det
 """
 _IS_COMPLEMENT = np.isin(LABELS, ["", *_LOOSE_LABELS.split()], invert=True)
 _IS_SUBJECT = np.isin(LABELS, ["nsubj", "nsubj:pass", "expl", "csubj"])
@@ -55,7 +55,12 @@ class ArcReader:
         # A preposition depends on its own noun, and through that on the word that governs it.
         governors = self._heads(words.heads) * (words.kinds == MARKER)
         is_inside = _among(words.heads, places) | _among(governors, places)
-        return np.asarray(is_inside.sum(axis=0, dtype=np.int16) >= len(places) - 1)
+        is_joined = is_inside.sum(axis=0, dtype=np.int16) >= len(places) - 1
+        # "To write" is no use of "write to", where the preposition was typed after its head.
+        for row, (own, kinds, heads, _) in enumerate(zip(*words, strict=True)):
+            if row:
+                is_joined &= ~((kinds == MARKER) & (heads > own) & _among(heads, places[:row]))
+        return np.asarray(is_joined)
 
     def is_object_between(self, lefts: Array, rights: Array) -> Array:
         """Say whether a noun phrase of its own ends between two words: "provide them with"."""

@@ -29,7 +29,8 @@ _ESCAPED_OR_NOT = re.compile(r"(\\.)|[^\\]+", re.DOTALL)
 _PHRASE = r'"(?:\\.|[^\\"\s])(?:\\.|[^\\"])*"'
 _ITEM = re.compile(rf"(?:(?<![^\s?/]){_PHRASE}(?![^\s/])|\\.|\S)+", re.DOTALL)
 _CHOICE = re.compile(rf"(?:^|/)({_PHRASE}(?![^/])|(?:\\.|[^/])*)", re.DOTALL)
-_GLOB = re.compile(r'(?=.*[^\W_])(?=.*[*?])[^\\()\[\]"~]+')
+_GLOB = re.compile(r'(?=.*[^\W_])(?=.*(?:\*|\?\w))[^\\()\[\]"~]+')
+"""Has letters and a wildcard. The `?` at the end of "why?" is none."""
 _UNSPACED_SIGN = re.compile(r"(?<=[^\0-\x7f])[~_]+(?=[^\0-\x7f])")
 _WORD = r'(?:\\.|[^\\()\[\]"])+'
 _ATOM = re.compile(
