@@ -20,7 +20,7 @@ corpus_option = click.option(
     help="The text to read  [default: general, if the model has it]",
 )
 lang_option = click.option(
-    "--lang", metavar="CODE", help="The language of that text  [default: en]"
+    "--lang", metavar="CODE", help="Its language  [default: by the query's script, or en]"
 )
 where_option = click.option(
     "--where",

@@ -23,7 +23,8 @@ _KIND_BITS = 4
 _DEEPEST = 4
 """How many arcs are followed from a phrase's first word to its head."""
 _LOOSE_LABELS = """
-    root punct conj cc parataxis appos nsubj discourse obl:unmarked acl:relcl nummod compound flat det
+    root punct conj cc parataxis appos nsubj discourse obl:unmarked acl:relcl
+    nummod compound flat det
 """
 _IS_COMPLEMENT = np.isin(LABELS, ["", *_LOOSE_LABELS.split()], invert=True)
 _IS_SUBJECT = np.isin(LABELS, ["nsubj", "nsubj:pass", "expl", "csubj"])
