@@ -1,6 +1,6 @@
 """What the results of all queries share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -9,6 +9,8 @@ from xgrasp.errors import QueryError
 
 MAX_QUERY_CHARACTERS = 1000
 MAX_EXAMPLES = 100
+
+_CITED_FIELDS, _CITED_LENGTH = 3, 40
 
 
 class Result:
@@ -46,6 +48,22 @@ def to_json(result: object) -> str:
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text
+
+
+def cited(origin: Mapping[str, str | int] | None) -> str:
+    """Return an origin in a few words: its input and place, then its first fields.
+
+    >>> cited({"input": "laws.tsv", "line": 12, "law": "Civil Code"})
+    'laws.tsv:12, law=Civil Code'
+    """
+    if not origin:
+        return ""
+    fields = dict(origin)
+    place = str(fields.pop("input"))
+    for key, sign in (("line", ":"), ("record", " #")):
+        place += f"{sign}{fields.pop(key)}" if key in fields else ""
+    short = [f"{key}={value}" for key, value in fields.items() if len(str(value)) <= _CITED_LENGTH]
+    return ", ".join([place, *short[:_CITED_FIELDS]])
 
 
 def check_range(name: str, value: float | None, least: int, most: int) -> None:

@@ -78,6 +78,26 @@ def test_another_translation_is_marked_and_a_plural_is_not(model):
     assert [(each.target, each.count) for each in marked.variants] == [("charge plate", 4)]
 
 
+def test_processes_give_the_same_glossary(model, monkeypatch):
+    monkeypatch.setattr("xgrasp.terms.sharing._TERMS_WORTH_A_PROCESS", 1)
+    assert model.terms(jobs=2) == model.terms(jobs=1)
+
+
+def test_terms_agree_with_translate_query_and_cite_an_example(sample_model):
+    for term in sample_model.terms(top=10).terms:
+        found = sample_model.translate_query(term.source, top=10, patterns=False)
+        assert any(each.text.endswith(term.target) and each.count == term.count for each in found.translations)
+        assert (term.source_count, term.origin["input"]) == (found.occurrences, "sample.zh-en.tsv")
+
+
+def test_a_part_has_its_own_terms(tmp_path, write):
+    lines = (build(tmp_path).path.parent / "pairs.tsv").read_text("utf-8").splitlines()
+    inputs = [write("first.tsv", *lines[:16]), write("rest.tsv", *lines[16:])]
+    options = {"pretokenized": True, "links": tmp_path / "links", "jobs": 1}
+    parts = xgrasp.align(inputs, tmp_path / "parts", **options).model
+    assert entries(parts.terms(where="input=first.tsv")) == {"主管 機關": ("competent authority", 16, 16)}
+
+
 def test_limits(model):
     assert model.terms(top=2).terms == model.terms(top=0).terms[:2]
     assert set(entries(model.terms(min_count=10))) == {"主管 機關", "日子"}
@@ -91,9 +111,9 @@ def test_keyness_drops_what_general_english_has_as_often(tmp_path, write):
     glossary = xgrasp.index_corpus(text, tmp_path / "model", vectors=False, jobs=1).model.terms()
     assert (glossary.method, glossary.source_language) == ("keyness", "en")
     assert {each.source: each.target for each in glossary.terms} == {
-        "competent authority": "主管 機關",
-        "credit card": "信用 卡",
-        "charge plate": "信用 卡",
+        "competent authority": "主管機關",
+        "credit card": "信用卡",
+        "charge plate": "信用卡",
         "consumer": "消費者",
         "coronavirus": "病毒",
     }
@@ -132,7 +152,7 @@ def test_a_workbook_keeps_text_as_text(model, tmp_path):
 def test_tbx_has_each_language_with_its_variants(model, tmp_path):
     model.export_terms(tmp_path / "terms.tbx")
     found = ElementTree.parse(tmp_path / "terms.tbx").findall("text/body/termEntry")
-    (marked,) = (entry for entry in found if entry.find("note") is not None)
+    (marked,) = (entry for entry in found if "inconsistently" in entry.findtext("note"))
     terms = {
         each.get("{http://www.w3.org/XML/1998/namespace}lang"): [
             term.text for term in each.iter("term")

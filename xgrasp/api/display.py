@@ -1,14 +1,14 @@
 """What the terminal and the web page show alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
+
+from xgrasp.results import cited as cited
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Collocation
 
 Entry = TypeVar("Entry", bound="Collocation")
-
-_CITED_FIELDS, _CITED_LENGTH = 3, 40
 
 
 def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -19,22 +19,6 @@ def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
     for collocation in collocations:
         groups[collocation.relation].append(collocation)
     return {relation: found for relation, found in groups.items() if found}
-
-
-def cited(origin: Mapping[str, str | int] | None) -> str:
-    """Return an origin in a few words: its input and place, then its first fields.
-
-    >>> cited({"input": "laws.tsv", "line": 12, "law": "Civil Code"})
-    'laws.tsv:12, law=Civil Code'
-    """
-    if not origin:
-        return ""
-    fields = dict(origin)
-    place = str(fields.pop("input"))
-    for key, sign in (("line", ":"), ("record", " #")):
-        place += f"{sign}{fields.pop(key)}" if key in fields else ""
-    short = [f"{key}={value}" for key, value in fields.items() if len(str(value)) <= _CITED_LENGTH]
-    return ", ".join([place, *short[:_CITED_FIELDS]])
 
 
 def percent(share: float) -> str:

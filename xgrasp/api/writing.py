@@ -1,4 +1,4 @@
-"""Tools for writers and translators: the checker and the glossary."""
+"""The checker of English text."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,16 +12,10 @@ from xgrasp.errors import DataError, QueryError
 if TYPE_CHECKING:
     from xgrasp.check.checker import Checker
     from xgrasp.check.results import Check
-    from xgrasp.export.output import Output
-    from xgrasp.terms.results import Glossary
-
-TERM_FORMATS = ("csv", "xlsx", "tbx", "jsonl")
-TOP_TERMS = 2000
-MIN_TERM_COUNT = 3
 
 
 class WritingTools(ModelBase):
-    """Checking English against the corpora, and drawing a glossary from the bitext."""
+    """Checking English against the corpora."""
 
     def check(self, text: str, *, thorough: bool = False) -> "Check":
         """Return suggestions for an English text's verbs, adjectives and prepositions.
@@ -61,31 +55,6 @@ class WritingTools(ModelBase):
             for each in check.suggestions
         )
         return replace(checks[0], text=text, suggestions=tuple(suggestions))
-
-    def terms(self, *, top: int = TOP_TERMS, min_count: int = MIN_TERM_COUNT) -> "Glossary":
-        """Return the bitext's `top` best terms, or all for 0, with their translations."""
-        from xgrasp.terms.glossary import find_terms
-
-        if top < 0 or min_count < 1:
-            raise QueryError("bad-term-limits", "top must be 0 or more, and min_count 1 or more")
-        return find_terms(self._snapshot, top, min_count)
-
-    def export_terms(
-        self,
-        output: "Output" = None,
-        *,
-        format: str | None = None,
-        top: int = TOP_TERMS,
-        min_count: int = MIN_TERM_COUNT,
-    ) -> "Glossary":
-        """Write what `terms` gives in one of `TERM_FORMATS`, and return it."""
-        from xgrasp.export.output import Destination
-        from xgrasp.terms.files import write_glossary
-
-        destination = Destination(output, self._snapshot, format, TERM_FORMATS, {"tbx": "xml"})
-        glossary = self.terms(top=top, min_count=min_count)
-        write_glossary(glossary, self._snapshot, destination)
-        return glossary
 
     @cached_property
     def _checker(self) -> "Checker":

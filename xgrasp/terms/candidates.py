@@ -1,41 +1,36 @@
-"""Picks the phrase pairs that are shaped like terms, and groups them by source."""
+"""Picks from the phrase table the source phrases that may be terms."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
 from alignment.phrases.places import Phrases
-from alignment.phrases.significance import is_significant, threshold
 from xgrasp.index.equivalents import Lexicon
 from xgrasp.store.phrases import PhraseTable
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
+from xgrasp.terms.contexts import Lemmas
 from xgrasp.translate import roles
 
-Lemmas = tuple[int, ...]
-
-LEAST_AGREEMENT = 0.3
-VARIANT_SHARE = 0.1
-
 _ROWS_AT_ONCE = 1 << 18
-_EXTRACTED_SHARE = 0.3
-_COMMON_SHARE, _COMMON_COUNT = 5e-4, 20
-_ALIGNED_SHARE = 0.35
+_LEAST_AGREEMENT = 0.1
 
 
 class Candidate(NamedTuple):
-    """A source phrase, with its likeliest translation first."""
+    """A source phrase, with the table's likeliest translation."""
 
     source: Lemmas
-    targets: list[Lemmas]
-    shared: int
-    """The segments that have both it and that translation."""
+    target: Lemmas
+    extracted: int
+    """How often the two were extracted together."""
+    as_nouns: int
+    """How often the source was extracted with any noun phrase."""
     agreement: float
-    """Dice's coefficient of the two."""
+    """Dice's coefficient of their segments."""
 
 
 class Shapes:
@@ -43,14 +38,17 @@ class Shapes:
 
     def __init__(self, bitext: Bitext, store: TokenStore) -> None:
         self.store = store
+        self.has_tags = roles.reads_tags(store)
+        known = store.language.terminology
         word_roles = roles.word_roles(store, Lexicon(bitext, store).is_word)
+        self.roles = word_roles
         is_content = roles.is_content(word_roles) & ~_has_code(store)
-        if not store.language.is_analysed:
-            self.opens = self.closes = is_content & ~_translates_grammar(bitext, store)
+        is_content &= ~_spelled(store, known.pointers)
+        if not self.has_tags:
+            self.opens = self.closes = is_content & ~_spelled(store, known.joiners)
             self.continues = is_content | (word_roles == roles.JOINER)
             return
-        tagset, known = store.language.tagset, store.language.terminology
-        is_content &= ~_spelled(store, known.pointers)
+        tagset = store.language.tagset
         self.closes = is_content & tagset.mask("noun", "name")[store.word_tags]
         modifies = is_content & tagset.mask("adjective", "participle", "gerund")[store.word_tags]
         self.opens = self.closes | modifies
@@ -75,44 +73,37 @@ class Shapes:
 
 
 def find_candidates(bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int) -> list[Candidate]:
-    """Return the source phrases that have a translation in at least `least` segments."""
+    """Return the source phrases that are translated by a noun phrase at least `least` times."""
     extracted: defaultdict[Lemmas, Counter[Lemmas]] = defaultdict(Counter)
     best_rows: dict[tuple[Lemmas, Lemmas], list[int]] = {}
-    for source, target, count, segments in _pairs(bitext, shapes, least):
+    for source, target, count, segments in _pairs(bitext, shapes):
         extracted[source][target] += count
         best_rows[source, target] = max(best_rows.get((source, target), segments), segments)
-    candidates = {}
+    candidates = []
     for source, counts in extracted.items():
         agreements = {target: dice(*best_rows[source, target]) for target in counts}
-        best, *others = sorted(counts, key=lambda each: -counts[each] * agreements[each] ** 2)
-        both = best_rows[source, best][0]
-        # A pair that is seldom extracted has words that are linked outside it.
-        if agreements[best] >= LEAST_AGREEMENT and counts[best] >= _EXTRACTED_SHARE * both:
-            others = [each for each in others if counts[each] >= VARIANT_SHARE * counts[best]]
-            candidates[source] = Candidate(source, [best, *others], both, agreements[best])
-    return [each for each in candidates.values() if not _has_spare_words(each, candidates)]
+        best = max(counts, key=lambda each: counts[each] * agreements[each] ** 2)
+        uses = best_rows[source, best][1]
+        # A term with a common word for its translation agrees poorly with it, but has it often.
+        is_tied = len(source) == 1 or max(agreements[best], counts.total() / uses) >= _LEAST_AGREEMENT
+        if is_tied and counts[best] >= least and _is_in_its_language(bitext.source, source):
+            candidates.append(Candidate(source, best, counts[best], counts.total(), agreements[best]))
+    return candidates
 
 
-def _has_spare_words(candidate: Candidate, candidates: dict[Lemmas, Candidate]) -> bool:
-    """Say whether a part of the source agrees better with the same translation."""
-    source = candidate.source
-    parts = (candidates.get(source[at:end]) for at, end in combinations(range(len(source) + 1), 2))
-    return any(
-        part and part.targets[0] == candidate.targets[0] and part.agreement > candidate.agreement
-        for part in parts
-    )
+def _is_in_its_language(store: TokenStore, phrase: Lemmas) -> bool:
+    """Names and code that are copied into a translation are not its terms."""
+    return any(store.language.recognition.has_letters(store.lemmas[each]) for each in phrase)
 
 
 def _pairs(
-    bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int
+    bitext: Bitext, shapes: tuple[Shapes, Shapes]
 ) -> Iterator[tuple[Lemmas, Lemmas, int, list[int]]]:
     table = PhraseTable(bitext)
-    bar = threshold("a+e", len(bitext))
     for start in range(0, len(table), _ROWS_AT_ONCE):
-        rows = start + (table.counts[start : start + _ROWS_AT_ONCE, 0] >= least).nonzero()[0]
+        rows = start + (table.counts[start : start + _ROWS_AT_ONCE, 0] > 1).nonzero()[0]
         for side, shape in zip(("source", "target"), shapes, strict=True):
             rows = rows[shape.fit(table.phrases(side, rows))]
-        rows = rows[is_significant(table.significance(rows), bar)]
         yield from zip(
             shapes[0].lemmas(table.phrases("source", rows)),
             shapes[1].lemmas(table.phrases("target", rows)),
@@ -143,16 +134,3 @@ def _has_code(store: TokenStore) -> Array:
     return np.asarray(has_code[store.word_lemmas])
 
 
-def _translates_grammar(bitext: Bitext, store: TokenStore) -> Array:
-    """Say which words of an untagged side are common, and seldom linked to a word of substance."""
-    lexicon = Lexicon(bitext, store)
-    other = lexicon.other
-    is_content = roles.is_content(roles.word_roles(other, lexicon.other_is_word))
-    uses = np.bincount(other.word_lemmas, other.word_counts * is_content, len(other.lemmas))
-    content_shares = uses / np.maximum(other.postings.lengths, 1)
-    is_grammar = np.zeros(len(store.lemmas), np.bool_)
-    is_common = store.postings.lengths > max(_COMMON_SHARE * store.token_count, _COMMON_COUNT)
-    for lemma in is_common.nonzero()[0].tolist():
-        found = lexicon.equivalents(lemma)
-        is_grammar[lemma] = found.forward @ content_shares[found.lemmas] < _ALIGNED_SHARE
-    return is_grammar[store.word_lemmas]

@@ -8,6 +8,7 @@ from xgrasp.export.originals import full_tags
 from xgrasp.export.output import Destination
 from xgrasp.export.spreadsheet import Cell, csv_bytes, write_workbook
 from xgrasp.results import to_json
+from xgrasp.results import cited
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.terms.results import Glossary
 from xgrasp.terms.tbx import tbx_bytes, xcs_bytes, xcs_name
@@ -15,6 +16,7 @@ from xgrasp.terms.tbx import tbx_bytes, xcs_bytes, xcs_name
 _COLUMN_WIDTHS = {
     "source": 24, "target": 36, "count": 8, "source_count": 14, "significance": 13, "score": 8,
     "inconsistent": 13, "variants": 36, "source_example": 50, "target_example": 70,
+    "origin": 30,
 }  # fmt: skip
 
 
@@ -38,6 +40,7 @@ def _rows(glossary: Glossary) -> Iterator[list[Cell]]:
     for term in glossary.terms:
         cells = vars(term) | {
             "inconsistent": "yes" if term.inconsistent else "no",
+            "origin": cited(term.origin),
             "variants": "; ".join(f"{each.target} ({each.count})" for each in term.variants),
         }
         yield [cells[column] for column in _COLUMN_WIDTHS]

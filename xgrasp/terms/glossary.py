@@ -1,151 +1,100 @@
-"""Draws a glossary from a bitext."""
+"""Draws a glossary from a bitext: ranks the likely terms, then has the best ones translated."""
 
-import heapq
-import math
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Sequence
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from alignment.phrases.significance import significance
+from xgrasp.grasp.frequencies.keyness import keyness
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
-from xgrasp.terms.candidates import (
-    LEAST_AGREEMENT,
-    VARIANT_SHARE,
-    Candidate,
-    Lemmas,
-    Shapes,
-    dice,
-    find_candidates,
-)
-from xgrasp.terms.results import Glossary, Term, Variant
-from xgrasp.terms.uses import Uses, starts_of
+from xgrasp.terms.candidates import Candidate, Shapes, find_candidates
+from xgrasp.terms.contexts import count_phrases
+from xgrasp.terms.entries import Entries, Request
+from xgrasp.terms.sharing import translate_best
+from xgrasp.terms.results import Glossary
+from xgrasp.terms.termhood import describe, termhood
+from xgrasp.translate.direction import Direction
 
-_SMOOTHING = 5e-6
-"""Added to a phrase's share of both texts, so that keyness does not favour the rarest."""
-_WORD_COHESION = 0.01
+_BARS = {3: 0.88, 20: 0.55, 150: 0.1}
+"""The termhood that a phrase needs, by its count. A common term is worse to miss."""
+_LARGE_TEXT = 1_000_000
+"""In fewer tokens, a count says more."""
+_WORD_COHESION = 0.03
 _COHESION_POWER = 0.25
-_MOST_VARIANTS = 5
-_EXAMPLE_TOKENS = 18
+_TERMHOOD_POWER = 2
 
 
-def find_terms(snapshot: Snapshot, top: int, min_count: int) -> Glossary:
+def find_terms(
+    snapshot: Snapshot, request: Request, top: int, jobs: int | None
+) -> Glossary:
     """Return the `top` best terms, or all for 0."""
-    finder = _Finder(snapshot, min_count)
-    terms = tuple(islice(finder.terms(), top or None))
-    languages = finder.bitext.source.language.code, finder.bitext.target.language.code
-    return Glossary(*languages, "keyness" if finder.general else "cohesion", terms)
+    entries = Entries(snapshot, request)
+    codes = [side.tokens.language.code for side in entries.direction.bitext.sides]
+    corpora = (snapshot.generals.get(code) for code in reversed(codes))
+    general = next((corpus.tokens for corpus in corpora if corpus), None)
+    ranked = _ranked(entries.direction, entries.shapes, general, request.min_count)
+    terms = translate_best(entries, ranked, top or len(ranked), jobs)
+    return Glossary(codes[0], codes[1], "keyness" if general else "cohesion", tuple(terms))
 
 
-class _Finder:
-    def __init__(self, snapshot: Snapshot, min_count: int) -> None:
-        self.bitext = bitext = snapshot.require_bitext()
-        corpora = (snapshot.generals.get(side.tokens.language.code) for side in bitext.sides[::-1])
-        self.general = next((corpus.tokens for corpus in corpora if corpus), None)
-        self._shapes = Shapes(bitext, bitext.source), Shapes(bitext, bitext.target)
-        self._min_count = min_count
+def _ranked(
+    direction: Direction, shapes: tuple[Shapes, Shapes], general: TokenStore | None, least: int
+) -> list[tuple[Candidate, float]]:
+    """Return the likely terms with their scores, best first."""
+    bitext, text = direction.bitext, direction.source
+    if not (candidates := find_candidates(bitext, shapes, min(least, min(_BARS)))):
+        return []
+    counts, features = describe(bitext, shapes, candidates)
+    likely = termhood(features)
+    if text is not bitext.source:
+        counts = count_phrases(text, [each.source for each in candidates])
+    scale = max(1, _LARGE_TEXT / max(text.token_count, 1)) ** 0.5
+    bars = np.interp(np.log(scale * counts + 1), np.log(list(_BARS)), list(_BARS.values()))
+    rows = np.flatnonzero((likely >= bars) & (counts >= least))
+    candidates, counts = [candidates[row] for row in rows.tolist()], counts[rows]
+    if general is None:
+        scores = _cohesion(direction, candidates, counts)
+    else:
+        scores = _keyness(direction, candidates, counts, general)
+    scores *= likely[rows] ** _TERMHOOD_POWER
+    order = (-scores).argsort(kind="stable")
+    # Text that was cut in two ways is one term.
+    best: dict[str, tuple[Candidate, float]] = {}
+    for at in order[scores[order] > 0].tolist():
+        text_of = "".join(bitext.source.lemmas[lemma] for lemma in candidates[at].source)
+        best.setdefault(text_of, (candidates[at], scores.item(at)))
+    return list(best.values())
 
-    def terms(self) -> Iterator[Term]:
-        """Yield terms, best first. Text that was cut in two ways is one term."""
-        seen = set()
-        for score, candidate in self._ranked():
-            spelled = "".join(self.bitext.source.lemmas[lemma] for lemma in candidate.source)
-            if spelled not in seen and (term := self._term(candidate, score)):
-                seen.add(spelled)
-                yield term
 
-    def _ranked(self) -> Iterator[tuple[float, Candidate]]:
-        """Search the general corpus only for a candidate that would lead if it were not there."""
-        candidates = find_candidates(self.bitext, self._shapes, self._min_count)
-        first_score = self._cohesion if self.general is None else self._keyness
-        heap = [(-first_score(each), self.general is None, each) for each in candidates]
-        heapq.heapify(heap)
-        while heap:
-            score, is_final, candidate = heapq.heappop(heap)
-            if is_final:
-                yield -score, candidate
-            elif (keyness := self._keyness(candidate, self.general)) > 1:
-                heapq.heappush(heap, (-keyness, True, candidate))
+def _keyness(
+    direction: Direction, candidates: Sequence[Candidate], counts: Array, general: TokenStore
+) -> Array:
+    """Return how many times commoner each term is here than in `general`; 0 if it is no commoner.
 
-    def _keyness(self, candidate: Candidate, general: TokenStore | None = None) -> float:
-        """Return how many times commoner the pair is here than its own side is in `general`."""
-        is_source = self.general is None or self.bitext.target.language is not self.general.language
-        store = self.bitext.source if is_source else self.bitext.target
-        usual = 0.0
-        if general is not None:
-            own = candidate.source if is_source else candidate.targets[0]
-            hits = len(starts_of(general, [store.lemmas[lemma] for lemma in own]))
-            usual = hits / max(general.token_count, 1)
-        return (candidate.shared / store.token_count + _SMOOTHING) / (usual + _SMOOTHING)
+    Where the general corpus is in the target's language, it is the translation that is sought.
+    """
+    is_source = general.language.code != direction.target.language.code
+    own = direction.source if is_source else direction.target
+    ids = general.lemma_ids(own.lemmas.tolist()).tolist()
+    phrases = [tuple(ids[lemma] for lemma in each[not is_source]) for each in candidates]
+    distinct = {phrase: number for number, phrase in enumerate(dict.fromkeys(phrases))}
+    usual = count_phrases(general, list(distinct))[[distinct[each] for each in phrases]]
+    is_commoner = counts / max(own.token_count, 1) > usual / max(general.token_count, 1)
+    return np.asarray(2 ** keyness(counts, own.token_count, usual, general.token_count) * is_commoner)
 
-    def _cohesion(self, candidate: Candidate) -> float:
-        """Weigh how often a pair is seen, how it holds together, and how its words do."""
-        sides = (self.bitext.source, candidate.source), (self.bitext.target, candidate.targets[0])
+
+def _cohesion(direction: Direction, candidates: Sequence[Candidate], counts: Array) -> Array:
+    """Weigh how often a term is seen, how its sides agree, and how its words hold together."""
+    bitext, scores = direction.bitext, []
+    for each, count in zip(candidates, counts.tolist(), strict=True):
+        sides = (bitext.source, each.source), (bitext.target, each.target)
         shares = [
-            candidate.shared / np.sort(frequencies(store, np.array(lemmas)))[:2].prod() ** 0.5
+            min(each.extracted / np.sort(frequencies(store, np.array(lemmas)))[:2].prod() ** 0.5, 1)
             for store, lemmas in sides
             if len(lemmas) > 1
         ]
-        cohesion = max(shares, default=_WORD_COHESION)
-        frequency = math.log2(candidate.shared) ** 2
-        return float(frequency * candidate.agreement * cohesion**_COHESION_POWER)
-
-    def _term(self, candidate: Candidate, score: float) -> Term | None:
-        source = Uses(self._shapes[0], candidate.source)
-        target = Uses(self._shapes[1], candidate.targets[0])
-        shared = np.intersect1d(source.segments, target.segments, assume_unique=True)
-        counts = len(shared), len(source.segments), len(target.segments)
-        if len(shared) < self._min_count or dice(*counts) < LEAST_AGREEMENT:
-            return None
-        if source.is_fragment(shared) or target.is_fragment(shared):
-            return None
-        others = np.setdiff1d(source.segments, shared, assume_unique=True)
-        variants = tuple(self._variants(candidate.targets, others, len(source.segments)))
-        example = self._example(shared)
-        return Term(
-            source=source.written(shared),
-            target=target.written(shared),
-            count=counts[0],
-            source_count=counts[1],
-            significance=round(float(significance(*counts, len(self.bitext))), 1),
-            score=round(score, 2),
-            inconsistent=bool(variants),
-            variants=variants,
-            source_example=self.bitext.source.texts[example],
-            target_example=self.bitext.target.texts[example],
-        )
-
-    def _variants(self, targets: list[Lemmas], segments: Array, total: int) -> Iterator[Variant]:
-        """Yield the translations that many of the segments without the usual one have."""
-        least = max(self._min_count, VARIANT_SHARE * total)
-        accepted = [self._words(targets[0])]
-        for lemmas in targets[1 : 1 + _MOST_VARIANTS]:
-            # A part of a translation is not another one.
-            if len(segments) < least or any(self._words(lemmas) <= each for each in accepted):
-                continue
-            uses = Uses(self._shapes[1], lemmas)
-            shared = np.intersect1d(segments, uses.segments, assume_unique=True)
-            if len(shared) >= least and not uses.is_fragment(shared):
-                accepted.append(self._words(lemmas))
-                segments = np.setdiff1d(segments, shared, assume_unique=True)
-                yield Variant(uses.written(shared), len(shared))
-
-    def _words(self, lemmas: Lemmas) -> set[str]:
-        """Return a phrase's words in the singular, for a name's lemma may be plural: "CoVs"."""
-        names = (self.bitext.target.lemmas[lemma] for lemma in lemmas)
-        singular = self.bitext.target.language.terminology.singular
-        return {singular(word) for name in names for word in name.replace("-", " ").split()}
-
-    def _example(self, segments: Array) -> int:
-        """Choose a segment of a readable length, whose sides are as long as each other."""
-        source, target = (
-            (side.sentence_offsets[segments + 1] - side.sentence_offsets[segments])
-            / (side.token_count / len(self.bitext))
-            for side in (self.bitext.source, self.bitext.target)
-        )
-        ideal = _EXAMPLE_TOKENS / (self.bitext.target.token_count / len(self.bitext))
-        costs = abs(np.log(target / ideal)) + 2 * abs(np.log(target / source))
-        return int(segments[costs.argmin()])
+        cohesion = max(shares, default=_WORD_COHESION) ** _COHESION_POWER
+        scores.append(np.log2(count + 1) ** 2 * each.agreement**0.5 * cohesion)
+    return np.array(scores)

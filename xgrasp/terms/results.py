@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xgrasp.results import Result
+from xgrasp.store.origins import Origin
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,13 @@ class Term(Result):
     source_count: int
     significance: float
     score: float
-    """Keyness or cohesion."""
+    """Keyness or cohesion, lowered by any doubt that it is a term."""
     inconsistent: bool
     variants: tuple[Variant, ...]
     source_example: str
     target_example: str
+    origin: Origin | None = None
+    """That of the example."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from xgrasp.export.units import NOT_XML
+from xgrasp.results import cited
 from xgrasp.terms.results import Glossary, Term
 
 _DOCUMENT_TYPES = {
@@ -70,6 +71,8 @@ def _add_languages(entry: Element, glossary: Glossary) -> list[Element]:
 def _add_entry(entry: Element, term: Term, glossary: Glossary) -> None:
     if term.inconsistent:
         _add(entry, "note", "Translated inconsistently")
+    if term.origin:
+        _add(entry, "note", f"Example from {cited(term.origin)}")
     source, target = _add_languages(entry, glossary)
     _add_term(source, term.source, term.source_count, _PREFERRED, term.source_example)
     _add_term(target, term.target, term.count, _PREFERRED, term.target_example)

@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from xgrasp.api.writing import MIN_TERM_COUNT, TERM_FORMATS, TOP_TERMS
+from xgrasp.api.terms import MIN_TERM_COUNT, TERM_FORMATS, TOP_TERMS
 from xgrasp.cli.export.tables import output_option
 from xgrasp.cli.shared.common import folder_option, notice, open_model
+from xgrasp.cli.shared.usage_output import where_option
 
 
 @click.command()
@@ -24,6 +25,8 @@ from xgrasp.cli.shared.common import folder_option, notice, open_model
     show_default=True,
     help="The fewest segments that have a term with its translation.",
 )
+@where_option
+@click.option("--jobs", type=int, help="Processes  [default: all cores]")
 def terms(folder: str | None, **options: Any) -> None:
     """Write a glossary, marking inconsistent translations."""
     glossary = open_model(folder).export_terms(**options)
