@@ -41,7 +41,10 @@ def changed_sentences(store, count, draw):
     for _ in range(count):
         units = any_units()
         for _ in range(draw.randint(1, max(1, len(units) // 3))):
-            at, (lost, added) = draw.randrange(len(units) or 1), draw.choice([(1, 1), (1, 0), (0, 1)])
+            at, (lost, added) = (
+                draw.randrange(len(units) or 1),
+                draw.choice([(1, 1), (1, 0), (0, 1)]),
+            )
             units[at : at + lost] = [draw.choice(any_units())] * added
         sentences.append(store.language.join(units))
     return sentences
@@ -50,7 +53,8 @@ def changed_sentences(store, count, draw):
 def say_times(name, clock, ask, queries):
     ask(queries[0])
     times = sorted(1000 * seconds(clock, partial(ask, query)) for query in queries)
-    print(f"{name}: median {statistics.median(times):.1f} ms, 95% within {times[len(times) * 95 // 100]:.1f} ms")
+    median, slow = statistics.median(times), times[len(times) * 95 // 100]
+    print(f"{name}: median {median:.1f} ms, 95% within {slow:.1f} ms")
 
 
 def speed(options, clock):
@@ -63,7 +67,9 @@ def speed(options, clock):
         words = [store.lemmas[at] for at in draw.sample(common, min(60, len(common)))]
         ask = partial(model.concordance, lang=code, corpus="bitext")
         say_times(f"concordance, {code}", clock, ask, list(filter(str.isalpha, words)))
-        cold = seconds(clock, partial(run, [*XGRASP, "match", "-m", options.model, "--", sentences[0]]))
+        cold = seconds(
+            clock, partial(run, [*XGRASP, "match", "-m", options.model, "--", sentences[0]])
+        )
         print(f"match, {code}, as a command: {cold:.2f} s")
     rows = draw.choices(range(stores[0].sentence_count), k=50_000)
     pairs = [tuple(store.texts[row] for store in stores) for row in rows]
@@ -76,19 +82,23 @@ def speed(options, clock):
 
 
 def match(options, clock):
-    """Compare with a search of every segment, which is also what a CAT tool without an index does."""
+    """Compare with a search of every segment."""
     model = xgrasp.open(options.model)
     for side in model._snapshot.bitext.sides:
         store, symbols = side.tokens, {}
 
         def spelled(text, store=store, symbols=symbols):
             units = units_of(store.language, text)
-            return "".join([symbols.get(unit) or symbols.setdefault(unit, chr(len(symbols))) for unit in units])
+            return "".join(
+                [symbols.get(unit) or symbols.setdefault(unit, chr(len(symbols))) for unit in units]
+            )
 
         stored, found, times = list(map(spelled, store.texts.tolist())), [], []
         for query in changed_sentences(store, options.queries, random.Random(options.seed)):
             started = clock()
-            best = process.extractOne(spelled(query), stored, scorer=Levenshtein.normalized_similarity, score_cutoff=CLOSE)
+            best = process.extractOne(
+                spelled(query), stored, scorer=Levenshtein.normalized_similarity, score_cutoff=CLOSE
+            )
             times.append(clock() - started)
             if best:
                 matches = model.match(query, lang=store.language.code).matches
@@ -107,11 +117,13 @@ def link(options, clock):
         print(f"AER, trained on them: {trained.evaluate_alignment(gold).aer:.1%}")
         linked = built(Path(folder, "rest"), training, options, **settings).link(pairs)
     annotations = list(map(parse_links, gold.read_text().splitlines()))
-    print(f"AER, as new pairs: {accuracy([set(each.links) for each in linked], annotations).aer:.1%}")
+    print(
+        f"AER, as new pairs: {accuracy([set(each.links) for each in linked], annotations).aer:.1%}"
+    )
 
 
 def scores(options, clock):
-    """Swap the targets of a tenth of the pairs, and see how many of them score in the lowest tenth."""
+    """Swap the targets of a tenth of the pairs, and see how many score in the lowest tenth."""
     pairs = list(map(list, read_pairs(Path(options.bitext))))
     swapped = random.Random(options.seed).sample(range(len(pairs)), len(pairs) // 20 * 2)
     swapped.sort(key=lambda row: len(pairs[row][1].split()))
@@ -122,7 +134,8 @@ def scores(options, clock):
         # Pairs that the build left out have no score to judge.
         lowest = sorted((row for row in range(len(found)) if found[row]), key=found.__getitem__)
         kept = set(swapped).intersection(lowest)
-        print(f"{name}: {len(kept.intersection(lowest[: len(kept)])) / len(kept):.1%} in the lowest tenth")
+        share = len(kept.intersection(lowest[: len(kept)])) / len(kept)
+        print(f"{name}: {share:.1%} in the lowest tenth")
 
     with tempfile.TemporaryDirectory() as folder:
         languages = {"src_lang": options.src_lang, "tgt_lang": options.tgt_lang}
@@ -139,7 +152,9 @@ def terms(options, clock):
     print(f"{len(glossary):,} terms in {clock() - started:.1f} s")
     listed = {term.source for term in glossary}
     with (Path(__file__).parent / "data" / "core-terms.tsv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["field"] == options.field]
+        rows = [
+            row for row in csv.DictReader(file, delimiter="\t") if row["field"] == options.field
+        ]
     for part in ("dev", "test"):
         core = [row["term"] for row in rows if row["part"] == part]
         missing = [term for term in core if term not in listed]
@@ -166,7 +181,9 @@ def built(folder, pairs, options, **settings):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     modes = parser.add_subparsers(required=True)
     arguments = {
         speed: ["model"],

@@ -64,7 +64,9 @@ def fit(values, labels):
 
 
 def main():
-    names, values, labels = zip(*(examples(*each.split("=", 1)) for each in sys.argv[1:]), strict=True)
+    names, values, labels = zip(
+        *(examples(*each.split("=", 1)) for each in sys.argv[1:]), strict=True
+    )
     values, labels = np.concatenate(values), np.concatenate(labels)
     folds, held_out = np.arange(len(labels)) % FOLDS, np.zeros(len(labels))
     for fold in range(FOLDS):
@@ -72,7 +74,9 @@ def main():
         held_out[folds == fold] = expit(values[folds == fold] @ weights)
     for least in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
         kept = held_out >= least
-        print(f"from {least}: precision {labels[kept].mean():.0%}, recall {kept[labels].mean():.0%}")
+        print(
+            f"from {least}: precision {labels[kept].mean():.0%}, recall {kept[labels].mean():.0%}"
+        )
     weights = dict(zip(names[0], fit(values, labels).round(3).tolist(), strict=True))
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
 

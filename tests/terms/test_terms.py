@@ -86,7 +86,10 @@ def test_processes_give_the_same_glossary(model, monkeypatch):
 def test_terms_agree_with_translate_query_and_cite_an_example(sample_model):
     for term in sample_model.terms(top=10).terms:
         found = sample_model.translate_query(term.source, top=10, patterns=False)
-        assert any(each.text.endswith(term.target) and each.count == term.count for each in found.translations)
+        assert any(
+            each.text.endswith(term.target) and each.count == term.count
+            for each in found.translations
+        )
         assert (term.source_count, term.origin["input"]) == (found.occurrences, "sample.zh-en.tsv")
 
 
@@ -95,12 +98,14 @@ def test_a_part_has_its_own_terms(tmp_path, write):
     inputs = [write("first.tsv", *lines[:16]), write("rest.tsv", *lines[16:])]
     options = {"pretokenized": True, "links": tmp_path / "links", "jobs": 1}
     parts = xgrasp.align(inputs, tmp_path / "parts", **options).model
-    assert entries(parts.terms(where="input=first.tsv")) == {"主管 機關": ("competent authority", 16, 16)}
+    assert entries(parts.terms(where="input=first.tsv")) == {
+        "主管 機關": ("competent authority", 16, 16)
+    }
 
 
 def test_limits(model):
     assert model.terms(top=2).terms == model.terms(top=0).terms[:2]
-    assert set(entries(model.terms(min_count=10))) == {"主管 機關", "日子"}
+    assert set(entries(model.terms(min_count=10))) == {"主管 機關", "病毒", "日子"}
     with pytest.raises(QueryError):
         model.terms(top=-1)
 

@@ -20,7 +20,12 @@ class Terms(ModelBase):
     """The methods behind `xgrasp export terms`."""
 
     def terms(
-        self, *, top: int = TOP_TERMS, min_count: int = MIN_TERM_COUNT, where: Where | None = None, jobs: int | None = None
+        self,
+        *,
+        top: int = TOP_TERMS,
+        min_count: int = MIN_TERM_COUNT,
+        where: Where | None = None,
+        jobs: int | None = None,
     ) -> "Glossary":
         """Return the `top` best terms of the bitext or a part, or all for 0, with translations.
 

@@ -85,9 +85,13 @@ def find_candidates(bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int) -
         best = max(counts, key=lambda each: counts[each] * agreements[each] ** 2)
         uses = best_rows[source, best][1]
         # A term with a common word for its translation agrees poorly with it, but has it often.
-        is_tied = len(source) == 1 or max(agreements[best], counts.total() / uses) >= _LEAST_AGREEMENT
+        is_tied = (
+            len(source) == 1 or max(agreements[best], counts.total() / uses) >= _LEAST_AGREEMENT
+        )
         if is_tied and counts[best] >= least and _is_in_its_language(bitext.source, source):
-            candidates.append(Candidate(source, best, counts[best], counts.total(), agreements[best]))
+            candidates.append(
+                Candidate(source, best, counts[best], counts.total(), agreements[best])
+            )
     return candidates
 
 
@@ -132,5 +136,3 @@ def _has_code(store: TokenStore) -> Array:
     is_code = np.isin(lemmas.values, list(b"0123456789<>{}[]%$=_|\\"))
     has_code = np.bincount(lemmas.row_numbers(), is_code, len(lemmas)) > 0
     return np.asarray(has_code[store.word_lemmas])
-
-

@@ -42,7 +42,10 @@ def contexts_of(
         numbers, lemmas = split_keys(distinct)
         commonest = np.zeros(len(phrases), np.int64)
         np.maximum.at(commonest, numbers, counts * (lemmas > 0))
-        sums = [np.bincount(numbers, each, len(phrases)) for each in (counts * (lemmas == 0), lemmas > 0, counts)]
+        sums = [
+            np.bincount(numbers, each, len(phrases))
+            for each in (counts * (lemmas == 0), lemmas > 0, counts)
+        ]
         edges.append(Edge(sums[0], commonest, sums[1]))
     return sums[2], edges[0], edges[1]
 
@@ -55,8 +58,10 @@ def count_phrases(store: TokenStore, phrases: Sequence[Lemmas]) -> Array:
     return counts
 
 
-def _uses(store: TokenStore, phrases: Sequence[Lemmas]) -> Iterator[tuple[Array, Array, Array, int]]:
-    """Walk a trie from every token. Yield a block's words, and the phrases of a width found in it."""
+def _uses(
+    store: TokenStore, phrases: Sequence[Lemmas]
+) -> Iterator[tuple[Array, Array, Array, int]]:
+    """Walk a trie from every token. Yield a block's words, and its phrases of one width."""
     nodes: dict[tuple[int, int], int] = {}
     ends = []
     for phrase in phrases:

@@ -115,7 +115,11 @@ class Entries:
             return True
         if words[0].role < PARTICLE and not words[0].is_optional:
             return False
-        if len(words) > 1 and words[0].role == VERB and words[0].inflection not in ("gerund", "participle"):
+        if (
+            len(words) > 1
+            and words[0].role == VERB
+            and words[0].inflection not in ("gerund", "participle")
+        ):
             return False
         has_noun = (lookup.windows.roles[uses.rows] == NOUN) & uses.kept
         return bool(has_noun.any(axis=1).mean() >= _NOUN_SHARE)
@@ -145,7 +149,9 @@ class Entries:
         singular = language.terminology.singular
         return {singular(word) for name in names for word in name.replace("-", " ").split()}
 
-    def _variants(self, usual: _Rendering, others: list[_Rendering], total: int) -> Iterator[Variant]:
+    def _variants(
+        self, usual: _Rendering, others: list[_Rendering], total: int
+    ) -> Iterator[Variant]:
         """Yield the other common renderings. A part of one, or one with a neighbour, is none."""
         accepted = [usual.words]
         for each in others:
@@ -164,7 +170,9 @@ class Entries:
             end = store.starts[stop] if store.words[stop] else len(text)
             texts[" ".join(text[store.starts[tokens.min()] : end].split())] += 1
         usual = [text for text in texts if texts[text] >= _PLAIN_SHARE * len(rows)] or list(texts)
-        return min(usual, key=lambda text: (len(text), text != text.lower(), -texts[text]), default=None)
+        return min(
+            usual, key=lambda text: (len(text), text != text.lower(), -texts[text]), default=None
+        )
 
     def _example(self, lookup: Lookup, uses: Uses) -> int:
         """Choose a well-linked use in a sound pair of a readable length."""

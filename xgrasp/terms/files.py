@@ -7,8 +7,7 @@ from dataclasses import replace
 from xgrasp.export.originals import full_tags
 from xgrasp.export.output import Destination
 from xgrasp.export.spreadsheet import Cell, csv_bytes, write_workbook
-from xgrasp.results import to_json
-from xgrasp.results import cited
+from xgrasp.results import cited, to_json
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.terms.results import Glossary
 from xgrasp.terms.tbx import tbx_bytes, xcs_bytes, xcs_name

@@ -12,8 +12,8 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.terms.candidates import Candidate, Shapes, find_candidates
 from xgrasp.terms.contexts import count_phrases
 from xgrasp.terms.entries import Entries, Request
-from xgrasp.terms.sharing import translate_best
 from xgrasp.terms.results import Glossary
+from xgrasp.terms.sharing import translate_best
 from xgrasp.terms.termhood import describe, termhood
 from xgrasp.translate.direction import Direction
 
@@ -26,9 +26,7 @@ _COHESION_POWER = 0.25
 _TERMHOOD_POWER = 2
 
 
-def find_terms(
-    snapshot: Snapshot, request: Request, top: int, jobs: int | None
-) -> Glossary:
+def find_terms(snapshot: Snapshot, request: Request, top: int, jobs: int | None) -> Glossary:
     """Return the `top` best terms, or all for 0."""
     entries = Entries(snapshot, request)
     codes = [side.tokens.language.code for side in entries.direction.bitext.sides]
@@ -49,7 +47,7 @@ def _ranked(
     counts, features = describe(bitext, shapes, candidates)
     likely = termhood(features)
     if text is not bitext.source:
-        counts = count_phrases(text, [each.source for each in candidates])
+        counts = count_phrases(text, [each.source for each in candidates]) * (counts > 0)
     scale = max(1, _LARGE_TEXT / max(text.token_count, 1)) ** 0.5
     bars = np.interp(np.log(scale * counts + 1), np.log(list(_BARS)), list(_BARS.values()))
     rows = np.flatnonzero((likely >= bars) & (counts >= least))
@@ -78,11 +76,16 @@ def _keyness(
     is_source = general.language.code != direction.target.language.code
     own = direction.source if is_source else direction.target
     ids = general.lemma_ids(own.lemmas.tolist()).tolist()
-    phrases = [tuple(ids[lemma] for lemma in each[not is_source]) for each in candidates]
+    phrases = [
+        tuple(ids[lemma] for lemma in (each.source if is_source else each.target))
+        for each in candidates
+    ]
     distinct = {phrase: number for number, phrase in enumerate(dict.fromkeys(phrases))}
     usual = count_phrases(general, list(distinct))[[distinct[each] for each in phrases]]
     is_commoner = counts / max(own.token_count, 1) > usual / max(general.token_count, 1)
-    return np.asarray(2 ** keyness(counts, own.token_count, usual, general.token_count) * is_commoner)
+    return np.asarray(
+        2 ** keyness(counts, own.token_count, usual, general.token_count) * is_commoner
+    )
 
 
 def _cohesion(direction: Direction, candidates: Sequence[Candidate], counts: Array) -> Array:

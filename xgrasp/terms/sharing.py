@@ -8,6 +8,7 @@ from pathlib import Path
 import loky
 
 from xgrasp.errors import ModelError
+from xgrasp.resources import cores
 from xgrasp.store.manifest import Manifest, read_manifest
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.terms.candidates import Candidate
@@ -23,9 +24,11 @@ _entries: Entries
 """A worker's own."""
 
 
-def translate_best(entries: Entries, ranked: list[Scored], top: int, jobs: int | None) -> list[Term]:
+def translate_best(
+    entries: Entries, ranked: list[Scored], top: int, jobs: int | None
+) -> list[Term]:
     """Return the entries of the first `top` candidates that get one."""
-    jobs = min(jobs or loky.cpu_count(), min(top, len(ranked)) // _TERMS_WORTH_A_PROCESS)
+    jobs = min(jobs or cores(), min(top, len(ranked)) // _TERMS_WORTH_A_PROCESS)
     terms, done = list[Term](), 0
     with _translator(entries, jobs) as translate:
         while some := ranked[done : done + top - len(terms)]:

@@ -21,6 +21,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Features = dict[str, Array]
 
 _RARELY = 0.1
+_PIECE_SHARE = 0.95
 _SHORT = 3
 """The size of one Chinese character, or of a word as short."""
 
@@ -34,18 +35,26 @@ def termhood(features: Features) -> Array:
 def describe(
     bitext: Bitext, shapes: tuple[Shapes, Shapes], candidates: Sequence[Candidate]
 ) -> tuple[Array, Features]:
-    """Return each candidate's count and its features."""
+    """Return each candidate's count and its features.
+
+    A phrase that hardly occurs but as a piece of one longer phrase has the count 0.
+    """
     source = bitext.source
     phrases = [each.source for each in candidates]
     counts, before, after = contexts_of(source, shapes[0].opens, phrases)
     uses = np.maximum(counts, 1)
-    words, targets = Ragged.from_rows(phrases), Ragged.from_rows([each.target for each in candidates])
+    words, targets = (
+        Ragged.from_rows(phrases),
+        Ragged.from_rows([each.target for each in candidates]),
+    )
     firsts, lasts = words.values[words.offsets[:-1]], words.values[words.offsets[1:] - 1]
     is_phrase = words.lengths > 1
     extracted, as_nouns, agreement = np.array([each[2:] for each in candidates]).T
     sizes = np.array(list(map(source.language.size_of, source.lemmas.tolist())))
     has_joiner = [
-        np.logical_or.reduceat(_by_lemma(side.store, side.opens)[own.values] < _RARELY, own.offsets[:-1])
+        np.logical_or.reduceat(
+            _by_lemma(side.store, side.opens)[own.values] < _RARELY, own.offsets[:-1]
+        )
         for side, own in zip(shapes, (words, targets), strict=True)
     ]
     modifiers = targets.values[targets.offsets[:-1]]
@@ -80,8 +89,11 @@ def describe(
         }
     features |= {f"word_{kind}": ~is_phrase * shares[firsts] for kind, shares in classes.items()}
     inner = 1 - classes["noun"] - classes["adjective"]
-    features["least_nominal"] = is_phrase * np.maximum.reduceat(inner[words.values], words.offsets[:-1])
-    return counts, features
+    features["least_nominal"] = is_phrase * np.maximum.reduceat(
+        inner[words.values], words.offsets[:-1]
+    )
+    is_piece = np.maximum(before.commonest, after.commonest) > _PIECE_SHARE * counts
+    return counts * ~is_piece, features
 
 
 def _rivals(candidates: Sequence[Candidate]) -> Features:
@@ -115,7 +127,8 @@ def _linked_classes(bitext: Bitext, shapes: tuple[Shapes, Shapes]) -> dict[str, 
     (lemmas, others), counts = split_keys(stage["source/keys"]), stage["source/counts"]
     totals = np.maximum(np.bincount(lemmas, counts, size), 1)
     return {
-        name: np.bincount(lemmas, counts * each[others], size) / totals for name, each in shares.items()
+        name: np.bincount(lemmas, counts * each[others], size) / totals
+        for name, each in shares.items()
     }
 
 

@@ -1,0 +1,52 @@
+import random
+
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from xgrasp.index.nearest.memory import units_of
+
+
+def marked(text, marks):
+    return [text[start:end] for start, end in marks]
+
+
+def test_differences_are_marked_on_both_sides(memory):
+    query = "She demanded restitution."
+    best = memory.match(query).matches[0]
+    assert (best.similarity, best.origin["line"]) == (0.75, 4)
+    assert marked(query, best.query_marks) == ["demanded"]
+    assert marked(best.target, best.target_marks) == ["got"]
+    assert marked(best.source, best.source_marks) == ["得到"]
+
+
+@pytest.mark.parametrize(
+    ("query", "similarity"),
+    [("她 得到 損害 賠償 。", 1), ("她得到损害赔偿。", 0.99), ("她得了損害賠償。", 0.875)],
+)
+def test_only_the_same_text_is_a_full_match(memory, query, similarity):
+    assert memory.match(query).matches[0].similarity == similarity
+
+
+def test_a_part_and_no_match(memory):
+    found = memory.match("He claimed damages .", where="law=Labour", top=2).matches
+    assert [each.origin["line"] for each in found] == [9, 3]
+    assert memory.match("Whales sing").matches == memory.match("").matches == ()
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_best_match_is_that_of_a_full_search(sample_model, side):
+    store, draw = sample_model._snapshot.bitext.sides[side].tokens, random.Random(side)
+    stored = [units_of(store.language, text) for text in store.texts.tolist()]
+    for units in draw.sample([each for each in stored if len(each) > 6], 25):
+        changed = [*units[:2], draw.choice(draw.choice(stored)), *units[4:]]
+        query = store.language.join(changed)
+        asked = units_of(store.language, query)
+        best = max(Levenshtein.normalized_similarity(asked, each) for each in stored)
+        found = sample_model.match(query, lang=store.language.code).matches[0]
+        assert found.similarity == pytest.approx(min(best, 0.99), abs=1e-4)
+
+
+def test_the_command(memory, run):
+    shown = run("match", "She demanded restitution.", "--top", 1, "-m", memory.path).stdout
+    assert shown.splitlines()[0] == "75%  (tm.jsonl:4, law=Labour)"
+    assert "She [got] restitution" in shown
