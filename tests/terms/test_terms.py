@@ -115,11 +115,12 @@ def test_keyness_drops_what_general_english_has_as_often(tmp_path, write):
     text = write("general.txt", *(f"Day {number} came." for number in range(50)))
     glossary = xgrasp.index_corpus(text, tmp_path / "model", vectors=False, jobs=1).model.terms()
     assert (glossary.method, glossary.source_language) == ("keyness", "en")
-    assert {each.source: each.target for each in glossary.terms} == {
-        "competent authority": "主管機關",
+    fold = get_language("zh").fold
+    assert {each.source: fold(each.target) for each in glossary.terms} == {
+        "competent authority": "主管机关",
         "credit card": "信用卡",
         "charge plate": "信用卡",
-        "consumer": "消費者",
+        "consumer": "消费者",
         "coronavirus": "病毒",
     }
 

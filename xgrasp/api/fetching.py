@@ -13,13 +13,14 @@ from xgrasp.fetch.client import Client
 from xgrasp.fetch.opus import Offer
 from xgrasp.fetch.varieties import standard_tag
 from xgrasp.resources import cache_folder
+from xgrasp.results import Result
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.+-]{0,99}", re.ASCII)
 _ABANDONED_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Fetched:
+class Fetched(Result):
     """A corpus on this machine, in a file that `align` or `index` reads as it is."""
 
     path: str

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from xgrasp.api.base import ModelBase
+from xgrasp.results import Result
 from xgrasp.store import format1
 from xgrasp.store.left_out import LeftOut, LeftOutList
 from xgrasp.store.manifest import BITEXT
@@ -20,7 +21,7 @@ _FOLDERS = re.compile(r"/.*/(?=.)")
 
 
 @dataclass(frozen=True)
-class InputInfo:
+class InputInfo(Result):
     """An input of a half."""
 
     input: str
@@ -31,7 +32,7 @@ class InputInfo:
 
 
 @dataclass(frozen=True)
-class FieldInfo:
+class FieldInfo(Result):
     """A key that `--where` can ask about."""
 
     key: str
@@ -41,7 +42,7 @@ class FieldInfo:
 
 
 @dataclass(frozen=True)
-class HalfInfo:
+class HalfInfo(Result):
     """The bitext, or a general corpus. A bitext's sizes are those of its distinct target text."""
 
     name: str
@@ -56,7 +57,7 @@ class HalfInfo:
 
 
 @dataclass(frozen=True)
-class Info:
+class Info(Result):
     """A model's sizes. A count is 0 where the model lacks the half that it is of."""
 
     path: str

@@ -64,7 +64,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         wanted = Page(sort, page, page_size if lines is None else lines or _ALL_LINES)
         answers = []
         for language in self._languages(query, lang, corpus):
-            text = self._corpus(corpus, language, where)
+            text = self._corpus(corpus, language, where, query)
             options = wanted, rendering, pattern, instance, proximity, where
             answers.append(self._lines(text, query, *options))
             if answers[-1].hits:

@@ -12,6 +12,7 @@ from xgrasp.errors import DataError, UsageError
 from xgrasp.export.budget import Budget
 from xgrasp.export.pairs import bitext_records, link_records
 from xgrasp.readers.files.opening import read_lines
+from xgrasp.results import Result
 from xgrasp.store.paging import Pager
 from xgrasp.store.snapshot import Bitext
 
@@ -21,7 +22,7 @@ _BUDGET = Budget(rows=50_000, pager=Pager(None))
 
 
 @dataclass(frozen=True)
-class AlignmentScore:
+class AlignmentScore(Result):
     """How links compare with gold links. The three measures are shares from 0 to 1."""
 
     aer: float

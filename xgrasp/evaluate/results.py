@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from xgrasp.results import Result
+
 
 @dataclass(frozen=True)
-class QuestionsScore:
+class QuestionsScore(Result):
     """A method's result on synonym questions. An unanswered question counts as wrong."""
 
     questions: int
@@ -16,7 +18,7 @@ class QuestionsScore:
 
 
 @dataclass(frozen=True)
-class RatingsScore:
+class RatingsScore(Result):
     """How well a method's scores rank pairs of words as people's ratings do."""
 
     pairs: int

@@ -8,6 +8,7 @@ from xgrasp.errors import DataError
 from xgrasp.export.conllu import annotate_again
 from xgrasp.languages import Language
 from xgrasp.readers.corpus.conllu import Sentence
+from xgrasp.results import Result
 from xgrasp.settings import TextSettings
 
 TagPairs = Counter[tuple[str, str]]
@@ -17,7 +18,7 @@ _CONFUSIONS = 10
 
 
 @dataclass(frozen=True)
-class Confusion:
+class Confusion(Result):
     """How often one tag was given in place of another."""
 
     gold: str
@@ -26,7 +27,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class TaggerScore:
+class TaggerScore(Result):
     """The shares of tags and lemmas that agree with a gold file, on its own tokens."""
 
     sentences: int

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from xgrasp.results import Result
+
 
 @dataclass(frozen=True)
-class Hits:
+class Hits(Result):
     """How many of a corpus's `documents` satisfy an expression."""
 
     query: str
@@ -14,7 +16,7 @@ class Hits:
 
 
 @dataclass(frozen=True)
-class Ratio:
+class Ratio(Result):
     """The two queries behind one of the paper's scores, and their hits."""
 
     numerator: str

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from xgrasp.pmi.results import Ratio
+from xgrasp.results import Result
 
 
 @dataclass(frozen=True)
-class Synonym:
+class Synonym(Result):
     """The choice with the highest score; None if no score is above 0, or the highest is shared."""
 
     problem: str
@@ -27,7 +28,7 @@ class Synonym:
 
 
 @dataclass(frozen=True)
-class SimilarWord:
+class SimilarWord(Result):
     """A word with its similarity, from 0 to 1."""
 
     word: str
@@ -36,7 +37,7 @@ class SimilarWord:
 
 
 @dataclass(frozen=True)
-class Similar:
+class Similar(Result):
     """The words most like a word that is used as `pos`, best first."""
 
     query: str
