@@ -94,6 +94,11 @@ def test_what_is_written_is_read_back(twins, tmp_path, suffix):
         assert rows[5][:2] == [groups[4].source_text, ""]
 
 
+def test_a_least_score_keeps_only_pairs(twins):
+    groups = xgrasp.align_sentences(*twins, lines=True, min_score=0.5).groups
+    assert (len(groups), all(group.target for group in groups)) == (38, True)
+
+
 def test_a_text_is_not_written_over(twins, write):
     with pytest.raises(UsageError, match="one of the two texts"):
         xgrasp.align_sentences(*twins, twins[0])

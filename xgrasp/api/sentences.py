@@ -43,7 +43,7 @@ class SentenceGroup(Result):
 
 @dataclass(frozen=True)
 class SentenceAlignment(Result):
-    """Groups that cover two texts, in order."""
+    """Groups in order. Unless `min_score` was given, they cover both texts."""
 
     src_lang: str
     tgt_lang: str
@@ -59,6 +59,7 @@ def align_sentences(
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     lines: bool = False,
+    min_score: float | None = None,
     no_dictionary: bool = False,
     encoding: str | None = None,
     format: str | None = None,
@@ -98,6 +99,7 @@ def align_sentences(
                 group.place,
             )
             for group in aligned_groups(first, second, options, lexicon)
+            if min_score is None or (all(group.texts) and group.score >= min_score)
         ]
     alignment = SentenceAlignment(*codes, groups)
     if destination:
@@ -198,6 +200,11 @@ def _write(alignment: SentenceAlignment, destination: "Destination") -> None:
     with destination.opened() as file:
         if destination.format == "jsonl":
             file.writelines(f"{to_json(group)}\n".encode() for group in groups)
+            return
+        if destination.format == "tsv":
+            rows = ((each.source_text, each.target_text, str(each.score)) for each in groups)
+            lines = ("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
+            file.writelines(f"{line}\n".encode() for line in lines)
             return
         units = (
             Unit(

@@ -19,6 +19,9 @@ aligner_options = all_of(
 @click.argument("target")
 @aligner_options
 @click.option("--lines", is_flag=True, help="Take each line for one sentence.")
+@click.option(
+    "--min-score", type=click.FloatRange(0, 1), help="Keep only pairs that score at least this."
+)
 @click.option("-o", "--output", default="-", metavar="FILE", help="[default: stdout]")
 @click.option(
     "--format",

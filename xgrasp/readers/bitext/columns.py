@@ -41,7 +41,8 @@ def choose_columns(
         raise NoBitextError(
             "one-column",
             "{file} has one column, where a line should be source<TAB>target or "
-            "source ||| target; give two line-parallel files with --src and --tgt",
+            "source ||| target; give two line-parallel files with --src and --tgt, "
+            "or running text with --documents",
             file=name,
         )
     if options.columns is not None:

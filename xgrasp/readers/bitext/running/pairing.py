@@ -9,8 +9,10 @@ from xgrasp.readers.bitext.pairs import (
     NoBitextError,
     Pair,
     ReadOptions,
+    untranslated,
 )
 from xgrasp.readers.bitext.running.texts import PlacedText, read_twins, split_paragraphs, take_whole
+from xgrasp.readers.bitext.screening import is_name_or_number
 from xgrasp.readers.documents.bilingual import read_bilingual
 from xgrasp.readers.documents.paragraphs import Paragraph
 from xgrasp.readers.files.opening import InputFile, Notice
@@ -104,7 +106,11 @@ def _aligned(
         number = paragraph.line or int(paragraph.place.get("paragraph", owner + 1))
         fields = group.place | {SCORE_FIELD: f"{group.score:.2f}"}
         is_record = not paragraph.line
-        pairs.append(Pair(*group.texts, input, number, fields, group.left_out, is_record=is_record))
+        pair = Pair(*group.texts, input, number, fields, group.left_out, is_record=is_record)
+        # Code, and chapters that await translation, are the same in both and are no fault.
+        if pair.source == pair.target and not is_name_or_number(pair.source):
+            pair = untranslated(input, number)
+        pairs.append(pair)
     return pairs
 
 
