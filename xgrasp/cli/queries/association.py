@@ -139,7 +139,7 @@ def similar(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any
 
 
 def _show_hits(found: "Hits") -> None:
-    say(f"{found.hits:,} of {found_in(found.documents, 'document', found.corpus)}")
+    say(f"{found.hits:,} of {found_in(found.documents, 'document', found.corpus, found.query)}")
 
 
 def _show_synonym(found: "Synonym", explain: bool) -> None:

@@ -17,10 +17,12 @@ from xgrasp.cli.shared.common import (
     with_model,
 )
 from xgrasp.cli.shared.usage_output import (
+    columns_of,
     corpus_option,
     found_in,
     hint,
     lang_option,
+    padded,
     pos_option,
     quotation,
     relation_option,
@@ -68,7 +70,7 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
     def ask(text: str) -> "Collocations":
         found = model.collocations(text, **options)
         if found.count and not found.collocations:
-            where = found_in(found.count, "time", found.corpus)
+            where = found_in(found.count, "time", found.corpus, found.query)
             notice(f"No collocations: the {found.pos} occurs {where}, but in no pair often enough.")
         elif not found.collocations:
             hint("collocations", found.query, found.corpus, "try `xgrasp patterns`")
@@ -83,7 +85,7 @@ def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> No
 
 
 def _show_title(found: "Collocations") -> None:
-    where = found_in(found.count, "time", found.corpus)
+    where = found_in(found.count, "time", found.corpus, found.query)
     others = "".join(f"; see also --pos {pos}" for pos in found.other_pos)
     say(f"{styled(found.lemma or '', bold=True)} ({found.pos}): {where}{others}")
 
@@ -97,11 +99,12 @@ def _show_sketch(found: "Collocations") -> None:
 
 
 def _show_table(found: "Collocations") -> None:
-    width = max(len(each.phrase) for each in found.collocations)
+    width = max(columns_of(each.phrase) for each in found.collocations)
     say()
     say(styled(f"{'':{width}}    count  logDice     MI       G²      t  example", dim=True))
     for each in found.collocations:
         say(
-            f"{plain(each.phrase):{width}} {each.count:8,} {each.log_dice:8.2f} {each.mi:6.2f} "
+            f"{padded(plain(each.phrase), width)} {each.count:8,} "
+            f"{each.log_dice:8.2f} {each.mi:6.2f} "
             f"{each.log_likelihood:8.0f} {each.t_score:6.1f}  {quotation(each.example)}"
         )

@@ -17,11 +17,13 @@ from xgrasp.cli.shared.common import (
     with_model,
 )
 from xgrasp.cli.shared.usage_output import (
+    columns_of,
     corpus_name,
     corpus_option,
     found_in,
     hint,
     lang_option,
+    padded,
     pos_option,
     relation_option,
     say_list,
@@ -58,7 +60,7 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
         found = model.compare(*words, **options)
         for word, count in zip(found.words, found.counts, strict=True):
             if count and word in found.rare:
-                uses = found_in(count, "time", found.corpus)
+                uses = found_in(count, "time", found.corpus, word)
                 notice(f"`{word}` occurs only {uses}, so this says little; check its spelling.")
         if not (found.first or found.second or found.both):
             counts = zip(found.words, found.counts, strict=True)
@@ -88,12 +90,12 @@ def _show(found: "Comparison") -> None:
         read = zip(found.lemmas, found.parts_of_speech, strict=True)
         names = " : ".join(f"{styled(lemma or '', bold=True)} ({pos})" for lemma, pos in read)
         uses = ":".join(f"{count:,}" for count in found.counts)
-        say(f"{names}: {uses} times in {corpus_name(found.corpus)}")
+        say(f"{names}: {uses} times in {corpus_name(found.corpus, first)}")
         parts = zip(found.words, found.parts_of_speech, found.usual_parts, strict=True)
         for word, pos, usual in parts:
             if usual != pos:
                 say(plain(f"`{word}` is more often used as {usual}; see `xgrasp collocations`."))
-    width = max(len(label) for label, _ in lists)
+    width = max(columns_of(label) for label, _ in lists)
     for relation in relations:
         say()
         totals = ":".join(f"{total:,}" for total in found.totals[relation])
@@ -104,4 +106,4 @@ def _show(found: "Comparison") -> None:
                 for each in entries
                 if each.relation == relation
             )
-            say_list(f"  {label:{width}}  ", items)
+            say_list(f"  {padded(label, width)}  ", items)

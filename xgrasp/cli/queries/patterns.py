@@ -74,7 +74,7 @@ def patterns(
 
     def show(found: "Patterns") -> None:
         if found.hits:
-            where = found_in(found.hits, "hit", found.corpus)
+            where = found_in(found.hits, "hit", found.corpus, found.query)
             lemmas = " ".join(found.lemmas)
             title = found.query if found.query.lower() == lemmas else lemmas
             say(f"{styled(title, bold=True)}: {where}")

@@ -16,6 +16,7 @@ from xgrasp.cli.shared.common import (
     with_model,
 )
 from xgrasp.cli.shared.usage_output import (
+    columns_of,
     corpus_option,
     found_in,
     hint,
@@ -85,7 +86,7 @@ def search(model: "Model", pattern: tuple[str, ...], as_json: bool, **options: A
 def _show(found: "Search") -> None:
     if not found.hits:
         return
-    where = found_in(found.hits, "hit", found.corpus)
+    where = found_in(found.hits, "hit", found.corpus, found.query)
     say(f"{styled(found.query, bold=True)}: {where}")
     say()
     if found.groups:
@@ -117,8 +118,18 @@ def _show_bars(found: "Search") -> None:
 
 
 def _centred(line: "Line", context: int) -> str:
-    """Return a line with its whole match at one column, and so many characters on either side."""
+    """Return a line with its whole match at one column, and so many columns on either side."""
     left, match, right = (re.sub(r"\s+", " ", text) for text in (line.left, line.match, line.right))
-    left = f"…{left[1 - context :]}" if len(left) > context else left.rjust(context)
-    right = f"{right[: context - 1]}…" if len(right) > context else right
-    return marked(left + match + right, [(context, context + len(match))])
+    left = _cut(left[::-1], context)[::-1]
+    left = " " * (context - columns_of(left)) + left
+    return marked(left + match + _cut(right, context), [(len(left), len(left) + len(match))])
+
+
+def _cut(text: str, width: int) -> str:
+    """Return the start of a text that fits in so many columns, with … if there is more."""
+    if columns_of(text) <= width:
+        return text
+    text = text[: width - 1]
+    while columns_of(text) >= width:
+        text = text[:-1]
+    return f"{text}…"

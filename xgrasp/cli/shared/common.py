@@ -77,7 +77,7 @@ def with_model(command: Command) -> Command:
     @config_option
     @functools.wraps(command)
     def opened(folder: str | None, config: str | None, **arguments: Any) -> None:
-        model = open_model(folder, config)
+        click.get_current_context().obj = model = open_model(folder, config)
         with _saving(model):
             command(model, **arguments)
 

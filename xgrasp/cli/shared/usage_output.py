@@ -55,16 +55,16 @@ def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def found_in(count: float, noun: str, corpus: str) -> str:
+def found_in(count: float, noun: str, corpus: str, query: str = "") -> str:
     """Return "2 hits in the general corpus"."""
-    return f"{counted(count, noun)} in {corpus_name(corpus)}"
+    return f"{counted(count, noun)} in {corpus_name(corpus, query)}"
 
 
-def corpus_name(corpus: str) -> str:
-    """Name the text that the running command read, with its --lang and --where."""
+def corpus_name(corpus: str, query: str = "") -> str:
+    """Name the text that the running command read for a query, with its language and --where."""
     options = click.get_current_context().params
     name = CORPUS_NAMES[corpus]
-    if lang := options.get("lang"):
+    if lang := _other_language(query):
         name = f"the {lang} side of the bitext" if corpus == "bitext" else f"{name} ({lang})"
     conditions = " and ".join(options.get("where") or ())
     return f"{name}, where {plain(conditions)}" if conditions else name
@@ -74,9 +74,30 @@ def hint(missing: str, query: str, corpus: str, remedy: str) -> None:
     """Say that a query found nothing, and what to try."""
     remedy = f"check the spelling, or {remedy}"
     is_foreign = any(character.isalpha() and character > _LAST_LATIN for character in query)
-    if is_foreign and not click.get_current_context().params.get("lang"):
-        remedy = "for another language, use `xgrasp translate-query`"
-    notice(f"No {missing} for `{query}` in {corpus_name(corpus)}; {remedy}.")
+    if is_foreign and not _other_language(query):
+        remedy = "the model has no text in that script"
+    notice(f"No {missing} for `{query}` in {corpus_name(corpus, query)}; {remedy}.")
+
+
+def _other_language(query: str) -> str | None:
+    """Return the language that --lang names, or that a query is in if it is not the default."""
+    from xgrasp.store.snapshot import DEFAULT_LANGUAGE
+
+    context = click.get_current_context()
+    language = context.obj._snapshot.language_of(query) if context.obj else DEFAULT_LANGUAGE
+    return context.params.get("lang") or (None if language == DEFAULT_LANGUAGE else language)
+
+
+def padded(text: str, width: int) -> str:
+    """Return text with spaces after it, up to a number of a terminal's columns."""
+    return text + " " * (width - columns_of(text))
+
+
+def columns_of(text: str) -> int:
+    """Return how wide a text is on a terminal, where a Chinese character takes two columns."""
+    from unicodedata import east_asian_width
+
+    return sum(1 + (east_asian_width(each) in "WF") for each in text)
 
 
 def quotation(citation: "Citation") -> str:
@@ -104,4 +125,4 @@ def say_list(label: str, items: Iterable[str]) -> None:
     width = page_width() - len(label)
     for line in textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False):
         say(plain(label) + line.replace("\xa0", " "))
-        label = " " * len(label)
+        label = " " * columns_of(label)
