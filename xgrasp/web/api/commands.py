@@ -36,8 +36,6 @@ Options = dict[str, Any]
 _MOST_RESULTS = 1000
 _OPTION_NAMES = {"language": "lang"}
 """The keywords whose option has another name on the command line."""
-_LOCAL_OPTIONS = ("against", "memory")
-"""A visitor may neither open another folder nor choose how much memory the server uses."""
 
 
 class StrictParameters(Parameters):
@@ -70,6 +68,7 @@ _OPTIONS = {
     "lexicalize": _option(bool, "Write IN(on) for IN."),
     "lines": _option(int, "How many concordance lines."),
     "method": _option(str, "best, lsa, or score1 to score4."),
+    "min_confidence": _option(float, "List every translation that is so likely.", ge=0, le=1),
     "min_count": _option(int, "Leave out rarer pairs."),
     "n": _option(int, "Words in an item, from 1 to 6."),
     "near": _option(int, "The width of NEAR, in words."),
@@ -127,9 +126,13 @@ class Command:
 
     @cached_property
     def keywords(self) -> dict[str, str]:
-        """The method's keyword for each option."""
+        """The method's keyword for each option. Only those that are described here are served.
+
+        So a visitor can neither open another folder nor choose how much memory the server uses.
+        """
         names = inspect.getfullargspec(inspect.unwrap(self.method)).kwonlyargs
-        return {_OPTION_NAMES.get(name, name): name for name in names if name not in _LOCAL_OPTIONS}
+        options = {_OPTION_NAMES.get(name, name): name for name in names}
+        return {each: options[each] for each in options if each in _OPTIONS or each in self.fields}
 
     def parameters(self) -> type[Parameters]:
         """Return the model that checks its query string."""
