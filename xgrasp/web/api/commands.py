@@ -57,6 +57,7 @@ def _query(description: str, example: str) -> Any:
 
 
 _OPTIONS = {
+    "as_translated": _option(bool, "The pairs that translate-query counts."),
     "by": _option(str, "A field, for each of whose values the hits are counted."),
     "context": _option(str, "The English sentence that the word is meant for."),
     "corpus": _option(Literal["general", "bitext"], "The English text to read."),
