@@ -86,8 +86,8 @@ def test_what_is_written_is_read_back(twins, tmp_path, suffix):
     assert [pair for pair in read(path) if all(pair)] == expected
     if suffix == "xlsx":
         rows = (
-            CalamineWorkbook.from_path(path, load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_path(path)
+            .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()
         )
         assert rows[0][2:] == ["score", "paragraph", "target_paragraph"]

@@ -129,9 +129,14 @@ def _named_inputs(
         for argument in map(take, files.pairs)
         for found in find_inputs(argument.path, argument.name, reading, notice)
     }
-    for first, second in twins_among(list(inputs), reading, notice).items():
-        inputs[first] = _as_twins(inputs[first], inputs.pop(second))
-    named = list(inputs.values())
+    twins = twins_among(list(inputs), reading, notice)
+    # One file may be the twin of several, as a program's English is of each Chinese.
+    targets = set(twins.values())
+    named = [
+        _as_twins(new, inputs[twins[found]]) if found in twins else new
+        for found, new in inputs.items()
+        if found in twins or found not in targets
+    ]
     if files.src is not None and files.tgt is not None:
         source, target = (
             argument.input([single_file(argument.path, argument.name, files.encoding)])

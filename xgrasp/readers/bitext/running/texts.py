@@ -33,8 +33,10 @@ class PlacedText:
         sentences = self.text.sentences[start:stop]
         if self.text.language.is_spaced or len(sentences) < 2:
             return " ".join(sentences)
-        # A full-width mark needs no space after it, but a heading or a cue may have no mark.
-        spaced = (s + " " * (s[-1].isalnum() or s[-1].isascii()) for s in sentences)
+        # A full-width mark needs no space after it, unless the text is cut into tokens.
+        spaced = (
+            s + " " * (s[-1].isalnum() or s[-1].isascii() or " " in s[-2:]) for s in sentences
+        )
         return "".join(spaced).rstrip()
 
     def place(self, sentence: int) -> dict[str, str]:
