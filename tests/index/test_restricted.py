@@ -145,4 +145,4 @@ def test_a_bitext_is_restricted_by_its_pairs(write, tmp_path):
         (" coffee.", "new.tsv", 1),
     ]
     assert model.search("咖啡 _", lang="zh", where="input=new.tsv").hits == 1
-    assert model.patterns("喝", where="input=new.tsv").hits == 2
+    assert [model.patterns("咖啡", where=f"input={n}.tsv").hits for n in ("new", "old")] == [1, 0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import group, runs, tally
 from xgrasp.index.fused import fused_words
 from xgrasp.index.remembering import per_store
+from xgrasp.index.restricted import Restricted, whole_of
 from xgrasp.languages.tagset import WordClass
 from xgrasp.store.collocations import (
     FIRST,
@@ -29,9 +30,6 @@ from xgrasp.store.folder import Stage
 from xgrasp.store.particles import SUBFOLDER
 from xgrasp.store.sorted_keys import is_among
 from xgrasp.store.tokens import TokenStore
-
-if TYPE_CHECKING:
-    from xgrasp.index.restricted import Restricted
 
 _BLOCK_TOKENS = 250_000
 _PAIRS_AT_ONCE = 1 << 14
@@ -117,12 +115,19 @@ def class_frequencies(store: TokenStore, part: WordClass) -> Array:
 _frequencies = per_store(class_frequencies, kept=16)
 
 
-def recount(stage: Stage, part: "Restricted", relation: str) -> dict[str, Any]:
-    """Return the arrays of one relation that a build of only `part` would have stored."""
+def sightings_of(stage: Stage, store: TokenStore, relation: str) -> Sightings:
+    """Return a relation's pairs in a store, which may be restricted."""
     names = Sightings.files(relation)
-    is_stored = names[0] in stage
-    seen = Sightings(*(stage[n] for n in names)) if is_stored else _found_now(part.whole)[relation]
-    seen = seen.take(part.holds(seen.positions))
+    if names[0] in stage:
+        seen = Sightings(*(stage[name] for name in names))
+    else:
+        seen = _found_now(whole_of(store))[relation]
+    return seen.take(store.holds(seen.positions)) if isinstance(store, Restricted) else seen
+
+
+def recount(stage: Stage, part: Restricted, relation: str) -> dict[str, Any]:
+    """Return the arrays of one relation that a build of only `part` would have stored."""
+    seen = sightings_of(stage, part, relation)
     keys = np.empty(len(seen.positions), np.int64)
     # In small blocks, a pair's second word is still in the cache from reading its first.
     for first in range(0, len(keys), _PAIRS_AT_ONCE):

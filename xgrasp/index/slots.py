@@ -125,6 +125,13 @@ def spelling_slot(store: TokenStore, text: str) -> Slot:
     return Slot(store, store.words_spelled(text))
 
 
+def words_shown_as(store: TokenStore, text: str) -> Array:
+    """Return the words that a list shows as one text: in any case, and in either script."""
+    if store.language.spelling.scripts:
+        return lemma_slot(store, [store.lemma_id(store.language.fold(text))]).words
+    return store.words_spelled(text)
+
+
 def typed_slot(store: TokenStore, text: str) -> Slot:
     """Return the slot for one form; for an abbreviation such as "Mr", with or without its stop."""
     return Slot(store, _typed_words(store, text))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, compress, groupby, product
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,40 @@ Found = tuple[str, tuple[int, int], Lists]
 """Those of one side of a relation, after its name and each word's total in it."""
 
 
+class Reading(NamedTuple):
+    """What two words are compared as."""
+
+    names: list[str]
+    parts: list[str | None]
+    usual_parts: list[str | None]
+    counts: tuple[int, int]
+    headwords: tuple[Headword, Headword]
+    pairings: Iterable[Pairing] | None
+    """Their uses, if the stored tables will not do."""
+    keeps_forms: bool = False
+
+
+def read_words(
+    corpus: Corpus, words: tuple[str, str], pos: str | None, relation: str | None
+) -> Reading:
+    """Read two words as modifiers, or else as the part of speech that they share most."""
+    store, allowed = corpus.tokens, allowed_parts(pos, relation)
+    if slots := as_modifiers(store, words, pos):
+        parts: list[str | None] = [classes_of(slot).most_common(1)[0][0] for slot in slots]
+        names, counts = [word.lower() for word in words], (slots[FIRST].count, slots[SECOND].count)
+        return Reading(names, parts, parts, counts, (Headword(), Headword()), modified(slots), True)
+    pos = _shared_part(_two_headwords(corpus, words, allowed), allowed) or pos
+    headwords = first, second = _two_headwords(corpus, words, [pos] if pos else allowed)
+    counts = first.frequency(store, pos), second.frequency(store, pos)
+    usual = [max(each.parts, key=each.parts.__getitem__, default=None) for each in headwords]
+    lemmas, pairings = [each.lemma for each in headwords if not each.particle], None
+    is_plain = len(lemmas) == 2 and store.arcs is not None
+    if pos and is_plain and len(shared_spellings(store, lemmas, pos)):
+        pairings = disentangled(store, lemmas, pos)
+    names = [each.name(store) for each in headwords]
+    return Reading(names, [pos, pos], usual, counts, headwords, pairings)
+
+
 def compare_words(
     corpus: Corpus,
     words: tuple[str, str],
@@ -45,33 +80,18 @@ def compare_words(
     top: int | None = None,
 ) -> Comparison:
     """Compare two words as the part of speech that they share most, `top` for each relation."""
-    store, allowed = corpus.tokens, allowed_parts(pos, relation)
-    check_relation(store, relation)
+    check_relation(corpus.tokens, relation)
     top = SKETCH_TOP if top is None else top
-    pairings: Iterable[Pairing] | None = None
-    if slots := as_modifiers(store, words, pos):
-        names = [word.lower() for word in words]
-        parts: list[str | None] = [classes_of(slot).most_common(1)[0][0] for slot in slots]
-        usual = parts
-        counts, pairings = (slots[FIRST].count, slots[SECOND].count), modified(slots)
-    else:
-        pos = _shared_part(_two_headwords(corpus, words, allowed), allowed) or pos
-        headwords = _two_headwords(corpus, words, [pos] if pos else allowed)
-        names, parts = [each.name(store) for each in headwords], [pos, pos]
-        counts = headwords[FIRST].frequency(store, pos), headwords[SECOND].frequency(store, pos)
-        usual = [max(each.parts, key=each.parts.__getitem__, default=None) for each in headwords]
-        lemmas = [each.lemma for each in headwords if not each.particle]
-        is_plain = len(lemmas) == 2 and store.arcs is not None
-        if pos and is_plain and len(shared_spellings(store, lemmas, pos)):
-            pairings = disentangled(store, lemmas, pos)
+    read = read_words(corpus, words, pos, relation)
+    names, parts, usual, counts = read.names, read.parts, read.usual_parts, read.counts
     found: Iterable[Found] = ()
-    if all(counts) and pairings is None:
-        found = _from_tables(corpus, headwords, pos, relation, settings, top)
-    elif all(counts) and pairings:
-        lists_of = Contrasting(corpus, names, counts, settings.min_count, top, bool(slots)).lists
+    if all(counts) and read.pairings is None:
+        found = _from_tables(corpus, read.headwords, parts[FIRST], relation, settings, top)
+    elif all(counts) and read.pairings:
+        both_words = Contrasting(corpus, names, counts, settings.min_count, top, read.keeps_forms)
         found = (
-            (name, (len(one.own), len(two.own)), lists_of((name, (one, two))))
-            for name, (one, two) in pairings
+            (name, (len(one.own), len(two.own)), both_words.lists((name, (one, two))))
+            for name, (one, two) in read.pairings
             if relation in (None, name)
         )
     lists, totals = _gathered(found, settings, top)

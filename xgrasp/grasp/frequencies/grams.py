@@ -13,9 +13,11 @@ from xgrasp.grasp.notation import notation_of
 from xgrasp.index.counting import group, runs, tally
 from xgrasp.index.documents import document_count, document_starts
 from xgrasp.index.hashing import row_keys, scramble
+from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.remembering import per_store
 from xgrasp.index.restricted import Block, text_blocks, whole_of
 from xgrasp.index.sentence_ends import in_one_sentence
+from xgrasp.index.slots import Slot, lemma_slot
 from xgrasp.index.words import shown_form
 from xgrasp.store.sorted_keys import is_among
 from xgrasp.store.tokens import TokenStore
@@ -91,6 +93,27 @@ class Grams:
             np.add.at(counts, items, (documents != latest.take(items)).astype(np.int64))
             np.maximum.at(latest, items, documents)
         return Located(counts, self.store.words[places[:, None] + np.arange(self.shape.n)])
+
+    def starts_of(self, written: list[str]) -> Array:
+        """Return where the item is that `text` writes with these words."""
+        store, tags = self.store, notation_of(self.store.language).tags
+        slots = []
+        for word, place in zip(written, self._places, strict=True):
+            if self.shape.forms:
+                words = store.words_spelled(word)
+            else:
+                words = lemma_slot(store, [store.lemma_id(store.language.fold(word))]).words
+            if self.shape.tags:
+                stays = self._staying(place)
+                words = words[stays.take(store.word_tags.take(words))]
+                if word in tags and not stays[tag := store.language.tagset.ids[tags[word]]]:
+                    words = (store.word_tags == tag).nonzero()[0]
+            slots.append(Slot(store, words[words_in_class(whole_of(store), place).take(words)]))
+        starts = phrase_starts(store, slots)
+        if self._somewhere is None:
+            return starts
+        words = store.words.take(starts[:, None] + np.arange(len(slots)))
+        return starts.compress(self._somewhere.take(store.word_tags.take(words)).any(axis=1))
 
     def text(self, words: list[int]) -> str:
         """Return how an item is written, given the words of one of its uses."""

@@ -44,6 +44,12 @@ class Summary(NamedTuple):
     is_estimate: bool = False
 
 
+class _Group(NamedTuple):
+    pattern: str
+    firsts: Array
+    lasts: Array
+
+
 class _Uses(NamedTuple):
     places: Array
     """A row for each query word, in the order in which a use has them."""
@@ -61,31 +67,66 @@ def main_patterns(
     depth: Depth,
 ) -> Summary:
     """Return the commonest patterns. Text without arcs has none, and nor has a function word."""
-    store, is_lone = corpus.tokens, len(words) == 1
-    if store.arcs is None or not depth.main or (is_lone and not _is_content(store, placements[0])):
+    store, scale = corpus.tokens, scale_of(hit_count(placements), MOST_HITS)
+    total, groups = _grouped(store, words, placements, scale, depth.main)
+    if not groups:
         return Summary()
-    reader, scale = ArcReader(store, store.arcs), scale_of(hit_count(placements), MOST_HITS)
+    examples, forms = Examples(corpus), forms_of(store)
+    firsts, lasts = (
+        [examples.sample(getattr(each, edge), depth.examples) for each in groups]
+        for edge in ("firsts", "lasts")
+    )
+    wanted, lengths = [depth.examples] * len(groups), list(map(len, firsts))
+    citations = examples.best_of_each(
+        np.concatenate(firsts), np.concatenate(lasts), lengths, wanted
+    )
+    found = []
+    for each, cited in zip(groups, citations, strict=True):
+        instances = _instances(store, each.firsts, each.lasts, depth.instances, scale, forms)
+        count, share = round(len(each.firsts) * scale), round(len(each.firsts) / total, 4)
+        sentences = tuple(citation.text for citation in cited)
+        found.append(MainPattern(each.pattern, count, share, instances, sentences, cited))
+    return Summary(round(total * scale), tuple(found), scale > 1)
+
+
+def uses_of_pattern(
+    corpus: Corpus, words: Sequence[Piece], placements: Sequence[Placement], pattern: str
+) -> tuple[Array, Array]:
+    """Return the first and the last position of each use of a main pattern."""
+    # A pattern that only just made the list of a sample may be folded away among all the uses.
+    for scale in dict.fromkeys([1.0, scale_of(hit_count(placements), MOST_HITS)]):
+        for each in _grouped(corpus.tokens, words, placements, scale, MOST_HITS)[1]:
+            if each.pattern == pattern:
+                return each.firsts, each.lasts
+    return np.arange(0), np.arange(0)
+
+
+def _grouped(
+    store: TokenStore,
+    words: Sequence[Piece],
+    placements: Sequence[Placement],
+    scale: float,
+    top: int,
+) -> tuple[int, list[_Group]]:
+    """Return the number of uses in one of each `scale` hits, and their commonest patterns."""
+    is_lone = len(words) == 1
+    if store.arcs is None or not top or (is_lone and not _is_content(store, placements[0])):
+        return 0, []
+    reader = ArcReader(store, store.arcs)
     (places, keys), orders = _uses(reader, placements, scale)
     if not (total := len(keys)):
-        return Summary()
+        return 0, []
     order_of, least = keys, max(_LEAST_COUNT, _LEAST_SHARE * total)
     objects = [reader.is_object_between(*pair) for pair in pairwise(places)]
     for is_object in objects:
         keys = _numbered(keys * 2 + is_object)
     keys, ends, complements = _with_complements(reader, places, keys, least)
-    groups = group(keys)
+    groups, found = group(keys), []
     # A lone word without a complement is no pattern.
     sizes = groups.counts * (complements[0].codes.take(groups.members) != 0 if is_lone else 1)
-    best = largest(sizes, depth.main)
-    if not len(best := best[sizes[best] >= min(least, groups.counts.max())]):
-        return Summary()
-    members = [np.sort(groups.order[groups.offsets[at] :][: groups.counts[at]]) for at in best]
-    examples, forms = Examples(corpus), forms_of(store)
-    samples = [examples.sample(each, depth.examples) for each in members]
-    chosen, wanted = np.concatenate(samples), [depth.examples] * len(best)
-    citations = examples.best_of_each(places[0, chosen], ends[chosen], [*map(len, samples)], wanted)
-    found = []
-    for uses, cited in zip(members, citations, strict=True):
+    best = largest(sizes, top)
+    for at in best[sizes[best] >= min(least, groups.counts.max())].tolist():
+        uses = np.sort(groups.order[groups.offsets[at] :][: groups.counts[at]])
         one, own = uses.item(0), places.take(uses, axis=1)
         first, *others = (words[index].text for index in orders[order_of[one]])
         texts = [first]
@@ -94,11 +135,8 @@ def main_patterns(
             texts += [f" + {GLOSSES[NOUN]} + " if is_object[one] else gap, word]
         for codes, heads in complements:
             texts += [" + ", reader.gloss(codes.item(one), heads.item(one))] if codes[one] else []
-        instances = _instances(store, own[0], ends.take(uses), depth.instances, scale, forms)
-        count, share = round(len(uses) * scale), round(len(uses) / total, 4)
-        sentences = tuple(each.text for each in cited)
-        found.append(MainPattern("".join(texts), count, share, instances, sentences, cited))
-    return Summary(round(total * scale), tuple(found), scale > 1)
+        found.append(_Group("".join(texts), own[0], ends.take(uses)))
+    return total, found
 
 
 def _is_content(store: TokenStore, placement: Placement) -> bool:

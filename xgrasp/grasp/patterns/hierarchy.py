@@ -59,7 +59,7 @@ def _described(
     names = [shown_name(corpus.tokens, name) for name in names]
     if not placements:
         return Patterns(query, tuple(names), corpus.label, hits=0)
-    words = _query_pieces(corpus.tokens, names, placements)
+    words = query_pieces(corpus.tokens, names, placements)
     writer = EntryWriter(corpus, settings.patterns, depth)
     before, after = context_frames(words, placements, settings.patterns.context)
     alone = len(names) == 1
@@ -83,9 +83,10 @@ def _described(
     )
 
 
-def _query_pieces(
+def query_pieces(
     store: TokenStore, names: Sequence[str], placements: list[Placement]
 ) -> list[Piece]:
+    """Return the query's words as patterns write them, in the case that their hits have."""
     offsets, _, starts = max(placements, key=lambda placement: len(placement.starts))
     sample = evenly(starts, _HITS_FOR_CASE)
     pieces: dict[str, Piece] = {}
