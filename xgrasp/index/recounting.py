@@ -136,7 +136,7 @@ def recount(stage: Stage, part: Restricted, relation: str) -> dict[str, Any]:
     distinct, counts = tally(keys)
     is_listed = counts >= stage.facts.get("least_listed", 2)
     listed = distinct.compress(is_listed)
-    best = partial(_best, part, CollocationTable(stage).sentence_quality)
+    best = partial(best_sightings, part, CollocationTable(stage).sentence_quality)
     examples = _Examples(listed, keys, seen, best)
     arrays = {
         "keys": listed,
@@ -190,7 +190,7 @@ class _Column(NamedTuple):
         return np.asarray(self.examples.places(rows)[self.number])
 
 
-def _best(store: TokenStore, quality: Array, seen: Sightings, owners: Array) -> Sightings:
+def best_sightings(store: TokenStore, quality: Array, seen: Sightings, owners: Array) -> Sightings:
     """Return the best example for each of the numbers in `owners`, which leave none out."""
     qualities = quality.take(store.sentence_of(seen.positions.astype(np.int64)))
     merits = example_merits(qualities, seen.distances, seen.particles == 0)
