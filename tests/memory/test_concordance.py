@@ -34,6 +34,15 @@ def test_lines_are_chosen_by_rendering_and_by_field(memory):
         memory.concordance("損害賠償", rendering="fine")
 
 
+@pytest.mark.parametrize("query", ["扮演角色", "解決問題", "take action", "important"])
+def test_a_translations_count_opens_just_its_pairs(sample_model, query):
+    found = sample_model.translate_query(query, patterns=False)
+    assert sample_model.concordance(query, as_translated=True).hits == found.occurrences > 0
+    for each in filter(lambda each: each.count and each.usage != "unattested", found.translations):
+        lines = sample_model.concordance(query, rendering=each.text, as_translated=True)
+        assert lines.hits == each.count
+
+
 def test_past_the_limit_only_the_page_is_read(memory, monkeypatch):
     monkeypatch.setattr("xgrasp.memory.concordance.MOST_COUNTED", 2)
     found = memory.concordance("損害賠償", lines=3, page=2)

@@ -32,6 +32,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         *,
         lines: int | None = None,
         rendering: str | None = None,
+        as_translated: bool = False,
         pattern: bool = False,
         instance: str | None = None,
         sort: str = "corpus",
@@ -47,6 +48,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         The query is words as for `patterns`. With tags or wildcards, or with `pattern`, it is read
         as by `search`, and `instance` then keeps the hits of one instance of it. `lines` replaces
         `page_size`, and 0 gives all. `rendering` keeps the lines that have one translation.
+        `as_translated` lists the very pairs that `translate_query` counts, unless it samples them.
         `sort` is "corpus", "left", "right", "learner" or "rendering".
         """
         from xgrasp.grasp.concordance import BY_RENDERING, SORTS, Page
@@ -56,7 +58,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         check_range("lines", lines, 0, MAX_PAGE)
         check_choice("sort", sort, (*SORTS, BY_RENDERING))
         query = checked_query(query)
-        if rendering is not None or sort == BY_RENDERING:
+        if rendering is not None or as_translated or sort == BY_RENDERING:
             if corpus == "general":
                 raise QueryError("no-renderings", "only the bitext has renderings")
             self._snapshot.require_bitext()
@@ -65,7 +67,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         answers = []
         for language in self._languages(query, lang, corpus):
             text = self._corpus(corpus, language, where, query)
-            options = wanted, rendering, pattern, instance, proximity, where
+            options = wanted, rendering, as_translated, pattern, instance, proximity, where
             answers.append(self._lines(text, query, *options))
             if answers[-1].hits:
                 return answers[-1]
@@ -115,6 +117,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         query: str,
         page: "Page",
         rendering: str | None,
+        as_translated: bool,
         is_pattern: bool,
         instance: str | None,
         proximity: int | None,
@@ -130,6 +133,11 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         direction = (
             None if text.general else self._translator.directions("", store.language.code)[0]
         )
+        direction = direction.restricted(where) if direction and where else direction
+        if as_translated and direction:
+            lookup = Lookup(direction, query, reach)
+            if lookup.found.scale == 1:
+                return parallel_page(text, query, Hits.of_lookup(lookup), lookup, page, rendering)
         if is_pattern := is_pattern or instance is not None or has_syntax(store.language, query):
             readings = self._parse(text, query, proximity)
             if instance is not None:
@@ -142,7 +150,6 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         if direction is None:
             edges = hits.tokens.min(axis=1), hits.tokens.max(axis=1)
             return concordance_page(text, query, edges, *page)
-        direction = direction.restricted(where) if where else direction
         # A pattern has no translations of its own, so each line is named by its linked words.
         lookup = Lookup(direction, "" if is_pattern or not len(hits.tokens) else query, reach)
         return parallel_page(text, query, hits, lookup, page, rendering)

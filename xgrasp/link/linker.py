@@ -22,6 +22,7 @@ from xgrasp.export.strings import link_text
 from xgrasp.index.equivalents import split_keys
 from xgrasp.index.pair_scores import PairScores, segment_lemmas
 from xgrasp.index.sampling import evenly
+from xgrasp.languages import Language
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
 from xgrasp.link.results import LinkedPair
 from xgrasp.readers.bitext.screening import clean_pair
@@ -32,6 +33,7 @@ Item = TypeVar("Item")
 MAX_TOKENS = 1000
 """A pair with a longer side is not linked, as the work grows with the product of its lengths."""
 
+_STEM_LENGTH = 4
 _SAMPLED_SEGMENTS = 30_000
 _CELLS_AT_ONCE = 8_000_000
 
@@ -122,7 +124,8 @@ class Linker:
         lowered = [form.lower() for form in tokens.forms]
         keys = list(map(language.fold, lowered))
         lemmas = [
-            known.get(form) or known.get(key, 0) for form, key in zip(lowered, keys, strict=True)
+            known.get(form) or known.get(key) or _inflected(language, form, known)
+            for form, key in zip(lowered, keys, strict=True)
         ]
         shown = lowered if is_raw else list(tokens.forms)
         return _Cut(tokens.sentences, shown, keys, np.array(lemmas, np.int32))
@@ -132,20 +135,31 @@ class Linker:
         new = [
             [side.keys[at] for at in own.tolist()] for side, own in zip(sides, unknown, strict=True)
         ]
-        numbers = {key: number for number, key in enumerate({*new[0], *new[1]}, 1)}
+        stems = {_stem(key) for keys in new for key in keys}
+        numbers = {stem: number for number, stem in enumerate(stems, 1)}
         lemmas, words, strings = [], [], []
         for side, known, own in zip(sides, self._words, unknown, strict=True):
             forms, offsets, ids = side.sentences.values, side.sentences.offsets, side.lemmas.copy()
             ids[own] = len(known.lemmas) + np.arange(len(own))
             lemmas.append(Ragged(side.lemmas[forms], offsets))
             words.append(Ragged(ids[forms], offsets))
-            strings.append(np.array([numbers.get(key, 0) for key in side.keys])[forms])
+            strings.append(np.array([numbers.get(_stem(key), 0) for key in side.keys])[forms])
         model = with_new_words(self._model, *map(LinkWords.parts_of, self._words, new))
         method = self._settings.alignment.symmetrize
         links = link_pairs(
             Grid(*words), model, (strings[0], strings[1]), EQUAL_STRING_WEIGHT, method
         )
         return links, self._scores.of_new(lemmas[0], lemmas[1], links)
+
+
+def _inflected(language: Language, form: str, known: dict[str, int]) -> int:
+    """Return a known lemma that a new form may be of, or 0."""
+    return next(filter(None, map(known.get, language.morphology.possible_lemmas(form))), 0)
+
+
+def _stem(key: str) -> str:
+    """Names and loans often differ between two languages only in their endings."""
+    return key[:_STEM_LENGTH] if key.isalpha() else key
 
 
 def _lemmas_by_text(side: LinkWords) -> dict[str, int]:

@@ -17,7 +17,7 @@ from xgrasp.memory.results import ParallelConcordance, ParallelLine
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.snapshot import Corpus
 from xgrasp.translate.find.characters import folded, pieces_of
-from xgrasp.translate.find.occurrences import CONTIGUOUS, INSIDE, spread
+from xgrasp.translate.find.occurrences import CONTIGUOUS, GAPPED, INSIDE, spread
 from xgrasp.translate.lookup import Lookup
 
 MOST_COUNTED = 20_000
@@ -39,6 +39,11 @@ class Hits(NamedTuple):
     def of_tokens(cls, tokens: Array) -> "Hits":
         """Return hits of whole tokens."""
         return cls(tokens, np.full(len(tokens), CONTIGUOUS))
+
+    @classmethod
+    def of_lookup(cls, lookup: Lookup) -> "Hits":
+        """Return the uses that `translate-query` counts. Those it has kept need no new check."""
+        return cls(lookup.found.tokens, np.minimum(lookup.found.kinds, GAPPED))
 
 
 def find_characters(corpus: Corpus, index: CharacterIndex, query: str) -> Hits:

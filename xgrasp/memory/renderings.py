@@ -9,7 +9,6 @@ from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.index.counting import group
 from xgrasp.index.hashing import row_keys
 from xgrasp.memory.results import Rendering
-from xgrasp.translate.find.occurrences import CONTIGUOUS
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.present.counting import renderings
 from xgrasp.translate.project.spans import uses_of
@@ -28,11 +27,10 @@ class Renderings:
     its own linked words, so that an odd rendering is not lost among the usual ones.
     """
 
-    def __init__(self, lookup: Lookup, tokens: Array, kinds: Array | None = None) -> None:
+    def __init__(self, lookup: Lookup, tokens: Array, kinds: Array) -> None:
         self._lookup, self._target = lookup, lookup.direction.target
         self._listed = renderings(lookup)
         self._names = [each.citation.text for each, _ in self._listed]
-        kinds = np.full(len(tokens), CONTIGUOUS) if kinds is None else kinds
         blocks = [
             self._read(tokens[at : at + _HITS_AT_ONCE], kinds[at : at + _HITS_AT_ONCE])
             for at in range(0, len(tokens), _HITS_AT_ONCE)
@@ -41,7 +39,7 @@ class Renderings:
         """Each hit's rendering, or `UNLINKED`."""
         self.positions = Ragged.concatenate(positions for _, positions in blocks)
         """Each hit's tokens on the other side."""
-        self._name_the_rest()
+        self._name_the_rest(np.array_equal(tokens, lookup.found.tokens))
 
     def name(self, number: int) -> str | None:
         """Return a rendering's text."""
@@ -59,17 +57,18 @@ class Renderings:
         return places.take(self.numbers)
 
     def having(self, text: str) -> Array:
-        """Say which hits have a rendering, in any case or script. An empty text asks for none."""
-        key = self._key(text)
-        numbers = [at for at, name in enumerate(self._names) if self._key(name) == key]
-        return np.isin(self.numbers, numbers if key else [UNLINKED])
+        """Say which hits have a rendering, however it is spelled. An empty text asks for none."""
+        if not text.strip():
+            return np.asarray(self.numbers == UNLINKED)
+        identity = self._target.language.citing.identity
+        numbers = [at for at, name in enumerate(self._names) if name == text] or [
+            at for at, name in enumerate(self._names) if identity(name) == identity(text)
+        ]
+        return np.isin(self.numbers, numbers)
 
     def _ranked(self) -> list[int]:
         counts = Counter(self.numbers.tolist())
         return sorted(counts, key=lambda number: (number == UNLINKED, -counts[number], number))
-
-    def _key(self, text: str) -> str:
-        return " ".join(self._target.language.fold(text).split())
 
     def _read(self, tokens: Array, kinds: Array) -> tuple[Array, Ragged]:
         lookup = self._lookup
@@ -85,8 +84,6 @@ class Renderings:
             is_sampled = np.isin(firsts, sampled)
             numbers[is_sampled], kept[is_sampled] = UNLINKED, windows.core[is_sampled]
             for number, (_, uses) in enumerate(self._listed):
-                if not len(uses.rows):
-                    continue
                 _, rows, own = np.intersect1d(firsts, sampled[uses.rows], return_indices=True)
                 numbers[rows] = number
                 wanted = lookup.windows.positions[uses.rows[own]]
@@ -107,19 +104,19 @@ class Renderings:
         for number, (candidate, _) in enumerate(self._listed):
             uses = uses_of(windows, self._target.lemma_ids(candidate.citation.lemmas).tolist())
             if len(uses.rows):
-                own = linked[uses.rows]
-                cover = (uses.kept & own).sum(axis=1) + (uses.kept & ~windows.taken[uses.rows]).sum(
-                    axis=1
-                )
-                wins = (cover > best[uses.rows]) & (
-                    (uses.kept & own).any(axis=1) | ~own.any(axis=1)
-                )
+                covered = (uses.kept & linked[uses.rows]).sum(axis=1)
+                cover = covered + (uses.kept & ~windows.taken[uses.rows]).sum(axis=1)
+                is_linked_elsewhere = linked[uses.rows].any(axis=1) & (covered == 0)
+                wins = (cover > best[uses.rows]) & ~is_linked_elsewhere
                 rows = uses.rows[wins]
                 numbers[rows], kept[rows], best[rows] = number, uses.kept[wins], cover[wins]
         return numbers, kept
 
-    def _name_the_rest(self) -> None:
-        """Group the other hits by the lemmas of their linked words."""
+    def _name_the_rest(self, keeps_counts: bool) -> None:
+        """Group the other hits by the lemmas of their linked words.
+
+        With `keeps_counts`, none joins a listed translation that the engine did not count it for.
+        """
         store = self._target
         rest = np.flatnonzero((self.numbers == UNLINKED) & (self.positions.lengths > 0))
         positions = self.positions.take(rest)
@@ -133,7 +130,8 @@ class Renderings:
             number = known.setdefault(identity(name), len(self._names))
             if number == len(self._names):
                 self._names.append(name)
-            self.numbers[rest[rows]] = number
+            if number >= len(self._listed) or not keeps_counts:
+                self.numbers[rest[rows]] = number
 
     def _written(self, positions: Array) -> str:
         store = self._target

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from xgrasp.export.originals import full_tags
 from xgrasp.export.output import Destination
@@ -26,7 +27,7 @@ def write_glossary(glossary: Glossary, snapshot: Snapshot, destination: Destinat
         glossary = replace(glossary, source_language=source, target_language=target)
     with destination.opened() as file:
         if destination.format == "xlsx":
-            write_workbook(file, "Terms", _COLUMN_WIDTHS, _rows(glossary))
+            write_workbook(file, "Terms", _COLUMN_WIDTHS, islice(rows_of_terms(glossary), 1, None))
         else:
             file.write(_WRITERS[destination.format](glossary))
     if destination.format == "tbx" and destination.file:
@@ -35,7 +36,9 @@ def write_glossary(glossary: Glossary, snapshot: Snapshot, destination: Destinat
             file.write(xcs_bytes(glossary))
 
 
-def _rows(glossary: Glossary) -> Iterator[list[Cell]]:
+def rows_of_terms(glossary: Glossary) -> Iterator[list[Cell]]:
+    """Yield a header, and then a row for each term."""
+    yield list(_COLUMN_WIDTHS)
     for term in glossary.terms:
         cells = vars(term) | {
             "inconsistent": "yes" if term.inconsistent else "no",
@@ -46,7 +49,7 @@ def _rows(glossary: Glossary) -> Iterator[list[Cell]]:
 
 
 def _as_csv(glossary: Glossary) -> bytes:
-    return csv_bytes([list(_COLUMN_WIDTHS), *_rows(glossary)])
+    return csv_bytes(rows_of_terms(glossary))
 
 
 def _as_json_lines(glossary: Glossary) -> bytes:

@@ -39,6 +39,7 @@ _lang_option = click.option(
 @click.option("--lines", default=20, show_default=True, help="Lines to show; 0 for all.")
 @click.option("--page", default=1, help="Show a later page of that many lines.")
 @click.option("--rendering", metavar="TEXT", help="Only the lines that are translated so.")
+@click.option("--as-translated", is_flag=True, help="The pairs that `translate-query` counts.")
 @click.option(
     "--sort",
     type=click.Choice(["corpus", "left", "right", "learner", "rendering"]),
