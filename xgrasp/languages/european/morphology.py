@@ -12,7 +12,7 @@ from xgrasp.languages.generic.morphology import Written
 if TYPE_CHECKING:
     from xgrasp.store.tokens import TokenStore
 
-_REFLEXIVE_SHARE = 0.4
+_REFLEXIVE_SHARE, _HEADWORD_SHARE = 0.4, 0.1
 
 
 class Morphology(morphology.Morphology):
@@ -38,6 +38,8 @@ class Morphology(morphology.Morphology):
         """Put the main verb in the infinitive and in its place, without subject or auxiliaries."""
         listed = words_of(self.language.code)
         verbs = [word for word in words if self.is_verb(store, word[1])] if is_action else []
+        if len(words) == 1 and not verbs:
+            return self._headword(store, *words[0])
         if not verbs:
             has_article = len(words) > 1 and words[0][0].lower() in listed.articles
             return super().cited(store, words[has_article:], is_action)
@@ -66,6 +68,17 @@ class Morphology(morphology.Morphology):
             return self.language.join([infinitive + listed.reflexives[0] * is_reflexive, *forms])
         phrase = [*forms, infinitive] if listed.verb_is_last else [infinitive, *forms]
         return self.language.join([*listed.reflexives[:is_reflexive], *phrase])
+
+    def _headword(self, store: "TokenStore", form: str, lemma: str) -> str:
+        """Undo an ending, but not that of a participle, nor one that is usual as in "gracias"."""
+        if not form.lower().startswith(lemma[:-1]) or self.is_verb(store, lemma):
+            return form
+        words = store.words_spelled(lemma)
+        words = words[store.word_lemmas[words] == store.lemma_id(lemma)]
+        counts = store.word_counts[words]
+        if counts.sum() <= _HEADWORD_SHARE * store.lemma_count(lemma):
+            return form
+        return store.forms[store.word_forms.item(words[counts.argmax()])]
 
     def _is_mostly_reflexive(self, store: "TokenStore", lemma: str) -> bool:
         pronouns = store.lemma_ids(words_of(self.language.code).reflexives)
