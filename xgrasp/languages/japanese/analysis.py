@@ -9,7 +9,23 @@ from xgrasp.languages.generic.morphemes import Morpheme, MorphemeAnalysis
 
 # Sudachi refuses 49,149 bytes, also once it has written ㍿ out as 株式会社.
 _PIECE = re.compile(r".{1,1000}(?:[。、 ]|$)|.{1,1000}")
-_STANDARDIZED = ("名詞", "動詞", "形容詞", "形状詞", "助動詞")
+_VERB, _STEM = "動詞", "連用形-一般"
+_STANDARDIZED = (_VERB, "名詞", "形容詞", "形状詞", "助動詞")
+# These verbs of phase, degree and politeness leave the meaning of the verb before them as it is.
+_AFTER_ANY_VERB = [
+    "始める",
+    "続ける",
+    "終わる",
+    "終える",
+    "過ぎる",
+    "得る",
+    "為る",
+    "出来る",
+    "為さる",
+    "下さる",
+    "致す",
+    "頂く",
+]
 _MAY_BE_AUXILIARY = "非自立可能"
 
 
@@ -21,14 +37,19 @@ class Analysis(MorphemeAnalysis):
     def morphemes(self, text: str) -> Iterator[Morpheme]:
         """Other words keep their spelling: nobody writes the standard 為る for する."""
         for piece in _PIECE.finditer(text):
-            offset = piece.start()
+            found: list[Morpheme] = []
+            follows_stem = False
             for each in self._tokenizer.tokenize(piece[0]):
-                kind, subkind, _, _, conjugation, _ = each.part_of_speech()
+                kind, subkind, _, _, conjugation, form = each.part_of_speech()
                 is_standardized = kind in _STANDARDIZED and subkind != _MAY_BE_AUXILIARY
                 lemma = each.normalized_form() if is_standardized else each.dictionary_form()
-                yield Morpheme(
-                    offset + each.begin(), offset + each.end(), lemma, conjugation != "*"
-                )
+                start, stop = piece.start() + each.begin(), piece.start() + each.end()
+                # A compound verb is one word: 乗り遅れる, "miss", is no use of 乗る, "take".
+                if follows_stem and kind == _VERB and each.normalized_form() not in _AFTER_ANY_VERB:
+                    lemma, start = text[found[-1].start : start] + lemma, found.pop().start
+                found.append(Morpheme(start, stop, lemma, conjugation != "*"))
+                follows_stem = kind == _VERB and form == _STEM
+            yield from found
 
     @cached_property
     def _tokenizer(self) -> Any:

@@ -10,6 +10,7 @@ from xgrasp.languages.generic.morphology import Written
 if TYPE_CHECKING:
     from xgrasp.store.tokens import TokenStore
 
+_PASSIVES = ("れる", "られる")
 _NEVER_FIRST = ("は", "が", "も", "を", "て", "た")
 _DICTIONARY_ENDING = re.compile(".[うくぐすつぬぶむるい]$")
 
@@ -39,8 +40,10 @@ class Morphology(morphology.Morphology):
                 if _is_spelling(each, lemmas[verb])
             )
             forms[verb:] = [next(plain, lemmas[verb])]
+        elif lemmas[-1] in _PASSIVES:
+            forms[-1] = lemmas[-1]
         elif is_action and self.precedes(store, lemmas[-1], "する"):
-            forms.append("する")
+            forms.append("をする" if lemmas[-2:-1] == ["の"] else "する")
         return self.language.join(forms)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from alignment.arrays.ragged import Array
 from xgrasp.translate.cite.citation import Citation, Use, head_of
 from xgrasp.translate.cite.reading import bounds
 from xgrasp.translate.cite.text import GAP, Word, Wording
@@ -56,6 +57,8 @@ class DictionaryForms:
         for use in wordings:
             words = [word for word in use.words if word is not GAP]
             weight = use.count * (_WITH_GAP if GAP in use.words else 1)
+            if order and order.case_markers and use.words[1:2] == (GAP,):
+                words[1:1] = self._usual_marker(uses, words[0])
             said = [word for word in words if word.role >= PARTICLE]
             if self._is_action:
                 said = [word for word in said if not morphology.is_verb(store, word.lemma)]
@@ -71,15 +74,27 @@ class DictionaryForms:
 
     def _usual_lead(self, uses: Uses, noun: Word) -> list[Word]:
         """Return what most uses have before a noun: "nach Hause", or "eine (wichtige) Rolle"."""
-        windows, lemma = self._windows, self._direction.target.lemma_id(noun.lemma)
-        columns = (uses.kept & (windows.lemmas[uses.rows] == lemma)).argmax(axis=1)
-        before = uses.rows[:, None], np.maximum(columns[:, None] - np.arange(1, 3), 0)
-        words, roles = windows.words[before], windows.roles[before]
+        words, roles = self._beside(uses, noun, -1, -2)
         joiners = Counter(words[roles[:, 0] == JOINER, 0].tolist()).most_common(1)
         articles = Counter(words[roles == ARTICLE].tolist())
         found = [(word, count) for word, count in joiners if count > 1]
         found += [(word, articles.total()) for word, _ in articles.most_common(1)]
         return [self._direction.text.word(word) for word, n in found if 2 * n > len(words)][:1]
+
+    def _usual_marker(self, uses: Uses, noun: Word) -> list[Word]:
+        """Return the particle that most often follows a noun, where a gap has swallowed it."""
+        words, roles = self._beside(uses, noun, 1)
+        found = Counter(words[roles == JOINER].tolist()).most_common(1)
+        return [self._direction.text.word(word) for word, _ in found]
+
+    def _beside(self, uses: Uses, word: Word, *offsets: int) -> tuple[Array, Array]:
+        """Return the words and the roles at some offsets from one word of each use."""
+        windows, lemma = self._windows, self._direction.target.lemma_id(word.lemma)
+        columns = (uses.kept & (windows.lemmas[uses.rows] == lemma)).argmax(axis=1)
+        columns = np.clip(columns[:, None] + np.array(offsets), 0, uses.kept.shape[1] - 1)
+        return windows.words[uses.rows[:, None], columns], windows.roles[
+            uses.rows[:, None], columns
+        ]
 
     def _with_verb(self, words: Wording, uses: Uses, wordings: Sequence[Use]) -> Wording:
         """Answer a verb with a verb: "look for work", or "be right" where that is what is said."""
