@@ -57,7 +57,7 @@ def questions(path: Path) -> Iterator[Question]:
             if not (query and answers[0]) or query in unseen:
                 continue
             lookup = Lookup(direction, query, PROXIMITY)
-            if not (candidates := lookup.candidates):
+            if not (len(lookup.found) and (candidates := lookup.candidates)):
                 continue
             wanted = set(map(target.citing.identity, answers))
             yield Question(
