@@ -78,7 +78,7 @@ def test_adding_text_keeps_the_glossary(align, write):
     glossary = write("terms.tsv", "blau\tred", "rot\tblue")
     align(["blau rot\tblue red"], src_lang="de", dictionary=glossary)
     glossary.unlink()
-    assert links_of(align(["Tee\ttea"], add=True)) == "1-0 0-1"
+    assert links_of(align(["blau rot\tblue red", "Tee\ttea"], add=True)) == "1-0 0-1"
 
 
 def test_a_glossary_is_cut_and_folded_as_the_text_is(align, write):

@@ -38,6 +38,7 @@ def test_there_are_no_more_jobs_than_fit_in_memory(memory, jobs):
     assert MemoryBound.of(memory).most_jobs == jobs
 
 
+@pytest.mark.slow
 def test_a_large_text_is_aligned_within_the_least_memory(tmp_path, write):
     xgrasp.align(write("compile.tsv", *PAIRS), tmp_path / "small")
     rows = np.random.default_rng(0).zipf(1.3, (80_000, 14)) % 15_000

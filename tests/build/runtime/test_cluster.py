@@ -14,6 +14,7 @@ from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import BuildError
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

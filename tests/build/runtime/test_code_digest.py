@@ -19,7 +19,7 @@ def behind(module):
         ("links.stage", "alignment/words/eflomal.py"),
         ("links.stage", "alignment/words/hmm.py"),
         ("tables.stage", "alignment/phrases/extract.py"),
-        ("tokens.bitext.stage", "xgrasp/readers/bitext/tmx.py"),
+        ("tokens.bitext.stage", "xgrasp/readers/bitext/tools/tmx.py"),
         ("tokens.corpus.stage", "xgrasp/languages/english/data/tagger.npz"),
     ],
 )

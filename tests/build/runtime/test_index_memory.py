@@ -12,6 +12,7 @@ from xgrasp.budget import costs
 from xgrasp.errors import BuildError
 
 
+@pytest.mark.slow
 def test_a_million_distinct_words_are_indexed_within_the_least_memory(tmp_path):
     words = np.array(["unheard" + "".join(end) for end in product(ascii_lowercase[:16], repeat=5)])
     random = np.random.default_rng(0)
