@@ -109,14 +109,15 @@ class AssociationQueries(ModelBase):
         text = self._corpus(lang=lang, query=word).tokens
         thesaurus = Thesaurus(self._snapshot_of(where, lang, word), text.language.code)
         parts = thesaurus.reader.usual_parts(word)
-        found = thesaurus.similar(word, pos, _SPARE_WORDS * top if where else top)
-        if where:
+        unrestricted = self._unrestricted_note() if where else None
+        found = thesaurus.similar(word, pos, _SPARE_WORDS * top if unrestricted else top)
+        if unrestricted:
             store = thesaurus.reader.corpus.tokens
             found = [each for each in found if store.lemma_count(store.language.fold(each.word))]
             del found[top:]
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
         note = thesaurus.note or (thesaurus.doubt(word, found[0].pos) if found else None)
-        note = _joined(note, self._unrestricted_note() if where else None)
+        note = _joined(note, unrestricted)
         found = [replace(each, word=shown_name(text, each.word)) for each in found]
         return Similar(word, pos, found, [part for part in parts if part != pos], note)
 
