@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from xgrasp.cli.shared.common import NoticesOnly
 from xgrasp.errors import QueryError, UsageError
 
 PAIR = ("老師 喜歡 Zork 茶 。", "Teachers liked Zork tea .")
@@ -40,6 +41,12 @@ def test_a_file_keeps_in_step_and_is_not_overwritten(memory, write, tmp_path):
     assert (tmp_path / "links").read_text() == "0-0 1-1 2-2 3-3 4-4\n\n\n"
     with pytest.raises(UsageError, match="is being read"):
         memory.link_file(path := path.rename(tmp_path / "new.txt"), path)
+
+
+def test_text_that_is_not_cut_as_the_models_was_gets_a_notice(memory, write, tmp_path, capsys):
+    path = write("raw.tsv", *["老師喜歡茶。\tTeachers liked tea."] * 30)
+    memory.link_file(path, tmp_path / "links", progress=NoticesOnly())
+    assert "lacks most of these words" in capsys.readouterr().err
 
 
 def test_a_pipe_is_answered_a_line_at_a_time(memory):

@@ -95,6 +95,11 @@ class Linking(ModelBase):
                 else:
                     write_lines(found.lines(min_score), file)
                 file.flush()
+                if not done and found.is_foreign:
+                    notice(
+                        "The model lacks most of these words. Check the languages, and that the "
+                        "text is cut into tokens if the model's was given so."
+                    )
                 for number in found.too_long.tolist():
                     notice(f"Pair {done + number + 1:,} is too long to link; split it.")
                 done += len(batch)

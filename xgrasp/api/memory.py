@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from xgrasp.api.translation import TranslationQueries
-from xgrasp.api.usage import MAX_LINES, MAX_PAGE, UsageQueries
+from xgrasp.api.usage import MAX_LINES, MAX_PAGE, Count, UsageQueries
 from xgrasp.errors import QueryError
 from xgrasp.languages.codes import language_code
 from xgrasp.results import check_choice, check_range, checked_query
@@ -42,6 +42,17 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         corpus: str | None = None,
         lang: str | None = None,
         where: Where | None = None,
+        relation: str | None = None,
+        collocate: str | None = None,
+        collocate_first: bool = False,
+        versus: str | None = None,
+        main: str | None = None,
+        phrase: str | None = None,
+        item: str | None = None,
+        pos: str | None = None,
+        forms: bool = False,
+        tags: bool = False,
+        every_hit: bool = False,
     ) -> "Concordance":
         """Return a page of hits; from a bitext, each with its translation and its rendering.
 
@@ -49,7 +60,8 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         as by `search`, and `instance` then keeps the hits of one instance of it. `lines` replaces
         `page_size`, and 0 gives all. `rendering` keeps the lines that have one translation.
         `as_translated` lists the very pairs that `translate_query` counts, unless it samples them.
-        `sort` is "corpus", "left", "right", "learner" or "rendering".
+        `sort` is "corpus", "left", "right", "learner" or "rendering". The options from `relation`
+        on list the lines behind another query's count; docs/search.md says how.
         """
         from xgrasp.grasp.concordance import BY_RENDERING, SORTS, Page
 
@@ -64,10 +76,14 @@ class MemoryQueries(TranslationQueries, UsageQueries):
             self._snapshot.require_bitext()
             corpus = "bitext"
         wanted = Page(sort, page, page_size if lines is None else lines or _ALL_LINES)
+        count = Count(
+            relation, collocate, collocate_first, versus, main, instance, phrase, item,
+            pos, forms, tags, every_hit,
+        )  # fmt: skip
         answers = []
         for language in self._languages(query, lang, corpus):
             text = self._corpus(corpus, language, where, query)
-            options = wanted, rendering, as_translated, pattern, instance, proximity, where
+            options = wanted, rendering, as_translated, pattern, count, proximity, where
             answers.append(self._lines(text, query, *options))
             if answers[-1].hits:
                 return answers[-1]
@@ -119,7 +135,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         rendering: str | None,
         as_translated: bool,
         is_pattern: bool,
-        instance: str | None,
+        count: Count,
         proximity: int | None,
         where: Where | None,
     ) -> "Concordance":
@@ -138,7 +154,12 @@ class MemoryQueries(TranslationQueries, UsageQueries):
             lookup = Lookup(direction, query, reach)
             if lookup.found.scale == 1:
                 return parallel_page(text, query, Hits.of_lookup(lookup), lookup, page, rendering)
-        if is_pattern := is_pattern or instance is not None or has_syntax(store.language, query):
+        instance = count.instance
+        is_pattern = is_pattern or instance is not None or has_syntax(store.language, query)
+        if count.is_given:
+            is_pattern = True
+            hits = Hits.of_tokens(spread(*self._behind(text, query, count, proximity)))
+        elif is_pattern:
             readings = self._parse(text, query, proximity)
             if instance is not None:
                 readings = narrowed(store, readings, checked_query(instance))

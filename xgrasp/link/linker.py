@@ -34,6 +34,7 @@ MAX_TOKENS = 1000
 """A pair with a longer side is not linked, as the work grows with the product of its lengths."""
 
 _STEM_LENGTH = 4
+_TOKENS_TO_TELL = 30
 _SAMPLED_SEGMENTS = 30_000
 _CELLS_AT_ONCE = 8_000_000
 
@@ -66,6 +67,12 @@ class Linked:
         )
         links = _rows(list(zip(*self.links.values.T.tolist(), strict=True)), self.links)
         return map(LinkedPair, *tokens, links, self.scores.tolist())
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the model lacks most of one side's tokens, and they are enough to tell."""
+        known = (side.lemmas[side.sentences.values] > 0 for side in self.sides)
+        return any(len(each) >= _TOKENS_TO_TELL and each.mean() < 0.5 for each in known)
 
     def lines(self, least: float = 0) -> pa.Array:
         """Return each pair's `i-j` links; none if it scores under `least`."""
