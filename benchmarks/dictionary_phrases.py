@@ -1,13 +1,11 @@
 """Measure `translate-query` on a dictionary's phrases, in both directions.
 
-python benchmarks/dictionary_phrases.py MODEL phrases.zh-en.tsv [--text ENGLISH.txt] [--fitted]
+python benchmarks/dictionary_phrases.py MODEL phrases.zh-en.tsv [--most N] [--fitted]
 
-Only the phrases that are never fitted on are asked, unless `--fitted` is given. `--text` is the
-model's English, corpus and bitext, in lower case.
+Only the phrases that are never fitted on are asked, unless `--fitted` is given.
 """
 
 import argparse
-import mmap
 import re
 import statistics
 import time
@@ -53,18 +51,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("phrases", type=Path)
-    parser.add_argument("--text", type=Path)
     parser.add_argument("--fitted", action="store_true")
     parser.add_argument("--most", type=int, help="ask only so many in each direction")
+    parser.add_argument("--min-confidence", type=float)
     arguments = parser.parse_args()
     model = xgrasp.open(arguments.model)
+    options = {"examples": 0, "patterns": False, "min_confidence": arguments.min_confidence}
     phrases = read_phrases(arguments.phrases)
     asked = [each for each in phrases if is_unseen(each) != arguments.fitted][: arguments.most]
 
     lists, times = [], []
     for query in asked:
         start = time.process_time()
-        lists.append(model.translate_query(query, examples=0, patterns=False).translations)
+        lists.append(model.translate_query(query, **options).translations)
         times.append(1000 * (time.process_time() - start))
     rights = [
         [essence(each.text) in map(essence, phrases[query]) for each in found]
@@ -78,24 +77,31 @@ def main() -> None:
 
     glosses, backwards = inverted(phrases), []
     for english in (phrases[each][0] for each in asked):
-        found = model.translate_query(english, top=3, examples=0, patterns=False).translations
+        found = model.translate_query(english, top=3, **options).translations
         backwards.append(any(each.text in glosses[english] for each in found))
     print(f"English to Chinese, one of three  {statistics.mean(backwards):.1%}")
 
-    if arguments.text:
-        listed = [
-            each.text.lower()
-            for found in lists
-            for each in found
-            if " " in each.text
-            and not re.search(r"…|one's|oneself|^be ", each.text)
-            and not getattr(each, "dictionary", False)
-        ][:: max(len(asked) // 300, 1)]
-        with arguments.text.open("rb") as file:
-            text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            absent = [each for each in listed if text.find(each.encode()) < 0]
-        print(f"occur nowhere, of {len(listed):<5}           {len(absent) / len(listed):.1%}")
-        print("such as:", "; ".join(absent[:30]))
+    listed = [each for found in lists for each in found if " " in each.text]
+    plain = [
+        each.text
+        for each in listed
+        if not (each.dictionary or re.search(r"…|one's|oneself|^be ", each.text))
+    ]
+    report_absent(model, "occur nowhere as written", plain, quoted=True)
+    report_absent(model, "not found by `search`", [each.text for each in listed if each.count])
+
+
+def report_absent(
+    model: xgrasp.Model, title: str, phrases: list[str], quoted: bool = False
+) -> None:
+    """Print the share of some phrases that neither the general corpus nor the bitext has."""
+
+    def is_found(phrase: str) -> bool:
+        pattern = f'"{phrase}"' if quoted else phrase
+        return any(model.search(pattern, corpus=each).hits for each in ("bitext", "general"))
+
+    absent = [each for each in phrases if not is_found(each)]
+    print(f"{title:34}{len(absent)} of {len(phrases)}:", "; ".join(absent[:20]))
 
 
 if __name__ == "__main__":

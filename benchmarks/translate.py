@@ -21,6 +21,7 @@ from xgrasp.evaluate.translation import read_questions
 from xgrasp.store.snapshot import Snapshot
 
 DEVELOPMENT = Path(__file__).parent / "data" / "translation-dev.tsv"
+CONTEXTS = DEVELOPMENT.with_name("translation-contexts.tsv")
 COMMONEST = ("的", "是", "了", "在 * 中", "the")
 FREQUENCY_BANDS = ((100, sys.maxsize), (20, 99), (5, 19))
 WORDS_A_BAND = 300
@@ -43,6 +44,7 @@ def main() -> None:
             f"{gold.name}: {scores.queries} queries, {scores.answered:.1%} answered, "
             f"{scores.first_right:.1%} first right, {scores.first_three_right:.1%} in three"
         )
+    check_contexts(model)
     if arguments.cedict:
         check_words(model)
 
@@ -54,6 +56,19 @@ def main() -> None:
         print(f"warm {query}: {timed(partial(model.translate_query, query), repeats=3):.0f} ms")
     ratio = cold_ratio(clock, ["translate-query", "扮演角色", "-m", arguments.model])
     print(f"cold: {ratio:.1f}x importing numpy and click")
+
+
+def check_contexts(model: xgrasp.Model) -> None:
+    """Print how often the first translation suits a sentence, without that sentence and with it."""
+    lines = CONTEXTS.read_text(encoding="utf-8").splitlines()[1:]
+    right = [0, 0]
+    for query, sentence, acceptable in (line.split("\t") for line in lines):
+        for index, context in enumerate((None, sentence)):
+            found = model.translate_query(query, context=context, examples=0, patterns=False)
+            right[index] += any(
+                each.lemmas in acceptable.split("|") for each in found.translations[:1]
+            )
+    print(f"of {len(lines)} gaps, the first suits {right[0]}, and {right[1]} with --context")
 
 
 def check_words(model: xgrasp.Model) -> None:

@@ -58,8 +58,10 @@ goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words d
 leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter behind_a_longer"""
 DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
 SECOND_KINDS = ("judged", "judged-bare", "glossary")
+LINEAR = ("score", "in_glossary", "unattested", "share_of_replacements", "uses_of_a_longer")
+PENALTY = 0.1
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
-LEAST_FIRST, LEAST_LATER = 0.4, 0.87
+LEAST_FIRST, LEAST_LATER = 0.3, 0.85
 NEGLIGIBLE = np.log(0.01)
 """A candidate with a smaller share was not always judged, and then counts as wrong."""
 HELD_OUT_ONE_IN = 5
@@ -171,13 +173,22 @@ def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model
         labels.append(is_right)
         weights.append(np.maximum(is_judged, 0.2 * (row["share"] < NEGLIGIBLE)))
     is_right, weight = np.concatenate(labels), np.concatenate(weights)
-    start = model.SCORE_WEIGHT * np.concatenate([row["score"] for row in kept])
+    values = matrix(kept, LINEAR).astype(np.float64)
+
+    def loss(linear: np.ndarray) -> float:
+        sums = values @ linear[1:] + linear[0]
+        return weight @ (np.logaddexp(0, sums) - is_right * sums) + PENALTY * linear @ linear
+
+    linear = minimize(loss, np.zeros(1 + len(LINEAR))).x[1:].round(3)
+    start = values @ linear
 
     def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         belief = 1 / (1 + np.exp(-start - scores))
         return weight * (belief - is_right), weight * belief * (1 - belief)
 
-    return boosted(kept, objective, SECOND_ROUNDS, learning_rate=0.06)
+    trees = boosted(kept, objective, SECOND_ROUNDS, learning_rate=0.06)
+    trees.linear = dict(zip(LINEAR, linear.tolist(), strict=True))
+    return trees
 
 
 def fit_context(lists: Sequence[Described], scores: model.Trees) -> dict[str, float]:
@@ -208,7 +219,7 @@ def report(title: str, lists: Sequence[Described], rows: Sequence[dict], weights
     """Print shares of the questions, in the order of `HEADINGS`."""
     counts = np.zeros(6)
     for each, row in zip(lists, rows, strict=True):
-        confidence = model.confidences_of(row, weights.probabilities)
+        confidence = 1 / (1 + np.exp(-weights.probabilities.sums(row)))
         listed, is_right = model.listed(row | {"confidence": confidence}, weights)[:5], rights(each)
         is_wrong = judged_as(each, each.question.wrong) & ~is_right
         found = is_right[listed[:1]].any(), is_right[listed].any(), is_right.any()
@@ -253,6 +264,9 @@ def main() -> None:
     for title, found in sets.items():
         held_out = [each for each in found if part_of(each, HELD_OUT_ONE_IN) == 0]
         report(title, held_out, rows(held_out), trial)
+        if title.endswith("context"):
+            blind = msgspec.structs.replace(trial, context={"confidence": 1})
+            report("  without the context", held_out, rows(held_out), blind)
     model.WEIGHTS_FILE.write_bytes(msgspec.json.encode(fit(fit_scores(lists), None)) + b"\n")
 
 

@@ -7,7 +7,7 @@ import xgrasp
 _MARK = re.compile(r"(.+?)((?:/\d)*)")
 
 
-def linked_model(folder, *pairs, **options):
+def linked_model(folder, *pairs, name="pairs", **options):
     """Build from (source, target) pairs in which words with the same /digit are linked."""
     folder.mkdir(parents=True, exist_ok=True)
     lines, links = [], []
@@ -24,7 +24,7 @@ def linked_model(folder, *pairs, **options):
                 if set(marks) & set(others) - {"/"}
             )
         )
-    text, given = folder / "pairs.tsv", folder / "pairs.links"
+    text, given = folder / f"{name}.tsv", folder / f"{name}.links"
     text.write_text("\n".join(lines) + "\n", encoding="utf-8")
     given.write_text("\n".join(links) + "\n")
     options = {"no_dictionary": True, **options}

@@ -50,9 +50,8 @@ def model(tmp_path_factory):
 
 
 def found_in_bitext(model, query):
-    return [
-        (each.text, each.count) for each in model.translate_query(query).translations if each.count
-    ]
+    found = model.translate_query(query, min_confidence=0.5).translations
+    return [(each.text, each.count) for each in found if each.count]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def found_in_bitext(model, query):
     ],
 )
 def test_the_accidents_of_a_sentence_are_not_cited(model, query, cited):
-    assert texts(model.translate_query(query))[0] == cited
+    assert texts(model.translate_query(query, min_confidence=0))[0] == cited
 
 
 def test_british_and_american_spellings_are_one_entry(model):

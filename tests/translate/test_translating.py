@@ -30,7 +30,7 @@ PAIRS = [
     ("她/1 申请/2 了 签证/3 。", "She/1 applied/2 for a visa/3 ."),
     ("我/1 的 书/2", "my/1 book/2"),
     ("茶/1", "the tea/1"),
-    ("离开/1", "go/1 away now"),
+    ("离开/1", "go/1 away , now"),
     ("我/1 喝/2 茶/3", "I/1 drink/2 tea/3"),
     ("我/1 喝/2 茶/3", "I/1 drink/2 tea/3 . The bus/3 is late ."),
     ("他/1 喝绿茶/2 。", "He/1 drinks/2 green/2 tea/2 ."),
@@ -85,7 +85,7 @@ def model(tmp_path_factory):
     ],
 )
 def test_translations_are_in_citation_form(model, query, expected):
-    assert texts(model.translate_query(query)) == expected
+    assert texts(model.translate_query(query, script="Hans")) == expected
 
 
 @pytest.mark.parametrize("query", ["扮 演 角色", "扮演著角色", "扮演角色。", "扮演\u200b角色"])
@@ -210,7 +210,7 @@ def test_bad_requests_are_refused(model, query, options, message):
     [("事", "事实上"), ("事實", "事實上"), ("medi", "medicine"), ("take me", "take medicine")],
 )
 def test_a_prefix_is_completed_as_it_was_typed(model, prefix, expected):
-    assert model.complete(prefix).completions[0].text == expected
+    assert model.complete(prefix, script="Hans").completions[0].text == expected
 
 
 def test_chinese_may_be_the_target(tmp_path):

@@ -17,7 +17,8 @@ PAIRS = [
     *numbered(12, "我/1 做/2 研究/3 。", "I/1 made/2 research/3 ."),
     *numbered(3, "他/1 做/2 研究/3 。", "he/1 will research/2/3 ."),
     *numbered(6, "他/1 做/2 调查/3 。", "he/1 conducted/2 a survey/3 ."),
-    *numbered(6, "虽然/1 冷/2 ， 但是 晴/3", "although/1 it is cold/2 , it is sunny/3"),
+    *numbered(3, "虽然/1 冷/2 ， 但是 晴/3", "although/1 we are cold/2 , it is sunny/3"),
+    *numbered(3, "虽然/1 冷/2 ， 但是 晴/3", "although/1 nights are cold/2 , it is sunny/3"),
     *numbered(3, "虽然/1 冷/2 ， 但是/4 晴/3", "although/1 it is cold/2 , but/4 it is sunny/3"),
     *numbered(6, "要么 冷/2 ， 要么/4 晴/3", "it is cold/2 or/4 sunny/3"),
     *numbered(4, "要么/1 冷/2 ， 要么/4 热/3", "it is either/1 cold/2 or/4 hot/3"),
@@ -114,5 +115,10 @@ def test_a_phrase_that_the_corpus_merely_lacks_stands_and_falls_back(models):
 
 
 def test_a_sentence_chooses_the_sense(models):
-    assert texts(models[1].translate_query("开")) == ["open", "drive"]
+    assert texts(models[1].translate_query("开"))[0] == "open"
     assert texts(models[1].translate_query("开", context="I can ___ a car."))[0] == "drive"
+
+
+def test_a_query_that_is_translationese_gets_the_warning(models):
+    assert models[1].translate_query("learn knowledge").instead == ("acquire knowledge",)
+    assert models[1].translate_query("learn a lesson").instead == ()

@@ -31,6 +31,7 @@ class TranslationQueries(ModelBase):
         language: str | None = None,
         where: Where | None = None,
         min_confidence: float | None = None,
+        script: str | None = None,
     ) -> "Translations":
         """Return a query's `top` translations, with `examples` sentence pairs for each.
 
@@ -38,6 +39,7 @@ class TranslationQueries(ModelBase):
         query's, and is otherwise worked out. The first three translations get `patterns`.
         `where` chooses the pairs in which the query is looked for. `min_confidence` lists every
         translation that is so likely to be right, and so gives longer lists than the default.
+        `script`, such as "zh-TW" or "Hans", is the one that Chinese translations are written in.
         """
         from xgrasp.translate.lookup import DEFAULT_TOP
         from xgrasp.translate.translator import Request
@@ -48,18 +50,23 @@ class TranslationQueries(ModelBase):
         settings = self._with("patterns", proximity=proximity)
         query, context = checked_query(query), checked_query(context) if context else None
         options = top or DEFAULT_TOP, examples, patterns, context, language, where, min_confidence
-        request = Request(query, settings, *options)
+        request = Request(query, settings, *options, script or "")
         return self._translator.translate(request)
 
-    def complete(self, prefix: str, *, top: int = 8, language: str | None = None) -> "Completions":
-        """Return the bitext's commonest words and phrases that begin with `prefix`."""
+    def complete(
+        self, prefix: str, *, top: int = 8, language: str | None = None, script: str | None = None
+    ) -> "Completions":
+        """Return the bitext's commonest words and phrases that begin with `prefix`.
+
+        They are in the script of `prefix`, or in `script` if that does not show which it is.
+        """
         from xgrasp.translate.find.completion import complete
         from xgrasp.translate.results import Completions
 
         check_range("top", top, 1, MAX_TRANSLATIONS)
         checked_query(prefix)
         directions = self._translator.directions(prefix, language)
-        found = [complete(direction, prefix, top) for direction in directions]
+        found = [complete(direction, prefix, top, script or "") for direction in directions]
         return Completions(prefix, max(found, key=lambda each: each[0].count if each else 0))
 
     def evaluate_translations(self, gold: str | Path) -> "TranslationScores":

@@ -72,10 +72,11 @@ def known_parts(lookup: Lookup) -> list[Lookup]:
         for stop in range(first + 1 + is_half, min(first + _LONGEST_PART, len(words)) + 1):
             if not (leans[first] or leans[stop - 1]):
                 part = lookup.another(language.join(words[first:stop]))
-                if not (part.hits.together or part.listings):
-                    break
-                if part.hits.text != lookup.hits.text:
+                is_known = part.hits.together or part.listings
+                if is_known and part.hits.text != lookup.hits.text:
                     parts[first, stop] = part
+                elif not is_known and len(words[stop - 1]) > 1:
+                    break  # After a lone character, a dictionary's word may still be completed.
     # Ranking is slow, so a part is taken to be sure until the best cut has it.
     sureness: dict[tuple[int, int], float] = {}
     while True:
@@ -90,7 +91,11 @@ def known_parts(lookup: Lookup) -> list[Lookup]:
             cut = {parts[span].hits.text: parts[span] for span in best[-1][1]}.values()
             return [each for each in cut if each.ranked[0].citation.content[0].role >= PARTICLE]
         for span in new:
-            sureness[span] = parts[span].ranked[0].confidence if parts[span].is_answered else 0
+            part, longer = parts[span], [(span[0] - 1, span[1]), (span[0], span[1] + 1)]
+            # Words that mostly go on as they do in the query have been cut off from their phrase.
+            bound = max((parts[each].hits.together for each in longer if each in parts), default=0)
+            freedom = max(1 - bound / (part.hits.together + 1), _LEAST_SHARE)
+            sureness[span] = part.ranked[0].confidence * freedom if part.is_answered else 0
 
 
 def _words(lookup: Lookup) -> list[str]:

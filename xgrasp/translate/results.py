@@ -9,6 +9,8 @@ from xgrasp.index.nearest.results import Match
 from xgrasp.results import Result
 from xgrasp.store.origins import Origin
 
+_SURE_ENOUGH = 0.7
+
 Usage = Literal["attested", "unattested", "unknown", "unchecked"]
 
 
@@ -79,6 +81,11 @@ class Translation(Result):
     variants: tuple[Counted, ...]
     examples: tuple[Example, ...]
     patterns: Patterns | None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is wrong too often for a learner to use it unchecked."""
+        return self.confidence < _SURE_ENOUGH
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ class Request(NamedTuple):
     language: str | None
     where: Where | None
     min_confidence: float | None
+    script: str = ""
 
 
 class Translator:
@@ -89,7 +90,7 @@ class Translator:
             )
             lookup = corrected or lookup
         direction, found = lookup.direction, lookup.found
-        presenter = Presenter(lookup, request.settings, request.top)
+        presenter = Presenter(lookup, request.settings, request.top, request.script)
         dictionary = direction.dictionaries.outward if is_fitted else None
         entries = direction.dictionaries.entries(found.text)
         result = replace(
@@ -104,7 +105,7 @@ class Translator:
             translations=presenter.translations(request.examples, request.patterns),
             frames=presenter.frames(),
             parts=_parts(lookup, request) if is_fitted and not lookup.is_answered else (),
-            matches=() if found.total else _matches(direction, request.query),
+            matches=_matches(direction, request.query) if is_fitted and not found.total else (),
         )
         return replace(result, notes=tuple(_notes(result, lookup)))
 
@@ -128,7 +129,12 @@ def _likeliest_lookup(directions: list[Direction], request: Request) -> Lookup:
         if not (direction.characters and any(each.hits or each.listings for each in lookups)):
             options = request.settings.patterns.proximity, request.context, request.min_confidence
             lookups.append(Lookup(direction, request.query, *options))
-    return max(lookups, key=lambda each: each.hits.total)
+
+    def evidence(each: Lookup) -> tuple[int, bool, bool]:
+        has_letters = each.direction.source.language.recognition.has_letters(request.query)
+        return each.hits.total, bool(each.listings), has_letters
+
+    return max(lookups, key=evidence)
 
 
 def _matches(direction: Direction, query: str) -> tuple[Match, ...]:
@@ -143,7 +149,7 @@ def _matches(direction: Direction, query: str) -> tuple[Match, ...]:
 def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
     parts = []
     for part in known_parts(lookup):
-        presenter = Presenter(part, request.settings, _PART_TRANSLATIONS)
+        presenter = Presenter(part, request.settings, _PART_TRANSLATIONS, request.script)
         parts.append(Part(part.query, presenter.translations(min(request.examples, 1), False)))
     return tuple(parts)
 
@@ -163,6 +169,8 @@ def _notes(result: Translations, lookup: Lookup) -> Iterator[str]:
         yield f"Translations are counted in a sample of {len(lookup.found):,} sentence pairs."
     if not result.occurrences and (translations or result.parts):
         yield "The bitext does not have the whole query."
+    if any(each.is_doubtful and each.usage != "unattested" for each in translations):
+        yield "A doubtful translation may well be wrong: read its examples before you use it."
     if any(each.composed for each in translations):
         yield "A composed translation was put together from its words, and found in other text."
     if any(each.count and not (each.significant or each.dictionary) for each in translations):

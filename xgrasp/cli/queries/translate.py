@@ -39,13 +39,14 @@ _INDENT = "   "
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--top", type=int, help="How many translations  [default: 5]")
-@click.option(
-    "--min-confidence", type=float, help="List doubtful ones too, down to this."
-)
+@click.option("--min-confidence", type=float, help="List doubtful ones too, down to this.")
 @click.option("--proximity", type=int, help="How far apart English words may be  [default: 4]")
 @click.option("--examples", default=2, show_default=True, help="Sentence pairs a translation.")
 @click.option("--context", metavar="SENTENCE", help="The English sentence that it is wanted for.")
 @click.option("--lang", "language", metavar="CODE", help="The query's language  [default: detect]")
+@click.option(
+    "--script", type=click.Choice(["Hans", "Hant"], False), help="That of Chinese answers."
+)
 @click.option("--patterns/--no-patterns", default=True, help="Show the best ones' patterns.")
 @where_option
 @json_option
@@ -127,6 +128,7 @@ def _overview(translations: "tuple[Translation, ...]") -> None:
 
 def _labels(translation: "Translation") -> list[str]:
     applies = {
+        "doubtful": translation.is_doubtful and translation.usage != "unattested",
         "composed": translation.composed,
         "weak": translation.count and not (translation.significant or translation.dictionary),
         "unattested": translation.usage == "unattested",

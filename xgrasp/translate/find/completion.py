@@ -8,7 +8,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import frequencies, lemmas_at
 from xgrasp.index.matcher import phrase_starts
-from xgrasp.index.words import query_words, word_slots
+from xgrasp.index.words import in_script, query_words, word_slots
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
@@ -23,12 +23,15 @@ _GAP = 4
 _SHORTLIST = 4
 
 
-def complete(direction: Direction, prefix: str, top: int) -> tuple[Counted, ...]:
+def complete(direction: Direction, prefix: str, top: int, script: str = "") -> tuple[Counted, ...]:
     """Return the commonest queries that begin with `prefix`, which is kept as it was typed."""
     if not prefix.strip():
         return ()
     if direction.characters:
-        counts = _unspaced(direction, direction.characters, "".join(prefix.split()), top)
+        typed, spelling = "".join(prefix.split()), direction.source.language.spelling
+        wanted, counts = spelling.script_of(typed) or spelling.script_named(script), Counter[str]()
+        for text, count in _unspaced(direction, direction.characters, typed, top).items():
+            counts[typed + in_script(direction.source, wanted, text)[len(typed) :]] += count
     else:
         counts = _spaced(direction, prefix.lstrip(), top)
     return tuple(Counted(*each) for each in counts.most_common(top))

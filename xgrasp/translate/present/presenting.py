@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from xgrasp.grasp.patterns.hierarchy import find_patterns
 from xgrasp.grasp.results import Depth, Patterns
+from xgrasp.index.words import in_script
 from xgrasp.settings import Settings
 from xgrasp.translate.cite.citation import Citation
 from xgrasp.translate.cite.text import GAP
@@ -37,8 +39,11 @@ _SYNONYMOUS, _SYNONYMOUS_BESIDE_ONE_WORD = 0.2, 0.07
 class Presenter:
     """Describes the first few of a lookup's translations."""
 
-    def __init__(self, lookup: Lookup, settings: Settings, top: int) -> None:
+    def __init__(self, lookup: Lookup, settings: Settings, top: int, script: str = "") -> None:
         self._lookup, self._direction, self._settings = lookup, lookup.direction, settings
+        target = lookup.direction.target
+        self._script = target.language.spelling.script_named(script)
+        self._shown = partial(in_script, target, self._script)
         if settings.translation.method == "tables":
             self._chosen, self._figures = _from_tables(lookup, top)
         else:
@@ -70,7 +75,7 @@ class Presenter:
         kinds = self._lookup.found.kinds[own.uses.rows]
         usage: Usage = "attested" if citation.in_general else "unknown"
         return Translation(
-            text=citation.text,
+            text=self._shown(citation.text),
             lemmas=" ".join(citation.lemmas),
             count=own.pairs,
             probability=round(own.pairs / max(self._lookup.found.total, 1), 4),
@@ -81,7 +86,7 @@ class Presenter:
             composed=not (own.pairs or candidate.listings),
             dictionary=bool(candidate.listings),
             dictionaries=tuple(dict.fromkeys(each.source for each in candidate.listings)),
-            reading=direction.dictionaries.reading(citation.text),
+            reading=direction.dictionaries.reading(citation.text, citation.lemmas),
             usage=(candidate.usage or usage) if direction.general else "unchecked",
             general_count=round(citation.in_general) if direction.general else None,
             group=group,
@@ -93,7 +98,7 @@ class Presenter:
     def _variants(self, own: Figures) -> tuple[Counted, ...]:
         counts: Counter[str] = Counter()
         for use in self._lookup.gathered.reader.read(own.uses, 2 * _VARIANTS):
-            counts[self._direction.text.written(use.words)] += use.count
+            counts[self._shown(self._direction.text.written(use.words))] += use.count
         scale = own.pairs / max(len(own.uses.rows), 1)
         return tuple(Counted(text, round(n * scale)) for text, n in counts.most_common(_VARIANTS))
 
@@ -110,7 +115,9 @@ class Presenter:
             if word.role > COPULA and not word.is_optional and word is not GAP
         ][:_MOST_PATTERN_WORDS] or citation.lemmas
         query = " ".join(names)
-        corpora = list(filter(None, (self._direction.general, self._direction.translated)))
+        texts = filter(None, (self._direction.general, self._direction.translated))
+        script = self._script or self._direction.target.usual_script
+        corpora = [each.in_script(script) for each in texts if not each.tokens.lacks_tags]
         uses = corpora[0].tokens.lemma_count(names[0])
         if rank and len(names) == 1 and uses > _MOST_HITS:
             return Patterns(query, tuple(names), corpora[0].label, uses)

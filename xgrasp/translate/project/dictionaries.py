@@ -1,6 +1,7 @@
 """The built-in dictionary and the user's glossary, seen from the query's language."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,12 +48,15 @@ class Dictionaries:
         """Return the built-in dictionary's entries for a query."""
         return self.outward.entries(self.headword(folded)) if self.outward else []
 
-    def reading(self, translation: str) -> str | None:
-        """Return how a translation is pronounced, if it is a headword."""
-        entries = (
-            self.inward.entries(self._target.language.fold(translation)) if self.inward else []
-        )
-        return entries[0].reading if entries else None
+    def reading(self, translation: str, lemmas: Sequence[str] = ()) -> str | None:
+        """Return how a headword is pronounced, or a phrase if its `lemmas` leave no doubt."""
+        if not self.inward:
+            return None
+        if entries := self.inward.entries(folded := self._target.language.fold(translation)):
+            return entries[0].reading
+        words = [{each.reading.lower() for each in self.inward.entries(one)} for one in lemmas]
+        is_sure = "".join(lemmas) == folded and all(len(readings) == 1 for readings in words)
+        return " ".join(readings.pop() for readings in words) if is_sure else None
 
     def headword(self, folded: str) -> str:
         """Return a query, less a last particle if the dictionary has it only so: 尊敬的."""

@@ -18,8 +18,6 @@ from xgrasp.translate.rank.link_features import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
-SCORE_WEIGHT = 0.0
-
 _COMPARED = (
     *("uses", "support", "exact_uses", "backward", "in_table", "in_general", "as_cited"),
     *("query_words_tied", "least_tied_own_word", "rarest_word"),
@@ -34,9 +32,11 @@ class Trees(msgspec.Struct, dict=True):
     """The index in `names` of the feature that each node tests."""
     thresholds: list[list[float]]
     leaves: list[list[float]]
+    linear: dict[str, float] = {}
+    """Weights of the start that the trees correct. They carry evidence too rare to split on."""
 
     def sums(self, features: Features) -> Array:
-        """Return the sum of the leaves that each candidate reaches. An absent feature is 0."""
+        """Return each candidate's start plus the leaves that it reaches. An absent feature is 0."""
         absent, (columns, thresholds, leaves) = np.zeros(len(features["words"])), self._arrays
         values = np.array([features.get(name, absent) for name in self.names], np.float32)
         trees, width = columns.shape
@@ -45,7 +45,8 @@ class Trees(msgspec.Struct, dict=True):
         for _ in range(width.bit_length()):
             tested = values.take(columns.take(roots + nodes) * len(absent) + candidates)
             nodes = 2 * nodes + 1 + (tested > thresholds.take(roots + nodes))
-        return np.asarray(np.take_along_axis(leaves, nodes - width, axis=1).sum(axis=0))
+        reached = np.take_along_axis(leaves, nodes - width, axis=1)
+        return np.asarray(weighed(features, self.linear) + reached.sum(axis=0))
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array, Array]:
@@ -121,20 +122,19 @@ def judged(features: Features, shared: Array, weights: Weights) -> Features:
     """Add each candidate's "score" and "confidence", the probability that it is right."""
     features = among_rivals(features, shared)
     features = standing(weights.scores.sums(features), shared, features)
-    return features | {"confidence": confidences_of(features, weights.probabilities)}
+    return features | {"confidence": 1 / (1 + np.exp(-weights.probabilities.sums(features)))}
 
 
-def confidences_of(standings: Features, trees: Trees) -> Array:
-    """Return the second layer's probabilities. Its trees correct a start from the first's score."""
-    return np.asarray(1 / (1 + np.exp(-SCORE_WEIGHT * standings["score"] - trees.sums(standings))))
+def weighed(features: Features, weights: dict[str, float]) -> Array:
+    """Return each candidate's weighted sum of some features."""
+    return np.asarray(sum(weight * features.get(name, 0) for name, weight in weights.items()))
 
 
 def listed(features: Features, weights: Weights, least: float | None = None) -> list[int]:
     """Return the `judged` candidates that are likely enough to be shown, best first."""
     confidences = merits = features["confidence"]
     if "context_fit" in features:
-        terms = (weight * features.get(name, 0) for name, weight in weights.context.items())
-        merits = np.asarray(sum(terms))
+        merits = weighed(features, weights.context)
     order: list[int] = (-merits).argsort(kind="stable").tolist()
     first, later = (weights.least_first, weights.least_later) if least is None else (least, least)
     order = [index for index in order if confidences[index] >= first]
