@@ -81,7 +81,7 @@ def everyday(model: Path, pairs: Path, misses: bool) -> None:
 
 @main.command()
 @click.argument("bitext", type=existing)
-@click.option("--lines", default=1_100_000, help="How many of its Chinese sentences to take.")
+@click.option("--lines", default=600_000, help="How many of its Chinese sentences to take.")
 @click.option("--jobs", default=2)
 @click.option("--vectors/--no-vectors", default=True)
 def speed(bitext: Path, lines: int, jobs: int, vectors: bool) -> None:

@@ -58,9 +58,11 @@ class Treebank:
     labels: Array
 
 
-def train(treebank: Treebank, order: Array, bits: int, features: str = FEATURES) -> parser.Parser:
+def train(
+    treebank: Treebank, order: Array, bits: int, certainty: float = CERTAINTY
+) -> parser.Parser:
     """Return a model with 2**bits weights, which has seen the sentences numbered in `order`."""
-    actions, templates = _commonest_actions(treebank), parser.templates(features)
+    actions, templates = _commonest_actions(treebank), parser.templates(FEATURES)
     weights = np.zeros(2**bits + ROW, np.int16)
     lateness = np.zeros(len(weights), np.float32)
     sentences = treebank.sentences
@@ -72,7 +74,7 @@ def train(treebank: Treebank, order: Array, bits: int, features: str = FEATURES)
     scale = 127 / np.quantile(np.abs(averaged), 0.99999)
     quantized = np.clip(np.rint(averaged * scale), -127, 127).astype(np.int8)
     likeliest = rights[:, :ROW].argmax(axis=1)
-    is_certain = rights[:, :ROW].max(axis=1) >= CERTAINTY * (rights[:, ROW] + 1)
+    is_certain = rights[:, :ROW].max(axis=1) >= certainty * (rights[:, ROW] + 1)
     shortcuts = np.where(is_certain, likeliest, ROW).astype(np.uint8)
     return parser.Parser(templates, actions, quantized, shortcuts)
 

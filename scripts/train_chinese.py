@@ -24,7 +24,8 @@ from xgrasp.readers.files.opening import read_lines
 TAGGER_BITS, PARSER_BITS = 20, 21
 EPOCHS = 4
 FOLDS = 4
-PARSER_FEATURES = parser_training.FEATURES
+CERTAINTY = 0.99
+"""Tags settle fewer steps than in English, so the parser must be surer to take one unscored."""
 
 
 def pack(trees: list[Tree]) -> tuple[Examples, Array, Array]:
@@ -71,7 +72,7 @@ def train_parser(examples: Examples, tags: Array, heads: Array, labels: Array) -
     generator = np.random.default_rng(0)
     order = np.concatenate([generator.permutation(len(sentences)) for _ in range(EPOCHS)])
     treebank = parser_training.Treebank(sentences, described, heads, labels)
-    return parser_training.train(treebank, order, PARSER_BITS, PARSER_FEATURES)
+    return parser_training.train(treebank, order, PARSER_BITS, CERTAINTY)
 
 
 def read_trees(cut: Path, labelled: Path) -> list[Tree]:

@@ -12,13 +12,13 @@ from xgrasp.errors import QueryError
 
 # A line that finds something, one that finds nothing, and the key that tells.
 COMMANDS = {
-    "patterns": ("play role", "扮演角色", "between"),
-    "collocations": ("role", "角色", "collocations"),
-    "search": ("play a adj. role", "扮演 _", "phrases"),
+    "patterns": ("play role", "играть роль", "between"),
+    "collocations": ("role", "роль", "collocations"),
+    "search": ("play a adj. role", "роль _", "phrases"),
     "compare": ("make take", "甲 乙", "first"),
-    "hits": ("play NEAR role", "角色", "hits"),
+    "hits": ("play NEAR role", "鑫", "hits"),
     "synonym": ("important\tmajor\tlate", "甲\t乙\t丙", "answer"),
-    "similar": ("important", "重要", "similar"),
+    "similar": ("important", "鑫", "similar"),
 }
 SIGNS = st.sampled_from([*"_*?~/\\()[]\"'.-", "NEAR", "NOT", "NN", "n.", "play", "the", " ", " "])
 ODD_QUERIES = st.text(max_size=8) | st.lists(SIGNS, max_size=8).map("".join)

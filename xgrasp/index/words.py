@@ -194,13 +194,15 @@ def shown_keys(store: TokenStore) -> tuple[Array, int]:
 
 
 def _best_form(store: TokenStore, lemma: int) -> str:
-    """Return a lemma's commonest form in the reader's script, converting one only if need be."""
-    spelling, usual = store.language.spelling, store.usual_script
-    script = store.script or usual
-    forms = store.forms.take(store.word_forms[store.lemma_words[lemma]])
-    fitting = (script, None) if script == usual else (script,)
-    own = (form for wanted in fitting for form in forms if spelling.script_of(form) == wanted)
-    return next(own, None) or spelling.convert(forms[0], script)
+    """Return a lemma's commonest form, in the reader's script."""
+    words, script = store.lemma_words[lemma], store.script or store.usual_script
+    forms, counts = store.word_forms[words], store.word_counts[words]
+    share = counts[forms == forms[0]].sum() / max(counts.sum(), 1)
+    form, spelling = store.forms[forms.item(0)], store.language.spelling
+    # The text knows better than a converter does whether its 后 is 後.
+    if script == store.usual_script and share >= _USUAL_CASE_SHARE and not spelling.script_of(form):
+        return form
+    return spelling.convert(form, script)
 
 
 def _name(store: TokenStore, typed: str, lemmas: Sequence[int]) -> str:

@@ -3,7 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from xgrasp.errors import QueryError
+from xgrasp.grasp.collocations.compounds import compound_ends
 from xgrasp.index.words import (
     COLLOCATING,
     count_in_a_row,
@@ -12,6 +15,7 @@ from xgrasp.index.words import (
     query_words,
     shown_lemma,
 )
+from xgrasp.languages.arcs import distances_in
 from xgrasp.results import check_choice
 from xgrasp.store.collocations import PHRASAL_VERB, RELATIONS
 from xgrasp.store.particles import ParticleTable
@@ -29,14 +33,17 @@ class Headword:
     particle: int = BOUNDARY
     parts: Counter[str] = field(default_factory=Counter, compare=False)
     """How often the word, as it was typed, has each part of speech."""
+    modifiers: tuple[int, ...] = ()
+    """The lemmas before `lemma`, in a compound noun that is written as one word."""
 
     def name(self, store: TokenStore) -> str:
         """Return the lemma, and the particle if there is one."""
-        return " ".join(shown_lemma(store, each) for each in (self.lemma, self.particle) if each)
+        lemmas = filter(None, (*self.modifiers, self.lemma, self.particle))
+        return store.language.join(shown_lemma(store, each) for each in lemmas)
 
     def frequency(self, store: TokenStore, pos: str | None) -> int:
         """Return how often the word, in any form, has a part of speech."""
-        if self.particle:
+        if self.particle or self.modifiers:
             return self.parts[pos or ""]
         return parts_of_speech(store, store.lemma_words[self.lemma])[pos or ""]
 
@@ -77,9 +84,12 @@ def readings(corpus: Corpus, query: str, allowed: list[str]) -> list[Headword]:
         words = words[1:]
     if len(words) == 2 and (verbs := _phrasal_verbs(corpus, *words)):
         return verbs
-    if len(words) > 1 and not store.language.is_spaced and min(map(len, words)) == 1:
-        # A word that the text lacks falls into its characters, which then never stand in a row.
-        words = words if count_in_a_row(store, words) else []
+    if len(words) > 1 and not store.language.is_spaced:
+        if min(map(len, words)) == 1 and not count_in_a_row(store, words):
+            # A word that the text lacks has fallen into its characters.
+            return [Headword()]
+        if compound := _compound(store, words):
+            return [compound]
     if len(words) > 1:
         raise QueryError(
             "one-word", "`{query}` is more than one word; ask for its patterns instead", query=query
@@ -102,6 +112,17 @@ def readings(corpus: Corpus, query: str, allowed: list[str]) -> list[Headword]:
             forms = spelled[store.word_lemmas[spelled] == lemma]
         found.append(Headword(lemma, parts=parts_of_speech(store, forms)))
     return found or [Headword()]
+
+
+def _compound(store: TokenStore, words: list[str]) -> Headword | None:
+    """Return the noun that some tokens make, unless they are mostly a verb and its object."""
+    *modifiers, head = store.lemma_ids(map(store.language.fold, words)).tolist()
+    ends = compound_ends(store, [*modifiers, head])
+    assert store.arcs is not None
+    is_object = distances_in(store.arcs.take(ends)) == -len(modifiers)
+    if 2 * np.count_nonzero(is_object) >= len(ends):
+        return None
+    return Headword(head, parts=Counter(noun=len(ends)), modifiers=tuple(modifiers))
 
 
 def _phrasal_verbs(corpus: Corpus, verb: str, following: str) -> list[Headword]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.grasp.collocations import measures
+from xgrasp.grasp.collocations.compounds import CompoundTable
 from xgrasp.grasp.collocations.headword import Headword
-from xgrasp.grasp.collocations.phrasing import phrase_of, stretches_of, written
+from xgrasp.grasp.collocations.phrasing import Word, phrase_of, stretches_of, written
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Collocation
 from xgrasp.index.counting import largest
@@ -43,7 +44,10 @@ class Partners:
         exact: bool = False,
     ) -> None:
         self.corpus, self.relation, self.side, self.word = corpus, relation, side, word
-        self._table = table = ParticleTable(corpus.parts["collocations"])
+        table = ParticleTable(corpus.parts["collocations"])
+        if word.modifiers:
+            table = CompoundTable(corpus, relation, side, (*word.modifiers, word.lemma))
+        self._table = table
         self._is_verb = side == verb_side(relation)
         uses, counts = table.uses(relation, side, word.lemma)
         exact = exact or bool(word.particle)
@@ -53,7 +57,9 @@ class Partners:
         self.uses, self.counts = uses, counts
         # Pairs are measured against the word that was asked for: "give out shout" is typical of
         # "give out", but not of "give".
-        if exact:
+        if isinstance(table, CompoundTable):
+            own = table.own_margins
+        elif exact:
             alone = Uses(*np.array([[word.lemma], [word.lemma], [word.particle]]))
             own = table.margins(relation, side, alone)
         else:
@@ -124,6 +130,9 @@ class Partners:
         found = []
         for pair, lemmas, sentence, count, scores in rows:
             phrase = phrase_of(store, self.relation, pair, lemmas, count)
+            if width := len(self.word.modifiers):
+                name = self.word.name(store)
+                phrase[self.side] = Word(self.side, pair[self.side], name, name, width)
             names = [shown_name(store, word.lemma) for word in phrase]
             others = [
                 name for name, word in zip(names, phrase, strict=True) if word.side != self.side
@@ -146,6 +155,8 @@ class Partners:
 def sides_for(word: Headword, pos: str | None, relation: str) -> list[int]:
     """Return the sides of a relation on which a word can stand as a part of speech."""
     sides = [side for side in (FIRST, SECOND) if RELATIONS[relation][side] == pos]
+    if word.modifiers and pos != "noun":
+        return []
     return [side for side in sides if not word.particle or side == verb_side(relation)]
 
 

@@ -18,6 +18,8 @@ class Word(NamedTuple):
     position: int
     lemma: str
     shown: str
+    before: int = 0
+    """How many tokens before its position it takes in, as a compound."""
 
 
 def phrase_of(
@@ -53,7 +55,7 @@ def written(store: TokenStore, relation: str, phrase: Sequence[Word]) -> str:
 
 def stretches_of(phrase: Sequence[Word]) -> list[tuple[int, int]]:
     """Return the first and the last position of each run of a phrase's words in its example."""
-    positions = sorted({word.position for word in phrase})
+    positions = sorted({word.position - back for word in phrase for back in range(word.before + 1)})
     firsts = [each for each in positions if each - 1 not in positions]
     return list(zip(firsts, (each for each in positions if each + 1 not in positions), strict=True))
 

@@ -8,6 +8,7 @@ from xgrasp.grasp.collocations.partners import Partners, ranked, sides_for
 from xgrasp.grasp.results import Collocation, Collocations
 from xgrasp.index.words import parts_of_speech
 from xgrasp.settings import CollocationSettings
+from xgrasp.store.collocations import FIRST, MEASURE_NOUN, CollocationTable
 from xgrasp.store.snapshot import Corpus
 
 SKETCH_TOP = 8
@@ -44,6 +45,10 @@ def find_collocations(
     found = _collocations(corpus, word, pos, relations, settings, top)
     others = tuple(part for part in _notable(word.parts) if part != pos)
     name, count = word.name(store), word.frequency(store, pos)
+    if pos == "measure":
+        # Most uses of 项 are inside tokens such as 一项, which the table has counted.
+        table = CollocationTable(corpus.parts["collocations"])
+        count = max(count, table.frequencies(MEASURE_NOUN, FIRST, word.lemma).item())
     return Collocations(query, name, pos, corpus.label, count, others, ranked(found, settings))
 
 

@@ -1,10 +1,14 @@
 """The Chinese parser, its relations, and the words that jieba makes of two."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from xgrasp.languages.arcs import Role
+import numpy as np
+
+from alignment.arrays.ragged import Array, Ragged
+from xgrasp.languages.arcs import LABEL_IDS, Role, distances_in, labels_in, pack_arcs
+from xgrasp.languages.chinese.tagset import TAGSET
 from xgrasp.languages.generic import grammar
 
 _COUNTING = re.compile(r"[第这那哪每某各该此整]?[一二两三四五六七八九十百千万亿几半数多]*(?=.)")
@@ -54,6 +58,15 @@ class Grammar(grammar.Grammar):
         Role.ADVERB: f"{_QUANTIFIERS} {_GRAMMATICAL_ADVERBS}",
         Role.MEASURE: "些 一些 这些 那些 哪些 某些",
     }
+
+    def parse(self, sentences: Ragged, lemmas: Sequence[str], tags: Array) -> Array:
+        """Parse, and then doubt an object that a comma parts from its verb, as few are right."""
+        arcs = super().parse(sentences, lemmas, tags)
+        commas = np.cumsum((tags == TAGSET.ids[","]).take(sentences.values), dtype=np.int32)
+        objects = np.flatnonzero(labels_in(arcs) == LABEL_IDS["obj"])
+        parted = objects[commas[objects] != commas[objects + distances_in(arcs[objects])]]
+        arcs[parted] = pack_arcs(distances_in(arcs[parted]), np.full(len(parted), LABEL_IDS["dep"]))
+        return arcs
 
     def bare_measure(self, lemma: str) -> str:
         """Return 项 for 一项."""

@@ -24,6 +24,7 @@ class Grammar(grammar.Grammar):
     """Parses with the weights that `scripts/train_parser.py` made."""
 
     weights = Path(__file__).with_name("data") / "parser.npz"
+    has_chunks = True
     relations = dict.fromkeys(_RELATIONS.split(), "{} {}")
     with_role = {  # noqa: RUF012
         Role.PARTICLE: _PARTICLES,

@@ -45,6 +45,8 @@ class Grammar:
     """What `scripts/parser_training.py` made for the language."""
     relations: ClassVar[dict[str, str]] = {}
     """Those of `store.collocations.RELATIONS` that it has, each with how its pairs are written."""
+    has_chunks: ClassVar[bool] = False
+    """Whether its analysis also marks noun, verb and prepositional phrases."""
     fuses_words: ClassVar[bool] = False
     """Whether a token may hold two words; see `bare_measure` and `cuts_before_noun`."""
     with_role: ClassVar[dict[Role, str]] = {}
