@@ -21,6 +21,10 @@ class ModelBase:
         self._parts: dict[object, Corpus] = {}
         self._snapshots: dict[Corpus, Snapshot] = {}
 
+    def language_of(self, query: str) -> str:
+        """Return the code of the language that a query is read in, unless `lang` names another."""
+        return self._snapshot.language_of(query)
+
     def _with(self, section: str, **options: object) -> Settings:
         """Return the settings with a query's own options, where given, laid over them."""
         if all(value is None for value in options.values()):
