@@ -84,7 +84,7 @@ def _other_language(query: str) -> str | None:
     from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 
     context = click.get_current_context()
-    language = context.obj._snapshot.language_of(query) if context.obj else DEFAULT_LANGUAGE
+    language = context.obj.language_of(query) if context.obj else DEFAULT_LANGUAGE
     return context.params.get("lang") or (None if language == DEFAULT_LANGUAGE else language)
 
 
