@@ -1,9 +1,11 @@
 """Japanese, Korean and the European languages, from raw text to cited answers."""
 
+import shutil
 import subprocess
 import sys
 import unicodedata
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -101,6 +103,7 @@ def lemmas(code, text, tokens="raw"):
         ("ru", "Мы читали книги", "мы читать книга"),
         ("hu", "a házakban", "a ház"),
         pytest.param("ja", "薬をのんだ\u200b。", "薬 を 飲む た 。", marks=needs_ja),
+        pytest.param("ja", "電車に乗り遅れた", "電車 に 乗り遅れる た", marks=needs_ja),
         pytest.param("ko", "학교에 갔어요", "학교 -에 가다 -어요", marks=needs_ko),
         pytest.param(
             "ko", unicodedata.normalize("NFD", "책을 쓴다"), "책 -를 쓰다 -다", marks=needs_ko
@@ -164,7 +167,26 @@ def test_uses_are_pooled_and_answers_cited(model_of, code, query, uses, first):
 def test_jmdict_answers_what_the_bitext_lacks(model_of):
     result = model_of("ja").translate_query("図書館")
     assert (result.translations[0].text, result.entries[0].reading) == ("library", "としょかん")
-    assert model_of("ja").translate_query("catch a cold").translations[0].text == "風邪を引く"
+    assert model_of("ja").translate_query("lighthouse").translations[0].text == "灯台"
+
+
+def test_a_format_1_model_answers_and_is_upgraded_to_lemmas(tmp_path):
+    """Version 0.2.0 built it from the German pairs and one that was left out as too long."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1-de.tar.xz"), tmp_path)
+
+    def state():
+        model = xgrasp.open(tmp_path / "format-1-de")
+        result = model.translate_query("Rolle gespielt")
+        model.export_lexicon(tmp_path / "lexicon")
+        model.export_phrase_table(tmp_path / "phrase-table")
+        exports = [(tmp_path / kind).read_text("utf-8") for kind in ("lexicon", "phrase-table")]
+        return result.occurrences, "xgrasp upgrade" in " ".join(result.notes), exports
+
+    *old, exports = state()
+    xgrasp.upgrade(tmp_path / "format-1-de", jobs=1)
+    assert old == [1, True]
+    assert state() == (3, False, exports)
+    assert "rolle" in exports[0].lower()
 
 
 def test_a_query_imports_no_analyser(model_of):
