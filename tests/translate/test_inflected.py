@@ -172,7 +172,7 @@ def test_jmdict_answers_what_the_bitext_lacks(model_of):
 
 def test_a_format_1_model_answers_and_is_upgraded_to_lemmas(tmp_path):
     """Version 0.2.0 built it from the German pairs and one that was left out as too long."""
-    shutil.unpack_archive(Path(__file__).with_name("format-1-de.tar.xz"), tmp_path)
+    shutil.unpack_archive(Path(__file__).parents[1] / "store/format-1-de.tar.xz", tmp_path)
 
     def state():
         model = xgrasp.open(tmp_path / "format-1-de")
