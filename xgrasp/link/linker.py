@@ -128,8 +128,12 @@ class Linker:
         """Take each form for its commonest lemma, which spares the time of tagging."""
         language, known = self._words[side].store.language, self._lemmas[side]
         tokens = language.analysis.cut(texts, is_raw)
+        if language.morphology.is_untagged:
+            tokens = language.analysis.annotate(tokens, self._settings.text)
         lowered = [form.lower() for form in tokens.forms]
-        keys = list(map(language.fold, lowered))
+        keys = [
+            language.fold(lemma or form) for lemma, form in zip(tokens.lemmas, lowered, strict=True)
+        ]
         lemmas = [
             known.get(form) or known.get(key) or _inflected(language, form, known)
             for form, key in zip(lowered, keys, strict=True)
