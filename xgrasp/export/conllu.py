@@ -62,7 +62,7 @@ def _rows(tokens: Tokens, language: Language) -> Iterator[list[Row]]:
     """Yield each sentence's rows."""
     forms, lemmas = tokens.forms, tokens.lemmas
     tags = [language.tagset.names[tag] or "_" for tag in tokens.tags.tolist()]
-    labels = [f"Chunk={chunk}" if language.is_analysed else "_" for chunk in CHUNKS]
+    labels = [f"Chunk={chunk}" if language.grammar.has_chunks else "_" for chunk in CHUNKS]
     stream = zip(tokens.sentences.values.tolist(), tokens.chunks.tolist(), strict=True)
     for length in tokens.sentences.lengths.tolist():
         yield [
