@@ -1,7 +1,9 @@
 """Dictionaries, slips and half sentences: what a query gets besides the bitext's translations."""
 
 import pytest
-from linked_bitexts import linked_model, numbered, texts
+from linked_bitexts import texts
+
+import xgrasp
 
 
 @pytest.mark.parametrize(
@@ -20,8 +22,8 @@ def test_the_entry_and_the_reading_are_given(sample_model):
 
 def test_the_users_glossary_comes_first(tmp_path, write):
     glossary = write("terms.tsv", "医生\tmedical officer", "护士\tward sister")
-    pairs = numbered(5, "好/1 医生/2 。", "a good/1 doctor/2 .")
-    model = linked_model(tmp_path, *pairs, no_dictionary=False, dictionary=glossary)
+    pairs = write("pairs.tsv", *(f"他是第{n}位医生。\tHe is doctor number {n}." for n in range(20)))
+    model = xgrasp.align(pairs, tmp_path / "model", dictionary=glossary, jobs=1).model
     best = model.translate_query("医生").translations[0]
     assert (best.text, best.dictionaries) == ("medical officer", ("glossary",))
     assert texts(model.translate_query("ward sister")) == ["护士"]
@@ -32,6 +34,7 @@ def test_the_users_glossary_comes_first(tmp_path, write):
     [
         ("解决问提", "解决问题"),
         ("下诃单", "下订单"),
+        ("解块问题", "解决问题"),
         ("wenti", "问题"),
         ("wèntí", "问题"),
         ("wen4 ti2", "问题"),

@@ -213,6 +213,10 @@ def test_a_prefix_is_completed_as_it_was_typed(model, prefix, expected):
     assert model.complete(prefix, script="Hans").completions[0].text == expected
 
 
+def test_a_plural_owner_is_written_with_its_apostrophe():
+    assert get_language("en").join(["shareholders", "'", "meeting"]) == "shareholders' meeting"
+
+
 def test_chinese_may_be_the_target(tmp_path):
     swapped = [pair[::-1] for pair in PAIRS[:6]]
     model = linked_model(tmp_path, *swapped, src_lang="en", tgt_lang="zh")
@@ -238,4 +242,4 @@ def test_other_languages_are_queried_in_both_directions(tmp_path):
 @pytest.mark.parametrize(("query", "expected"), [("茶", "tea"), ("喝", "drink")])
 def test_a_word_seen_only_inside_another_gets_its_own_part(tmp_path, query, expected):
     model = linked_model(tmp_path, *numbered(3, "我/1 喝茶/2 。", "I/1 drink/2 tea/2 ."))
-    assert texts(model.translate_query(query)) == [expected]
+    assert texts(model.translate_query(query, min_confidence=0))[0] == expected

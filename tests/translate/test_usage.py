@@ -115,7 +115,7 @@ def test_a_phrase_that_the_corpus_merely_lacks_stands_and_falls_back(models):
 
 
 def test_a_sentence_chooses_the_sense(models):
-    assert texts(models[1].translate_query("开"))[0] == "open"
+    assert texts(models[1].translate_query("开", context="I can ___ a door."))[0] == "open"
     assert texts(models[1].translate_query("开", context="I can ___ a car."))[0] == "drive"
 
 

@@ -1,6 +1,7 @@
 """From a query to its ranked candidates."""
 
 from functools import cached_property
+from itertools import pairwise
 
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import find_by_characters
@@ -146,6 +147,8 @@ class Lookup:
         if any(other and is_precedent(self.direction, pair, other) for other in others):
             return
         for rival, share in rivals_of(self.direction, pair, self.found.pieces).items():
-            candidate.usage = "unattested"
+            for each in self.gathered.all():
+                if pair[1:] in pairwise(each.citation.lemmas) and not each.listings:
+                    each.usage = "unattested"
             if (heir := self.gathered.add_pair(rival)) and not heir.replaces:
                 heir.replaces = candidate, share

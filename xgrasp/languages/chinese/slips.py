@@ -74,6 +74,12 @@ class Slips(slips.Slips):
                 word = typed[:place] + other + typed[place + 1 :]
                 if other != character and store.lemmas.find(word):
                     yield word
+        # A last character may also have another radical on its left, as 折 has for 析.
+        right = codes.get(typed[-1], "")[1::2]
+        begun = store.lemmas.starting_with(typed[:-1])
+        for word in map(store.lemmas.__getitem__, begun if right else ()):
+            if word != typed and word[:-1] == typed[:-1] and codes.get(word[-1], "")[1::2] == right:
+                yield word
 
     def _spelled(self, pinyin: str, store: "TokenStore") -> list[str]:
         """Return the likeliest runs of words that have some letters, and their tones if given."""

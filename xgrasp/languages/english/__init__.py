@@ -8,7 +8,7 @@ class English(Language):
     """English, with the tags of the Penn Treebank."""
 
     codes = ("en",)
-    attached = rf"n't\b|'(?:s|re|ve|ll|d|m)\b|{Language.attached}"
+    attached = rf"n't\b|'(?:s|re|ve|ll|d|m)\b|(?<=s )'(?: |$)|{Language.attached}"
     tagset = PENN
     auxiliaries = ("be", "have", "do", "not")
     copulas = ("be",)

@@ -15,6 +15,7 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.spans import Uses
+from xgrasp.translate.rank.model import fitted_weights
 
 _PROXIMITY = 4
 _MOST_COUNTED_WORDS = 3
@@ -30,10 +31,12 @@ class Figures(NamedTuple):
 
 
 def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
-    """Give each use to the candidate that has most of its words, or else the best links."""
+    """Give each use to the sure candidate that has most of its words, or else to the likeliest."""
+    least = min([fitted_weights().least_later, *(each.confidence for each in candidates[:1])])
     support = np.zeros((len(candidates), row_count))
     for index, each in enumerate(candidates):
-        support[index, each.uses.rows] = each.uses.kept.sum(axis=1) + each.uses.weights
+        fit = each.uses.kept.sum(axis=1) + each.uses.weights
+        support[index, each.uses.rows] = fit if each.confidence >= least else 1 / (index + 2)
     owners = support.argmax(axis=0) if candidates else np.arange(0)
     return [
         each.uses.take(owners[each.uses.rows] == index) for index, each in enumerate(candidates)

@@ -116,7 +116,7 @@ def recurring_runs(windows: Windows, is_clause: Array, most: int) -> list[Uses]:
     An idiom or a set phrase is seldom linked word for word.
     """
     middle, inside = windows.roles.shape[1] // 2, windows.inside
-    can_end = windows.roles >= DETERMINER
+    can_end = (windows.roles >= DETERMINER) & ~windows.taken
     can_start = (can_end & windows.opens)[:, : middle + 1]
     rows, starts, ends = (can_start[:, :, None] & can_end[:, None, middle:]).nonzero()
     ends += middle

@@ -122,7 +122,9 @@ def judged(features: Features, shared: Array, weights: Weights) -> Features:
     """Add each candidate's "score" and "confidence", the probability that it is right."""
     features = among_rivals(features, shared)
     features = standing(weights.scores.sums(features), shared, features)
-    return features | {"confidence": 1 / (1 + np.exp(-weights.probabilities.sums(features)))}
+    confidences = 1 / (1 + np.exp(-weights.probabilities.sums(features)))
+    # The user's glossary is a decision, which no evidence outweighs.
+    return features | {"confidence": np.maximum(confidences, features["in_glossary"])}
 
 
 def weighed(features: Features, weights: dict[str, float]) -> Array:
@@ -135,7 +137,8 @@ def listed(features: Features, weights: Weights, least: float | None = None) -> 
     confidences = merits = features["confidence"]
     if "context_fit" in features:
         merits = weighed(features, weights.context)
-    order: list[int] = (-merits).argsort(kind="stable").tolist()
+    # What the reader is told to avoid cannot also be recommended first.
+    order: list[int] = np.lexsort((-merits, features["unattested"])).tolist()
     first, later = (weights.least_first, weights.least_later) if least is None else (least, least)
     order = [index for index in order if confidences[index] >= first]
     return order[:1] + [index for index in order[1:] if confidences[index] >= later]
