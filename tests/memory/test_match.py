@@ -3,6 +3,7 @@ import random
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+import xgrasp
 from xgrasp.index.nearest.memory import units_of
 
 
@@ -50,3 +51,11 @@ def test_the_command(memory, run):
     shown = run("match", "She demanded restitution.", "--top", 1, "-m", memory.path).stdout
     assert shown.splitlines()[0] == "75%  (tm.jsonl:4, law=Labour)"
     assert "She [got] restitution" in shown
+
+
+def test_unspaced_text_without_a_character_index_is_found_by_its_tokens(write, tmp_path):
+    text = write("ja.tsv", "学校 大好き\tI love school", "電車 到着\tThe train is here")
+    options = {"src_lang": "ja", "pretokenized": True, "links": write("links", "0-2", "0-1")}
+    model = xgrasp.align(text, tmp_path / "model", jobs=1, **options).model
+    (found,) = model.match("学校大嫌い").matches
+    assert (found.target, found.similarity) == ("I love school", 0.6)

@@ -19,6 +19,7 @@ from xgrasp.index.equivalents import frequencies
 from xgrasp.index.marks import Span, marks_of
 from xgrasp.index.nearest.results import Match
 from xgrasp.index.restricted import Restricted, documents_of
+from xgrasp.index.words import query_tokens, word_cuts
 from xgrasp.languages import Language
 from xgrasp.languages.scripts import HAN, KANA, THAI
 from xgrasp.store.characters import CharacterIndex
@@ -66,14 +67,15 @@ class Memory:
     def nearest(self, query: str, top: int, least: float) -> tuple[Match, ...]:
         """Return the `top` best matches whose similarity is `least` or more."""
         units = units_of(self._language, query)
-        lemmas = {unit: self._lemmas_with(unit) for unit in set(units)}
-        segments = self._sharing_rare_units(Counter(units), lemmas, self._size_in_tokens(units))
+        keys = self._as_stored(query, units)
+        lemmas = {key: self._lemmas_with(key) for key in set(keys)}
+        segments = self._sharing_rare_units(Counter(keys), lemmas, self._size_in_tokens(keys))
         if not len(segments):
             return ()
         shared, lengths = self._shared_units(segments, list(lemmas.values()))
-        shared = np.minimum(shared, len(units))
-        most = max(_LEAST_COMPARED, _UNITS_COMPARED // len(units)) + 2 * top
-        best = segments[largest(shared / np.maximum(lengths, len(units)), most)]
+        shared = np.minimum(shared, len(keys))
+        most = max(_LEAST_COMPARED, _UNITS_COMPARED // len(keys)) + 2 * top
+        best = segments[largest(shared / np.maximum(lengths, len(keys)), most)]
         # A long pair is stored in pieces, and one of those may be all in the query.
         pieces = segments[largest(shared**2 / np.maximum(lengths, 1), _LEAST_COMPARED)]
         candidates = [*(((each,), None) for each in best.tolist()), *self._long_pairs(pieces)]
@@ -83,6 +85,19 @@ class Memory:
             key=lambda each: (-each.similarity, -each.closeness, each.segments),
         )
         return tuple(self._match(query, units, each) for each in ranked[:top])
+
+    def _as_stored(self, query: str, units: list[str]) -> list[str]:
+        """Return the units that the sieves look up: tokens, where the store has no others."""
+        store = self._store
+        if self._index or not units:
+            return units
+        if not self._language.is_spaced:
+            return query_tokens(store, query)
+        return [
+            token
+            for unit in units
+            for token in ([unit] if len(store.words_spelled(unit)) else word_cuts(store, unit)[0])
+        ]
 
     def _lemmas_with(self, unit: str) -> Array:
         store = self._store
