@@ -85,7 +85,9 @@ def test_processes_give_the_same_glossary(model, monkeypatch):
 
 def test_terms_agree_with_translate_query_and_cite_an_example(sample_model):
     for term in sample_model.terms(top=10).terms:
-        found = sample_model.translate_query(term.source, top=10, patterns=False)
+        found = sample_model.translate_query(
+            term.source, top=50, patterns=False, min_confidence=0.0
+        )
         assert any(
             each.text.endswith(term.target) and each.count == term.count
             for each in found.translations

@@ -142,8 +142,8 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         from xgrasp.grasp.concordance import concordance_page, has_syntax, narrowed, uses_of_words
         from xgrasp.grasp.search.phrases import extents, stretches_of
         from xgrasp.memory.concordance import Hits, find_characters, parallel_page
+        from xgrasp.memory.renderings import look_up
         from xgrasp.translate.find.occurrences import spread
-        from xgrasp.translate.lookup import Lookup
 
         store, reach, hits = text.tokens, self._proximity(proximity), None
         direction = (
@@ -151,7 +151,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         )
         direction = direction.restricted(where) if direction and where else direction
         if as_translated and direction:
-            lookup = Lookup(direction, query, reach)
+            lookup = look_up(direction, query, reach)
             if lookup.found.scale == 1:
                 return parallel_page(text, query, Hits.of_lookup(lookup), lookup, page, rendering)
         instance = count.instance
@@ -172,5 +172,6 @@ class MemoryQueries(TranslationQueries, UsageQueries):
             edges = hits.tokens.min(axis=1), hits.tokens.max(axis=1)
             return concordance_page(text, query, edges, *page)
         # A pattern has no translations of its own, so each line is named by its linked words.
-        lookup = Lookup(direction, "" if is_pattern or not len(hits.tokens) else query, reach)
+        asked = "" if is_pattern or not len(hits.tokens) else query
+        lookup = look_up(direction, asked, reach)
         return parallel_page(text, query, hits, lookup, page, rendering)

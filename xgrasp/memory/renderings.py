@@ -9,6 +9,7 @@ from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.index.counting import group
 from xgrasp.index.hashing import row_keys
 from xgrasp.memory.results import Rendering
+from xgrasp.translate.direction import Direction
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.present.counting import renderings
 from xgrasp.translate.project.spans import uses_of
@@ -17,7 +18,20 @@ from xgrasp.translate.roles import is_content
 
 UNLINKED = -1
 
+_MIN_CONFIDENCE = 0.6
+"""A translator wants the doubtful renderings too, which a learner is spared."""
+
 _HITS_AT_ONCE = 4096
+
+
+def look_up(direction: Direction, query: str, proximity: int) -> Lookup:
+    """Return a lookup that ranks all that `translate-query` lists, and the fairly likely too."""
+    lookup = Lookup(direction, query, proximity, min_confidence=_MIN_CONFIDENCE)
+    if not lookup.ranked:
+        # By default, the first translation is shown even if it is more doubtful than that.
+        lookup.min_confidence = None
+        del lookup.ranked
+    return lookup
 
 
 class Renderings:
