@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.grammar import Grammar
     from xgrasp.languages.generic.morphology import Morphology
     from xgrasp.languages.generic.other_tagsets import OtherTagsets
+    from xgrasp.languages.generic.pronunciation import Pronunciation
     from xgrasp.languages.generic.query import Query
     from xgrasp.languages.generic.recognition import Recognition
     from xgrasp.languages.generic.semantics import Semantics
@@ -74,6 +75,8 @@ class Language:
     """Writes a phrase as a dictionary would."""
     dictionary: Part["Dictionary"] = Part()
     """Translates words without a bitext."""
+    pronunciation: Part["Pronunciation"] = Part()
+    """Says how its text is read, where the script does not."""
     slips: Part["Slips"] = Part()
     """Knows how its queries are mistyped."""
     usage: Part["Usage"] = Part()
