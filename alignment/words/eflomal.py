@@ -15,10 +15,15 @@ from alignment.words.eflomal_files import Priors, read_partners, write_priors, w
 MAX_TOKENS = 8_000_000
 """The most tokens a side for one run: eflomal's 32-bit float counters stop at twice this."""
 
+HOW_TO_INSTALL = (
+    "install xgrasp's extra `eflomal`, which needs make and a C compiler with OpenMP (on Windows, "
+    "under WSL)"
+)
+
 _REINSTALL = "run `pip install --force-reinstall --no-cache-dir --no-deps eflomal`"
-_REMEDIES: dict[int, str] = {
-    signal.SIGILL: f"it was compiled for another processor, so {_REINSTALL}",
-    signal.SIGKILL: "memory may have run out, so try a lower --memory or --jobs",
+_REMEDIES = {
+    "SIGILL": f"it was compiled for another processor, so {_REINSTALL}",
+    "SIGKILL": "memory may have run out, so try a lower --memory or --jobs",
 }
 
 # Kills its process group, eflomal's too, when its input closes: at the latest when we are killed.
@@ -35,13 +40,16 @@ class Sampling:
     threads: int = 1
 
 
+def is_installed() -> bool:
+    """Say whether eflomal's package is there, working or not."""
+    return importlib.util.find_spec("eflomal") is not None
+
+
 def program() -> Path:
     """Return eflomal's program, without importing its package."""
     package = importlib.util.find_spec("eflomal")
     if package is None or package.origin is None:
-        raise AlignmentError(
-            "eflomal is not installed; run `pip install eflomal`, which needs make and a C compiler"
-        )
+        raise AlignmentError(f"eflomal is not installed; {HOW_TO_INSTALL}")
     path = Path(package.origin).parent / "bin" / "eflomal"
     if not path.is_file():
         raise AlignmentError(f"eflomal's program {path} is missing; {_REINSTALL}")
@@ -93,8 +101,5 @@ def _explain(status: int, complaint: str) -> str:
     advice = f"check for free disk space and memory, or {_REINSTALL}"
     if status > 0:
         return f"eflomal failed with status {status} ({complaint or 'no message'}); {advice}"
-    names = {number.value: number.name for number in signal.Signals}
-    return (
-        f"eflomal was ended by signal {names.get(-status, -status)}; "
-        f"{_REMEDIES.get(-status, advice)}"
-    )
+    name = {number.value: number.name for number in signal.Signals}.get(-status, str(-status))
+    return f"eflomal was ended by signal {name}; {_REMEDIES.get(name, advice)}"
