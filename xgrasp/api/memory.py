@@ -53,6 +53,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         forms: bool = False,
         tags: bool = False,
         every_hit: bool = False,
+        clear_classes: bool = False,
     ) -> "Concordance":
         """Return a page of hits; from a bitext, each with its translation and its rendering.
 
@@ -78,7 +79,7 @@ class MemoryQueries(TranslationQueries, UsageQueries):
         wanted = Page(sort, page, page_size if lines is None else lines or _ALL_LINES)
         count = Count(
             relation, collocate, collocate_first, versus, main, instance, phrase, item,
-            pos, forms, tags, every_hit,
+            pos, forms, tags, every_hit, clear_classes,
         )  # fmt: skip
         answers = []
         for language in self._languages(query, lang, corpus):

@@ -36,11 +36,13 @@ class Count(NamedTuple):
     forms: bool
     tags: bool
     every_hit: bool
+    clear_classes: bool = False
 
     @property
     def is_given(self) -> bool:
         """Whether any count is named."""
-        return bool(self.relation or self.main or self.phrase or self.item or self.every_hit)
+        named = self.relation, self.main, self.phrase, self.item, self.every_hit, self.clear_classes
+        return any(named)
 
 
 class UsageQueries(ModelBase):
@@ -180,6 +182,8 @@ class UsageQueries(ModelBase):
         if count.phrase:
             found = stretches_of(text, self._parse(text, query, proximity))
             return behind.of_phrase(text, found, count.phrase)
+        if count.clear_classes:
+            return behind.of_clear_classes(stretches_of(text, self._parse(text, query, proximity)))
         if count.item:
             check_choice("item", count.item, ("frequency", "keyword"))
             shape = Shape.of(len(query.split()), count.pos, count.forms, count.tags)

@@ -12,6 +12,7 @@ from xgrasp.grasp.collocations.compare import read_words
 from xgrasp.grasp.collocations.headword import check_relation
 from xgrasp.grasp.frequencies.grams import Grams
 from xgrasp.grasp.frequencies.shapes import Shape
+from xgrasp.grasp.noun_classes import CLEAR_SHARE
 from xgrasp.grasp.patterns.grammar import uses_of_pattern
 from xgrasp.grasp.patterns.hierarchy import query_pieces
 from xgrasp.grasp.search.phrases import Stretches, extents
@@ -98,6 +99,12 @@ def of_main_pattern(
             fits &= store.word_lemmas.take(words_at(store.words, firsts, offset)) == lemma
         firsts, lasts = firsts[fits], lasts[fits]
     return firsts, lasts
+
+
+def of_clear_classes(found: Sequence[Stretches]) -> Extents:
+    """Keep the hits of a pattern whose noun is clearly of the class that it names."""
+    clear = [each._replace(starts=each.starts[each.weights >= CLEAR_SHARE]) for each in found]
+    return extents(clear)
 
 
 def of_phrase(corpus: Corpus, found: Sequence[Stretches], phrase: str) -> Extents:

@@ -9,6 +9,9 @@ from xgrasp.store.snapshot import Corpus
 from xgrasp.store.strings import Vocabulary, pack_strings
 from xgrasp.store.tokens import TokenStore
 
+CLEAR_SHARE = 0.5
+"""A noun is *clearly* of a class that gets this much of it, so it has at most one other."""
+
 _BITS = np.arange(32, dtype=np.uint32)
 _SHARES = np.append(0, 1 / (_BITS + 1))
 """What each class gets of a noun that has 0, 1, 2, ... classes."""

@@ -77,6 +77,8 @@ class ClassPattern(Pattern):
     """The share of the pattern `parent` in which one of its nouns is of one class."""
 
     parent: str
+    clear_hits: int
+    """The whole hits whose noun is clearly of the class, having at most one other."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.grasp.examples import CANDIDATES_PER_EXAMPLE, Examples
 from xgrasp.grasp.notation import Piece, notation_of, rounded
-from xgrasp.grasp.noun_classes import class_shares, class_totals, classes_of
+from xgrasp.grasp.noun_classes import CLEAR_SHARE, class_shares, class_totals, classes_of
 from xgrasp.grasp.patterns.fillings import Fillings, forms_of
 from xgrasp.grasp.patterns.frames import Frame
 from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Pattern
@@ -41,6 +41,7 @@ class Draft(NamedTuple):
     hits: list[int]
     """Those of the frame's hits that may serve as examples."""
     parent: str | None = None
+    clear_hits: int = 0
 
 
 class EntryWriter:
@@ -112,18 +113,26 @@ class EntryWriter:
             return family
         members = groups.members
         classes = np.array([each.take(members) for *_, each in found])
-        shares = groups.counts * class_shares(
-            classes, np.array([[each[2]] for each in found], "u4")
-        )
-        for (total, hole, noun_class, _), (firsts, counts) in zip(
-            found, _largest_in_rows(shares, max(depth.instances, 1)), strict=True
+        shares = class_shares(classes, np.array([[each[2]] for each in found], "u4"))
+        clear = ((shares >= CLEAR_SHARE) @ groups.counts).tolist()
+        largest_shares = _largest_in_rows(groups.counts * shares, max(depth.instances, 1))
+        for (total, hole, noun_class, _), (firsts, counts), clear_hits in zip(
+            found, largest_shares, clear, strict=True
         ):
             instances = fillings.instances(firsts[: depth.instances], counts)
             pieces = list(tags)
             pieces[hole] = self._notation.classified(tags[hole], noun_class)
             few, parent = fillings.few(firsts[0]), family[0].notation
             family.append(
-                Draft(frame, *frame.written(pieces), rounded(total), instances, few, parent)
+                Draft(
+                    frame,
+                    *frame.written(pieces),
+                    rounded(total),
+                    instances,
+                    few,
+                    parent,
+                    clear_hits,
+                )
             )
         return family
 
@@ -165,10 +174,10 @@ def _piece(store: TokenStore, word: int, lexicalize: bool) -> Piece:
 
 
 def _pattern(draft: Draft, citations: tuple[Citation, ...]) -> Pattern:
-    frame, notation, gloss, count, instances, _, parent = draft
+    frame, notation, gloss, count, instances, _, parent, clear_hits = draft
     examples = tuple([citation.text for citation in citations])
     fields = notation, count, frame.distance, gloss, instances, examples, citations
-    return ClassPattern(*fields, parent) if parent else Pattern(*fields)
+    return ClassPattern(*fields, parent, clear_hits) if parent else Pattern(*fields)
 
 
 @per_store
