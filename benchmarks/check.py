@@ -1,13 +1,14 @@
-"""Measure `xgrasp check` on miscollocations, learner prepositions, edited English, and speed.
+"""Measure `xgrasp check` on correct English, miscollocations and learners' essays, or time it.
 
-    python benchmarks/check.py MODEL ../shared/data [--held-out] [--show]
+    python benchmarks/check.py MODEL ../shared/data [--held-out] [--thorough] [--show]
+    python benchmarks/check.py MODEL ../shared/data --speed
 
-Every sentence is checked by itself. Edited sentences that the model's bitext has are left out.
+Every sentence is checked by itself. `--speed` also runs with an earlier release on PYTHONPATH.
 """
 
 import argparse
 import csv
-import random
+import lzma
 import re
 import time
 from collections import Counter, defaultdict
@@ -17,9 +18,6 @@ from pathlib import Path
 import xgrasp
 from xgrasp.api.model import Model
 from xgrasp.check.results import Check, Suggestion
-from xgrasp.readers.corpus.conllu import parse_conllu
-from xgrasp.readers.files.opening import read_lines
-from xgrasp.store.snapshot import Snapshot
 
 DATA = Path(__file__).parent / "data"
 _PREPOSITIONS = (
@@ -27,8 +25,6 @@ _PREPOSITIONS = (
     "of off on onto over since than through to toward towards under until upon with within without"
 )
 PREPOSITIONS = frozenset(_PREPOSITIONS.split())
-EDITED_GENRES = "academic bio essay fiction interview letter news speech textbook voyage whow"
-NEWS_SENTENCES = 3000
 LONG_TAIL = ", as one of the older teachers in our town told the class some time ago."
 
 Place = tuple[int, int]
@@ -62,36 +58,51 @@ def miscollocations(model: Model, name: str, tail: str, show: bool, thorough: bo
     )
 
 
-def wrong_prepositions(source: Path, texts: list[str]) -> dict[Place, list[str]]:
-    """Return what correctors put for prepositions, in changes of at most two words."""
-    corrections = defaultdict(list)
+def corrections_of(source: Path, texts: list[str]) -> tuple[Counter[Place], dict[Place, list[str]]]:
+    """Return how many correctors changed each word, and what they put for prepositions.
+
+    A preposition counts only in a change of at most two words.
+    """
+    changed, prepositions = Counter[Place](), defaultdict(list)
     for path in sorted(source.parent.glob(f"{source.stem}.ref?")):
-        for number, (text, line) in enumerate(zip(texts, read_lines(path), strict=True)):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        for number, (text, line) in enumerate(zip(texts, lines, strict=True)):
             old, new = text.lower().split(), line.lower().split()
             starts = [word.start() for word in re.finditer(r"\S+", text)]
             for change, *edges in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
                 removed, added = range(*edges[:2]), new[edges[2] : edges[3]]
+                changed.update((number, starts[index]) for index in removed if change != "equal")
                 wrong = [index for index in removed if old[index] in PREPOSITIONS]
                 right = [word for word in added if word in PREPOSITIONS]
                 is_small = change == "replace" and max(len(removed), len(added)) <= 2
                 if is_small and len(wrong) == len(right) == 1 and old[wrong[0]] != right[0]:
-                    corrections[number, starts[wrong[0]]].append(right[0])
-    return corrections
+                    prepositions[number, starts[wrong[0]]].append(right[0])
+    return changed, prepositions
 
 
-def prepositions(model: Model, source: Path, show: bool, thorough: bool) -> None:
-    """Print the precision and recall of first replacements, against any of the correctors."""
-    texts = list(read_lines(source))
-    corrections, offered, right = wrong_prepositions(source, texts), 0, set()
+def essays(model: Model, source: Path, show: bool, thorough: bool) -> None:
+    """Print how the suggestions for learners' sentences agree with their four correctors."""
+    texts = source.read_text(encoding="utf-8").splitlines()
+    changed, corrections = corrections_of(source, texts)
+    kinds, right, words = Counter[str](), set(), []
     for number, check in enumerate(model.check_all(texts, thorough=thorough)):
-        for suggestion in check.suggestions:
-            place = number, suggestion.start
-            offered += suggestion.kind == "wrong-preposition"
-            if suggestion.replacements[0].lower() in corrections.get(place, ()):
+        for each in check.suggestions:
+            # The span of an adjective may begin with its article.
+            place = number, each.start + each.found.rstrip().rfind(" ") + 1
+            kinds[each.kind] += 1
+            if each.replacements[0].lower() in corrections.get(place, ()):
                 right.add(place)
+            if each.kind in ("verb", "adjective"):
+                words.append(changed[place])
             if show:
-                print(described(check, suggestion), corrections.get(place, ""))
-    agreed = {place for place, words in corrections.items() if len(words) > 1}
+                print(described(check, each), changed[place], corrections.get(place, ""))
+    print(
+        f"essays: {dict(kinds)}\nverbs and adjectives: {sum(map(bool, words))} of {len(words)} at "
+        f"a word that a corrector changed; {sum(words) / max(4 * len(words), 1):.1%} for one "
+        "corrector, on average"
+    )
+    offered = kinds["wrong-preposition"]
+    agreed = {place for place, put in corrections.items() if len(put) > 1}
     print(
         f"prepositions: {len(right)} of {offered} replacements right "
         f"({len(right) / max(offered, 1):.1%}); found {len(right) / len(corrections):.1%} of "
@@ -100,39 +111,29 @@ def prepositions(model: Model, source: Path, show: bool, thorough: bool) -> None
     )
 
 
-def edited_texts(model: Path, data: Path, held_out: bool) -> dict[str, list[str]]:
-    """Return sentences of news, and of GUM's edited genres."""
-    bitext = Snapshot(model).bitext
-    english = bitext.english.tokens.texts.tolist() if bitext and bitext.english else []
-    known = {text[:40] for text in english}
-    lines = read_lines(data / "bitext" / "news.en-de.tsv.xz")
-    news = [
-        text
-        for text in dict.fromkeys(line.split("\t")[0] for line in lines)
-        if text[:40] not in known
-    ]
-    random.Random(0).shuffle(news)
-    gum, genre = [], ""
-    for sentence in parse_conllu(read_lines(data / "annotated" / "gum-dev.conllu.xz"), "GUM"):
-        genre = (sentence.comment("newdoc id") or f"_{genre}").split("_")[1]
-        if genre in EDITED_GENRES.split():
-            gum.append(sentence.comment("text"))
-    return {"news": news[-NEWS_SENTENCES:] if held_out else news[:NEWS_SENTENCES], "GUM": gum}
-
-
 def false_alarms(model: Model, name: str, texts: list[str], show: bool, thorough: bool) -> None:
-    """Print the suggestions in 1,000 words, and the speed."""
-    started = time.process_time()
-    checks = list(model.check_all(texts, thorough=thorough))
-    seconds, words = time.process_time() - started, sum(len(text.split()) for text in texts)
+    """Print the suggestions in 1,000 words."""
+    checks = model.check_all(texts, thorough=thorough)
     found = [(check, each) for check in checks for each in check.suggestions]
     if show:
         print(*(described(*each) for each in found), sep="\n")
     kinds = dict(Counter(each.kind for _, each in found).most_common())
-    print(
-        f"{name}: {1000 * len(found) / words:.2f} suggestions in 1,000 of {words:,} words {kinds}"
-    )
-    print(f"{name}: {words / seconds:,.0f} words a second of processor time")
+    words = sum(len(text.split()) for text in texts)
+    print(f"{name}: {1000 * len(found) / words:.2f} alarms in 1,000 of {words:,} words {kinds}")
+
+
+def speed(model: Model, data: Path) -> None:
+    """Print the speed on words that have not been looked up before."""
+    model.check("This loads the tagger.")
+    with lzma.open(data / "bitext" / "news.en-de.tsv.xz", "rt", encoding="utf-8") as file:
+        news = [line.split("\t")[0] for line in file][::20]
+    drafts = (data / "learner" / "jfleg-dev.src").read_text(encoding="utf-8").splitlines()
+    for name, texts, size in ("essays, five sentences at a time", drafts, 5), ("news", news, 5000):
+        started = time.process_time()
+        for first in range(0, len(texts), size):
+            list(model.check_all(texts[first : first + size]))
+        seconds, words = time.process_time() - started, sum(len(text.split()) for text in texts)
+        print(f"{name}: {words / seconds:,.0f} words a second of processor time")
 
 
 def main() -> None:
@@ -143,19 +144,19 @@ def main() -> None:
     parser.add_argument("--held-out", action="store_true", help="Use what is never tuned on.")
     parser.add_argument("--show", action="store_true", help="List misses and suggestions.")
     parser.add_argument("--thorough", action="store_true")
+    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    options = arguments.show, arguments.thorough
     model = xgrasp.open(arguments.model)
-    model.check("This loads the tagger.")
-    # First, so that the speed is that of words which have not been looked up before.
-    for name, texts in reversed(
-        edited_texts(arguments.model, arguments.data, arguments.held_out).items()
-    ):
+    if arguments.speed:
+        return speed(model, arguments.data)
+    from correct_texts import correct_texts
+
+    part, options = "test" if arguments.held_out else "dev", (arguments.show, arguments.thorough)
+    for name, texts in correct_texts(arguments.model, arguments.data, part).items():
         false_alarms(model, name, texts, *options)
-    name = "test" if arguments.held_out else "dev"
-    miscollocations(model, name, ".", *options)
-    miscollocations(model, name, LONG_TAIL, False, arguments.thorough)
-    prepositions(model, arguments.data / "learner" / f"jfleg-{name}.src", *options)
+    miscollocations(model, part, ".", *options)
+    miscollocations(model, part, LONG_TAIL, False, arguments.thorough)
+    return essays(model, arguments.data / "learner" / f"jfleg-{part}.src", *options)
 
 
 if __name__ == "__main__":

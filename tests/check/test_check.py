@@ -3,7 +3,6 @@ from itertools import product
 import pytest
 
 import xgrasp
-from xgrasp.check.passage import parts_of
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
 from xgrasp.errors import QueryError
 from xgrasp.results import to_dict
@@ -56,9 +55,9 @@ def index_english(folder):
         f"{subject} {phrase} {ending}".strip() + ".\n" for subject, phrase, ending in sentences
     )
     (folder / "english.txt").write_text("".join(lines))
-    return xgrasp.index_corpus(
-        folder / "english.txt", folder / "model", vectors=False, jobs=1
-    ).model
+    (folder / "other.txt").write_text("The sun is shining.\n")
+    inputs = [folder / "english.txt", folder / "other.txt"]
+    return xgrasp.index_corpus(inputs, folder / "model", vectors=False, jobs=1).model
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +73,7 @@ def mended(check):
     for each in reversed(check.suggestions):
         assert check.text[each.start : each.end] == each.found
         text = text[: each.start] + each.replacements[0] + text[each.end :]
+    assert text == check.corrected
     return text
 
 
@@ -124,7 +124,8 @@ def test_evidence_has_counts_an_example_and_the_shared_translation(model):
     ((start, end),) = best.example.spans
     assert best.example.text[start:end] in ("take the medicine", "took the medicine")
     assert suggestion.reason == (
-        '"eat medicine" never occurs, but "take medicine" occurs 360 times; both translate 吃'
+        'The corpus has "take medicine" 360 times, and never "eat medicine". '
+        "Both words can translate 吃."
     )
 
 
@@ -148,12 +149,59 @@ def test_a_text_past_the_limit_is_refused_and_a_file_is_not(model, write):
     assert mended(model.check_file(write("long.txt", text))) == f"{text.replace('eat', 'take')}\n"
 
 
-@pytest.mark.parametrize("unit", ["x", "two words ", "A paragraph.\n\n"])
-def test_parts_make_up_the_whole_text(unit):
-    text = unit * (250_000 // len(unit))
-    parts = list(parts_of(text))
-    assert "".join(part for _, part in parts) == text
-    assert all(text.startswith(part, at) and len(part) <= MAX_TEXT_CHARACTERS for at, part in parts)
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("We **eat** the _medicine_.", "We **take** the _medicine_."),
+        (
+            '<p>We eat <a href="a.html">medicine</a></p>',
+            '<p>We take <a href="a.html">medicine</a></p>',
+        ),
+        (
+            "It depends of [the weather](http://a.b/c).",
+            "It depends on [the weather](http://a.b/c).",
+        ),
+        ("They listen *the music*.", "They listen to *the music*."),
+        ("It was a *big* effort.", "It was an *enormous* effort."),
+        ("We discuss *about* the problem.", "We discuss the problem."),
+        ("We *discuss about* the problem.", "We *discuss* the problem."),
+        ("We discuss *about the problem*.", "We discuss *the problem*."),
+    ],
+)
+def test_markup_is_read_through_and_kept(model, text, right):
+    assert mended(model.check(text)) == right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Type `We eat medicine` here.",
+        "```text\nWe eat medicine.\n\nWe eat medicine.\n```",
+        "<pre>We eat medicine.</pre> <!-- We eat medicine. -->",
+        "We use <code>eat medicine</code> here.",
+        "It depends of https://example.com/the/weather.",
+        "They listen music@example.com.",
+        "They listen the_music.",
+        "<li>We eat</li><li>medicine</li>",
+    ],
+)
+def test_code_and_addresses_are_passed_over(model, text):
+    check = model.check(f"{text}\n\nWe eat medicine.", thorough=True)
+    assert check.corrected == f"{text}\n\nWe take medicine."
+
+
+@pytest.mark.parametrize("text", ["我们每天都吃药。", "Wir essen die Medizin, und sie ist gut."])
+def test_a_text_in_another_language_is_named_as_such(model, text):
+    assert "not-english" in model.check(text).caveats
+    assert "not seem to be English" in model.check(text).notes[-1]
+    mixed = model.check(f"{text}\n\nWe eat medicine. We talk about the dog in the garden.")
+    assert (len(mixed.suggestions), mixed.caveats) == (1, ("small-corpus",))
+
+
+def test_where_chooses_the_english_that_judges(model):
+    text = "It depends of the weather."
+    assert mended(model.check(text, where={"input": "english.txt"})) == text.replace("of", "on")
+    assert model.check(text, where={"input": "other.txt"}).suggestions == ()
 
 
 def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
@@ -168,8 +216,11 @@ def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
 def test_a_bitext_alone_judges_and_warns_of_translationese(tmp_path):
     pairs, links = write_bitext(tmp_path)
     alone = xgrasp.align(pairs, tmp_path / "model", pretokenized=True, links=links, jobs=1).model
-    check = alone.check("We eat medicine.")
+    check = alone.check("We eat medicine.", thorough=True)
     assert (mended(check), check.caveats) == ("We take medicine.", ("small-corpus", "bitext-only"))
+    assert check.suggestions[0].doubt
+    assert check.suggestions[0].reason.startswith("This may be right, but the corpus has")
+    assert alone.check("We eat medicine.").suggestions == ()
 
 
 def test_the_command_answers_each_line_even_a_bad_one(model, run):
@@ -186,7 +237,7 @@ def test_the_command_shows_where_a_file_is_at_fault(model, run, write):
     write("essay.txt", "A title", "", "Well. They listen the music.")
     lines = run("check", "essay.txt", "-m", model.path).stdout.splitlines()
     assert lines[0] == "essay.txt:3:19: Well. They listen [^] the music."
-    assert lines[1].startswith('  add "to": "listen music" never occurs')
+    assert lines[1].startswith('  add "to": The corpus has "listen to music"')
 
 
 def test_the_command_passes_no_control_character_to_the_terminal(model, run):

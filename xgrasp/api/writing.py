@@ -1,33 +1,40 @@
 """The checker of English text."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.errors import DataError, QueryError
+from xgrasp.languages import get_language
+from xgrasp.store.origins import Where
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 
 if TYPE_CHECKING:
     from xgrasp.check.checker import Checker
     from xgrasp.check.results import Check
 
+_KEPT_CHECKERS = 3
+
 
 class WritingTools(ModelBase):
     """Checking English against the corpora."""
 
-    def check(self, text: str, *, thorough: bool = False) -> "Check":
+    def check(self, text: str, *, thorough: bool = False, where: Where | None = None) -> "Check":
         """Return suggestions for an English text's verbs, adjectives and prepositions.
 
-        `thorough` finds more faults, and doubts more that is right.
+        `thorough` adds doubts, which are less sure. `where` chooses the English to judge by.
         """
-        return next(self.check_all([text], thorough=thorough))
+        return next(self.check_all([text], thorough=thorough, where=where))
 
-    def check_all(self, texts: Iterable[str], *, thorough: bool = False) -> "Iterator[Check]":
+    def check_all(
+        self, texts: Iterable[str], *, thorough: bool = False, where: Where | None = None
+    ) -> "Iterator[Check]":
         """Yield what `check` gives for each text, which for short texts is several times faster."""
         from xgrasp.check.results import MAX_TEXT_CHARACTERS
 
+        checker = self._checker(where)
         batch: list[str] = []
         size = 0
         for text in [texts] if isinstance(texts, str) else texts:
@@ -36,31 +43,29 @@ class WritingTools(ModelBase):
             batch.append(text)
             size += len(text) + 1
             if size >= MAX_TEXT_CHARACTERS:
-                yield from self._checker.check(batch, thorough)
+                yield from checker.check(batch, thorough)
                 batch, size = [], 0
-        yield from self._checker.check(batch, thorough)
+        yield from checker.check(batch, thorough)
 
     def check_file(
-        self, path: str | Path, *, thorough: bool = False, encoding: str | None = None
+        self,
+        path: str | Path,
+        *,
+        thorough: bool = False,
+        encoding: str | None = None,
+        where: Where | None = None,
     ) -> "Check":
         """Check a file as one text, which may be far longer than `check` takes."""
-        from xgrasp.check.passage import parts_of
+        return self._checker(where).check([read_text(path, encoding)], thorough)[0]
 
-        text = _read_text(path, encoding)
-        starts, parts = zip(*parts_of(text), strict=True)
-        checks = list(self.check_all(parts, thorough=thorough))
-        suggestions = (
-            replace(each, start=each.start + start, end=each.end + start)
-            for start, check in zip(starts, checks, strict=True)
-            for each in check.suggestions
-        )
-        return replace(checks[0], text=text, suggestions=tuple(suggestions))
+    def _checker(self, where: Where | None) -> "Checker":
+        return self._checker_of(self._snapshot_of(where))
 
     @cached_property
-    def _checker(self) -> "Checker":
+    def _checker_of(self) -> "Callable[[Snapshot], Checker]":
         from xgrasp.check.checker import Checker
 
-        return Checker(self._snapshot, self.settings)
+        return lru_cache(_KEPT_CHECKERS)(partial(Checker, settings=self.settings))
 
 
 def text_fault(text: str) -> QueryError | None:
@@ -80,13 +85,22 @@ def text_fault(text: str) -> QueryError | None:
     return None
 
 
-def _read_text(path: str | Path, encoding: str | None) -> str:
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    """Return a text file as it is, or the paragraphs of a Word, PDF or EPUB file."""
     from xgrasp.check.results import MAX_FILE_CHARACTERS
+    from xgrasp.readers.documents.formats import BINARY, document_format
+    from xgrasp.readers.documents.reading import read_paragraphs
     from xgrasp.readers.files.opening import rereadable, single_file
 
     blocks, size = [], 0
     with rereadable(path) as (place, name):
-        for block in single_file(place, name, encoding).text_blocks():
+        file = single_file(place, name, encoding)
+        if document_format(file) in BINARY:
+            paragraphs = read_paragraphs(file, get_language(DEFAULT_LANGUAGE), lambda _: None)
+            pieces: Iterable[str] = (f"{each.text}\n\n" for each in paragraphs)
+        else:
+            pieces = file.text_blocks()
+        for block in pieces:
             blocks.append(block)
             size += len(block)
             if size > MAX_FILE_CHARACTERS:

@@ -1,18 +1,17 @@
-"""Turns a fault into a span and replacements that fit the words around them."""
+"""Turns advice into a span, replacements that fit the words around it, and a reason."""
 
-from collections.abc import Sequence
+import re
 from typing import NamedTuple
 
-from xgrasp.check.passage import Passage, Token
+from xgrasp.check.passage import Passage
 from xgrasp.check.results import Evidence, Fault, Suggestion, Usage
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.sampling import evenly
 from xgrasp.index.slots import spelling_slot
 from xgrasp.store.tokens import TokenStore
 
-MOST_REPLACEMENTS = 3
-
 _ARTICLE_SAMPLE = 2000
+_SPACE = re.compile(r"\s+")
 
 
 class Remedy(NamedTuple):
@@ -22,81 +21,76 @@ class Remedy(NamedTuple):
     usage: Usage
 
 
-class Finding(NamedTuple):
-    """A suggestion, and the number of the text that it is for."""
+class Advice(NamedTuple):
+    """A fault at a word of a passage, or before it if a word is missing."""
 
-    owner: int
-    suggestion: Suggestion
+    kind: Fault
+    position: int
+    found: Usage
+    remedies: list[Remedy]
 
 
-def replace_word(
-    store: TokenStore,
-    passage: Passage,
-    position: int,
-    kind: Fault,
-    found: Usage,
-    remedies: Sequence[Remedy],
-) -> Finding:
-    """Suggest other words for one, with the "a" or "an" before it if the best needs the other."""
+def suggestion_of(
+    advice: Advice, is_doubt: bool, passage: Passage, text: str, store: TokenStore
+) -> Suggestion:
+    """Say what to change in `text`, which has the passage's sentence with all its markup."""
+    kind, position, found, remedies = advice
     token = passage.token(position)
-    start, written = token.start, [_in_case_of(token.written, each.words) for each in remedies]
-    if passage.lemma(position - 1) in store.language.checking.articles:
-        article = passage.token(position - 1)
-        needed = [_article_of(store, each.words) for each in remedies]
-        if needed[0] == article.written.lower():
-            fitting = [index for index, each in enumerate(needed) if each == needed[0]]
-            written, remedies = [written[at] for at in fitting], [remedies[at] for at in fitting]
-        else:
-            start = article.start
-            space = passage.texts[token.owner][article.end : token.start]
-            model = token.written if token.written.isupper() else article.written.capitalize()
-            model = model if article.written[0].isupper() else article.written
-            articles = (_in_case_of(model, each) + space for each in needed)
-            written = [before + words for before, words in zip(articles, written, strict=True)]
-    return _finding(passage, token, (start, token.end), written, kind, found, remedies)
-
-
-def insert_before(
-    passage: Passage, position: int, found: Usage, remedies: Sequence[Remedy]
-) -> Finding:
-    """Suggest a preposition before a word."""
-    token, is_shouted = passage.token(position), passage.token(position - 1).written.isupper()
-    written = [f"{each.words.upper() if is_shouted else each.words} " for each in remedies]
-    span = token.start, token.start
-    return _finding(passage, token, span, written, "missing-preposition", found, remedies)
-
-
-def delete(passage: Passage, position: int, found: Usage, remedy: Remedy) -> Finding:
-    """Suggest leaving out a preposition, with the space after it."""
-    token = passage.token(position)
-    span = token.start, passage.token(position + 1).start
-    return _finding(passage, token, span, [""], "needless-preposition", found, [remedy])
-
-
-def _finding(
-    passage: Passage,
-    token: Token,
-    span: tuple[int, int],
-    written: list[str],
-    kind: Fault,
-    found: Usage,
-    remedies: Sequence[Remedy],
-) -> Finding:
-    start, end = span
+    start, end = token.start, token.end
+    if kind == "missing-preposition":
+        left = passage.token(position - 1)
+        space = _SPACE.search(text, left.end, start)
+        start = end = space.end() if space else start
+        written = [
+            f"{each.words.upper() if left.written.isupper() else each.words} " for each in remedies
+        ]
+    elif kind == "needless-preposition":
+        written, (start, end) = [""], _with_space(passage, position, text)
+    else:
+        written = [_in_case_of(token.written, each.words) for each in remedies]
+        if passage.lemma(position - 1) in store.language.checking.articles:
+            # The span takes in "a" or "an" if the best word needs the other.
+            article = passage.token(position - 1)
+            needed = [_article_of(store, each.words) for each in remedies]
+            if needed[0] == article.written.lower():
+                fitting = [index for index, each in enumerate(needed) if each == needed[0]]
+                written, remedies = [written[i] for i in fitting], [remedies[i] for i in fitting]
+            else:
+                start, between = article.start, text[article.end : token.start]
+                model = token.written if token.written.isupper() else article.written.capitalize()
+                model = model if article.written[0].isupper() else article.written
+                pairs = zip(needed, written, strict=True)
+                written = [_in_case_of(model, each) + between + words for each, words in pairs]
     evidence = Evidence(found, tuple(each.usage for each in remedies))
-    text = passage.texts[token.owner][start:end]
-    suggestion = Suggestion(start, end, text, tuple(written), kind, _reason(evidence), evidence)
-    return Finding(token.owner, suggestion)
+    reason = _reason(evidence, is_doubt)
+    return Suggestion(start, end, text[start:end], tuple(written), kind, reason, evidence, is_doubt)
 
 
-def _reason(evidence: Evidence) -> str:
+def _with_space(passage: Passage, position: int, text: str) -> tuple[int, int]:
+    """Return the span of a word with one of its spaces, and any markup that is its alone."""
+    left, word, right = (passage.token(position + step) for step in (-1, 0, 1))
+    if text[word.end].isspace():
+        return word.start, right.start - len(text[word.end : right.start].lstrip())
+    if text[word.start - 1].isspace():
+        return left.end + len(text[left.end : word.start].rstrip()), word.end
+    before, after = (
+        _SPACE.search(text, left.end, word.start),
+        _SPACE.search(text, word.end, right.start),
+    )
+    return (before.end(), after.end()) if before and after else (word.start, word.end)
+
+
+def _reason(evidence: Evidence, is_doubt: bool) -> str:
     found, best = evidence.found, evidence.replacements[0]
-    reason = f'"{found.phrase}" {_occurs(found.count)}, but "{best.phrase}" {_occurs(best.count)}'
-    return f"{reason}; both translate {best.via}" if best.via else reason
+    opening = "This may be right, but the" if is_doubt else "The"
+    rarer = f'"{found.phrase}" {"" if is_doubt else "only "}{_times(found.count)}'
+    rarer = rarer if found.count else f'never "{found.phrase}"'
+    reason = f'{opening} corpus has "{best.phrase}" {_times(best.count)}, and {rarer}.'
+    return f"{reason} Both words can translate {best.via}." if best.via else reason
 
 
-def _occurs(count: int) -> str:
-    return {0: "never occurs", 1: "occurs once"}.get(count, f"occurs {count:,} times")
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
 
 
 def _in_case_of(model: str, words: str) -> str:

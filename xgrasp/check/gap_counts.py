@@ -1,46 +1,52 @@
 """Counts what fills a corpus's gaps when their surroundings are like those of a user's gap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import repeat
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.gaps import (
-    FILLER_COUNT,
-    NAME,
-    NOUN,
-    OTHER,
-    PRONOUN,
-    GapReader,
-    Gaps,
-    fillers_of,
-    is_verbal,
-)
+from xgrasp.check.gaps import FILLER_COUNT, NOTHING, OTHER, SORTS, GapReader, Gaps, is_verbal
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
-from xgrasp.index.relations import Relations
-from xgrasp.index.sampling import evenly, scale_of
+from xgrasp.index.counting import tally
+from xgrasp.index.sampling import evenly
+from xgrasp.store.collocations import FIRST, PHRASAL_VERB
 
-CONTEXTS = (
-    "left", "left lead", "left opener", "left head_sort", "left head_classes",
-    "head", "head left_sort", "head opener", "head opener modifier", "head opener follower",
-    "head opener modifier follower",
-    "left head",
-    "verb", "verb head_classes", "verb head",
+# The gaps near one word are sampled. A context says what else they must share with the user's.
+_AFTER_LEFT = "", "left_sort", "left_sort lead", "opener", "head_sort", "head_sort head_classes"
+_BEFORE_HEAD = (
+    "", "left_sort", "opener", "opener modifier", "opener follower", "opener modifier follower",
+    "lead", "opener head_tag",
 )  # fmt: skip
-"""What a corpus's gap must share with the user's to be counted. A verb is a noun's verbal lead."""
-
-_SAMPLE = 4000
+_AFTER_OBJECT = "", "head_sort head_classes"
+_BOTH = "", "left_sort opener", "lead"
+_PARTS = {"noun": "noun", "verb": "verb", "participle": "verb", "adjective": "adjective"}
+_SAMPLE, _MOST_USES, _NEAR = 1600, 8000, 6
 _REMEMBERED_SAMPLES = 3000
 _UNKNOWN = -1
 
 
-class _Sample(NamedTuple):
-    gaps: Gaps
-    scale: float
-    """One in so many of the word's tokens was looked at."""
+class _Contexts:
+    """Counts fillers in several contexts at once."""
+
+    def __init__(self, contexts: Sequence[str]) -> None:
+        names = sorted({name for each in contexts for name in each.split()})
+        self._bits = {name: 1 << bit for bit, name in enumerate(names)}
+        needed = np.array([[sum(self._bits[name] for name in each.split())] for each in contexts])
+        self._within = (np.arange(1 << len(names)) & needed == needed).astype(np.float32)
+
+    def count(self, gaps: Gaps, gap: Gaps) -> Array:
+        """Count the fillers of `gaps` by what they share with `gap`, which has plain numbers."""
+        keys = gaps.filler.astype(np.int64)
+        for name, bit in self._bits.items():
+            keys += (getattr(gaps, name) == getattr(gap, name)) * (bit * FILLER_COUNT)
+        counts = np.bincount(keys, minlength=FILLER_COUNT << len(self._bits))
+        return np.asarray(self._within @ counts.reshape(-1, FILLER_COUNT).astype(np.float32))
+
+
+_CONTEXTS = list(map(_Contexts, (_AFTER_LEFT, _BEFORE_HEAD, _AFTER_OBJECT, _BOTH)))
 
 
 class GapCounter:
@@ -49,87 +55,80 @@ class GapCounter:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
         store = reference.store
+        self.fillers = "", *store.language.checking.prepositions, "*"
+        """What may fill a gap: nothing, one of the commonest prepositions, or any other."""
         fillers = np.full(len(store.word_tags), OTHER, np.uint8)
-        self._filler_ids = {each: at for at, each in enumerate(fillers_of(store.language)) if at}
+        self._filler_ids = {each: at for at, each in enumerate(self.fillers) if at}
         for lemma, filler in self._filler_ids.items():
             fillers[store.lemma_words[reference.lemma_id(lemma)]] = filler
-        self._classes = reference.table.lemma_classes
-        self.corpus = GapReader(
-            store.language,
-            store.words,
-            store.chunks,
-            store.word_tags,
-            store.word_lemmas,
-            fillers,
-            self._classes,
-        )
+        self._lemmas = reference.lemma_ids(self.fillers)
+        columns = store.words, store.chunks, store.word_tags, store.word_lemmas
+        self._corpus = GapReader(store.language, *columns, fillers, reference.table.lemma_classes)
         self._sample = lru_cache(_REMEMBERED_SAMPLES)(self._read_sample)
+        self._between = lru_cache(_REMEMBERED_SAMPLES)(self._read_between)
 
     def reader_of(self, passage: Passage) -> GapReader:
         """Return a reader of a passage that gives the corpus's lemmas."""
         lemmas = self._reference.lemma_ids(passage.lemmas)
         lemmas[1:][lemmas[1:] == 0] = _UNKNOWN
-        fillers = np.array(
-            [self._filler_ids.get(lemma, OTHER) for lemma in passage.lemmas], np.uint8
-        )
-        return GapReader(
-            passage.language,
-            passage.words,
-            passage.chunks,
-            passage.word_tags,
-            lemmas,
-            fillers,
-            self._classes,
-        )
+        fillers = np.array([self._filler_ids.get(each, OTHER) for each in passage.lemmas], np.uint8)
+        columns = passage.words, passage.chunks, passage.word_tags, lemmas
+        return GapReader(passage.language, *columns, fillers, self._corpus.lemma_classes)
 
-    def counts(self, gaps: Gaps) -> Array:
-        """Return the count of each filler in each of `CONTEXTS`, for each of a passage's gaps."""
-        counts = np.zeros((len(gaps.filler), len(CONTEXTS), FILLER_COUNT), np.float32)
-        for row, values in enumerate(zip(*(column.tolist() for column in gaps), strict=True)):
-            for context, fillers in enumerate(self._fillers(Gaps(*values))):
-                counts[row, context] = np.bincount(fillers, minlength=FILLER_COUNT)
+    def patterns(self, gaps: Gaps) -> Array:
+        """Return how often each filler belongs to the left word, or to a verb that leads to it.
+
+        The last of the three rows for each gap counts the left word's particles.
+        """
+        table, counts = self._reference.table, np.zeros((len(gaps.left), 3, FILLER_COUNT))
+        lefts, leads = gaps.left.clip(min=0), gaps.lead.clip(min=0) * is_verbal(gaps.lead_sort)
+        for sort in _PARTS.keys() & map(SORTS.__getitem__, gaps.left_sort.tolist()):
+            own = gaps.left_sort == SORTS.index(sort)
+            counts[own, 0] = table.counts(
+                f"{_PARTS[sort]}-preposition", lefts[own, None], self._lemmas
+            )
+        verbs = lefts * is_verbal(gaps.left_sort)
+        counts[:, 0, NOTHING] = table.totals("verb-object", FIRST, verbs)
+        counts[:, 1] = table.counts("verb-preposition", leads[:, None], self._lemmas)
+        counts[:, 2] = table.counts(PHRASAL_VERB, verbs[:, None], self._lemmas)
         return counts
 
-    def _fillers(self, gap: Gaps) -> list[Array]:
-        """Return the fillers in each context. `gap` has plain numbers for its columns."""
-        after, after_scale = self._sample(self.corpus.after, int(gap.left))
-        before, before_scale = self._sample(self.corpus.before, int(gap.head))
-        left, left_sort = after.left_sort == gap.left_sort, before.left_sort == gap.left_sort
-        opener = before.opener == gap.opener
-        modifier = opener & (before.modifier == gap.modifier)
-        follower = opener & (before.follower == gap.follower)
-        found = [
-            after.filler[left],
-            after.filler[left & (after.lead == gap.lead)],
-            after.filler[left & (after.opener == gap.opener)],
-            after.filler[left & (after.head_sort == gap.head_sort)],
-            after.filler[left & _has_like_head(after, gap)],
-            before.filler,
-            before.filler[left_sort],
-            before.filler[opener],
-            before.filler[modifier],
-            before.filler[follower],
-            before.filler[modifier & follower],
-            after.filler[left & (after.head == gap.head)]
-            if after_scale <= before_scale
-            else before.filler[left_sort & (before.left == gap.left)],
-        ]
-        if not (is_verbal(gap.lead_sort) and gap.left_sort in (NOUN, NAME, PRONOUN)):
-            return found
-        objects, _ = self._sample(self._after_objects, int(gap.lead))
-        like_head, same_lead = _has_like_head(objects, gap), before.lead == gap.lead
-        return [*found, objects.filler, objects.filler[like_head], before.filler[same_lead]]
+    def counts(self, gaps: Gaps) -> Array:
+        """Return the count of each filler in each context, for each of a passage's gaps."""
+        rows = []
+        verbs = gaps.lead * (is_verbal(gaps.lead_sort) & ~is_verbal(gaps.left_sort))
+        for verb, values in zip(verbs.tolist(), np.transpose(gaps).tolist(), strict=True):
+            gap, corpus = Gaps(*values), self._corpus
+            samples = (
+                self._sample(corpus.after, int(gap.left)),
+                self._sample(corpus.before, int(gap.head)),
+                self._sample(corpus.after_objects, verb),
+                self._between(int(gap.left), int(gap.head)),
+            )
+            rows.append(np.concatenate(list(map(_Contexts.count, _CONTEXTS, samples, repeat(gap)))))
+        return np.concatenate([rows, self.patterns(gaps)], axis=1)
 
-    def _after_objects(self, verbs: Array) -> Array:
-        """Return the gaps that follow the objects of the verbs at some positions."""
-        objects = Relations(self._reference.store, verbs).dependent(verbs, "obj")
-        return self.corpus.after(objects[objects > verbs])
+    def _positions(self, lemma: int) -> Array:
+        return self._reference.store.postings[max(lemma, 0)]
 
-    def _read_sample(self, find: Callable[[Array], Array], lemma: int) -> _Sample:
-        positions = self._reference.store.postings[lemma] if lemma > 0 else np.arange(0)
-        gaps = find(evenly(positions, _SAMPLE).astype(np.int64))
-        return _Sample(self.corpus.describe(gaps), scale_of(len(positions), _SAMPLE))
+    def _read_sample(self, find: Callable[[Array], Array], lemma: int) -> Gaps:
+        return self._corpus.describe(find(evenly(self._positions(lemma), _SAMPLE).astype(np.int64)))
 
-
-def _has_like_head(gaps: Gaps, gap: Gaps) -> Array:
-    return np.asarray((gaps.head_sort == gap.head_sort) & (gaps.head_classes == gap.head_classes))
+    def _read_between(self, left: int, head: int) -> Gaps:
+        """Return the gaps between two words. Of common ones, a sample would miss most."""
+        lefts, heads = self._positions(left), self._positions(head)
+        if len(lefts) <= _SAMPLE:
+            gaps = self._sample(self._corpus.after, left)
+        elif len(heads) <= _SAMPLE:
+            gaps = self._sample(self._corpus.before, head)
+        else:
+            if len(lefts) <= len(heads):
+                lefts = evenly(lefts, _MOST_USES)
+                heads = heads.take(heads.searchsorted(lefts), mode="clip")
+            else:
+                heads = evenly(heads, _MOST_USES)
+                lefts = lefts.take(lefts.searchsorted(heads) - 1)
+            near = lefts[abs(heads.astype(np.int64) - lefts) <= _NEAR].astype(np.int64)
+            gaps = self._corpus.describe(self._corpus.after(tally(near)[0]))
+        own = ((gaps.left == left) & (gaps.head == head)).nonzero()[0]
+        return Gaps(*(column.take(own) for column in gaps))

@@ -14,11 +14,10 @@ from xgrasp.languages.tagset import CHUNK_IDS, WordClass
 FILLER_COUNT = 14
 NOTHING, OTHER = 0, FILLER_COUNT - 1
 
-_SORTS: tuple[WordClass, ...] = (
+SORTS: tuple[WordClass, ...] = (
     "untagged", "noun", "name", "verb", "participle", "adjective", "pronoun", "number",
 )  # fmt: skip
-SORT_COUNT = len(_SORTS)
-UNSORTED, NOUN, NAME, VERB, PARTICIPLE, ADJECTIVE, PRONOUN, NUMBER = range(SORT_COUNT)
+_VERB, _PARTICIPLE = map(SORTS.index, ("verb", "participle"))
 
 _LONGEST_PHRASE = 6
 _BEGINS, _CONTINUES, _PREPOSITION = (CHUNK_IDS[name] for name in ("B-NP", "I-NP", "B-PP"))
@@ -41,21 +40,17 @@ class Gaps(NamedTuple):
     head: Array
     """task"""
     head_sort: Array
+    head_tag: Array
     head_classes: Array
     """The head's noun classes, as bits."""
     follower: Array
     """of"""
 
 
-def fillers_of(language: Language) -> tuple[str, ...]:
-    """Return what may fill a gap: nothing, one of the commonest prepositions, or any other."""
-    return "", *language.checking.prepositions, "*"
-
-
 @cache
 def _tag_sorts(language: Language) -> Array:
-    sorts = np.full(len(language.tagset.names), UNSORTED, np.uint8)
-    for sort, name in enumerate(_SORTS):
+    sorts = np.zeros(len(language.tagset.names), np.uint8)
+    for sort, name in enumerate(SORTS):
         sorts[language.tagset.mask(name)] = sort
     return sorts
 
@@ -77,59 +72,55 @@ class GapReader:
         is_filled = self._is_filled(lefts)
         starts = lefts + 1 + is_filled
         has_phrase = words_at(self.chunks, starts, 0) == _BEGINS
-        has_gerund = self.language.tagset.mask("gerund").take(self._tags(starts))
-        is_verb = is_verbal(self._sorts(lefts))
-        return lefts.compress(np.where(is_filled, has_phrase | has_gerund, has_phrase & is_verb))
+        # Reading words is slow, and only some of these need it.
+        verbs, gerunds = has_phrase & ~is_filled, is_filled & ~has_phrase
+        has_phrase[verbs] = is_verbal(self._sorts(lefts[verbs]))
+        has_phrase[gerunds] = self.language.tagset.mask("gerund").take(self._tags(starts[gerunds]))
+        return lefts.compress(has_phrase)
 
     def before(self, heads: Array) -> Array:
         """Return the gaps whose objects end at some positions."""
-        starts = self._phrase_starts(heads[words_at(self.chunks, heads, 1) != _CONTINUES])
+        starts = self._edge(heads[words_at(self.chunks, heads, 1) != _CONTINUES], -1)
         return self.after(starts - 1 - (words_at(self.chunks, starts, -1) == _PREPOSITION))
+
+    def after_objects(self, verbs: Array) -> Array:
+        """Return the gaps after the phrases that directly follow the verbs at some positions."""
+        verbs = verbs[is_verbal(self._sorts(verbs)) & (words_at(self.chunks, verbs, 1) == _BEGINS)]
+        return self.after(self._edge(verbs + 1, 1))
 
     def heads(self, gaps: Array) -> Array:
         """Return where each gap's object ends."""
-        return self._phrase_ends(gaps + 1 + self._is_filled(gaps))
+        return self._edge(gaps + 1 + self._is_filled(gaps), 1)
 
     def leads(self, gaps: Array) -> Array:
         """Return the position before the phrase of each gap's left word."""
-        return self._phrase_starts(gaps) - 1
+        return self._edge(gaps, -1) - 1
 
     def describe(self, gaps: Array) -> Gaps:
         """Return what fills and surrounds some gaps."""
-        is_filled, heads, leads = self._is_filled(gaps), self.heads(gaps), self.leads(gaps)
-        starts, head_lemmas = gaps + 1 + is_filled, self._lemmas(heads)
+        is_filled, heads = self._is_filled(gaps), self.heads(gaps)
+        starts = gaps + 1 + is_filled
+        around = [gaps + 1, self.leads(gaps), gaps, starts, heads - 1, heads, heads + 1]
+        words = self.words.take(around, mode="clip")
+        _, lead, left, opener, modifier, head, follower = self.word_lemmas.take(words)
+        tags = self.word_tags.take(words[[1, 2, 5]])
+        lead_sort, left_sort, head_sort = _tag_sorts(self.language).take(tags)
+        filler, is_long = self.word_fillers.take(words[0]) * is_filled, heads > starts
+        classes = self.lemma_classes.take(head, mode="clip")
         return Gaps(
-            filler=self.word_fillers.take(words_at(self.words, gaps, 1)) * is_filled,
-            lead=self._lemmas(leads),
-            lead_sort=self._sorts(leads),
-            left=self._lemmas(gaps),
-            left_sort=self._sorts(gaps),
-            opener=self._lemmas(starts) * (heads > starts),
-            modifier=self._lemmas(heads - 1) * (heads > starts),
-            head=head_lemmas,
-            head_sort=self._sorts(heads),
-            head_classes=self.lemma_classes.take(head_lemmas, mode="clip"),
-            follower=self._lemmas(heads + 1),
+            *(filler, lead, lead_sort, left, left_sort, opener * is_long, modifier * is_long),
+            *(head, head_sort, tags[2], classes, follower),
         )
 
     def _is_filled(self, gaps: Array) -> Array:
         return np.asarray(words_at(self.chunks, gaps, 1) == _PREPOSITION)
 
-    def _phrase_ends(self, positions: Array) -> Array:
-        return self._walk(positions, step=1, looked_at=1)
-
-    def _phrase_starts(self, positions: Array) -> Array:
-        return self._walk(positions, step=-1, looked_at=0)
-
-    def _walk(self, positions: Array, step: int, looked_at: int) -> Array:
-        positions = positions.copy()
-        moving = np.arange(len(positions))
-        for _ in range(_LONGEST_PHRASE):
-            moving = moving[words_at(self.chunks, positions[moving], looked_at) == _CONTINUES]
-            if not len(moving):
-                break
-            positions[moving] += step
-        return positions
+    def _edge(self, positions: Array, step: int) -> Array:
+        """Return the first word of each position's phrase for a step of -1, and the last for 1."""
+        ahead = positions + ((step > 0) + step * np.arange(_LONGEST_PHRASE))[:, None]
+        is_inside = self.chunks.take(ahead, mode="clip") == _CONTINUES
+        is_inside[-1] = False
+        return np.asarray(positions + step * is_inside.argmin(axis=0))
 
     def _sorts(self, positions: Array) -> Array:
         return _tag_sorts(self.language).take(self._tags(positions))
@@ -137,10 +128,7 @@ class GapReader:
     def _tags(self, positions: Array) -> Array:
         return self.word_tags.take(words_at(self.words, positions, 0))
 
-    def _lemmas(self, positions: Array) -> Array:
-        return self.word_lemmas.take(words_at(self.words, positions, 0))
-
 
 def is_verbal(sorts: Array) -> Array:
     """Say of each sort of word whether it is a form of a verb."""
-    return np.asarray((sorts == VERB) | (sorts == PARTICIPLE))
+    return np.asarray((sorts == _VERB) | (sorts == _PARTICIPLE))

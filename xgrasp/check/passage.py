@@ -1,52 +1,69 @@
-"""A user's texts, annotated and laid out as a token store is."""
+"""Some sentences of a user's texts, annotated and laid out as a token store is."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.results import MAX_TEXT_CHARACTERS
+from xgrasp.check.markup import prose_of
+from xgrasp.check.reference import Reference
+from xgrasp.index.equivalents import frequencies
+from xgrasp.index.matcher import words_at
 from xgrasp.index.trees import Trees
 from xgrasp.languages import Language
-from xgrasp.languages.arcs import Role
 from xgrasp.languages.tagset import WordClass
 from xgrasp.settings import TextSettings
 
-_BREAKS = ("\n\n", "\n\r\n", ".\n", ". ", "\n", " ")
+_RARE_SHARES = 1e-7, 2e-5
+"""A word that is rarer still is most likely misspelt."""
+_REACH = 12
 
 
-@dataclass(frozen=True)
-class Token:
-    """A token, with its place in the text that has it."""
+class Sentence(NamedTuple):
+    """A sentence without its markup, and its place in the text that has it."""
 
     owner: int
     """The number of that text."""
     start: int
+    prose: str
+
+
+class Token(NamedTuple):
+    """A token, with its place in the text that has it."""
+
+    owner: int
+    start: int
     end: int
     written: str
-    lemma: str
-    tag: str
+
+
+def sentences_of(language: Language, texts: Sequence[str]) -> Iterator[Sentence]:
+    """Split texts, and find the sentences again; splitting has changed only their white space."""
+    for owner, text in enumerate(map(prose_of, texts)):
+        end = 0
+        for sentence in language.sentences.split(text):
+            pieces = sentence.split()
+            start = text.index(pieces[0], end)
+            for piece in pieces:
+                end = text.index(piece, end) + len(piece)
+            yield Sentence(owner, start, text[start:end])
 
 
 class Passage:
-    """The sentences of some texts, with a boundary before and after each."""
+    """Sentences with a boundary before and after each."""
 
-    def __init__(self, texts: Sequence[str], language: Language, settings: TextSettings) -> None:
+    def __init__(
+        self, sentences: Sequence[Sentence], language: Language, settings: TextSettings
+    ) -> None:
         self.language = language
-        self.texts = texts
-        self._sentences = [
-            (owner, *span)
-            for owner, text in enumerate(texts)
-            for span in _sentence_spans(language, text)
-        ]
-        sentences = [texts[owner][at:end] for owner, at, end in self._sentences]
-        tokens = language.analysis.analyze(sentences, settings)
+        self._sentences = sentences
+        tokens = language.analysis.analyze([each.prose for each in sentences], settings)
         edges = tokens.sentences.offsets
         self.words: Array = np.insert(tokens.sentences.values + 1, edges, 0)
         self.chunks: Array = np.insert(tokens.chunks, edges, 0)
         self.word_tags: Array = np.insert(tokens.tags, 0, 0)
-        self.spellings = ["", *map(str.lower, tokens.forms)]
+        self.forms = ["", *tokens.forms]
         self.lemmas = ["", *map(str.lower, tokens.lemmas)]
         by_lemma = np.array(self.lemmas, np.dtypes.StringDType())
         roles = language.grammar.roles(
@@ -61,59 +78,46 @@ class Passage:
         """Return the lower-cased lemma at a position."""
         return self.lemmas[int(self.words[position])]
 
-    def spelling(self, position: int) -> str:
-        """Return the lower-cased form at a position."""
-        return self.spellings[int(self.words[position])]
+    def lemmas_at(self, positions: Array) -> list[str]:
+        """Return the lower-cased lemma at each position."""
+        return [self.lemmas[word] for word in self.words[positions].tolist()]
 
     def tag(self, position: int) -> str:
         """Return the tag at a position."""
         return self.language.tagset.names[int(self.word_tags[self.words[position]])]
 
-    def has(self, position: int, *classes: WordClass) -> bool:
-        """Say whether the word at a position is of any of some classes."""
-        return self.language.tagset.has(self.tag(position), *classes)
+    def have(self, positions: Array, *classes: WordClass) -> Array:
+        """Say of each position whether its word is of any of some classes."""
+        tags = self.word_tags.take(words_at(self.words, positions, 0))
+        return self.language.tagset.mask(*classes).take(tags)
 
-    def plays(self, position: int, role: Role) -> bool:
-        """Say whether the word at a position can have a role in a relation."""
-        return bool(self.trees.roles.item(position) & role)
+    def are(self, positions: Array, lemmas: Sequence[str]) -> Array:
+        """Say of each position whether it has one of some lemmas."""
+        return np.array([lemma in lemmas for lemma in self.lemmas_at(positions)], np.bool_)
 
-    def sentence_of(self, positions: Array) -> Array:
-        """Return the number of each position's sentence."""
-        return np.asarray(self._boundaries.searchsorted(positions) - 1)
+    def are_capitalized(self, positions: Array) -> Array:
+        """Say of each position whether it has a capital that does not start the sentence."""
+        capitals = [self.forms[word][:1].isupper() for word in self.words[positions].tolist()]
+        return np.asarray(capitals & (self.words[positions - 1] > 0))
 
-    def sentence_sums(self, word_values: Array) -> Array:
-        """Add up a number for each word over each sentence. The boundary's must be 0."""
-        return np.diff(word_values[self.words].cumsum()[self._boundaries])
+    def ornaments(self, reference: Reference) -> Array:
+        """Count the names, numbers, marks and rare words near each position, in its sentence."""
+        uses = frequencies(reference.store, reference.lemma_ids(self.lemmas))
+        shares = uses / (reference.store.token_count + 1)
+        mask = self.language.tagset.mask
+        is_marked = mask("name", "number", "punctuation") & ~mask("comma", "full stop")
+        is_rare = (shares > _RARE_SHARES[0]) & (shares < _RARE_SHARES[1])
+        sums = (is_marked[self.word_tags] | is_rare)[self.words].cumsum()
+        everywhere = np.arange(len(sums))
+        sentences = self._boundaries.searchsorted(everywhere)
+        ends = np.minimum(everywhere + _REACH, self._boundaries[sentences])
+        starts = np.maximum(everywhere - _REACH, self._boundaries[(sentences - 1).clip(min=0)])
+        return np.asarray(np.minimum(sums[ends] - sums[starts], _REACH / 2) / 3)
 
     def token(self, position: int) -> Token:
         """Return the token at a position that is no boundary."""
-        owner, offset, end = self._sentences[self._boundaries.searchsorted(position) - 1]
-        start = offset + int(self._starts[position])
-        if self.words[position + 1]:
-            end = offset + int(self._starts[position + 1])
-        written = self.texts[owner][start:end].rstrip()
-        lemma, tag = self.lemma(position), self.tag(position)
-        return Token(owner, start, start + len(written), written, lemma, tag)
-
-
-def _sentence_spans(language: Language, text: str) -> Iterator[tuple[int, int]]:
-    """Find the sentences in the text again; splitting has changed only their white space."""
-    end = 0
-    for sentence in language.sentences.split(text):
-        pieces = sentence.split()
-        start = text.index(pieces[0], end)
-        for piece in pieces:
-            end = text.index(piece, end) + len(piece)
-        yield start, end
-
-
-def parts_of(text: str) -> Iterator[tuple[int, str]]:
-    """Cut a text into parts that are short enough to check, and yield each with its start."""
-    start = 0
-    while len(text) - start > MAX_TEXT_CHARACTERS:
-        limit = start + MAX_TEXT_CHARACTERS
-        cuts = (text.rfind(mark, start + MAX_TEXT_CHARACTERS // 2, limit) for mark in _BREAKS)
-        end = next((cut + 1 for cut in cuts if cut >= 0), limit)
-        yield start, text[start:end]
-        start = end
-    yield start, text[start:]
+        owner, offset, prose = self._sentences[int(self._boundaries.searchsorted(position)) - 1]
+        start = int(self._starts[position])
+        end = int(self._starts[position + 1]) if self.words[position + 1] else len(prose)
+        written = prose[start:end].rstrip()
+        return Token(owner, offset + start, offset + start + len(written), written)

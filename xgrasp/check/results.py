@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xgrasp.grasp.results import Citation
+from xgrasp.results import Result
 
 MAX_TEXT_CHARACTERS = 100_000
 """The longest text that is checked at once."""
@@ -12,11 +13,11 @@ MAX_FILE_CHARACTERS = 20_000_000
 Fault = Literal[
     "verb", "adjective", "wrong-preposition", "missing-preposition", "needless-preposition"
 ]
-Caveat = Literal["small-corpus", "bitext-only", "no-bitext"]
+Caveat = Literal["small-corpus", "bitext-only", "no-bitext", "not-english"]
 
 
 @dataclass(frozen=True)
-class Usage:
+class Usage(Result):
     """How often the corpora have a wording, which is given in dictionary forms."""
 
     phrase: str
@@ -27,7 +28,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Result):
     """The wording that was found, and that of each replacement in turn."""
 
     found: Usage
@@ -35,7 +36,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class Suggestion(Result):
     """`text[:start] + replacement + text[end:]` is the mended text, spaces included.
 
     So an insertion has an empty span and "to ", and a deletion has "about " and "".
@@ -48,15 +49,19 @@ class Suggestion:
     kind: Fault
     reason: str
     evidence: Evidence
+    doubt: bool
+    """Whether the words may well be right. Only a thorough check has such suggestions."""
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
     """A text's suggestions, which are in order and never overlap."""
 
     text: str
     suggestions: tuple[Suggestion, ...]
     caveats: tuple[Caveat, ...]
-    """What limits the model as a judge."""
+    """What limits the model as a judge of this text."""
     notes: tuple[str, ...]
     """Each caveat as a sentence."""
+    corrected: str
+    """The text with each first replacement made."""

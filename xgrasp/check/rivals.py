@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -17,25 +16,13 @@ from xgrasp.index.counting import largest
 from xgrasp.index.equivalents import lemmas_at
 from xgrasp.index.relations import Relations
 from xgrasp.index.sampling import evenly
-from xgrasp.languages.tagset import PartOfSpeech
-from xgrasp.store.collocations import FIRST, SECOND
+from xgrasp.store.collocations import SECOND
 
-_RIVALS_PER_CORPUS = 40
+_RIVALS_PER_CORPUS = 30
 _MOST_WORDS_BETWEEN = {"verb-object": 3, "adjective-noun": 0}
-_PARTS: dict[str, PartOfSpeech] = {"verb-object": "verb", "adjective-noun": "adjective"}
-_MOST_USES = 6000
+_MOST_USES = 2500
 """Of the noun, few of which are with a rival."""
-_TIMES_CHANCE = 3
-_LEAST_PIVOT_CHANCE = 0.015
-_LEAST_WEIGHT = 0.001
-
-
-class _Uses(NamedTuple):
-    """Where a corpus has a rival with the noun."""
-
-    rivals: Array
-    firsts: Array
-    nouns: Array
+_LEAST_LITERAL_USES, _LEAST_PIVOT_CHANCE, _LEAST_WEIGHT = 0.012, 0.015, 0.001
 
 
 class Rivals:
@@ -46,100 +33,108 @@ class Rivals:
     ) -> None:
         self._references, self._literal = references, literal
         self._relation, self._noun = relation, noun
-        # Each word's example comes from the first corpus that lists it.
-        self._homes = {word: each for each in references[::-1] for word in self._commonest(each)}
+        self._homes: dict[str, Reference] = {}
+        """The first corpus that lists each word, from which its example comes."""
+        self.listed = 0
+        """How many uses of the noun are with a word that it has more than once."""
+        for each in reversed(references):
+            lemmas, counts = each.table.collocates(relation, SECOND, each.lemma_id(noun))
+            commonest = each.lemmas_of(lemmas[largest(counts, _RIVALS_PER_CORPUS)])
+            self._homes |= dict.fromkeys(commonest, each)
+            self.listed += int(counts.sum())
         self.words = sorted(self._homes)
-        self._ids = {each: each.lemma_ids(self.words) for each in references}
-        self.counts: Array = np.zeros(len(self.words), np.int64)
-        self.total = relation_total = 0
-        word_totals = np.zeros(len(self.words))
-        for each, ids in self._ids.items():
-            self.counts += each.table.counts(relation, ids, each.lemma_id(noun))
-            self.total += each.table.totals(relation, SECOND, each.lemma_id(noun)).item()
-            word_totals += each.table.totals(relation, FIRST, ids)
-            relation_total += each.table.total(relation)
-        by_chance = word_totals * self.total / max(relation_total, 1)
-        self._literal_parts = lru_cache(1)(self._read_literal_parts)
-        self.loyalties: Array = self.counts / (self.counts + _TIMES_CHANCE * by_chance)
-        """Near 1 for the noun's own words, and near 0 for those that go with any noun."""
+        if literal:
+            self._anywhere = lru_cache(4)(partial(literal.anywhere, others=self.words))
+        self.counts: Array = np.sum([e.counts(relation, self.words, [noun]) for e in references], 0)
 
-    def chances_anywhere(self, word: str) -> Array:
-        """Return the chance that each rival is put as `word`."""
+    def may_be_meant(self, word: str, least_count: int) -> bool:
+        """Say quickly whether a rival is common, and any shares a translation with `word`."""
+        return bool(self.counts.max(initial=0) >= least_count) and bool(
+            not self._literal or self.counts @ self._anywhere(word)[0] >= _LEAST_LITERAL_USES
+        )
+
+    def chances(self, word: str) -> Array:
+        """Return four chances for each rival, from what the two words translate.
+
+        They are that it is put as `word` with this noun, by a whole word and by a part of one; that
+        it is put as `word` anywhere; and that `word` is put as it.
+        """
         if self._literal is None:
-            return self._references[0].likeness(_PARTS[self._relation], word, self.words)
-        return self._literal.anywhere(word, self._ids[self._literal.english])
+            return np.zeros((4, len(self.words)))
+        rivals, sources, size = self._uses[0], self.sources, len(self.words)
+        uses = np.bincount(rivals, minlength=size) + 1
+        here = [
+            np.bincount(rivals[sources.uses], chances[sources.words], size) / uses
+            for chances in self._literal.chances(word, sources.texts)
+        ]
+        return np.array([*here, *self._anywhere(word)])
 
-    def chances_here(self, word: str) -> Array:
-        """Return the chance that each rival is put as `word` when it goes with this noun."""
-        if self._literal is None:
-            return self.chances_anywhere(word)
-        rivals, chances = self._uses.rivals, self._source_chances(word)
-        sums = np.bincount(rivals[self._sources.uses], chances, len(self.words))
-        return np.asarray(sums / (np.bincount(rivals, minlength=len(self.words)) + 1))
+    def sources_of(self, rival: str) -> list[str]:
+        """Return what a rival translates in each of its uses with the noun."""
+        sources = self.sources
+        own = self._uses[0][sources.uses] == self.words.index(rival)
+        return [sources.texts[word] for word in sources.words[own].tolist()]
 
-    def particle(self, rival: int, word: str) -> str | None:
+    def particle(self, rival: str, word: str) -> str | None:
         """Return the particle that a verb mostly has when it means `word`: "turn on" for "open"."""
-        last, uses = self._references[-1], self._uses
-        weights = np.full(len(uses.rivals), _LEAST_WEIGHT)
+        rivals, firsts, nouns = self._uses
+        weights = np.full(len(rivals), _LEAST_WEIGHT)
         if self._literal:
-            np.add.at(weights, self._sources.uses, self._source_chances(word))
-        own = uses.rivals == rival
-        store, verbs = last.store, uses.firsts[own]
-        particles = lemmas_at(store, Relations(store, verbs).particles(verbs))
-        votes = np.bincount(particles, weights[own], 1)
-        return store.lemmas[int(votes.argmax())] or None
+            chances = self._literal.chances(word, self.sources.texts)[1]
+            np.add.at(weights, self.sources.uses, chances[self.sources.words])
+        own = rivals == self.words.index(rival)
+        store, verbs = self._references[-1].store, firsts[own]
+        relations = Relations(store, verbs)
+        held = relations.hold(self._relation, verbs, nouns[own])
+        particles, votes = lemmas_at(store, relations.particles(verbs[held])), weights[own][held]
+        # The parser misses particles, so where most uses have one, the others have no say.
+        votes *= (particles > 0) | (2 * np.count_nonzero(particles) <= len(particles))
+        return store.lemmas[int(np.bincount(particles, votes, 1).argmax())] or None
 
-    def usage(self, rival: int, particle: str | None, word: str) -> Usage:
+    def usage(self, rival: str, particle: str | None, word: str) -> Usage:
         """Return a rival's count with the noun, an example, and what it shares with `word`."""
         via = self._via(rival, word)
         if particle:
-            wording = self.words[rival], particle, _MOST_WORDS_BETWEEN[self._relation], self._noun
+            wording = rival, particle, _MOST_WORDS_BETWEEN[self._relation], self._noun
             return replace(usage_of(self._references, wording), via=via)
-        judge = self._homes[self.words[rival]]
-        pair = self._ids[judge][rival], judge.lemma_id(self._noun)
+        judge = self._homes[rival]
+        pair = judge.lemma_id(rival), judge.lemma_id(self._noun)
         places = np.sort(judge.table.examples(self._relation, *pair)[0])
         sentence, (first, last) = int(judge.store.sentence_of(places)[0]), places.tolist()
         example = Examples(judge.corpus).cite(sentence, [(first, last)])
-        return Usage(f"{self.words[rival]} {self._noun}", int(self.counts[rival]), example, via)
+        count = int(self.counts[self.words.index(rival)])
+        return Usage(f"{rival} {self._noun}", count, example, via)
 
-    def _via(self, rival: int, word: str) -> str | None:
+    def _via(self, rival: str, word: str) -> str | None:
         if self._literal is None:
             return None
-        sources = self._sources
-        own = self._uses.rivals[sources.uses] == rival
-        parts, chances = self._literal_parts(word)
-        shares = np.bincount(sources.words[own], minlength=len(parts)) / (own.sum() + 1)
-        here = zip((chances * shares).tolist(), parts, strict=True)
-        anywhere = self._literal.pivots(word, int(self._ids[self._literal.english][rival]))
-        chance, text = max([*here, *anywhere], default=(0, None))
-        return text if chance >= _LEAST_PIVOT_CHANCE else None
-
-    def _source_chances(self, word: str) -> Array:
-        """Return the chance that each source, or one of its characters, is put as `word`."""
-        return np.asarray(self._literal_parts(word)[1][self._sources.words])
-
-    def _read_literal_parts(self, word: str) -> tuple[list[str], Array]:
-        assert self._literal
-        return self._literal.literal_parts(word, self._sources.texts)
-
-    def _commonest(self, reference: Reference) -> list[str]:
-        noun = reference.lemma_id(self._noun)
-        lemmas, counts = reference.table.collocates(self._relation, SECOND, noun)
-        return reference.store.lemmas.take(lemmas[largest(counts, _RIVALS_PER_CORPUS)])
+        parts = self._literal.literal_parts(word, self.sources_of(rival))
+        chances = self._literal.chances(word, parts)[0] / (len(parts) + 1)
+        shares = [chance * parts.count(part) for chance, part in zip(chances, parts, strict=True)]
+        share, part = max(zip(shares, parts, strict=True), default=(0, None))
+        return part if share >= _LEAST_PIVOT_CHANCE else None
 
     @cached_property
-    def _sources(self) -> Sources:
+    def sources(self) -> Sources:
+        """What the rivals translate when they go with the noun."""
         assert self._literal
-        return self._literal.sources(self._uses.firsts, self._uses.nouns)
+        return self._literal.sources(*self._uses[1:])
 
     @cached_property
-    def _uses(self) -> _Uses:
-        """The uses in the last corpus, which is the bitext if there is one."""
+    def _uses(self) -> tuple[Array, Array, Array]:
+        """Which rival, where, and where the noun is, in the last corpus: the bitext if any.
+
+        The nearest rival before the noun is taken, which needs no parse.
+        """
         last = self._references[-1]
-        store, ids = last.store, self._ids[last]
-        uses = evenly(store.positions(last.lemma_id(self._noun)), _MOST_USES)
-        firsts = Relations(store, uses).partners(self._relation, SECOND, uses)
-        kept = np.isin(lemmas_at(store, firsts), ids) & (firsts > 0)
-        order = ids.argsort()
-        rivals = order[ids[order].searchsorted(lemmas_at(store, firsts[kept]))]
-        return _Uses(rivals, firsts[kept], uses[kept])
+        store, ids = last.store, last.lemma_ids(self.words)
+        nouns = evenly(store.postings[last.lemma_id(self._noun)], _MOST_USES).astype(np.int64)
+        steps = np.arange(1, _MOST_WORDS_BETWEEN[self._relation] + 2)
+        before = lemmas_at(store, nouns[:, None] - steps)
+        numbers = np.zeros(len(store.lemmas), np.uint8)
+        numbers[ids] = np.arange(len(ids)) + 1
+        numbers[0] = 0
+        nearest = ((numbers.take(before) > 0) | (before == 0)).argmax(axis=1)
+        rivals = numbers.take(before[np.arange(len(nouns)), nearest]).astype(np.int64) - 1
+        found = rivals >= 0
+        return rivals[found], (nouns - steps[nearest])[found], nouns[found]

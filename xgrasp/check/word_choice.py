@@ -1,210 +1,196 @@
-"""Finds verbs and adjectives that do not go with their nouns.
+"""The remedies that put another verb or adjective with a noun, and what speaks for each."""
 
-A pair is suspect when literal translation would yield it more often than the corpora have it.
-"""
-
-import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.edits import MOST_REPLACEMENTS, Finding, Remedy, replace_word
+from xgrasp.check.edits import Advice, Remedy
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage
-from xgrasp.check.reference import Reference
+from xgrasp.check.reference import Likenesses, Reference
 from xgrasp.check.results import Fault, Usage
 from xgrasp.check.rivals import Rivals
-from xgrasp.check.style import Style
+from xgrasp.check.weighing import Features, Options, options_of
 from xgrasp.index.counting import largest
 from xgrasp.languages.arcs import Role
+from xgrasp.languages.tagset import PartOfSpeech, WordClass
 from xgrasp.store.collocations import FIRST, SECOND
 
-_FAULTS: dict[str, Fault] = {"verb-object": "verb", "adjective-noun": "adjective"}
-_REMEMBERED_NOUNS = 4096
+PARTS: dict[str, PartOfSpeech] = {"verb-object": "verb", "adjective-noun": "adjective"}
 
-# Bars and costs are natural logarithms. They were fitted to the development sentences and news.
-_BAR = -3.15
-_LENGTHS, _LENGTH_COST = (12, 24), 1.3
-"""Over this range of a sentence's tokens, the bar rises by so much, and the weights of context
-and of thin evidence grow from nothing: in a short sentence, little else can explain a pair."""
-_ORNAMENTS, _ORNAMENT_COST = (1, 6), 1.0
-_MISREADING_COST = 2.5
-_OF_COST, _MODIFIER_COST, _INFLECTION_COST, _AUXILIARY_COST = 1.5, 0.7, 1.0, 2.0
-_EVERYDAY_WEIGHT, _EVERYDAY_RANGE = 0.4, (-1.5, 1.0)
-"""For how much commoner each word is in the bitext, whose English is more like a learner's."""
-_FEW_USES, _FEW_USES_COST = 15, 1.5
-_LEAST_SHARED_CHANCE, _UNSHARED_COST = 0.002, 0.5
-"""For a best rival that is rare, or that has a translation in common only beside this noun."""
-_SEEN_WEIGHT, _ABOVE_CHANCE_WEIGHT = 0.9, 0.5
-_TRANSLATED_SHARE = 0.3
-"""What a use in the bitext counts for, beside one in the general corpus."""
-_GENERAL_NOUN_USES, _GENERAL_NOUN_WEIGHT = 5000, 1.8
-"""Nouns like "thing" and "way" go with anything."""
-_RANK_WEIGHTS = 2.5, 1.2, 0.6
-"""For a rival's count, and for its two chances of being put as the word."""
-_RANK_RANGE = 5.5
-_RANK_FLOORS = np.array([[1e-9], [1e-4], [1e-3]])
-_MOST_LITERAL_SHARE = 0.05
-_MOST_GAIN_HERE = 40
-"""With the last, a generous bound that spares most pairs the search of the bitext."""
-_LEAST_COUNT = 4
-_LEAST_LEAD = 2
-_LEAST_TIE, _UNTIED_LEAD = 0.02, 8
-
-
-class _Standing(NamedTuple):
-    """How well the corpora know some pairs."""
-
-    counts: Array
-    noun_totals: Array
-    """0 where the other word is too rare to judge."""
-    credit: Array
-    """How much evidence against a pair it takes to outweigh that."""
-
-
-class _Bar(NamedTuple):
-    """What the evidence against a pair must pass."""
-
-    height: float
-    caution: float
-    """From 0 in a short sentence to 1 in a long one."""
+_OPTIONS, _REMEMBERED_WORDS = 10, 4096
+_NEAREST = 6
+# To save time, a pair is weighed only if the corpora could be quoted against it.
+_LEAST_COUNT, _LEAST_LEAD, _ESTABLISHED_COUNT = 5, 5, 25
+_BETWEEN: tuple[WordClass, ...] = (
+    "determiner", "possessive", "adjective", "noun", "name", "number", "verb", "punctuation",
+    "conjunction", "pronoun",
+)  # fmt: skip
 
 
 class WordChoice:
     """Judges verb-object and adjective-noun pairs."""
 
-    def __init__(self, references: Sequence[Reference], literal: Literalness | None) -> None:
-        self._references = references
-        self._main = references[0]
-        self._rivals = lru_cache(_REMEMBERED_NOUNS)(partial(Rivals, references, literal))
+    name = "words"
 
-    def findings(self, passage: Passage, style: Style, leniency: float) -> Iterator[Finding]:
-        """Yield a finding for each pair whose score passes its sentence's bar."""
-        cautions = np.log2(style.lengths.clip(*_LENGTHS) / _LENGTHS[0])
-        bars = _BAR + leniency + _LENGTH_COST * cautions
-        bars += _ORNAMENT_COST * (style.ornaments.clip(*_ORNAMENTS) - _ORNAMENTS[0])
-        for relation in _FAULTS:
-            firsts, nouns = passage.trees.pairs(relation)
-            if not len(firsts):
-                continue
-            lemmas = [list(map(passage.lemma, places.tolist())) for places in (firsts, nouns)]
-            counts, totals, credit = self._standing(relation, lemmas)
-            sentences = passage.sentence_of(firsts)
-            needed, caution = bars[sentences] + credit, cautions[sentences]
-            if caution.any():
-                needed -= caution * _EVERYDAY_WEIGHT * sum(map(self._everyday, lemmas))
-            for pair in (totals * _MOST_LITERAL_SHARE > np.exp(needed)).nonzero()[0].tolist():
-                places = firsts.item(pair), nouns.item(pair)
-                height = needed[pair] + _doubt(passage, *places)
-                height += caution[pair] * _context_cost(passage, *places)
-                if totals[pair] * _MOST_LITERAL_SHARE > math.exp(height):
-                    bar = _Bar(height, caution[pair])
-                    yield from self._judge(passage, relation, places, counts.item(pair), bar)
+    def __init__(
+        self, references: Sequence[Reference], literal: Literalness | None, likeness: Likenesses
+    ) -> None:
+        self._references, self._main, self._likeness = references, references[0], likeness
+        self.rivals = lru_cache(_REMEMBERED_WORDS)(partial(Rivals, references, literal))
 
-    def _standing(self, relation: str, lemmas: list[list[str]]) -> _Standing:
-        rows = []
-        for reference in self._references:
-            table = reference.table
-            words, others = map(reference.lemma_ids, lemmas)
-            totals = table.totals(relation, FIRST, words), table.totals(relation, SECOND, others)
-            rows.append((table.counts(relation, words, others), *totals))
-        counts, word_totals, noun_totals = np.sum(rows, axis=0)
-        own, own_words, own_nouns = rows[0]
-        by_chance = own_words * own_nouns / max(self._main.table.total(relation), 1)
-        credit = _SEEN_WEIGHT * np.log1p(own + _TRANSLATED_SHARE * (counts - own))
-        credit += _ABOVE_CHANCE_WEIGHT * np.log((own + 1) / (by_chance + 1)).clip(min=0)
-        credit += _GENERAL_NOUN_WEIGHT * np.log((noun_totals / _GENERAL_NOUN_USES).clip(min=1))
-        return _Standing(counts, noun_totals * (word_totals >= _LEAST_COUNT), credit)
+    def options(self, passage: Passage) -> Iterator[Options]:
+        """Yield the options for the verbs that have a far commoner rival, then the adjectives."""
+        for relation in PARTS:
+            firsts, nouns = pairs_in(passage, relation)
+            if kept := self._doubtful(relation, *map(passage.lemmas_at, (firsts, nouns))):
+                firsts, nouns = firsts[kept], nouns[kept]
+                lemmas = map(passage.lemmas_at, (firsts, nouns))
+                words, own, shared = self._evidence(relation, *lemmas)
+                context = _context(passage, firsts, nouns)
+                context["ornaments"] = passage.ornaments(self._main)[firsts]
+                yield options_of(firsts, words, words != "", own, shared, context)
 
-    def _everyday(self, lemmas: list[str]) -> Array:
-        """Return the log of how much commoner each word is in the bitext than elsewhere."""
-        general, translated = (each.shares(lemmas) for each in (self._main, self._references[-1]))
-        return np.asarray(np.log(translated / general).clip(*_EVERYDAY_RANGE))
-
-    def _judge(
-        self, passage: Passage, relation: str, places: tuple[int, int], count: int, bar: _Bar
-    ) -> Iterator[Finding]:
-        word, noun = map(passage.lemma, places)
-        rivals = self._rivals(relation, noun)
-        ranked = _better(rivals, word, count, bar)
-        if remedies := self._remedies(rivals, ranked, word, passage.tag(places[0])):
-            found, fault = Usage(f"{word} {noun}", count), _FAULTS[relation]
-            yield replace_word(self._main.store, passage, places[0], fault, found, remedies)
-
-    def _remedies(self, rivals: Rivals, ranked: list[int], word: str, tag: str) -> list[Remedy]:
-        remedies: list[Remedy] = []
-        language = self._main.store.language
-        inflect, is_verb = language.morphology.inflect, language.tagset.has(tag, "verb")
+    def advice(self, passage: Passage, place: int, ranked: list[str]) -> Advice | None:
+        """Inflect the chosen words, and quote the corpora for each."""
+        word, tag = passage.lemma(place), passage.tag(place)
+        inflect = passage.language.morphology.inflect
+        is_verb = passage.language.tagset.has(tag, "verb")
+        relation = "verb-object" if is_verb else "adjective-noun"
+        firsts, nouns = pairs_in(passage, relation)
+        noun = passage.lemma(nouns[firsts.searchsorted(place)])
+        rivals, remedies = self.rivals(relation, noun), []
+        count = int(self._counts(relation, [word], [noun]).sum())
         for rival in ranked:
-            forms = (inflect(each.store, rivals.words[rival], tag) for each in self._references)
-            if len(remedies) < MOST_REPLACEMENTS and (form := next(filter(None, forms), None)):
-                particle = rivals.particle(rival, word) if is_verb else None
-                usage = rivals.usage(rival, particle, word)
-                if usage.count:
-                    remedies.append(Remedy(f"{form} {particle}" if particle else form, usage))
-        return remedies
+            forms = (inflect(each.store, rival, tag) for each in self._references)
+            particle = rivals.particle(rival, word) if is_verb else None
+            usage = rivals.usage(rival, particle, word)
+            if usage.count > count and (form := next(filter(None, forms), None)):
+                remedies.append(Remedy(f"{form} {particle}" if particle else form, usage))
+        kind: Fault = "verb" if is_verb else "adjective"
+        return Advice(kind, place, Usage(f"{word} {noun}", count), remedies) if remedies else None
+
+    def _counts(self, relation: str, words: list[str], nouns: list[str]) -> Array:
+        return np.array([each.counts(relation, words, nouns) for each in self._references])
+
+    def _doubtful(self, relation: str, words: list[str], nouns: list[str]) -> list[int]:
+        counts = self._counts(relation, words, nouns)
+        uses = sum(e.table.totals(relation, FIRST, e.lemma_ids(words)) for e in self._references)
+        needed = np.maximum(counts.sum(axis=0) * _LEAST_LEAD, _LEAST_COUNT)
+        is_open = (counts[0] < _ESTABLISHED_COUNT) & (np.asarray(uses) >= _LEAST_COUNT)
+        return [
+            pair
+            for pair in is_open.nonzero()[0].tolist()
+            if self.rivals(relation, nouns[pair]).may_be_meant(words[pair], needed[pair])
+        ]
+
+    def _evidence(
+        self, relation: str, written: list[str], nouns: list[str]
+    ) -> tuple[Array, Features, Features]:
+        """Return each pair's options, their features, and its own."""
+        rows, chances = [], np.zeros((len(nouns), _OPTIONS, 5))
+        all_rivals = [self.rivals(relation, noun) for noun in nouns]
+        for pair, (word, rivals) in enumerate(zip(written, all_rivals, strict=True)):
+            found = rivals.chances(word)
+            # "long-term" is no mend for "long", but shares its translations.
+            counts = rivals.counts * [f"-{word}-" not in f"-{each}-" for each in rivals.words]
+            literal_uses = counts * found[1:3].mean(axis=0)
+            best = largest(literal_uses + counts / 1000, min(_OPTIONS - 1, (counts > 0).sum()))
+            rows.append([word, *(rivals.words[at] for at in best), *[""] * _OPTIONS][:_OPTIONS])
+            chances[pair, 1 : len(best) + 1] = np.vstack([found, literal_uses / 100]).T[best]
+            chances[pair, 0, -1] = literal_uses.sum() / 100
+        own: Features = {"put as the written word": np.log1p(chances * 1000) / 3}
+        shared: Features = {
+            "is a verb": np.full(len(nouns), relation == "verb-object"),
+            "noun's listed uses": _log(np.array([each.listed for each in all_rivals])),
+            "noun's best rival": _log(np.array([each.counts.max() for each in all_rivals])),
+        }
+        like_nouns = self._likeness("noun").neighbours(nouns)
+        for label in ("general", "bitext"):
+            # A corpus that the model lacks is one that has none of the words.
+            present = [each for each in self._references if each.corpus.label == label]
+            reference, lemmas = (*present, self._main)[0], (rows, [[n] for n in nouns], like_nouns)
+            ids = (reference.id_rows(each) * len(present) for each in lemmas)
+            counted = _counted(reference, relation, *ids)
+            for features, found_here in zip((own, shared), counted, strict=True):
+                features |= {f"{label} {name}": each for name, each in found_here.items()}
+            shared[f"has {label}"] = np.full(len(nouns), len(present))
+        vectors = self._likeness(PARTS[relation]).vectors(self._main.id_rows(rows))
+        noun_vectors = self._likeness("noun").vectors(self._main.lemma_ids(nouns))
+        own["like the written word"] = 3 * (vectors * vectors[:, :1]).sum(axis=2)
+        own["like the noun"] = 3 * (vectors * noun_vectors[:, None]).sum(axis=2)
+        return np.array(rows, object), own, shared
 
 
-def _better(rivals: Rivals, word: str, count: int, bar: _Bar) -> list[int]:
-    """Return the rivals that may be meant, best first, if the evidence for them passes a bar."""
-    # "long-term" is no mend for "long", but shares its translations.
-    counts = rivals.counts * np.array([f"-{word}-" not in f"-{each}-" for each in rivals.words])
-    least = max(_LEAST_COUNT, _LEAST_LEAD * count)
-    if counts.max(initial=0) < least:
-        return []
-    # A noun that keeps to a few words leaves less freedom.
-    narrowness = np.sort(counts)[-MOST_REPLACEMENTS:].sum() / rivals.total
-    weights = counts * rivals.loyalties * narrowness / math.exp(bar.height)
-    anywhere = rivals.chances_anywhere(word)
-    if weights @ np.minimum(anywhere * _MOST_GAIN_HERE, 1) < 1:
-        return []
-    here = rivals.chances_here(word)
-    excess = weights @ (anywhere + here)
-    if excess < 1:
-        return []
-    merits = np.array(_RANK_WEIGHTS) @ np.log(np.array([counts, anywhere, here]) + _RANK_FLOORS)
-    ranked = largest(merits, 2 * MOST_REPLACEMENTS)
-    ranked = ranked[(merits[ranked] > merits.max() - _RANK_RANGE) & (counts[ranked] > count)]
-    if not len(ranked) or counts[ranked[0]] < least:
-        return []
-    best = ranked[0]
-    # "have tea" is no reason to doubt "like tea", which is well known and means something else.
-    is_tied = anywhere[best] + here[best] >= _LEAST_TIE
-    if count >= _FEW_USES and not is_tied and counts[best] < _UNTIED_LEAD * count:
-        return []
-    cost = _FEW_USES_COST * (counts[best] < _FEW_USES)
-    cost += _UNSHARED_COST * (anywhere[best] < _LEAST_SHARED_CHANCE)
-    return ranked.tolist() if math.log(excess) >= bar.caution * cost else []
+def pairs_in(passage: Passage, relation: str) -> tuple[Array, Array]:
+    """Return the pairs whose first word could be replaced alone, each with its first noun."""
+    firsts, nouns = passage.trees.collocations(relation)
+    kept = (np.diff(firsts, prepend=0) > 0) & (passage.trees.particles[firsts] == 0)
+    return firsts[kept], nouns[kept]
 
 
-def _doubt(passage: Passage, first: int, noun: int) -> float:
-    """Return how far to raise the bar for a pair that may have been misread."""
-    is_name = passage.token(first).written.istitle() and passage.words[first - 1]
-    is_amount = passage.plays(noun, Role.AMOUNT) and passage.plays(noun + 1, Role.PARTITIVE)
-    is_joined = passage.has(first - 1, "hyphen") or passage.has(first + 1, "hyphen")
-    if is_name or is_amount or is_joined or passage.trees.particles[first]:
-        return math.inf
-    is_far = any(
-        passage.has(each, "noun", "name", "conjunction", "comma", "pronoun", "hyphen", "verb")
-        and not passage.plays(each, Role.AMOUNT)
-        for each in range(first + 1, noun)
-    )
-    goes_on = passage.has(noun + 1, "base verb", "participle", "gerund", "genitive", "adjective")
-    is_loose_participle = passage.has(first, "gerund", "participle") and not passage.has(
-        first - 1, "verb", "preposition", "untagged"
-    )
-    return _MISREADING_COST * (noun < first or is_far or goes_on or is_loose_participle)
+def _log(counts: Array) -> Array:
+    return np.asarray(np.log1p(counts) / 3)
 
 
-def _context_cost(passage: Passage, first: int, noun: int) -> float:
-    """Return how far to raise the bar for a pair that the words around it may call for."""
-    between = range(first + 1, noun)
-    return float(
-        _OF_COST * passage.plays(noun + 1, Role.PARTITIVE)
-        + _MODIFIER_COST * any(passage.has(each, "noun", "name", "adjective") for each in between)
-        + _INFLECTION_COST * passage.has(first, "gerund", "graded")
-        + _AUXILIARY_COST * (passage.lemma(first) in passage.language.auxiliaries)
-    )
+def _counted(
+    reference: Reference, relation: str, words: Array, nouns: Array, like_nouns: Array
+) -> tuple[Features, Features]:
+    """Return what one corpus says of each option, and of each place, given lemmas' ids."""
+    table = reference.table
+    size = table.total(relation) + 1
+    counts = table.counts(relation, words, nouns)
+    word_totals, word_uses = table.margins(relation, FIRST, words)
+    noun_totals, noun_uses = table.margins(relation, SECOND, nouns)
+    by_chance = word_totals * noun_totals / size
+    with_like = table.counts(relation, words[:, :, None], like_nouns[:, None])
+    like_totals = table.totals(relation, SECOND, like_nouns)[:, None]
+    # If the word went with this noun as it does with those like it, how often would it be seen?
+    like_shares = np.sqrt(with_like / (like_totals + 20)).mean(axis=2) ** 2
+    own = {
+        "count": _log(counts) * 2,
+        "seen": counts > 0,
+        "word's total": _log(word_totals),
+        "count by chance": np.log(by_chance + 0.02) / 2,
+        "with like nouns": _log(with_like.sum(axis=2)),
+        "like nouns seen with": _log((with_like > 0).sum(axis=2)) * 2,
+        "likest nouns seen with": (with_like[..., :_NEAREST] > 0).sum(axis=2) / 3,
+        "count by like nouns": np.log(like_shares * noun_totals + 0.02) / 2,
+    }
+    shared = {
+        "noun's total": _log(noun_totals),
+        "noun's uses": _log(noun_uses),
+        "word's uses": _log(word_uses[:, 0]),
+        "like nouns' total": _log(like_totals.sum(axis=2)),
+        "as two nouns": _log(table.counts("noun-noun", words[:, :1], nouns)),
+        "noun as subject": _log(table.counts("subject-verb", nouns, words[:, :1])),
+    }
+    return own, shared
+
+
+def _context(passage: Passage, firsts: Array, nouns: Array) -> Features:
+    """Return the signs that a pair was misread, or that the words around it call for it."""
+    trees, have, everywhere = passage.trees, passage.have, np.arange(len(passage.words))
+    between = {name: have(everywhere, name).cumsum() for name in _BETWEEN}
+    return {f"{name} between": sums[nouns - 1] > sums[firsts] for name, sums in between.items()} | {
+        "passive": nouns < firsts,
+        "distance": np.log(abs(nouns - firsts)),
+        "capital": passage.are_capitalized(firsts) | passage.are_capitalized(nouns),
+        "hyphen": have(firsts - 1, "hyphen") | have(firsts + 1, "hyphen"),
+        "auxiliary": passage.are(firsts, passage.language.auxiliaries),
+        "gerund": have(firsts, "gerund"),
+        "participle": have(firsts, "participle"),
+        "graded": have(firsts, "graded"),
+        "after an adverb": have(firsts - 1, "adverb"),
+        "after a determiner": have(firsts - 1, "determiner", "possessive", "adjective"),
+        "plural": have(nouns, "plural"),
+        "amount": trees.have(nouns, Role.AMOUNT),
+        "before of": trees.have(nouns + 1, Role.PARTITIVE),
+        "before a preposition": have(nouns + 1, "preposition"),
+        "before a verb": have(nouns + 1, "verb", "modal", "infinitive marker"),
+        "before a modifier": have(nouns + 1, "adjective", "noun", "name", "genitive", "hyphen"),
+        "complement": trees.dependent(firsts, "xcomp", "ccomp", "iobj") > 0,
+        "conjunct": trees.dependent(nouns, "conj") > 0,
+    }

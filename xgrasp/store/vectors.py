@@ -47,6 +47,10 @@ class VectorSpace:
         rows = (self.lemmas == lemma).nonzero()[0]
         return self._vectors[rows[0]] / self._lengths[rows[0]] if len(rows) else None
 
+    def vectors(self, rows: Array | slice) -> Array:
+        """Return the vectors in some rows, each with length 1."""
+        return np.asarray(self._vectors[rows] / self._lengths[rows][..., None])
+
     def cosines(self, vector: Array, rows: int) -> Array:
         """Return the cosine of a vector of length 1 with each of the first `rows`."""
         vectors = self._vectors[:rows]

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -19,12 +19,13 @@ from xgrasp.cli.shared.common import (
     notice,
     notice_once,
     plain,
+    save_option,
     say,
     say_json,
     styled,
     with_model,
 )
-from xgrasp.cli.shared.usage_output import quotation
+from xgrasp.cli.shared.usage_output import quotation, where_option
 from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:
@@ -39,11 +40,13 @@ _BYTES_AT_ONCE = 1 << 16
 
 @click.command()
 @click.argument("file")
-@click.option("--thorough", is_flag=True, help="Find more faults, with more false alarms.")
+@click.option("--thorough", is_flag=True, help="Also list doubts, which are less sure.")
+@where_option
 @encoding_option
 @json_option
+@save_option
 @with_model
-def check(model: "Model", file: str, thorough: bool, encoding: str | None, as_json: bool) -> None:
+def check(model: "Model", file: str, encoding: str | None, as_json: bool, **options: Any) -> None:
     """Suggest better verbs, adjectives and prepositions.
 
     FILE is one English text; - reads one text a line from standard input.
@@ -52,11 +55,11 @@ def check(model: "Model", file: str, thorough: bool, encoding: str | None, as_js
     if file == "-":
         if encoding:
             raise UsageError("standard input is read as UTF-8; --encoding is for a file")
-        _check_lines(model, report, thorough)
+        _check_lines(model, report, options)
     elif " " in file and not os.access(file, os.F_OK):
         raise DataError(f"{file!r} is not a file; for a sentence, run: echo TEXT | xgrasp check -")
     else:
-        report.add(model.check_file(file, thorough=thorough, encoding=encoding))
+        report.add(model.check_file(file, encoding=encoding, **options))
     report.finish()
 
 
@@ -96,19 +99,20 @@ class _Report:
             column = suggestion.start - result.text.rfind("\n", 0, suggestion.start)
             place = styled(f"{self._name}:{line}:{column}:", dim=True)
             say(f"{place} {_in_context(result.text, suggestion)}")
-            say(f"  {styled(_advice(suggestion), bold=True)}: {plain(suggestion.reason)}")
+            advice = styled(_advice(suggestion), bold=not suggestion.doubt)
+            say(f"  {advice}: {plain(suggestion.reason)}")
             if example := suggestion.evidence.replacements[0].example:
                 say(f"  e.g. {quotation(example)}")
 
 
-def _check_lines(model: "Model", report: _Report, thorough: bool) -> None:
+def _check_lines(model: "Model", report: _Report, options: dict[str, Any]) -> None:
     for lines in _waiting_lines():
         for fault, texts in groupby(lines, key=text_fault):
             if fault:
                 for text in texts:
                     report.refuse(text, fault)
             else:
-                for result in model.check_all(texts, thorough=thorough):
+                for result in model.check_all(texts, **options):
                     report.add(result)
 
 
@@ -140,6 +144,5 @@ def _in_context(text: str, suggestion: "Suggestion") -> str:
 
 def _advice(suggestion: "Suggestion") -> str:
     words = " or ".join(f'"{each.strip()}"' for each in suggestion.replacements if each)
-    if not words:
-        return "leave it out"
-    return f"use {words}" if suggestion.found else f"add {words}"
+    advice = f"{'use' if suggestion.found else 'add'} {words}" if words else "leave it out"
+    return f"perhaps {advice}" if suggestion.doubt else advice

@@ -6,14 +6,13 @@ from xgrasp.languages.generic import checking
 
 
 class Checking(checking.Checking):
-    """English prepositions, light verbs, and "a" or "an"."""
+    """English prepositions, and "a" or "an"."""
 
     prepositions = (
         "of", "in", "to", "for", "on", "with", "by", "at", "from", "as", "about", "into",
     )  # fmt: skip
     conjunctions = ("as",)
-    preposition_weights = Path(__file__).with_name("data") / "filling.npz"
-    light_verbs = ("be", "have", "do", "get", "make")
+    weights = Path(__file__).with_name("data") / "checker.npz"
     articles = ("a", "an")
 
     def likely_article(self, word: str) -> str:

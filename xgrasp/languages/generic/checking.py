@@ -14,10 +14,8 @@ class Checking:
     """The twelve commonest, which are the ones that are judged."""
     conjunctions: tuple[str, ...] = ()
     """Those of them that also open clauses, and so are too often misread to be judged."""
-    preposition_weights: Path | None = None
-    """What `scripts/train_filling.py` fitted."""
-    light_verbs: tuple[str, ...] = ()
-    """Verbs that take any object and any preposition."""
+    weights: Path | None = None
+    """What `scripts/train_checker.py` fitted."""
     articles: tuple[str, ...] = ()
     """The forms of an article that depends on the sound of the next word."""
 

@@ -1,0 +1,311 @@
+"""Fit the model by which `xgrasp check` weighs its remedies.
+
+    python scripts/train_checker.py MODEL SMALL NARROW ../shared/data --cache FOLDER
+
+MODEL has the general bitext and the 50 million words of English. SMALL has Tatoeba and 4 million
+words, and NARROW only the bitext of laws; from those it learns what thin evidence is worth.
+It is shown correct sentences that none of them holds, and the same with faults put in.
+"""
+
+import argparse
+import copy
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from checker_faults import MISSED, OVERUSED, Corrupter, Faulty
+
+from alignment.arrays.ragged import Array
+from xgrasp.check.checker import MOST_REPLACEMENTS, SURE, Checker
+from xgrasp.check.passage import sentences_of
+from xgrasp.check.weighing import Network, Options
+from xgrasp.languages import get_language
+from xgrasp.settings import load_settings
+from xgrasp.store.snapshot import Snapshot
+
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+from correct_texts import correct_texts
+
+SENTENCES = {"short": 30_000, "news": 13_000, "books": 3_000, "web": 12_000}
+CORRUPTED = 36_000
+OTHER_MODELS_SHARE = 0.1
+KINDS = {
+    "": 1.0, "word": 0.1, "written": 0.35, "wrong": 0.3, "missing": 0.12, "needless": 0.02,
+    "added": 1.5,
+}  # fmt: skip
+"""What a place counts for: a correct one, and one with each kind of fault."""
+RARER = {
+    "ornaments": 0.5, "passive": 2.4, "capital": 1.2, "hyphen": 2.4, "amount": 2.4, "graded": 1.2,
+    "gerund": 0.6, "participle": 0.6, "before of": 0.6, "before a verb": 0.8, "complement": 1.0,
+    "before a modifier": 1.2, "noun between": 0.6, "name between": 1.2, "number between": 1.2,
+    "verb between": 1.2, "punctuation between": 1.2, "conjunction between": 1.2,
+    "pronoun between": 1.2, "left untagged": 1.2, "left name": 1.2, "left number": 1.2,
+    "head name": 1.2, "after a pause": 1.2, "before a phrase": 0.8, "object further on": 0.8,
+    "depends on what follows": 0.6, "in a relative clause": 0.8,
+}  # fmt: skip
+"""Faults were put everywhere, but learners write plainly, and a fault where the sentence is easily
+misread cannot be told. So a fault in such a place counts for less: by e to these powers."""
+ALARMS = {"prepositions": 0.2, "words": 0.25}
+"""What each network may raise in 1,000 correct words."""
+HIDDEN = {"prepositions": 16, "words": 24}
+HEAD_SHARE = 6
+"""The feature that is half the log of a filler's share before the head, against an even share."""
+FITS = 4
+EPOCHS = 8
+BATCH = 256
+RATE = 0.006
+DECAY = 6e-5
+
+
+class Rows(NamedTuple):
+    """The options of one network, where `options.places` numbers the places of all texts."""
+
+    options: Options
+    is_right: Array
+    kinds: Array
+
+
+Examples = dict[str, Rows]
+
+
+def joined(parts: Sequence[Rows]) -> Rows:
+    """Put rows one after another."""
+    options, is_right, kinds = zip(*parts, strict=True)
+    columns = (np.concatenate(column) for column in list(zip(*options, strict=True))[:-1])
+    return Rows(
+        Options(*columns, options[0].names), np.concatenate(is_right), np.concatenate(kinds)
+    )
+
+
+def taken(options: Options, rows: Array, dtype: type = np.float32) -> Options:
+    """Return some of the places."""
+    places, _, is_open, own, shared = (column[rows] for column in options[:-1])
+    return Options(places, places, is_open, own.astype(dtype), shared.astype(dtype), options.names)
+
+
+def examples_of(checker: Checker, texts: list[Faulty]) -> Examples:
+    """Return every place of a correct text, and the faulty places of the others."""
+    judges = {judge.name: judge for judge in (checker.prepositions, checker.words)}
+    parts: dict[str, list[Rows]] = {name: [] for name in judges}
+    passed = 0
+    for passage in checker.passages(list(sentences_of(checker.language, [t for t, _ in texts]))):
+        for name, judge in judges.items():
+            for options in judge.options(passage):
+                kept, is_right, kinds = [], [], []
+                for row, place in enumerate(options.places.tolist()):
+                    token = passage.token(place if passage.words[place] else place + 1)
+                    faults = texts[token.owner].faults
+                    kind, right = faults.get(token.start, ("", ()))
+                    if kind or not faults:
+                        kept.append(row)
+                        kinds.append(list(KINDS).index(kind))
+                        is_right += [word in right for word in options.words[row]]
+                own = taken(options, np.array(kept, int), np.float16)
+                rights = np.array(is_right, bool).reshape(own.is_open.shape) & own.is_open
+                rights[:, 0] = False
+                own = own._replace(places=own.places + passed)
+                parts[name].append(Rows(own, rights, np.array(kinds, int)))
+        passed += len(passage.words)
+    return {name: joined(own) for name, own in parts.items()}
+
+
+def merged(sets: Sequence[Examples]) -> Examples:
+    """Join sets of examples, and number their places from 0."""
+    places = [
+        [each[name].options.places + (at << 32) for at, each in enumerate(sets)] for name in HIDDEN
+    ]
+    distinct = np.unique(np.concatenate([part for own in places for part in own]))
+    examples = {}
+    for name, own in zip(HIDDEN, places, strict=True):
+        rows = joined([each[name] for each in sets])
+        numbers = distinct.searchsorted(np.concatenate(own))
+        examples[name] = rows._replace(options=rows.options._replace(places=numbers))
+    return examples
+
+
+def gradient(network: Network, options: Options, hidden: Array, errors: Array) -> Network:
+    """Return the slopes of the loss, given its slope for each remedy's log odds."""
+    faulty = errors.sum(axis=1)
+    errors[:, 0] = -faulty
+    inner = (hidden > 0) * errors[..., None]
+    own, errors = options.own.reshape(errors.size, -1), errors.ravel()
+    by_place = inner.sum(axis=1) * network.output
+    return Network(
+        own=own.T @ inner.reshape(errors.size, -1) * network.output,
+        shared=options.shared.T @ by_place,
+        bias=by_place.sum(axis=0),
+        output=errors @ hidden.reshape(errors.size, -1),
+        direct=errors @ own,
+        fault=faulty @ options.shared,
+        fault_bias=faulty.sum(keepdims=True),
+    )
+
+
+def weights_of(rows: Rows) -> Array:
+    """Return what each place counts for."""
+    names, shared = rows.options.names, rows.options.shared
+    rarity = shared[:, : len(names)].astype(float) @ [RARER.get(name, 0) for name in names]
+    weights = np.array(list(KINDS.values()))[rows.kinds] * np.exp(-rarity * (rows.kinds > 0))
+    # A preposition can be spoilt only once, so the likeliest confusions need more weight too.
+    wrong = ((rows.kinds == list(KINDS).index("wrong")) & rows.is_right.any(axis=1)).nonzero()[0]
+    fillers = "", *get_language("en").checking.prepositions, "*"
+    for table, columns in (OVERUSED, 0), (MISSED, rows.is_right[wrong].argmax(axis=1)):
+        which = rows.options.own[wrong, columns, -len(fillers) :]
+        weights[wrong] *= np.sqrt(which @ [table.get(filler, 1) for filler in fillers])
+    # A learner adds a preposition that suits its object, and only not the verb.
+    added = np.isin(rows.kinds, [list(KINDS).index(kind) for kind in ("needless", "added")])
+    if added.any() and "head noun" in names:
+        weights[added] *= np.exp(3 * rows.options.own[added, 0, HEAD_SHARE].astype(float)).clip(
+            max=2
+        )
+    return weights
+
+
+def fit(examples: Examples, seed: int) -> dict[str, Network]:
+    """Make the right remedy of each place likely, among those of both networks, with Adam."""
+    random = np.random.default_rng(seed)
+    size = max(rows.options.places.max() for rows in examples.values()) + 1
+    kinds, is_mendable = np.zeros(size, int), np.zeros(size, bool)
+    networks, row_of, centres, weights = {}, {}, {}, np.zeros(size)
+    for name, (options, is_right, own_kinds) in examples.items():
+        kinds[options.places] = own_kinds
+        weights[options.places] = weights_of(examples[name])
+        is_mendable[options.places] |= is_right.any(axis=1)
+        row_of[name] = np.full(size, -1)
+        row_of[name][options.places] = np.arange(len(is_right))
+        own, shared, hidden = options.own.shape[2], options.shared.shape[1], HIDDEN[name]
+        shapes = (own, hidden), (shared, hidden), hidden, hidden, own, shared, 1
+        networks[name] = Network(*(random.normal(0, 0.05, s).astype(np.float32) for s in shapes))
+        networks[name].fault_bias[:] = -4
+        # Descent is much quicker on features whose means are 0.
+        sample = taken(options, np.arange(0, len(is_right), 20))
+        centres[name] = sample.own.mean(axis=(0, 1)), sample.shared.mean(axis=0)
+    moments = {
+        name: [np.zeros((2, *each.shape), np.float32) for each in networks[name]]
+        for name in networks
+    }
+    usable = ((kinds == 0) | is_mendable).nonzero()[0]
+    batches = [
+        batch
+        for _ in range(EPOCHS)
+        for batch in np.array_split(random.permutation(usable), len(usable) // BATCH)
+    ]
+    for step, batch in enumerate(batches):
+        totals, right, passes = np.ones(len(batch)), (kinds[batch] == 0) + 1e-30, []
+        for name, network in networks.items():
+            members = (row_of[name][batch] >= 0).nonzero()[0]
+            rows = row_of[name][batch[members]]
+            options, is_right = taken(examples[name].options, rows), examples[name].is_right[rows]
+            options.own[:] -= centres[name][0]
+            options.shared[:] -= centres[name][1]
+            hidden = network.hidden(options)
+            odds = network.odds(options, hidden)
+            totals[members] += odds.sum(axis=1)
+            right[members] += (odds * is_right).sum(axis=1)
+            passes.append((name, members, options, hidden, odds, is_right))
+        rate = RATE * min(step / 100, 1 - step / len(batches))
+        for name, members, options, hidden, odds, is_right in passes:
+            errors = odds * (1 / totals[members, None] - is_right / right[members, None])
+            errors *= weights[batch[members], None] / len(members)
+            slopes = gradient(networks[name], options, hidden, errors.astype(np.float32))
+            for values, slope, (mean, square) in zip(
+                networks[name], slopes, moments[name], strict=True
+            ):
+                slope += DECAY * values
+                mean += 0.1 * (slope - mean)
+                square += 0.005 * (slope**2 - square)
+                values -= rate * mean / (np.sqrt(square) + 1e-6)
+    for name, network in networks.items():
+        own_centre, shared_centre = centres[name]
+        network.bias[:] -= own_centre @ network.own + shared_centre @ network.shared
+        network.fault_bias[:] -= shared_centre @ network.fault
+    return networks
+
+
+def averaged(networks: list[Network]) -> Network:
+    """Return one wider network whose scores are the mean of theirs, and so steadier."""
+    columns = list(zip(*networks, strict=True))
+    own, shared, bias, output = (np.concatenate(each, axis=-1) for each in columns[:4])
+    means = (np.mean(each, axis=0) for each in columns[4:])
+    return Network(own, shared, bias, output / len(networks), *means)
+
+
+def calibrate(networks: dict[str, Network], registers: list[tuple[Examples, int]]) -> None:
+    """Make faults as unlikely beforehand as keeps the alarms in every register within `ALARMS`."""
+    for name, network in networks.items():
+        shifts = []
+        for examples, words in registers:
+            odds = np.sort(network.odds(taken(examples[name].options, slice(None))))
+            margins = odds[:, -MOST_REPLACEMENTS:].sum(axis=1) / SURE - odds.sum(axis=1)
+            shifts.append(np.log(np.sort(margins)[-int(ALARMS[name] * words / 1000) - 1]))
+        network.fault_bias[:] -= max(shifts)
+        print(name, "is made less likely by", np.round(shifts, 2))
+
+
+def gather(arguments: argparse.Namespace) -> tuple[list[Examples], list[tuple[Examples, int]]]:
+    """Return the examples to fit on, and those to calibrate on with their numbers of words."""
+
+    def cached(name: str, make: Callable[[], Any]) -> Any:
+        path = arguments.cache / f"{name}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(make()))
+        return pickle.loads(path.read_bytes())
+
+    snapshots = {name: Snapshot(getattr(arguments, name)) for name in ("model", "small", "narrow")}
+    snapshots["general"] = copy.copy(snapshots["model"])
+    snapshots["general"].bitext = None
+    checker = cache(lambda name: Checker(snapshots[name], load_settings({})))
+    corrupter = cache(lambda: Corrupter(checker("model"), snapshots["model"].require_bitext()))
+    train = cached("train", lambda: correct_texts(arguments.model, arguments.data, "train"))
+    correct = [text for name, most in SENTENCES.items() for text in train[name][:most]]
+    correct = [correct[at] for at in np.random.default_rng(0).permutation(len(correct))]
+    # Short sentences are the likest to a learner's, and are given two sets of faults.
+    corrupted = [*correct[:CORRUPTED], *train["short"][: CORRUPTED // 2]]
+    makers: dict[str, Callable[[], list[Faulty]]] = {
+        "correct": lambda: [Faulty(text, {}) for text in correct],
+        "literal": lambda: corrupter().literal(corrupted),
+        "written": lambda: corrupter().written(correct[:8000]),
+        "added": lambda: corrupter().added(train["short"][-12_000:]),
+    }
+    sets = []
+    for kind, make in makers.items():
+        texts = cached(kind, make)
+        for at, name in enumerate(snapshots):
+            own = texts[at :: round(1 / OTHER_MODELS_SHARE)] if at else texts
+            sets.append(cached(f"{kind}-{name}", lambda n=name, t=own: examples_of(checker(n), t)))
+    registers = []
+    dev = cached("dev", lambda: correct_texts(arguments.model, arguments.data, "dev"))
+    for name, texts in dev.items():
+        own = [Faulty(text, {}) for text in texts]
+        examples = cached(f"dev-{name}", lambda t=own: examples_of(checker("model"), t))
+        registers.append((examples, sum(len(text.split()) for text in texts)))
+    return sets, registers
+
+
+def main() -> None:
+    """Write the weights into the package."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("model", "small", "narrow", "data"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--cache", type=Path, required=True, help="Empty it if features change.")
+    arguments = parser.parse_args()
+    arguments.cache.mkdir(exist_ok=True)
+    sets, registers = gather(arguments)
+    examples = merged(sets)
+    fits = [fit(examples, seed) for seed in range(FITS)]
+    networks = {name: averaged([each[name] for each in fits]) for name in HIDDEN}
+    calibrate(networks, registers)
+    arrays = {
+        f"{name}.{field}": values
+        for name, network in networks.items()
+        for field, values in network._asdict().items()
+    }
+    np.savez(get_language("en").checking.weights, **arrays)
+
+
+if __name__ == "__main__":
+    main()
