@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from xgrasp.languages.chinese.glosses import Glosses
+    from xgrasp.languages.generic.glosses import Glosses
     from xgrasp.languages.language import Language
 
 

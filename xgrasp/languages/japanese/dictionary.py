@@ -13,7 +13,7 @@ from xgrasp.languages.generic import dictionary
 from xgrasp.languages.generic.dictionary import Entry, Sense
 
 if TYPE_CHECKING:
-    from xgrasp.languages.chinese.glosses import Glosses
+    from xgrasp.languages.generic.glosses import Glosses
 
 _PACKAGE = find_spec("jamdict_data")
 _REMARK = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")

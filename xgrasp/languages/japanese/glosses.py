@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from alignment.arrays.ragged import Ragged, offsets_of
-from xgrasp.languages.chinese.glosses import Glosses, _words_of_senses
+from xgrasp.languages.generic.glosses import Glosses, words_of_senses
 from xgrasp.languages.japanese.dictionary import select
 
 # A reading is a headword only where the word is written in kana: は is not 歯, "tooth".
@@ -22,7 +22,7 @@ _DEFINITIONS = """
 def read_jmdict() -> Glosses:
     """Return the dictionary, with a headword for each spelling of an entry."""
     numbers, definitions = zip(*select(_DEFINITIONS), strict=True)
-    entries, english, weights = _words_of_senses(pa.array(definitions, pa.string()))
+    entries, english, weights = words_of_senses(pa.array(definitions, pa.string()))
     owners, spellings = zip(*select(_HEADWORDS), strict=True)
     headwords = pa.array(spellings, pa.string()).dictionary_encode()
     by_entry = Ragged(
