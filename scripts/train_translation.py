@@ -3,7 +3,8 @@
 python scripts/train_translation.py phrases.zh-en.tsv LARGE SMALL TINY [OTHER...] --cache FOLDER
 
 It needs `pip install lightgbm`. The three models are Chinese and English; any others give only
-their judged queries, so that the model suits other languages and fields too.
+their judged queries, so that the model suits other languages and fields too. The judgments name
+some queries by a digest, which is looked up in the `*.zh-en.tsv` files beside the phrases.
 
 The first layer learns to put a dictionary's wording first. A dictionary lists only some right
 answers, so the second layer, which gives the probability, learns from model-labelled judgments of

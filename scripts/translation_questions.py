@@ -1,5 +1,6 @@
 """The questions that the translation model is fitted on, and their candidates' features."""
 
+import hashlib
 import pickle
 import random
 import re
@@ -24,6 +25,7 @@ from xgrasp.translate.rank.model import overlaps  # noqa: E402
 from xgrasp.translate.roles import OTHER  # noqa: E402
 
 DATA = ROOT / "benchmarks" / "data"
+DIGEST = re.compile("#[0-9a-f]{10}")
 PROXIMITY = 4
 TINY = 10_000
 GAP_QUESTIONS = 1200
@@ -72,7 +74,8 @@ def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path
             Question(kind, *each) for each in read_phrases(DATA / "translation-dev.tsv").items()
         ]
     elif kind.startswith("judged"):
-        found = [each for each in _judged(snapshot) if each.query not in unseen]
+        judged = _judged(snapshot, phrases_file.parent)
+        found = [each for each in judged if each.query not in unseen]
     elif kind == "context":
         found = list(_gaps(large, len(snapshot.require_bitext())))
     else:
@@ -82,12 +85,23 @@ def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path
     return [each for each in found if each.query not in fresh]
 
 
-def _judged(snapshot: Snapshot) -> Iterator[Question]:
-    """Yield the judged queries in a model's languages, with their right and wrong candidates."""
+def digest(text: str) -> str:
+    """Return what stands in the judgments for a text that is not ours to pass on."""
+    return "#" + hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def _judged(snapshot: Snapshot, folder: Path) -> Iterator[Question]:
+    """Yield the judged queries in a model's languages, with their right and wrong candidates.
+
+    Digests are looked up in the folder's lists. A query that none of them has is left out.
+    """
+    lists = "\n".join(each.read_text(encoding="utf-8") for each in folder.glob("*.zh-en.tsv"))
+    texts = {digest(text): text for text in re.split(r"[\t\n|]", lists)}
     codes = [side.tokens.language.code for side in snapshot.require_bitext().sides]
     for line in (DATA / "translation-judgments.tsv").read_text(encoding="utf-8").splitlines():
+        line = DIGEST.sub(lambda found: texts.get(found[0], found[0]), line)
         source, target, query, right, wrong = line.split("\t")
-        if {source, target} == set(codes):
+        if {source, target} == set(codes) and not DIGEST.match(query):
             is_reversed = source == codes[1]
             yield Question("judged", query, right.split("|"), is_reversed, None, wrong.split("|"))
 
