@@ -44,6 +44,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("inputs", nargs="+", metavar="FILE:WORDS")
     parser.add_argument("--model", default="en_core_web_md")
+    parser.add_argument("--tags-only", action="store_true", help="faster; enough for the tagger")
     arguments = parser.parse_args()
     generator = random.Random(0)
     sentences: list[str] = []
@@ -51,7 +52,8 @@ def main() -> None:
         path, _, words = source.rpartition(":")
         sentences += sample(Path(path), int(words), generator)
     generator.shuffle(sentences)
-    pipeline = spacy.load(arguments.model, enable=["tok2vec", "tagger", "parser"])
+    steps = ["tok2vec", "tagger"] if arguments.tags_only else ["tok2vec", "tagger", "parser"]
+    pipeline = spacy.load(arguments.model, enable=steps)
     with arguments.output.open("w", encoding="utf-8") as output:
         for document in pipeline.pipe(sentences, batch_size=64):
             labelled = {

@@ -70,6 +70,8 @@ class Info(Result):
     """The input pairs that are in the model."""
     skipped: dict[str, int]
     """The input pairs that are not, by reason."""
+    aligner: str | None
+    """What linked the words: `eflomal`, `warm start` where that was absent, or `given`."""
     split: int
     duplicates: int
     phrase_pairs_extracted: int
@@ -115,6 +117,7 @@ class Inspection(ModelBase):
             settings=settings,
             inputs=inputs,
             skipped=facts.get("skipped", {}),
+            aligner=_aligner(bitext.parts["links"].facts) if bitext else None,
             corpus=text.label if text else None,
             documents=text.tokens.document_count if text else 0,
             sentences=text.tokens.sentence_count if text else 0,
@@ -157,6 +160,12 @@ class Inspection(ModelBase):
             [InputInfo(each.name, each.records, each.fields) for each in inputs],
             _fields(corpus) if corpus.has_origins else None,
         )
+
+
+def _aligner(facts: dict[str, Any]) -> str:
+    if "eflomal_sweeps" not in facts:
+        return "given"
+    return "eflomal" if facts["eflomal_sweeps"] else "warm start"
 
 
 def _fields(corpus: Corpus) -> list[FieldInfo]:

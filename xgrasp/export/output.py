@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +16,7 @@ from xgrasp.export.names import COMPRESSION_LEVELS, choose_format, endings
 from xgrasp.export.protection import check_unprotected
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.writing import replacing
+from xgrasp.system import copy_owners
 
 Output = str | Path | BinaryIO | None
 """A file's name, a binary stream, or None or "-" for stdout."""
@@ -102,9 +103,7 @@ def replacing_users_file(path: Path) -> Iterator[Path]:
             partial.touch(0o600)  # Nobody else may read it until it has the old file's mode.
         yield partial
         if old:
-            for owners in ((old.st_uid, -1), (-1, old.st_gid)):
-                with suppress(OSError):
-                    os.chown(partial, *owners)
+            copy_owners(old, partial)
             partial.chmod(stat.S_IMODE(old.st_mode))
 
 

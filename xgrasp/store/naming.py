@@ -5,6 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+from xgrasp.system import relative_path
+
 _LOCATION_DIGITS = 16
 _NAMES_SHOWN = 3
 
@@ -44,11 +46,13 @@ def locations(path: Path, model: Path) -> tuple[str, ...]:
 
     The second still holds when a project is moved as a whole. Both paths are absolute.
     """
-    return location(str(path)), location(os.path.relpath(path, model))
+    return location(str(path)), location(relative_path(path, model))
 
 
 def location(path: str) -> str:
     """Return the digest of one way to write a path."""
     import hashlib
 
-    return hashlib.sha256(os.fsencode(os.path.normpath(path))).hexdigest()[:_LOCATION_DIGITS]
+    # With slashes, so that a project may be moved from one system to another.
+    written = os.path.normpath(path).replace(os.sep, "/")
+    return hashlib.sha256(os.fsencode(written)).hexdigest()[:_LOCATION_DIGITS]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
+from xgrasp.system import flush_to_disk, move_file
 
 
 class ArrayWriter:
@@ -87,12 +88,6 @@ def position_type(count: int) -> type[np.uint32] | type[np.int64]:
     return np.uint32 if count < 2**32 else np.int64
 
 
-def flush_to_disk(path: Path) -> None:
-    """Wait until a file would outlast a power cut."""
-    with path.open("rb") as file:
-        os.fsync(file.fileno())
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a name to write to, which becomes `path` only if the block ends well.
@@ -103,6 +98,6 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         flush_to_disk(partial)
-        partial.replace(path)
+        move_file(partial, path)
     finally:
         partial.unlink(missing_ok=True)

@@ -8,9 +8,9 @@ from pathlib import Path
 import loky
 
 from xgrasp.errors import ModelError
-from xgrasp.resources import cores
 from xgrasp.store.manifest import Manifest, read_manifest
 from xgrasp.store.snapshot import Snapshot
+from xgrasp.system import cores
 from xgrasp.terms.candidates import Candidate
 from xgrasp.terms.entries import Entries, Request
 from xgrasp.terms.results import Term

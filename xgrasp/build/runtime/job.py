@@ -18,12 +18,12 @@ from xgrasp.build.runtime.publishing import claimed, publish
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import BuildError, UsageError
-from xgrasp.resources import cores
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import BITEXT, DEFAULT_FOLDER, Half, Input, Manifest
 from xgrasp.store.naming import listed
 from xgrasp.store.origins import RESERVED_KEYS, Where, conditions
+from xgrasp.system import cores
 
 
 @dataclass(frozen=True)

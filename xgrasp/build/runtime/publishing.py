@@ -1,7 +1,6 @@
 """Claiming a model folder for one build, and switching it to the result by one rename."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from xgrasp.errors import DataError, ModelError, NewerModelError, UsageError
 from xgrasp.store.folder import RECORD
 from xgrasp.store.manifest import LOCK, MANIFEST, STAGES, Manifest, read_manifest
 from xgrasp.store.writing import replacing
+from xgrasp.system import DELETED, delete_file, delete_tree
 
 _STAGE_NAME = re.compile(r"[a-z-]+-[0-9a-f]{16}")
 
@@ -125,8 +125,14 @@ def _stage_names(model: Path) -> set[str]:
         for folder in (model / STAGES).glob("*")
         if _STAGE_NAME.fullmatch(folder.name)
         and not folder.is_symlink()
-        and ((folder / RECORD).exists() or any(folder.rglob("*.npy")))
+        and folder.is_dir()
+        and ((folder / RECORD).exists() or any(folder.rglob("*.npy")) or _is_emptied(folder))
     }
+
+
+def _is_emptied(folder: Path) -> bool:
+    """Windows keeps a deleted stage's folders for as long as a reader maps its files."""
+    return all(path.is_dir() or path.suffix == DELETED for path in folder.rglob("*"))
 
 
 def _delete_stages(model: Path, keep: set[str]) -> None:
@@ -137,14 +143,14 @@ def _delete_stages(model: Path, keep: set[str]) -> None:
             with suppress(OSError):
                 if path.is_dir():
                     path.rmdir()
-                elif path.suffix == ".npy" or path.name == RECORD:
-                    path.unlink()
+                elif path.suffix in (".npy", DELETED) or path.name == RECORD:
+                    delete_file(path)
 
 
 def _clear_scratch(model: Path) -> None:
     for folder in (model / SCRATCH).glob(SCRATCH_PREFIX + "?" * 8):
         if all(path.name == "files" for path in folder.glob("*")):
-            shutil.rmtree(folder, ignore_errors=True)
+            delete_tree(folder)
     with suppress(OSError):
         (model / SCRATCH).rmdir()
     for partial in model.glob(f".partial-*-{MANIFEST}"):
@@ -162,7 +168,8 @@ def _is_blank(model: Path) -> bool:
 def _abandon(model: Path, with_folder: bool) -> None:
     """Remove what a first build made before it failed."""
     for name in (MANIFEST, LOCK):
-        (model / name).unlink(missing_ok=True)
+        with suppress(PermissionError):  # Windows deletes no lock that is held.
+            (model / name).unlink(missing_ok=True)
     for folder in [model / STAGES, model] if with_folder else [model / STAGES]:
         with suppress(OSError):
             folder.rmdir()

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -20,7 +19,7 @@ from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import ModelError
 from xgrasp.store.folder import RECORD, Stage
 from xgrasp.store.manifest import STAGES
-from xgrasp.store.writing import flush_to_disk
+from xgrasp.system import delete_tree, flush_to_disk, move_file
 
 SCRATCH = "scratch"
 SCRATCH_PREFIX = "xgrasp-"
@@ -94,9 +93,8 @@ class Build:
         jobs = self.jobs
         with self.scratch() as folder:
             _seal(folder, run(folder))
-            shutil.rmtree(path, ignore_errors=True)
-            path.parent.mkdir(exist_ok=True)
-            folder.rename(path)
+            delete_tree(path)
+            _move_stage(folder, path)
         self.workers.resize(jobs)
         self.seconds[name] = time.perf_counter() - started - (sum(self.seconds.values()) - nested)
         self.progress.finish(name, self.seconds[name], reused=False)
@@ -126,7 +124,7 @@ class Build:
             (parent / "files").mkdir()
             yield parent / "files"
         finally:
-            shutil.rmtree(parent, ignore_errors=True)
+            delete_tree(parent)
 
 
 def file_digest(path: Path) -> str:
@@ -140,6 +138,17 @@ def _digest(run: Callable[[Path], Facts], made_from: Iterable[object]) -> str:
     parts = [(part.files, part.facts) if isinstance(part, Stage) else part for part in made_from]
     encoded = msgspec.json.encode([code_digest(run.__module__), parts], order="sorted")
     return hashlib.sha256(encoded).hexdigest()[:16]
+
+
+def _move_stage(folder: Path, path: Path) -> None:
+    """Move file by file, since Windows renames no folder that has a mapped one.
+
+    The record, which makes the stage a finished one, goes last.
+    """
+    for file in [*folder.rglob("*.npy"), folder / RECORD]:
+        target = path / file.relative_to(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        move_file(file, target)
 
 
 def _seal(folder: Path, facts: Facts) -> None:

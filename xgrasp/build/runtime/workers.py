@@ -1,19 +1,17 @@
 """Runs a stage's shards: in this process, in a pool of processes, or on a Dask cluster."""
 
 import os
-import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.errors import BuildError, UsageError
+from xgrasp.system import ignore_ctrl_c, starting_workers, wait_for_end_of
 
 Result = TypeVar("Result")
 
@@ -98,16 +96,12 @@ class Workers:
             # Bound in a closure, so that Dask does not look for its own collections in the task.
             return cast("Future[Result]", self._cluster.submit(lambda: function(*task), pure=False))
         if self._pool is None:
-            from multiprocessing import resource_tracker
-
             import loky
 
-            # Starting it unblocks SIGINT, so that must not be left to the first worker's start.
-            resource_tracker.ensure_running()
             self._pool = loky.ProcessPoolExecutor(
                 self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
             )
-        with _ctrl_c_deferred():
+        with starting_workers():
             return cast("Future[Result]", self._pool.submit(_run, function, task))
 
 
@@ -137,22 +131,12 @@ def _connect(scheduler: str) -> Any:
         ) from error
 
 
-@contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
-    """Block SIGINT. A worker inherits that, and so prints no traceback while it starts."""
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
 def _follow_parent(parent: int) -> None:
     """End when the parent does, even if it is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        wait_for_end_of(parent)
         os._exit(1)
 
+    ignore_ctrl_c()
     threading.Thread(target=watch, daemon=True).start()

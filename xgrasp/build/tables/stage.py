@@ -1,6 +1,5 @@
 """The stage that turns links into the pruned phrase tables."""
 
-import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -21,6 +20,7 @@ from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.phrases import COLUMNS, Kind
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
+from xgrasp.system import delete_tree
 
 _PARTS_PER_JOB = 6
 
@@ -77,11 +77,11 @@ def _write_table(
     sizes = target_task_sizes(work, wanted)
     list(runner.map(count_targets, [(work, run) for run in range(len(sizes))], sizes))
     text.release()
-    shutil.rmtree(work.targets.folder)
+    delete_tree(work.targets.folder)
     smoothing = Smoothing(work.settings.smoothing, tally)
     done = runner.map(keep_rows, [(work, part, smoothing) for part in range(len(parts))])
     kept = _move_rows((work.scratch / f"rows-{part}" for part, _ in enumerate(done)), folder / kind)
-    shutil.rmtree(work.scratch)
+    delete_tree(work.scratch)
     return int(tally.sum()), kept
 
 
@@ -95,5 +95,5 @@ def _move_rows(parts: Iterable[Path], folder: Path) -> int:
                     writer = ArrayWriter(folder, name, part[name].dtype, part[name].shape[1:])
                     writers[name] = stack.enter_context(writer)
                 writers[name].append(part[name])
-            shutil.rmtree(path)
+            delete_tree(path)
     return writers["counts"].rows

@@ -1,6 +1,5 @@
 """`xgrasp align`, `index`, `remove` and `upgrade`."""
 
-import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -23,6 +22,7 @@ from xgrasp.languages.codes import language_code
 from xgrasp.results import to_dict
 from xgrasp.settings import AlignmentSettings, PhraseSettings
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
+from xgrasp.system import expanded, quoted
 
 if TYPE_CHECKING:
     from xgrasp.api.building import Built
@@ -86,7 +86,7 @@ def _number_or_name(text: str) -> str | float:
 @click.option("--dictionary", metavar="FILE", help="A glossary that guides the alignment.")
 @click.option("--no-dictionary", is_flag=True, help="Do without CC-CEDICT.")
 @_shared_options
-def align(as_json: bool, **options: Any) -> None:
+def align(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Build a model's bilingual half from parallel text.
 
     An INPUT is a table (TSV, CSV, XLSX), a translation memory (TMX, XLIFF, PO), JSON, an OPUS zip,
@@ -96,15 +96,13 @@ def align(as_json: bool, **options: Any) -> None:
     from xgrasp.api.building import align as build
 
     with build_progress() as progress:
-        built = build(progress=progress, **options)
+        built = build(expanded(inputs), progress=progress, **options)
     info = built.model.info()
     lines = list(bitext_lines(info))
     for pair in islice(built.model.skipped(), _LEFT_OUT_SHOWN):
         lines.append(f"Left out {pair.file}, line {pair.line}: {pair.reason.replace('_', ' ')}")
     if sum(info.skipped.values()) > _LEFT_OUT_SHOWN:
-        lines.append(
-            f"`xgrasp info --skipped -m {shlex.quote(str(built.model.path))}` lists the rest."
-        )
+        lines.append(f"`xgrasp info --skipped -m {quoted(built.model.path)}` lists the rest.")
     _report(built, lines, as_json)
 
 
@@ -116,7 +114,7 @@ def align(as_json: bool, **options: Any) -> None:
 @click.option("--annotator", metavar="NAME", help="builtin (the default), or spacy:MODEL.")
 @click.option("--vectors/--no-vectors", default=None, help="Build word vectors (the default).")
 @_shared_options
-def index(as_json: bool, **options: Any) -> None:
+def index(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Build a model's general corpus of a language.
 
     An INPUT is text, JSON Lines, an annotated corpus (CoNLL-U, vertical, GENIA, BNC XML), a folder
@@ -125,7 +123,7 @@ def index(as_json: bool, **options: Any) -> None:
     from xgrasp.api.building import index_corpus
 
     with build_progress() as progress:
-        built = index_corpus(progress=progress, **options)
+        built = index_corpus(expanded(inputs), progress=progress, **options)
     [half] = (
         each for each in built.model.info().halves if each.name == language_code(options["lang"])
     )

@@ -45,6 +45,8 @@ def bitext_lines(info: "Info") -> Iterator[str]:
         yield _row("  split into shorter ones", info.split)
     if info.duplicates:
         yield _row("  duplicates, counted once", info.duplicates)
+    if info.aligner == "warm start":
+        yield "Words aligned without eflomal"
     yield _row("Phrase pairs", info.phrase_pairs, info.phrase_pairs_extracted)
     yield _row("Skip-phrase pairs", info.skip_pairs, info.skip_pairs_extracted)
 

@@ -87,10 +87,10 @@ def list_converter(names: tuple[str, ...]) -> Any:
     group = {"type": "group", "match_policy": "short_circuit", "dicts": lists}
     profile = {"name": "xgrasp", "conversion_chain": [{"dict": group}]}
     # OpenCC takes a profile only as a file, which must say where the lists are installed.
-    with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        file.write(msgspec.json.encode(profile))
-        file.flush()
-        return opencc.OpenCC(file.name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "profile.json")
+        path.write_bytes(msgspec.json.encode(profile))
+        return opencc.OpenCC(str(path))
 
 
 def _opencc_file(name: str) -> str:

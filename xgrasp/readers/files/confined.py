@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
+from xgrasp import system
 from xgrasp.errors import BuildError, DataError, XgraspError
 from xgrasp.readers.files import archives, confinement
 from xgrasp.readers.files.opening import InputFile
@@ -22,8 +23,7 @@ MEMORY_PER_BYTE = 10
 FREE_SECONDS, BYTES_PER_SECOND = 30, 20_000
 """The CPU time that any file may take, and the size that earns it a further second."""
 
-# A library aborts when it is refused memory.
-_PAST_A_LIMIT = (confinement.TOO_LARGE, -signal.SIGABRT, -signal.SIGTRAP, -signal.SIGXCPU)
+_PAST_A_LIMIT = (confinement.TOO_LARGE, *system.PAST_A_LIMIT)
 # The other allocators reserve more than the limit at once, and so do many threads.
 _FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OMP_NUM_THREADS": "1"}
 
@@ -46,7 +46,7 @@ def parsed(file: InputFile, module: str, *arguments: int) -> Iterator[IO[bytes]]
             memory = FREE_MEMORY_BYTES + MEMORY_PER_BYTE * size
             limits = memory, FREE_SECONDS + size // BYTES_PER_SECOND, archives.most_unpacked(size)
             # -P keeps the modules beside the program from hiding the standard library's.
-            program = [sys.executable, "-P", confinement.__file__, script.origin]
+            program = [sys.executable, "-P", confinement.__file__, system.__file__, script.origin]
             done = subprocess.run(
                 list(map(str, [*program, *limits, *arguments])),
                 stdin=copy,

@@ -1,13 +1,11 @@
 """The program that runs a file's parser under limits, and writes its records as JSON Lines.
 
-Its arguments are the parser's script, the limits on memory, CPU seconds and output, and the
-arguments of the script's `records`. The file is on stdin.
+Its arguments are the file of `xgrasp.system`, the parser's script, the limits on memory, CPU
+seconds and output, and the arguments of the script's `records`. The file is on stdin.
 """
 
-import resource
 import runpy
 import sys
-from contextlib import suppress
 
 import msgspec
 
@@ -15,16 +13,10 @@ TOO_LARGE, UNREADABLE = 3, 4
 """Exit statuses for a file at fault. A failure has its cause as the last line on stderr."""
 
 
-def _main(script: str, memory: int, seconds: int, output: int, *arguments: int) -> int:
+def _main(system: str, script: str, memory: int, seconds: int, output: int, *arguments: int) -> int:
     records = runpy.run_path(script)["records"]
     encode = msgspec.json.Encoder(enc_hook=str).encode
-    for kind, limit in (
-        (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_DATA, memory),
-        (resource.RLIMIT_CPU, seconds),
-    ):
-        with suppress(ValueError):  # The system's own limit is lower.
-            resource.setrlimit(kind, (limit, resource.getrlimit(kind)[1]))
+    runpy.run_path(system)["limit_process"](memory, seconds)
     try:
         for record in records(sys.stdin.buffer, *arguments):
             line = encode(record) + b"\n"
@@ -42,4 +34,4 @@ def _main(script: str, memory: int, seconds: int, output: int, *arguments: int) 
 
 
 if __name__ == "__main__":
-    sys.exit(_main(sys.argv[1], *map(int, sys.argv[2:])))
+    sys.exit(_main(sys.argv[1], sys.argv[2], *map(int, sys.argv[3:])))
