@@ -14,7 +14,7 @@ class XgraspError(Exception):
     ('too-many-hits', {'limit': 5000}, 'the query has over 5,000 hits')
     """
 
-    def __init__(self, code: str, wording: str | None = None, /, **parameters: Any) -> None:
+    def __init__(self, code: str, wording: str, /, **parameters: Any) -> None:
         # Pickling passes `args` to the constructor, and then restores the attributes.
         super().__init__(code, wording)
         self.code = code
@@ -22,7 +22,7 @@ class XgraspError(Exception):
         self.parameters = parameters
 
     def __str__(self) -> str:
-        return self.code if self.wording is None else self.wording.format(**self.parameters)
+        return self.wording.format(**self.parameters)
 
 
 class UsageError(XgraspError):

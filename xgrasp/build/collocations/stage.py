@@ -24,7 +24,7 @@ from xgrasp.settings import Settings
 from xgrasp.store.collocations import RELATIONS
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.paging import mapped_runs
-from xgrasp.store.snapshot import DEFAULT_LANGUAGE
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE, collocations_part
 from xgrasp.store.tokens import TokenStore
 from xgrasp.store.writing import ArrayWriter, position_type, save
 
@@ -50,7 +50,8 @@ def collocation_stage(
         tokens.release()
         return {"collocations": listed, "least_listed": least_listed}
 
-    return build.stage("collocations", [tokens, side, language, least_listed], run)
+    name = collocations_part(language)
+    return build.stage(name, [tokens, side, language, least_listed], run)
 
 
 def _count(build: Build, store: TokenStore, folder: Path, scratch: Path) -> dict[str, SortedRuns]:

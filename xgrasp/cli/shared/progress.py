@@ -76,6 +76,5 @@ def build_progress() -> Iterator[Progress]:
 def _label(stage: str) -> str:
     """Name a stage in words. One that is made for each language ends in its code."""
     name, _, language = stage.partition("-")
-    if language and name in _LABELS:
-        return f"{_LABELS[name]} ({language})"
-    return _LABELS.get(stage, stage.replace("-", " ").capitalize())
+    label = _LABELS.get(name, name.capitalize())
+    return f"{label} ({language})" if language else label
