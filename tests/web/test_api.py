@@ -48,7 +48,8 @@ def test_a_command_has_the_options_of_the_command_line(name):
     options = {each.opts[-1] for each in command.params if each.param_type_name == "option"}
     about_files_and_terminals = {"--json", "--model", "--config", "--brief", "--encoding"}
     about_files_and_terminals |= {"--save", "--against", "--memory", "--full"}
-    fields = {f"--{field.replace('_', '-')}" for field in COMMANDS[name].parameters().model_fields}
+    about_files_and_terminals |= {"--format", "--output", "--columns", "--min-score"}
+    fields = {f"--{field.replace('_', '-')}" for field in COMMANDS[name].parameters.model_fields}
     assert options - about_files_and_terminals <= fields
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
+from xgrasp.languages import get_language
 from xgrasp.store.folder import damaged
 from xgrasp.web.errors import Error
 from xgrasp.web.page.address import path_of
@@ -53,11 +54,20 @@ def test_each_language_has_every_message(language):
         return {
             (section, key): fields(message)
             for section, entries in text.items()
+            if section not in ("tags", "classes")
             for key, message in entries.items()
             if not key.endswith("_one")
         }
 
     assert all_fields(messages(language)) == all_fields(messages("en"))
+
+
+@pytest.mark.parametrize("language", list(LANGUAGES)[1:])
+def test_each_tag_and_noun_class_is_translated(language):
+    text = messages(language)
+    for code in ("en", "zh"):
+        assert text["tags"][code].keys() == get_language(code).tagset.glosses.keys()
+    assert text["classes"].keys() == get_language("en").usage.noun_classes.keys()
 
 
 @pytest.mark.parametrize(
@@ -69,7 +79,7 @@ def test_each_language_has_every_message(language):
         ("/synonym?q=role,part,rain&ui=zh-Hans", "当前模型没有词向量"),
         ("/synonym?q=role,part,rain&method=score4&ui=en", "Write one, or choose another method."),
         ("/missing?ui=zh-Hant", "請檢查網址"),
-        ("/concordance?q=a&page=0&ui=zh-Hans", "page 必须"),
+        ("/concordance?q=a&page=0&ui=zh-Hans", "页码必须"),
         ("/?q=" + "a" * 1001 + "&ui=en", "at most 1,000 characters"),
     ],
     ids=lambda value: value[:20],

@@ -16,7 +16,7 @@ from xgrasp.grasp.search.syntax import Readings
 from xgrasp.index.counting import largest, runs, stretch_keys
 from xgrasp.index.matcher import words_at
 from xgrasp.index.phrases import match_phrase
-from xgrasp.index.slots import spelling_slot
+from xgrasp.index.slots import Slot, words_shown_as
 from xgrasp.index.words import is_placeholder, word_slots
 from xgrasp.languages import Language
 from xgrasp.store.snapshot import Corpus
@@ -85,7 +85,9 @@ def narrowed(store: TokenStore, readings: Readings, instance: str) -> Readings:
         )
     return [
         [
-            item._replace(slot=spelling_slot(store, word) & item.slot) if item.open else item
+            item._replace(slot=Slot(store, words_shown_as(store, word)) & item.slot)
+            if item.open
+            else item
             for item, word in zip(items, words, strict=True)
         ]
         for items in fitting

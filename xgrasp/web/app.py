@@ -1,6 +1,6 @@
 """The application: the page, the API and their errors, over a pool of workers."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
@@ -19,7 +20,7 @@ from xgrasp.web.api import routes as api_routes
 from xgrasp.web.errors import Error, status_of
 from xgrasp.web.page import routes as page_routes
 from xgrasp.web.page.pages import warm_up
-from xgrasp.web.serving.guard import Guard
+from xgrasp.web.serving.guard import API, Guard
 from xgrasp.web.serving.pool import WorkerPool, default_size
 from xgrasp.web.serving.worker import ModelSource
 
@@ -54,18 +55,21 @@ def create_app(
     api_routes.add_to(app)
     page_routes.add_to(app)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in (XgraspError, RequestValidationError, HTTPException, Exception):
+    for kind in (XgraspError, RequestValidationError, ValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _error_response)
     app.add_exception_handler(ClientDisconnect, _no_response)
-    return Guard(app, hosts)
+    return Guard(app, hosts, _refusal)
+
+
+def _refusal(request: Request, status: int, error: Error) -> Response:
+    if request.scope["path"].startswith(API):
+        return error.response(status)
+    return page_routes.error_page(request, status, error)
 
 
 async def _error_response(request: Request, error: Exception) -> Response:
     status, cause = _explained(error)
-    if request.scope["path"].startswith("/api/"):
-        response: Response = Error.of(cause).response(status)
-    else:
-        response = page_routes.error_page(request, status, Error.of(cause))
+    response = _refusal(request, status, Error.of(cause))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response
@@ -75,8 +79,10 @@ def _explained(error: Exception) -> tuple[int, XgraspError]:
     """Return the status that says whose fault an exception is, and what to tell the visitor."""
     if isinstance(error, XgraspError):
         return status_of(error), error
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError | ValidationError):
         return HTTPStatus.BAD_REQUEST, _option_error(error.errors()[0])
+    if isinstance(error, HTTPException) and error.status_code == HTTPStatus.BAD_REQUEST:
+        return error.status_code, QueryError("bad-body", "{problem}", problem=error.detail)
     if isinstance(error, HTTPException):
         wrong_address = XgraspError(
             "no-page", "{problem}; /docs lists what is served", problem=error.detail
@@ -86,8 +92,8 @@ def _explained(error: Exception) -> tuple[int, XgraspError]:
     return HTTPStatus.INTERNAL_SERVER_ERROR, failure
 
 
-def _option_error(fault: dict[str, Any]) -> QueryError:
-    name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+def _option_error(fault: Mapping[str, Any]) -> QueryError:
+    name = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "the body")
     problem = "no such option" if fault["type"] == "extra_forbidden" else fault["msg"]
     return QueryError(
         "bad-option", "{option}: {problem}", option=ascii(name)[1:-1], problem=problem

@@ -9,10 +9,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, create_model
 
+from xgrasp.api.association import MAX_SIMILAR
 from xgrasp.api.info import Info
+from xgrasp.api.memory import MAX_MATCHES, MAX_SENTENCE_CHARACTERS
 from xgrasp.api.model import Model
-from xgrasp.check.results import Check
+from xgrasp.api.usage import MAX_LINES
+from xgrasp.check.results import MAX_TEXT_CHARACTERS, Check
+from xgrasp.errors import QueryError
+from xgrasp.grasp.collocations.sketch import RELATION_TOP, SKETCH_TOP
+from xgrasp.grasp.frequencies.shapes import MAX_WORDS
 from xgrasp.grasp.results import (
+    FULL,
     Collocations,
     Comparison,
     Concordance,
@@ -24,11 +31,13 @@ from xgrasp.grasp.results import (
 from xgrasp.link.results import LinkedPair
 from xgrasp.memory.results import Matches
 from xgrasp.pmi.results import Hits
-from xgrasp.results import to_json
+from xgrasp.results import MAX_QUERY_CHARACTERS, to_json
 from xgrasp.settings import CollocationSettings
 from xgrasp.thesaurus.results import Similar, Synonym
+from xgrasp.translate.lookup import DEFAULT_TOP
 from xgrasp.translate.results import Completions, Translations
 from xgrasp.web.page.address import MOST_EXAMPLES
+from xgrasp.web.page.lists import MOST_DOWNLOADED
 from xgrasp.web.parameters import Parameters, listed, question, word_pair
 
 Options = dict[str, Any]
@@ -52,17 +61,27 @@ def _words(description: str) -> Any:
     return Annotated[list[str], Field(default=[], description=description)]
 
 
-def _query(description: str, example: str) -> Any:
-    return Annotated[str, Field(description=description, examples=[example])]
+def _ranged(kind: Any, description: str, least: int, most: int | None = None) -> Any:
+    """An option whose range the engine enforces, with an error that has its own code."""
+    limits = {"minimum": least} | ({} if most is None else {"maximum": most})
+    return _option(kind, description, json_schema_extra=limits)
+
+
+def _query(description: str, example: str, limit: int = MAX_QUERY_CHARACTERS) -> Any:
+    extra: dict[str, Any] = {"maxLength": limit}
+    return Annotated[
+        str, Field(description=description, examples=[example], json_schema_extra=extra)
+    ]
 
 
 _OPTIONS = {
     "as_translated": _option(bool, "The pairs that translate-query counts."),
     "by": _option(str, "A field, for each of whose values the hits are counted."),
+    "clear_classes": _option(bool, "Of NN[CLASS], only the nouns that are clearly of the class."),
     "collocate": _option(str, "With versus: only the lines with this collocate."),
     "collocate_first": _option(bool, "With versus: whether the collocate comes first."),
     "context": _option(str, "The English sentence that the word is meant for."),
-    "corpus": _option(Literal["general", "bitext"], "The English text to read."),
+    "corpus": _option(Literal["general", "bitext"], "Which text of the language to read."),
     "every_hit": _option(bool, "A line for each hit that patterns counts."),
     "exact": _option(bool, "Match exact forms, not lemmas."),
     "examples": _option(int, "Sentences for each result.", ge=0, le=MOST_EXAMPLES),
@@ -71,23 +90,24 @@ _OPTIONS = {
     "item": _option(Literal["frequency", "keyword"], "Read q as an item of such a list."),
     "lang": _option(str, "The query's language, where its script does not tell."),
     "lexicalize": _option(bool, "Write IN(on) for IN."),
-    "lines": _option(int, "How many concordance lines."),
+    "lines": _ranged(int, "How many concordance lines.", 0, MAX_LINES),
     "main": _option(str, "Only the uses of this main pattern of q."),
     "method": _option(str, "best, lsa, or score1 to score4."),
     "min_confidence": _option(float, "List every translation that is so likely.", ge=0, le=1),
-    "min_count": _option(int, "Leave out rarer pairs."),
-    "n": _option(int, "Words in an item, from 1 to 6."),
-    "near": _option(int, "The width of NEAR, in words."),
+    "min_count": _ranged(int, "Leave out rarer pairs.", 1),
+    "n": _ranged(int, "Words in an item.", 1, MAX_WORDS),
+    "near": _ranged(int, "The width of NEAR, in words.", 1, 1000),
     "noun_classes": _option(bool, "List NNS[PERSON] under NNS."),
     "order": _option(CollocationSettings.__annotations__["order"], "The measure to rank by."),
-    "page": _option(int, "Counted from 1."),
-    "page_size": _option(int, "Lines on a page."),
+    "page": _ranged(int, "Which page.", 1),
+    "page_size": _ranged(int, "Lines on a page.", 1, MAX_LINES),
     "pattern": _option(bool, "Read q as a wildcard pattern."),
     "patterns": _option(bool, "Add the best translations' patterns."),
     "phrase": _option(str, "Only this phrase of the search q."),
     "pos": _option(str, "noun, verb, adjective...; default: the commonest."),
     "proximity": _option(int, "How far apart words may be.", ge=1, le=20),
     "relation": _option(str, "Only one relation, such as verb-object."),
+    "script": _option(str, "The script of Chinese answers: Hans or Hant."),
     "sort": _option(str, "corpus, left, right, learner or rendering."),
     "tags": _option(bool, "Write tags for the words that pos does not name."),
     "thorough": _option(bool, "Find more faults, with more false alarms."),
@@ -97,7 +117,7 @@ _OPTIONS = {
 }
 _LIST_FIELDS = {
     "pos": _option(str, "A class or tag that an item has, or one for each word: adj noun."),
-    "min_count": _option(int, "Leave out rarer items."),
+    "min_count": _ranged(int, "Leave out rarer items.", 1),
 }
 
 
@@ -131,6 +151,10 @@ class Command:
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Its arguments, and any option that means something else than in other commands."""
     take_arguments: Callable[[Options], tuple[object, ...]] = _take_query
+    section: str = ""
+    """That of the settings which has its options' defaults."""
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """Those that neither the method's signature nor the settings show."""
 
     @cached_property
     def keywords(self) -> dict[str, str]:
@@ -142,8 +166,9 @@ class Command:
         options = {_OPTION_NAMES.get(name, name): name for name in names}
         return {each: options[each] for each in options if each in _OPTIONS or each in self.fields}
 
+    @cached_property
     def parameters(self) -> type[Parameters]:
-        """Return the model that checks its query string."""
+        """The model that checks its query string."""
         options = {name: _OPTIONS[name] for name in self.keywords if name not in self.fields}
         fields = {**self.fields, **options}
         return create_model(f"{self.result.__name__}Query", __base__=StrictParameters, **fields)
@@ -155,6 +180,8 @@ COMMANDS = {
         Translations,
         "Translate a word or phrase, with patterns and examples.",
         {"q": _query("In either language; a gap is … or *.", "扮演角色")},
+        section="patterns",
+        defaults={"top": DEFAULT_TOP, "context": ""},
     ),
     "patterns": Command(
         Model.patterns,
@@ -162,7 +189,12 @@ COMMANDS = {
         "Show how English words are used together.",
         {
             "q": _query("Words in any form and order.", "play role"),
-            "context": _option(int, "Tokens before and after a match."),
+            "context": _ranged(int, "Tokens before and after a match.", 1, 4),
+        },
+        section="patterns",
+        defaults={
+            "top": f"{FULL.between} for each distance, {FULL.contexts} for each side",
+            "examples": FULL.examples,
         },
     ),
     "collocations": Command(
@@ -170,12 +202,15 @@ COMMANDS = {
         Collocations,
         "Show the words that go with a word.",
         {"q": _query("One word.", "role")},
+        section="collocations",
+        defaults={"top": f"{SKETCH_TOP} for each relation, or {RELATION_TOP} of one"},
     ),
     "search": Command(
         Model.search,
         Search,
         "Count the phrases that fit a pattern.",
         {"q": _query("A wildcard pattern.", "play a adj. role")},
+        section="patterns",
     ),
     "concordance": Command(
         Model.concordance,
@@ -183,17 +218,23 @@ COMMANDS = {
         "List a query's hits, a page at a time.",
         {
             "q": _query("Words in either language, or a wildcard pattern.", "play role"),
-            "lines": _option(int, "Lines on a page; 0 for all."),
+            "lines": _option(int, "In place of page_size; 0 for all.", ge=0, le=MOST_DOWNLOADED),
             "rendering": _option(str, "Only the lines that are translated so."),
         },
+        section="patterns",
     ),
     "match": Command(
         Model.match,
         Matches,
         "Find the stored pairs that are nearest to a sentence.",
         {
-            "q": _query("A sentence in either language.", "他在会上扮演了重要角色。"),
-            "min_similarity": _option(float, "The least, from 0 to 1."),
+            "q": _query(
+                "A sentence in either language.",
+                "他在会上扮演了重要角色。",
+                MAX_SENTENCE_CHARACTERS,
+            ),
+            "top": _ranged(int, "How many results.", 1, MAX_MATCHES),
+            "min_similarity": _ranged(float, "The least.", 0, 1),
         },
     ),
     "link": Command(
@@ -216,6 +257,7 @@ COMMANDS = {
             "second": _option(str, "The second word."),
         },
         _take_pair,
+        defaults={"top": f"{SKETCH_TOP} for each relation"},
     ),
     "frequencies": Command(
         Model.frequencies, Frequencies, "List the commonest words or n-grams.", _LIST_FIELDS
@@ -234,24 +276,26 @@ COMMANDS = {
             "explain": _option(bool, "The evidence is always included.", exclude=True),
         },
         _take_question,
+        section="association",
     ),
     "similar": Command(
         Model.similar,
         Similar,
         "List the words most like a word.",
-        {"q": _query("One word.", "important")},
+        {"q": _query("One word.", "important"), "top": _ranged(int, "How many.", 1, MAX_SIMILAR)},
     ),
     "hits": Command(
         Model.hits,
         Hits,
         "Count the documents that satisfy an expression.",
         {"q": _query("Words, AND, OR, NOT and NEAR.", "play NEAR role")},
+        section="association",
     ),
     "check": Command(
         Model.check,
         Check,
         "Find unlikely word pairs and prepositions in English text.",
-        {"q": _query("The text.", "We learn knowledge.")},
+        {"q": _query("The text.", "We learn knowledge.", MAX_TEXT_CHARACTERS)},
     ),
     "complete": Command(
         Model.complete,
@@ -268,4 +312,15 @@ def answer(name: str, given: Options, model: Model) -> str:
     command = COMMANDS[name]
     options = {command.keywords.get(option, option): value for option, value in given.items()}
     arguments = command.take_arguments(options)
+    if command.result is Concordance and options.get("lines") == 0:
+        _refuse_many(command.method(model, *arguments, **options | {"lines": 1}))
     return to_json(command.method(model, *arguments, **options))
+
+
+def _refuse_many(found: Any) -> None:
+    if found.hits > MOST_DOWNLOADED:
+        raise QueryError(
+            "many-lines",
+            "there are over {limit:,} lines; ask for them with page and page_size",
+            limit=MOST_DOWNLOADED,
+        )

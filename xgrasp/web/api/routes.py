@@ -1,22 +1,21 @@
 """`/api/<command>`: each route hands its options to a worker, and sends back the JSON."""
 
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
-from fastapi import Body, FastAPI, Query, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 
-from xgrasp.web.api.commands import COMMANDS, Options, StrictParameters, answer
+from xgrasp.errors import QueryError
+from xgrasp.web.api.commands import COMMANDS, Options, answer
 from xgrasp.web.errors import Error
 from xgrasp.web.parameters import Parameters
 from xgrasp.web.serving.asking import ask
 
-
-class CheckQuery(StrictParameters):
-    """A text to check."""
-
-    q: str
-    thorough: bool | None = None
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_CHECK = COMMANDS["check"].parameters
 
 
 def add_to(app: FastAPI) -> None:
@@ -25,20 +24,23 @@ def add_to(app: FastAPI) -> None:
     for name, command in COMMANDS.items():
         app.add_api_route(
             f"/api/{name}",
-            _route(name, Annotated[command.parameters(), Query()]),
+            _route(name, Annotated[command.parameters, Query()]),
             operation_id=name,
             summary=command.summary,
             response_model=command.result,
             responses=errors,
         )
+    bodies = {"text/plain": {"type": "string"}, "application/json": _CHECK.model_json_schema()}
+    content = {kind: {"schema": schema} for kind, schema in bodies.items()}
     app.add_api_route(
         "/api/check",
         _check_body,
         methods=["POST"],
         operation_id="check-body",
-        summary='POST takes a longer text as the body: plain UTF-8, or JSON as {"q": "..."}.',
+        summary='POST takes the text as the body: plain UTF-8, a form, or JSON as {"q": "..."}.',
         response_model=COMMANDS["check"].result,
         responses=errors,
+        openapi_extra={"requestBody": {"required": True, "content": content}},
     )
 
 
@@ -49,11 +51,33 @@ def _route(name: str, parameters: Any) -> Callable[[Request, Parameters], Awaita
     return route
 
 
-async def _check_body(
-    request: Request, body: Annotated[CheckQuery | str, Body()], thorough: bool = False
-) -> Response:
-    asked = CheckQuery(q=body) if isinstance(body, str) else body
-    return await _answer(request, "check", {"q": asked.q, "thorough": asked.thorough or thorough})
+async def _check_body(request: Request) -> Response:
+    """curl calls any body a form unless it is told otherwise, so the body itself decides."""
+    kind, fields = request.headers.get("content-type", ""), request.query_params.multi_items()
+    options: Options = {}
+    if kind.startswith("multipart/form-data"):
+        async with request.form(max_files=1) as form:
+            for name, value in form.multi_items():
+                fields.append(
+                    (name, value) if isinstance(value, str) else ("q", _text(await value.read()))
+                )
+    elif _JSON_OBJECT.match(body := _text(await request.body())) or "json" in kind:
+        options = _CHECK.model_validate_json(body).model_dump(exclude_unset=True)
+    elif "urlencoded" in kind and body.partition("=")[0] in _CHECK.model_fields:
+        fields += parse_qsl(body)
+    else:
+        options = {"q": body}
+    given = dict(fields) | {"where": [value for name, value in fields if name == "where"]} | options
+    if not given.get("q"):
+        raise QueryError("bad-body", 'the body has no text; send it as it is, or as {{"q": "..."}}')
+    return await _answer(request, "check", _CHECK(**given).model_dump(exclude_none=True))
+
+
+def _text(body: bytes) -> str:
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise QueryError("text-not-utf8", "the text is not valid UTF-8") from error
 
 
 async def _answer(request: Request, name: str, options: Options) -> Response:

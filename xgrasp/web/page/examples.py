@@ -31,6 +31,9 @@ _FAVOURITES = {
     "search": _queries(
         "play a adj. role", "discuss ?about the issue", "v. a decision", "depend prep.", "a ~big n."
     ),
+    "match": _queries(
+        "父母在孩子的教育中扮演重要角色。", "我们必须尽快解决这个问题。", "I have to go to sleep."
+    ),
     "synonym": [
         {"q": "levied", "choices": "imposed, believed, requested, correlated"},
         {"q": "big", "choices": "small, large, red, early"},
@@ -45,6 +48,7 @@ _FAVOURITES = {
         "Students go to school to learn knowledge.",
         "There was a big rain last night.",
         "The result depends of the weather.",
+        "She plays an important role on this project.",
     ),
 }
 _KNOWN: WeakKeyDictionary[Model, dict[str, list[Example]]] = WeakKeyDictionary()
@@ -52,6 +56,8 @@ _KNOWN: WeakKeyDictionary[Model, dict[str, list[Example]]] = WeakKeyDictionary()
 
 def examples_for(model: Model, view: str) -> list[Example]:
     """Return the favourites that a model can answer, and if they are few, some of its own words."""
+    if view not in _FAVOURITES:
+        return []
     known = _KNOWN.setdefault(model, {})
     if view not in known:
         found = list(islice(_answered(model, view, iter(_FAVOURITES[view])), _MOST))
@@ -65,20 +71,20 @@ def examples_for(model: Model, view: str) -> list[Example]:
 def _answered(model: Model, view: str, examples: Iterator[Example]) -> Iterator[Example]:
     with suppress(XgraspError):
         for example in examples:
-            found = VIEWS[view].ask(model, Address.model_validate(example))
+            found = VIEWS[view].answer(model, Address.model_validate(example))
             if _is_showy(found) if view == "lookup" else VIEWS[view].is_answer(found):
                 yield example
 
 
 def _is_showy(found: Lookup) -> bool:
     """Known parts or a composed translation are answers, but poor examples."""
-    return bool(found.chosen.count if found.chosen else found.patterns)
+    return bool(found.chosen.count if found.chosen else found.usage)
 
 
 def _from_corpus(model: Model, view: str) -> Iterator[Example]:
     """Yield examples made of the commonest adjective-noun phrases."""
     has_bitext = "bitext" in model.info().inputs
-    corpus = "bitext" if has_bitext and view == "lookup" else None
+    corpus = "bitext" if has_bitext and view in ("lookup", "match") else None
     common = model.search("adj. n.", top=_OWN_PHRASES, lines=0, corpus=corpus).phrases
     for phrase, following in pairwise([each.text.lower() for each in chain(common, common[:1])]):
         adjective, *_, noun = phrase.split()
@@ -87,6 +93,9 @@ def _from_corpus(model: Model, view: str) -> Iterator[Example]:
             yield from _queries(*(each.text for each in translations))
         if view in ("lookup", "concordance"):
             yield {"q": phrase}
+        elif view == "match":
+            lines = model.search(phrase, lines=1, corpus=corpus).lines
+            yield from _queries(*(line.left + line.match + line.right for line in lines))
         elif view == "search" and noun.isalpha():
             yield {"q": f"adj. {noun}"}
         elif view == "compare" and adjective != following.split()[0]:

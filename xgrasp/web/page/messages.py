@@ -5,38 +5,47 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xgrasp.languages import get_language
-from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.web.errors import Error
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体", "zh-Hant": "繁體"}
-TAG_STYLES = ("plain", "penn")
+CHOICES = {"ui": tuple(LANGUAGES), "tags": ("plain", "penn"), "readings": ("off", "on")}
+"""The values of each of the `Preferences`."""
 
 _FOR_BROWSER = {"en": "en", "zh": "zh-Hans"} | dict.fromkeys(
     ("zh-hant", "zh-tw", "zh-hk", "zh-mo"), "zh-Hant"
 )
+_NAMED_IN = {"name": "options", "option": "options", "corpus": "corpora", "pos": "pos"}
+_NAMED_IN |= {"relation": "relations"} | dict.fromkeys(
+    ("language", "source", "target"), "languages"
+)
+"""The section that has the page's word for the value of an error's parameter."""
 
 
 class Preferences(NamedTuple):
-    """How a reader likes the page: its language, and tags as plain words or as Penn's."""
+    """How a reader likes the page: its language, its notation, and whether pinyin is shown."""
 
     ui: str = "en"
     tags: str = "plain"
+    readings: str = "off"
 
 
 @cache
 def messages(language: str) -> dict[str, Any]:
-    """Return the interface's text, by section. The English names of tags are the engine's own."""
+    """Return the interface's text, by section."""
     path = Path(__file__).parents[1] / "messages" / f"{language}.toml"
-    corpus_language = get_language(DEFAULT_LANGUAGE)
-    names = {"tags": corpus_language.tagset.glosses, "classes": corpus_language.usage.noun_classes}
-    return names | tomllib.loads(path.read_text("utf-8"))
+    return tomllib.loads(path.read_text("utf-8"))
 
 
 def reason(error: Error, language: str) -> tuple[str, str]:
     """Return an error in the page's own words if it has any for it, and their language."""
-    wording = messages(language)["reasons"].get(error.code)
-    return (wording.format(**error.parameters), language) if wording else (error.error, "en")
+    text = messages(language)
+    if not (wording := text["reasons"].get(error.code)):
+        return error.error, "en"
+    parameters = {
+        name: text[_NAMED_IN[name]].get(value, value) if name in _NAMED_IN else value
+        for name, value in error.parameters.items()
+    }
+    return wording.format(**parameters), language
 
 
 def browser_language(accepted: str) -> str:

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from xgrasp.grasp.notation import notation_of
-from xgrasp.languages import get_language
-from xgrasp.store.snapshot import DEFAULT_LANGUAGE
-from xgrasp.translate.results import Span
+from xgrasp.grasp.results import Collocation
+from xgrasp.languages import Language, get_language
+from xgrasp.translate.results import Span, Translation
 
 Kind = Literal["word", "tag", "gap"]
 
-_LANGUAGE = get_language(DEFAULT_LANGUAGE)
-_NOTATION = notation_of(_LANGUAGE)
 _ITEM = re.compile(r"(?:\\.|\S)+")
 _REFINED_TAG = re.compile(r"[A-Z]+\((?P<word>.+)\)|(?P<tag>[A-Z]+)\[(?P<noun_class>[A-Z]+)\]")
 
@@ -32,9 +30,20 @@ class Piece(NamedTuple):
     marked: bool
 
 
-def pattern_items(pattern: str, messages: dict[str, Any]) -> list[PatternItem]:
+def pattern_items(pattern: str, code: str, messages: dict[str, Any]) -> list[PatternItem]:
     """Read a pattern such as `play ~ role IN(in) NN[ACT]`, naming its tags from `messages`."""
-    return [_pattern_item(written, messages) for written in _ITEM.findall(pattern)]
+    return [_pattern_item(each, get_language(code), messages) for each in _ITEM.findall(pattern)]
+
+
+def main_items(pattern: str, messages: dict[str, Any]) -> list[PatternItem]:
+    """Read a main pattern such as `look forward to + -ing form`, which begins with the query."""
+    names = messages["complements"]
+    return [
+        PatternItem("tag", *[names[each]] * 2)
+        if place and each in names
+        else PatternItem("word", each, each)
+        for place, each in enumerate(pattern.split(" + "))
+    ]
 
 
 def joined(items: Sequence[PatternItem]) -> Iterator[tuple[str, PatternItem]]:
@@ -46,9 +55,26 @@ def joined(items: Sequence[PatternItem]) -> Iterator[tuple[str, PatternItem]]:
             yield " " if "gap" in (item.kind, items[index - 1].kind) else " + ", item
 
 
-def exact_search(phrase: str) -> str:
-    """Return the wildcard pattern that finds just these forms of a phrase's words."""
-    return " ".join(f'"{_NOTATION.word(word).notation}"' for word in phrase.split())
+def labels_of(translation: Translation) -> list[str]:
+    """Return what qualifies a translation, by the names of their messages."""
+    is_backed = translation.significant or translation.dictionary or translation.composed
+    applies = {
+        "composed": translation.composed,
+        "dictionary": translation.dictionary and not translation.composed,
+        "weak": not is_backed,
+        "doubtful": translation.is_doubtful and translation.usage != "unattested",
+        "unattested": translation.usage == "unattested",
+    }
+    return [label for label in applies if applies[label]]
+
+
+def collocate_pieces(collocation: Collocation) -> Iterator[Piece]:
+    """Cut a collocation's phrase in two, marking the collocate, which may be inflected there."""
+    words, size = collocation.phrase.split(), len(collocation.collocate.split())
+    cut = size if collocation.collocate_first else len(words) - size
+    yield Piece(" ".join(words[:cut]), collocation.collocate_first)
+    yield Piece(" ", False)
+    yield Piece(" ".join(words[cut:]), not collocation.collocate_first)
 
 
 def marked_pieces(text: str, spans: Sequence[Span], start: int = 0) -> Iterator[Piece]:
@@ -79,19 +105,21 @@ def token_runs(
     yield None, list(marked_pieces(text[done:], marks, done))
 
 
-def _pattern_item(written: str, messages: dict[str, Any]) -> PatternItem:
+def _pattern_item(written: str, language: Language, messages: dict[str, Any]) -> PatternItem:
     if written == "~":
         return PatternItem("gap", written, "…")
-    if written in _NOTATION.tags:
-        kind: Kind = "word" if _LANGUAGE.tagset.has(written, "infinitive marker") else "tag"
-        return PatternItem(kind, written, messages["tags"][_NOTATION.tags[written]])
+    # Where the messages have no names, as in English, the engine's own are used.
+    names = messages.get("tags", {}).get(language.code, language.tagset.glosses)
+    if (tag := notation_of(language).tags.get(written)) is not None:
+        kind: Kind = "word" if language.tagset.has(tag, "infinitive marker") else "tag"
+        return PatternItem(kind, written, names[tag])
     refined = _REFINED_TAG.fullmatch(written)
     if refined is None:
         return PatternItem("word", _unescaped(written), _unescaped(written))
     if refined["word"]:
         return PatternItem("word", written, _unescaped(refined["word"]))
-    noun, noun_class = messages["tags"][refined["tag"]], messages["classes"][refined["noun_class"]]
-    return PatternItem("tag", written, f"{noun} ({noun_class})")
+    noun_class = messages.get("classes", language.usage.noun_classes)[refined["noun_class"]]
+    return PatternItem("tag", written, f"{names[refined['tag']]} ({noun_class})")
 
 
 def _unescaped(word: str) -> str:

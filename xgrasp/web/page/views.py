@@ -5,75 +5,121 @@ from typing import Any, NamedTuple
 
 from xgrasp.api.model import Model
 from xgrasp.api.rows import Row, rows_of
-from xgrasp.grasp.results import Comparison, Concordance, Search
+from xgrasp.grasp.results import Comparison
+from xgrasp.languages.codes import language_code
+from xgrasp.memory.results import Matches
+from xgrasp.store.manifest import BITEXT
+from xgrasp.store.snapshot import DEFAULT_LANGUAGE
+from xgrasp.terms.files import rows_of_terms
 from xgrasp.thesaurus.results import Synonym
-from xgrasp.web.page import cards, rows
+from xgrasp.web.page import exercises, lists, rows
 from xgrasp.web.page.address import Address
+from xgrasp.web.page.checking import check
 from xgrasp.web.page.lookup import look_up
+from xgrasp.web.page.scope import Scope, scope_of, texts_of
 from xgrasp.web.parameters import listed, question, word_pair
 
-PAGE_LINES = 25
-DOWNLOAD_LINES = 1000
-_SEARCH_LINES = 10
+_MATCHES = 10
 
 
 class View(NamedTuple):
     """A view, whose template has its name."""
 
-    ask: Callable[[Model, Address], Any]
+    ask: Callable[[Model, Address, Scope], Any]
     is_answer: Callable[[Any], object]
     """Whether a result found anything."""
-    rows: Callable[[Any], Iterable[Row]]
-    cards: Callable[[Any], Iterable[cards.Card]]
+    exercises: Callable[[Any], Iterable[exercises.Exercise]]
+    rows: Callable[[Any], Iterable[Row]] = rows_of
+    words: Callable[[Address], list[str]] | None = lambda address: address.q.split()
+    """The words to blame when nothing is found. None if that is no failure."""
+    needs_query: bool = True
+    reads: str = "any"
+    """Its text: "any" that the reader chooses, the language's "first", or the "bitext"."""
+    language: str | None = None
+    """That of its text, if the query does not tell."""
+
+    def scope(self, model: Model, address: Address) -> Scope:
+        """Return the text that it reads for an address."""
+        info = model.info()
+        language = self.language or address.lang or model.language_of(address.q)
+        if self.reads == BITEXT:
+            return scope_of(info, address, model.settings.text.src_lang, BITEXT)
+        language = language_code(language)
+        corpora = (each.corpus for each in texts_of(info) if each.language == language)
+        return scope_of(info, address, language, None if self.reads == "any" else next(corpora, ""))
+
+    def answer(self, model: Model, address: Address) -> Any:
+        """Return its result."""
+        return self.ask(model, address, self.scope(model, address))
 
 
-def concordance(model: Model, address: Address, lines: int = PAGE_LINES) -> Concordance:
-    """Return the page of hits that an address names, or for a download the first hits."""
-    return model.concordance(
-        address.q,
-        pattern=address.pattern,
-        instance=address.instance,
-        sort=address.sort,
-        page=1 if address.download else address.page,
-        page_size=DOWNLOAD_LINES if address.download else lines,
-        proximity=address.proximity,
-        corpus=address.corpus,
-    )
+def _match(model: Model, address: Address, scope: Scope) -> Matches:
+    return model.match(address.q, top=_MATCHES, where=scope.where)
 
 
-def _search(model: Model, address: Address) -> Search:
-    return model.search(address.q, lines=_SEARCH_LINES, corpus=address.corpus)
-
-
-def _synonym(model: Model, address: Address) -> Synonym:
+def _synonym(model: Model, address: Address, scope: Scope) -> Synonym:
     problem, choices = question(address.q, listed(address.choices))
-    return model.synonym(problem, choices, method=address.method, context=address.context)
+    method, context, where, lang = address.method, address.context, scope.where, scope.language
+    return model.synonym(problem, choices, method=method, context=context, where=where, lang=lang)
 
 
-def _compare(model: Model, address: Address) -> Comparison:
-    return model.compare(*word_pair(address.q, address.second), pos=address.pos)
+def _compare(model: Model, address: Address, scope: Scope) -> Comparison:
+    return model.compare(*word_pair(address.q, address.second), pos=address.pos, **scope.options)
+
+
+def _synonym_words(address: Address) -> list[str]:
+    problem, choices = question(address.q, listed(address.choices))
+    return [problem, *choices]
 
 
 VIEWS = {
-    "lookup": View(
-        look_up,
-        lambda found: found.is_answer,
-        rows.of_lookup,
-        cards.of_lookup,
+    "lookup": View(look_up, lambda found: found.is_answer, exercises.of_lookup, rows.of_lookup),
+    "concordance": View(lists.concordance, lambda found: found.hits, exercises.of_lines),
+    "search": View(lists.search, lambda found: found.hits, exercises.of_lines),
+    "match": View(
+        _match,
+        lambda found: found.matches,
+        exercises.of_matches,
+        words=lambda address: [],
+        reads=BITEXT,
     ),
-    "concordance": View(concordance, lambda found: found.hits, rows_of, cards.of_lines),
-    "search": View(_search, lambda found: found.hits, rows_of, cards.of_lines),
-    "synonym": View(_synonym, lambda found: any(found.scores.values()), rows_of, cards.of_synonym),
+    "synonym": View(
+        _synonym,
+        lambda found: any(found.scores.values()),
+        exercises.of_synonym,
+        words=_synonym_words,
+        reads="first",
+    ),
     "compare": View(
         _compare,
         lambda found: found.first or found.second or found.both,
-        rows_of,
-        cards.of_comparison,
+        exercises.of_comparison,
+        words=lambda address: list(word_pair(address.q, address.second)),
     ),
     "check": View(
-        lambda model, address: model.check(address.q, thorough=address.thorough),
-        lambda found: found.suggestions,
-        rows_of,
-        cards.of_check,
+        check,
+        lambda checked: checked.picks,
+        exercises.of_check,
+        rows.of_check,
+        words=None,
+        reads="first",
+        language=DEFAULT_LANGUAGE,
+    ),
+    "words": View(
+        lists.word_list,
+        lambda listed: listed.found.items,
+        exercises.of_word_list,
+        lambda listed: rows_of(listed.found),
+        words=None,
+        needs_query=False,
+    ),
+    "glossary": View(
+        lists.terms,
+        lambda terms: terms.found.terms,
+        exercises.of_terms,
+        lambda terms: map(tuple, rows_of_terms(terms.found)),
+        words=None,
+        needs_query=False,
+        reads=BITEXT,
     ),
 }

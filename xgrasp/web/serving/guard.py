@@ -1,11 +1,12 @@
 """What every request must pass, and what every response says to the browser."""
 
 import ipaddress
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from xgrasp.errors import XgraspError
@@ -13,6 +14,9 @@ from xgrasp.web.errors import Error
 
 MAX_ADDRESS_BYTES = 256 * 1024
 MAX_BODY_BYTES = 1024 * 1024
+MAX_FORM_BYTES = 8 * MAX_BODY_BYTES
+"""The page takes documents too."""
+API = "/api/"
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -45,8 +49,13 @@ class Guard:
     corpus through its visitor's browser. With `hosts` None, every host is answered.
     """
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
-        self._app = app
+    def __init__(
+        self,
+        app: ASGIApp,
+        hosts: Collection[str] | None,
+        refuse: Callable[[Request, int, Error], ASGIApp],
+    ) -> None:
+        self._app, self._refuse = app, refuse
         self._hosts = None if hosts is None else {host.lower() for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -57,7 +66,7 @@ class Guard:
 
         app = self._app
         if scope["type"] == "http" and (refusal := self._refusal(scope)):
-            app = Error.of(refusal[1]).response(refusal[0])
+            app = self._refuse(Request(scope), refusal[0], Error.of(refusal[1]))
         await app(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> tuple[HTTPStatus, XgraspError] | None:
@@ -76,9 +85,10 @@ class Guard:
             return HTTPStatus.LENGTH_REQUIRED, XgraspError(
                 "no-body-length", "a body needs a Content-Length"
             )
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        limit = MAX_BODY_BYTES if scope["path"].startswith(API) else MAX_FORM_BYTES
+        if int(headers.get("content-length", 0)) > limit:
             return HTTPStatus(413), XgraspError(
-                "long-body", "the body is longer than {limit:,} bytes", limit=MAX_BODY_BYTES
+                "long-body", "the body is longer than {limit:,} bytes", limit=limit
             )
         return None
 

@@ -4,7 +4,7 @@ const form = document.getElementById("query");
 
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, textarea, select");
-  if (event.key === "/" && form && !isTyping && !event.ctrlKey && !event.metaKey) {
+  if (event.key === "/" && form?.elements.q && !isTyping && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     form.elements.q.focus();
     form.elements.q.select();
@@ -13,8 +13,8 @@ document.addEventListener("keydown", (event) => {
 
 form?.addEventListener("submit", () => form.setAttribute("aria-busy", "true"));
 
-// Back restores what was typed last, which is not what this page answers.
+// Back restores what was typed last, which is not what this page answers. A longer text is work.
 window.addEventListener("pageshow", (event) => {
   form?.removeAttribute("aria-busy");
-  if (event.persisted && form?.elements.q.defaultValue) form.reset();
+  if (event.persisted && form?.querySelector("input#q")?.defaultValue) form.reset();
 });

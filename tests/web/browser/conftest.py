@@ -1,0 +1,66 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def playwright():
+    # It keeps an event loop running in this thread, so it must not outlast this folder's tests.
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def chromium(playwright):
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    # Playwright turns the back/forward cache off, but users have it.
+    return playwright.chromium.launch(
+        executable_path=program,
+        args=QUIET_CHROMIUM,
+        ignore_default_args=["--disable-back-forward-cache"],
+    )
+
+
+@pytest.fixture(scope="package")
+def firefox(playwright):
+    if not (program := shutil.which("firefox-esr")):
+        pytest.skip("firefox-esr is not on PATH")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+
+@pytest.fixture
+def browser(request):
+    """Chromium, unless a test is given another by `parametrize(..., indirect=True)`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
+
+
+@pytest.fixture
+def visit(browser, site):
+    """visit("/?q=a", locale="zh-TW") opens a page, which must run cleanly and keep to its site."""
+    faults, contexts = [], []
+
+    def visit(address="/", site=site, **options):
+        contexts.append(browser.new_context(base_url=site.url, **{"locale": "en", **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+        page.goto(address)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
