@@ -5,12 +5,12 @@ starts or finishes a request, or never reads the answer, and accepts any number 
 """
 
 import asyncio
-import resource
-from contextlib import suppress
 from typing import Any
 
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from xgrasp.system import raise_descriptor_limit
 
 PATIENCE_SECONDS = 15
 ACCEPTED_AT_ONCE = 8
@@ -24,14 +24,7 @@ _OTHER_DESCRIPTORS = 16 + 4 * ACCEPTED_AT_ONCE
 
 def most_connections(workers: int) -> int:
     """Raise the limit on descriptors if that is allowed, and return how many connections fit."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    limit = (
-        _WANTED_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, _WANTED_DESCRIPTORS)
-    )
-    if soft != resource.RLIM_INFINITY and soft < limit:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
-        limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    limit = raise_descriptor_limit(_WANTED_DESCRIPTORS)
     free = limit - _OTHER_DESCRIPTORS - _DESCRIPTORS_PER_WORKER * workers
     # Each connection may also have a static file open.
     return max(ACCEPTED_AT_ONCE, min(free // 2, _MOST_CONNECTIONS))

@@ -6,18 +6,16 @@ run too long cannot be stopped.
 
 import asyncio
 import multiprocessing
-import signal
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from multiprocessing import resource_tracker
 from queue import Empty, LifoQueue
 from typing import TypeVar, cast
 
 from xgrasp.api.model import Model
-from xgrasp.resources import cores
+from xgrasp.system import cores, starting_workers
 from xgrasp.web.errors import UnavailableError
 from xgrasp.web.serving.worker import Job, ModelSource, work
 
@@ -41,7 +39,8 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.connection, other_end = context.Pipe()
         self.process = context.Process(target=work, args=(other_end, source, warm_up), daemon=True)
-        self.process.start()
+        with starting_workers():
+            self.process.start()
         other_end.close()
 
     def ask(self, job: Job, seconds: float, abandoned: threading.Event) -> object:
@@ -84,7 +83,6 @@ class WorkerPool:
 
     def start(self) -> None:
         """Start the workers, and wait until they are ready."""
-        resource_tracker.ensure_running()  # Or the first worker starts it, which unblocks SIGINT.
         starting = [self._threads.submit(self._add_worker) for _ in range(self._size)]
         for each in starting:
             each.result()
@@ -149,8 +147,6 @@ class WorkerPool:
         return None
 
     def _add_worker(self) -> None:
-        # A worker inherits this thread's mask, and so leaves Ctrl-C to the server from its start.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         with self._workers_lock:
             if self._closed:
                 return

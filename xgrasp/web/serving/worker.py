@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
 from xgrasp.errors import XgraspError
+from xgrasp.system import ignore_ctrl_c
 
 Job = Callable[[Model], object]
 
@@ -53,6 +54,7 @@ class NewestModel:
 
 def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
     """Say when ready, then send back each job's result or error until the server is gone."""
+    ignore_ctrl_c()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     newest = NewestModel(source)
     if isinstance(outcome := _outcome(warm_up, newest), RuntimeError):
