@@ -210,6 +210,7 @@ def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
     assert english_only.caveats == ("small-corpus", "no-bitext")
     assert mended(english_only) == "It depends on the weather."
     sample = sample_model.check("She plays an important role in the team.")
+    assert sample_model.check("We got to the lake. He will pay for the dinner.").suggestions == ()
     assert (sample.suggestions, sample.caveats[0]) == ((), "small-corpus")
 
 

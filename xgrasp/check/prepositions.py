@@ -20,6 +20,7 @@ from xgrasp.languages.tagset import WordClass
 _USUAL_SHARE, _USUAL_OBJECT_SHARE = 0.25, 0.7
 # A wording is quoted against another only if it is so common, and so much commoner.
 _LEAST_COUNT, _LEAST_LEAD = 3, 2
+_LEAST_OBJECTS = 300  # That a verb takes other objects shows little, until it is seen this often.
 _PSEUDO_COUNT, _MOST_MODIFIERS, _REMEMBERED_WORDINGS = 0.1, 3, 4096
 _OBJECT_OPENERS: tuple[WordClass, ...] = ("determiner", "possessive", "pronoun", "noun", "name")
 
@@ -76,7 +77,8 @@ class Prepositions:
             found, *usages = (
                 self._usage_of((*before, *filler.split(), *after)) for filler in (written, *ranked)
             )
-            if usages[0].count >= max(_LEAST_COUNT, _LEAST_LEAD * found.count):
+            least = _LEAST_COUNT if ranked[0] or _OBJECT_OPENERS not in after else _LEAST_OBJECTS
+            if usages[0].count >= max(least, _LEAST_LEAD * found.count):
                 better = [
                     each for each in map(Remedy, ranked, usages) if each.usage.count > found.count
                 ]

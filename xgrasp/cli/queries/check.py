@@ -54,10 +54,16 @@ def check(model: "Model", file: str, encoding: str | None, as_json: bool, **opti
     report = _Report(file, as_json)
     if file == "-":
         if encoding:
-            raise UsageError("standard input is read as UTF-8; --encoding is for a file")
+            raise UsageError(
+                "encoding-for-stdin", "standard input is read as UTF-8; --encoding is for a file"
+            )
         _check_lines(model, report, options)
     elif " " in file and not os.access(file, os.F_OK):
-        raise DataError(f"{file!r} is not a file; for a sentence, run: echo TEXT | xgrasp check -")
+        raise DataError(
+            "text-for-file",
+            "{file!r} is not a file; for a sentence, run: echo TEXT | xgrasp check -",
+            file=file,
+        )
     else:
         report.add(model.check_file(file, encoding=encoding, **options))
     report.finish()
