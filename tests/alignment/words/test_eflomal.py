@@ -94,5 +94,5 @@ def test_a_broken_installation(stand_in, tmp_path, monkeypatch):
     with pytest.raises(AlignmentError, match="is missing; run `pip install"):
         align(tmp_path)
     monkeypatch.setitem(sys.modules, "eflomal", None)
-    with pytest.raises(AlignmentError, match="not installed; run `pip install eflomal`"):
+    with pytest.raises(AlignmentError, match="not installed; install xgrasp's extra `eflomal`"):
         align(tmp_path)

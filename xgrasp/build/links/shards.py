@@ -78,17 +78,24 @@ def count_shard(shard: LinkShard, round: Round) -> Counts:
 def link_shard(
     shard: LinkShard,
     start: Round | Matrix,
-    sampling: Sampling,
+    sampling: Sampling | None,
     settings: AlignmentSettings,
     scratch: Path,
 ) -> Ragged:
-    """Return eflomal's links, starting from the warm start's last round, or from known pairs."""
+    """Return eflomal's links, starting from the warm start's last round, or from known pairs.
+
+    With no `sampling`, eflomal is absent, and the links are the last round's own.
+    """
     grid = shard.grid()
     if isinstance(start, Round):
         soft_links = start.expect(shard, grid, start.load_model())
-        directions = align_warm(grid, soft_links, sampling, scratch)
+        if sampling:
+            directions = align_warm(grid, soft_links, sampling, scratch)
+        else:
+            directions = soft_links.partners(grid)
         directions = soft_links.screen(grid, *directions, settings.min_confidence)
     else:
+        assert sampling
         directions = align_cold(grid, start, sampling, scratch)
     return symmetrize(*directions, settings.symmetrize)
 

@@ -20,7 +20,7 @@ from xgrasp.build.links.words import LinkWords
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.errors import BuildError
 from xgrasp.readers.bitext.glossary import Entry
-from xgrasp.settings import AlignmentSettings, Settings
+from xgrasp.settings import AlignmentSettings, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.strings import Strings, pack_strings
 from xgrasp.store.tokens import TokenStore
@@ -52,6 +52,9 @@ def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[E
             f"sentence pairs or more, and it has {source.sentence_count:,}. Add text, or a "
             "glossary with --dictionary."
         )
+    has_eflomal = eflomal.is_installed()
+    if not has_eflomal:
+        _do_without_eflomal(build, settings.alignment)
 
     def run(folder: Path) -> Facts:
         if glossary:
@@ -59,13 +62,34 @@ def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[E
             terms = {"sources": pack_strings(sources), "targets": pack_strings(targets)}
             save(folder / "glossary", weights=np.array(weights), **terms)
         try:
-            eflomal.program()
+            if has_eflomal:
+                eflomal.program()
             with build.scratch() as scratch:
                 return _link(build, (source, target), glossary, settings, folder, scratch)
         except AlignmentError as error:
             raise BuildError("aligner-failed", "{cause}", cause=str(error)) from error
 
-    return build.stage("links", [tokens, settings.alignment, settings.text, glossary], run)
+    made_from = [tokens, settings.alignment, settings.text, glossary, has_eflomal]
+    return build.stage("links", made_from, run)
+
+
+def _do_without_eflomal(build: Build, settings: AlignmentSettings) -> None:
+    """Say that the warm start's links are taken, or refuse settings that leave none."""
+    if not settings.warm_start_rounds:
+        raise BuildError(
+            "needs-eflomal",
+            "warm_start_rounds = 0, as in the config `paper`, needs eflomal; {remedy}",
+            remedy=eflomal.HOW_TO_INSTALL,
+        )
+    build.progress.notice(
+        "eflomal is not installed, so words are aligned by xgrasp's warm start alone, which makes "
+        "slightly more errors."
+    )
+    default = load_settings().alignment
+    if (settings.samplers, settings.effort) != (default.samplers, default.effort):
+        build.progress.notice(
+            f"The settings `samplers` and `effort` need eflomal; {eflomal.HOW_TO_INSTALL}."
+        )
 
 
 def stored_glossary(links: Stage) -> list[Entry]:
@@ -96,7 +120,9 @@ def _link(
     start: Round | Matrix = seeds.words
     if rounds:
         start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
-    sampling = _sampling(shards[-1].stop, settings.alignment, max(1, build.jobs // len(shards)))
+    sampling = None
+    if eflomal.is_installed():
+        sampling = _sampling(shards[-1].stop, settings.alignment, max(1, build.jobs // len(shards)))
     tasks = [(shard, start, sampling, settings.alignment, scratch) for shard in shards]
     count = 0
     with RaggedWriter(folder, "links", np.uint16, (2,)) as writer:
@@ -107,7 +133,7 @@ def _link(
         "links": count,
         "shards": len(shards),
         "rounds": rounds,
-        "eflomal_sweeps": sampling.sweeps,
+        "eflomal_sweeps": sampling and sampling.sweeps,
     }
 
 
