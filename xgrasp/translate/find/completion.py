@@ -8,16 +8,28 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import frequencies, lemmas_at
 from xgrasp.index.matcher import phrase_starts
-from xgrasp.index.words import in_script, query_words, word_slots
+from xgrasp.index.slots import spelling_slot, word_slot
+from xgrasp.index.words import in_script, query_words
 from xgrasp.store.characters import CharacterIndex
 from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.results import Counted
-from xgrasp.translate.roles import ARTICLE, BREAK, is_content
+from xgrasp.translate.roles import (
+    ARTICLE,
+    BREAK,
+    NOUN,
+    PARTICLE,
+    POSSESSIVE,
+    PREPOSITION,
+    is_content,
+)
 
 _LEAST_PHRASE_COUNT = 2
 _LEAST_FINAL_SHARE = 0.1
 """How often a whole phrase ends its clause, at least."""
+_LEAST_PREPOSITION_SHARE = 0.04
+_LEAST_SHARE_OF_BEST = 0.01
+"""A phrase that is much rarer than the commonest is likely to be a slip."""
 _LONGEST_BEGUN = 3
 _GAP = 4
 _SHORTLIST = 4
@@ -70,23 +82,45 @@ def _later_clause_ends(direction: Direction, starts: Array) -> Array:
 def _spaced(direction: Direction, typed: str, top: int) -> Counter[str]:
     store = direction.source
     head, space, begun = typed.rpartition(" ")
-    words = query_words(store, head)
-    if not words:
+    if not head.strip():
         found = _commonest_words(direction, begun.lower(), top)
         return Counter({begun + store.lemmas[lemma][len(begun) :]: count for lemma, count in found})
-    following = phrase_starts(store, word_slots(store, words)) + len(words)
-    counts: Counter[str] = Counter()
-    has_article = direction.source_roles.take(store.words.take(following)) == ARTICLE
+    counts = _continued(direction, head + space, begun, top)
+    # The last word may be whole already, as in "take care".
+    if begun:
+        counts += _continued(direction, f"{typed} ", "", top)
+    least = _LEAST_SHARE_OF_BEST * max(counts.values(), default=0)
+    return Counter({text: count for text, count in counts.items() if count >= least})
+
+
+def _continued(direction: Direction, head: str, begun: str, top: int) -> Counter[str]:
+    """Count the phrases that go on from some whole words with one that is `begun`."""
+    store, roles = direction.source, direction.source_roles
+    if not (words := query_words(store, head)):
+        return Counter()
+    # Only a first word of substance may be inflected: "a" is not followed by what "an" is.
+    slots = [spelling_slot(store, word) for word in words]
+    if is_content(roles.take(slots[0].words)).all():
+        slots[0] = word_slot(store, words[0])
+    following = phrase_starts(store, slots) + len(words)
     wanted = store.spellings.starting_with(begun.lower())
+    next_words = store.words.take(following)
+    next_roles, nexts = roles.take(next_words), store.word_spellings.take(next_words)
+    has_article = (next_roles == ARTICLE) | (next_roles == POSSESSIVE)
     last = following + has_article
     spellings = store.word_spellings.take(store.words.take(last)).astype(np.int64)
     fits = (spellings >= wanted.start) & (spellings < wanted.stop)
-    articles = store.word_spellings.take(store.words.take(following)) * has_article
-    keys = spellings * len(store.spellings) + articles
+    keys = spellings * len(store.spellings) + nexts * has_article
+    counts: Counter[str] = Counter()
     for key, count in _recurring(direction, last[fits], keys[fits], top):
         spelling, article = divmod(key, len(store.spellings))
-        rest = f"{store.spellings[article]} {store.spellings[spelling]}".lstrip()
-        counts[head + space + rest] += count
+        counts[head + f"{store.spellings[article]} {store.spellings[spelling]}".lstrip()] = count
+    # A preposition never ends its clause, but it is part of the phrase if it often follows.
+    is_governed = fits & ((next_roles == PREPOSITION) | (next_roles == PARTICLE))
+    least = max(_LEAST_PHRASE_COUNT, _LEAST_PREPOSITION_SHARE * len(following))
+    for spelling, count in zip(*map(np.ndarray.tolist, tally(nexts[is_governed])), strict=True):
+        if count >= least:
+            counts[head + store.spellings[spelling]] = count
     return counts
 
 
@@ -102,7 +136,10 @@ def _recurring(direction: Direction, ends: Array, keys: Array, top: int) -> list
     words, roles = direction.source.words, direction.source_roles
     is_whole = is_content(roles.take(words.take(ends)))
     distinct, counts = tally(keys[is_whole])
-    is_whole &= roles.take(words.take(ends + 1, mode="clip")) == BREAK
+    next_roles = roles.take(words.take(ends + 1, mode="clip"))
+    # A noun's own preposition may follow a whole phrase: "pay attention to".
+    is_governing = (roles.take(words.take(ends)) == NOUN) & (next_roles == PREPOSITION)
+    is_whole &= (next_roles == BREAK) | (is_governing & direction.source.language.is_spaced)
     final_counts = np.bincount(distinct.searchsorted(keys[is_whole]), minlength=len(distinct))
     counts *= (counts >= _LEAST_PHRASE_COUNT) & (final_counts >= _LEAST_FINAL_SHARE * counts)
     return [
