@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from xgrasp.grasp.results import Citation, Comparison, Concordance, Line, Search
+from xgrasp.languages import get_language
 from xgrasp.memory.results import Matches, ParallelLine
 from xgrasp.thesaurus.results import Synonym
 from xgrasp.translate.results import Span, Translation
@@ -61,7 +62,8 @@ def of_lookup(found: Lookup) -> Iterator[Exercise]:
         others = *patterns.between, *patterns.after, *patterns.before
         citations = [each.citations for each in patterns.main] + [each.citations for each in others]
         for citation in chain.from_iterable(citations):
-            exercise = Exercise(usage.words, "", _cited(citation))
+            sentence = _only(_cited(citation), patterns.lemmas, usage.scope.language)
+            exercise = Exercise(usage.words, "", sentence)
             yield exercise._replace(answer=exercise.key)
 
 
@@ -135,6 +137,20 @@ def _cited(citation: Citation) -> Sentence:
 def _lined(line: Line) -> Sentence:
     span = len(line.left), len(line.left + line.match)
     return Sentence(line.left + line.match + line.right, [span])
+
+
+def _only(sentence: Sentence, lemmas: Sequence[str], code: str) -> Sentence:
+    """Mark just some words of a match. Nobody could guess those that happen to be between them."""
+    language = get_language(code)
+    wanted = {language.fold(lemma) for lemma in lemmas}
+    word = re.compile(r"\w+" if language.is_spaced else "|".join(map(re.escape, lemmas)))
+    spans = [
+        found.span()
+        for start, end in sentence.spans
+        for found in word.finditer(sentence.text, start, end)
+        if wanted & {form := language.fold(found[0]), *language.morphology.possible_lemmas(form)}
+    ]
+    return sentence._replace(spans=spans) if len(spans) >= len(lemmas) else sentence
 
 
 def _with(words: str, text: str) -> Sentence:

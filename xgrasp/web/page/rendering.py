@@ -11,11 +11,14 @@ from markupsafe import Markup
 from xgrasp.api.display import by_relation, cited, percent
 from xgrasp.api.model import Model
 from xgrasp.languages import get_language
+from xgrasp.store.manifest import BITEXT
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.translate.find.occurrences import MAX_OCCURRENCES
 from xgrasp.web.page import address, lists, pieces, scope
 from xgrasp.web.page.messages import LANGUAGES, Preferences, messages, reason
 from xgrasp.web.page.views import VIEWS
+
+_SAMPLE_FILE = "sample.zh-en.tsv"
 
 
 def render(
@@ -26,7 +29,9 @@ def render(
     codes = (each.language for each in scope.texts_of(info)) if info else ()
     readable = next((code for code in codes if get_language(code).pronunciation.has_readings), None)
     environment = _environment(preferences, readable if preferences.readings == "on" else None)
-    return environment.get_template(f"{template}.html").render(values, info=info, readable=readable)
+    is_sample = info is not None and info.inputs == {BITEXT: [_SAMPLE_FILE]}
+    values |= {"info": info, "readable": readable, "is_sample": is_sample}
+    return environment.get_template(f"{template}.html").render(values)
 
 
 @cache
