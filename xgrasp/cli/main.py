@@ -14,7 +14,10 @@ from xgrasp import __version__
 from xgrasp.cli.groups import LazyGroup
 from xgrasp.cli.shared.common import notice
 from xgrasp.errors import UsageError, XgraspError
+from xgrasp.system import is_closed_pipe
 
+_SIGPIPE = 13
+"""Windows has no name for it."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than a query's imports make, none of which are garbage."""
 _MODULES = {
@@ -56,10 +59,12 @@ class _Program(LazyGroup):
         except KeyboardInterrupt:
             notice("\nAborted!")
             _exit_by(signal.SIGINT)
-        except BrokenPipeError:
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
             # Or Python complains of what it cannot flush as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            _exit_by(signal.SIGPIPE)
+            _exit_by(_SIGPIPE)
 
 
 @click.group(
@@ -83,7 +88,7 @@ def main() -> None:
     if debug:
         arguments.remove("--debug")
     signal.signal(signal.SIGTERM, _exit_by)
-    _set_up_stdout()
+    _set_up_output()
     # BLAS's threads only spin: queries multiply small matrices, and builds have their own jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -98,14 +103,15 @@ def main() -> None:
         gc.freeze()  # Or the interpreter searches all modules for cycles as it exits.
 
 
-def _set_up_stdout() -> None:
-    """Give files and pipes UTF-8 in any locale, and a terminal as much as it can show."""
-    if not isinstance(sys.stdout, io.TextIOWrapper):
-        return
-    if sys.stdout.isatty():
-        sys.stdout.reconfigure(errors="replace")
-    else:
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+def _set_up_output() -> None:
+    """Give files and pipes the same bytes on any system, and a terminal as much as it can show."""
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        if stream.isatty():
+            stream.reconfigure(errors="replace")
+        else:
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
 
 
 def _described(error: Exception) -> str:
