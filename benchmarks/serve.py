@@ -2,8 +2,9 @@
 
     python benchmarks/serve.py MODEL
 
-Queries are drawn from the files in `data/`, and the server keeps no answers. In the paced runs a
-query's time counts from when it was due, so a server that falls behind cannot hide it.
+Queries are drawn from the files in `data/`. No address is sent twice, and the server keeps no
+answers. In the paced runs a query's time counts from when it was due, so a server that falls
+behind cannot hide it.
 """
 
 import csv
@@ -28,7 +29,6 @@ from measuring import XGRASP
 
 DATA = Path(__file__).with_name("data")
 HEAVY_QUERY = "/api/patterns?" + urlencode({"q": "of the", "proximity": 8})
-FIRST_QUERIES = 500
 
 
 class Timing(NamedTuple):
@@ -38,38 +38,55 @@ class Timing(NamedTuple):
     succeeded: bool
 
 
+def wordings() -> tuple[list[str], list[str], list[str]]:
+    """Return the Chinese queries, English phrases and English words of the judged translations."""
+    texts = set()
+    for name in ("translation-dev", "translation-test", "translation-judgments"):
+        with (DATA / f"{name}.tsv").open(encoding="utf-8") as file:
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+                if {row.get("from", "zh"), row.get("to", "en")} == {"zh", "en"}:
+                    texts |= {row["query"], *(row.get("acceptable") or row["right"]).split("|")}
+    plain = sorted(text for text in texts if text.replace(" ", "").isalpha())
+    phrases = [text for text in plain if text.isascii() and " " in text]
+    words = {word for text in plain if text.isascii() for word in text.split() if len(word) > 3}
+    return [text for text in plain if not text.isascii()], phrases, sorted(words)
+
+
 def mixed_queries() -> Iterator[str]:
-    """Yield addresses without end: mostly translations and patterns, and some of all else."""
-    rows = []
-    for path in sorted(DATA.glob("translation-*.tsv")):
-        with path.open(encoding="utf-8") as file:
-            rows += csv.DictReader(file, delimiter="\t")
-    english = sorted({each for row in rows for each in row["acceptable"].split("|")})
-    phrases = [each for each in english if " " in each and each.replace(" ", "").isalpha()]
-    words = sorted({word for phrase in phrases for word in phrase.split() if len(word) > 3})
+    """Yield addresses, none twice: mostly translations and patterns, and some of all else."""
+    chinese, phrases, words = wordings()
     draw = random.Random(0)
+
+    def others(word: str, count: int) -> str:
+        return ",".join([word, *draw.sample([each for each in words if each != word], count)])
+
+    kinds = [
+        (25, "/api/translate-query", chinese),
+        (5, "/api/translate-query", phrases),
+        (20, "/api/patterns", phrases),
+        (2, "/api/patterns", words),
+        (10, "/api/collocations", words),
+        (7, "/api/search", [phrase.replace(" ", " * ", 1) for phrase in phrases]),
+        (5, "/api/concordance", phrases),
+        (5, "/api/hits", [others(word, 1).replace(",", " NEAR ") for word in words]),
+        (4, "/api/similar", words),
+        (3, "/api/synonym", [others(word, 4) for word in words]),
+        (3, "/api/compare", [others(word, 1) for word in words]),
+        (
+            2,
+            "/api/check",
+            [f"They want to {each} before the {draw.choice(words)}." for each in phrases],
+        ),
+        (5, "/api/complete", sorted({query[:2] for query in chinese})),
+        (2, "/", chinese),
+        (2, "/", phrases),
+    ]
+    unused = [(path, draw.sample(queries, len(queries))) for _, path, queries in kinds]
     while True:
-        chinese, phrase = draw.choice(rows)["query"], draw.choice(phrases)
-        word, *others = draw.sample(words, 5)
-        shares = {
-            ("/api/translate-query", chinese): 25,
-            ("/api/translate-query", phrase): 5,
-            ("/api/patterns", phrase): 20,
-            ("/api/patterns", word): 2,
-            ("/api/collocations", word): 10,
-            ("/api/search", phrase.replace(" ", " * ", 1)): 7,
-            ("/api/concordance", phrase): 5,
-            ("/api/hits", f"{word} NEAR {others[0]}"): 5,
-            ("/api/similar", word): 4,
-            ("/api/synonym", ",".join([word, *others])): 3,
-            ("/api/compare", f"{word},{others[0]}"): 3,
-            ("/api/check", f"They want to {phrase} before the {word}."): 2,
-            ("/api/complete", chinese[:2]): 5,
-            ("/", chinese): 2,
-            ("/", phrase): 2,
-        }
-        [(path, query)] = draw.choices(list(shares), list(shares.values()))
-        yield f"{path}?{urlencode({'q': query})}"
+        [(path, queries)] = draw.choices(unused, [share for share, *_ in kinds])
+        if not queries:
+            raise click.ClickException("the queries have run out; ask for fewer")
+        yield f"{path}?{urlencode({'q': queries.pop()})}"
 
 
 def succeeds(connection: HTTPConnection, address: str) -> bool:
@@ -141,33 +158,37 @@ def cpu_seconds(server: psutil.Process) -> float:
 @click.command()
 @click.argument("model", type=click.Path(exists=True))
 @click.option("--clients", default=50, show_default=True)
-@click.option("--rate", default=200, show_default=True, help="Queries a second.")
-@click.option("--seconds", default=15, show_default=True, help="The length of a paced run.")
-def main(model: str, clients: int, rate: int, seconds: int) -> None:
-    """Print throughput and latency: at once, paced, unpaced, and beside a heavy query."""
-    queries = mixed_queries()
+@click.option("--queries", "count", default=2000, show_default=True, help="In each run.")
+@click.option("--rate", default=200, show_default=True, help="Queries a second in a paced run.")
+@click.option("--quick", is_flag=True, help="Only the first run.")
+def main(model: str, clients: int, count: int, rate: int, quick: bool) -> None:
+    """Print throughput and latency: unpaced from the start, paced, and beside a heavy query."""
+    sizes = [count] if quick else [count, count, count // 2, count // 4]
+    queries = iter(list(itertools.islice(mixed_queries(), sum(sizes))))
 
     def report(title: str, count: int, pace: float | None) -> None:
         addresses = list(itertools.islice(queries, count))
-        started, cpu_before = time.perf_counter(), cpu_seconds(server)
+        started, cpu_before, own = time.perf_counter(), cpu_seconds(server), time.process_time()
         timings = load(host, addresses, clients, pace)
         elapsed, cpu = time.perf_counter() - started, cpu_seconds(server) - cpu_before
         median, p95, p99 = np.percentile([1000 * each.seconds for each in timings], [50, 95, 99])
         click.echo(
             f"{title}: {count / elapsed:.0f} queries/s, median {median:.0f} ms, p95 {p95:.0f} ms, "
             f"p99 {p99:.0f} ms, {sum(not each.succeeded for each in timings)} errors; "
-            f"{1000 * cpu / count:.1f} ms of server CPU a query; "
+            f"CPU a query: {1000 * cpu / count:.1f} ms in the server, "
+            f"{1000 * (time.process_time() - own) / count:.1f} ms in the clients; "
             f"{len(set(addresses)):,} of {count:,} distinct"
         )
 
     launched = time.perf_counter()
     with serving(model) as (server, host):
         click.echo(f"ready after {time.perf_counter() - launched:.1f} s")
-        report("the first queries, paced", FIRST_QUERIES, rate)
-        report("paced", rate * seconds, rate)
-        report("unpaced", rate * seconds // 2, None)
-        with heavy_queries(host):
-            report("beside a heavy query", rate * seconds // 6, rate / 2)
+        report("unpaced, from when the address is printed", sizes[0], None)
+        if not quick:
+            report("unpaced, later", sizes[1], None)
+            report("paced", sizes[2], rate)
+            with heavy_queries(host):
+                report("beside a heavy query", sizes[3], rate / 2)
 
 
 if __name__ == "__main__":
