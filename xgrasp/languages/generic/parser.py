@@ -71,7 +71,7 @@ def templates(features: str) -> Array:
 def describe_words(lemmas: Sequence[str], tags: Array, classes: Array) -> Array:
     """Return the row that the parser reads for each word."""
     assert tags.max(initial=0) < _TAGS
-    hashes = np.fromiter((zlib.crc32(each.lower().encode()) for each in lemmas), np.int64)
+    hashes = np.fromiter(map(zlib.crc32, map(str.encode, map(str.lower, lemmas))), np.int64)
     return np.column_stack([hashes, tags, classes])
 
 

@@ -21,17 +21,28 @@ def row_adder(width: int) -> Any:
                 context.make_array(kind)(context, builder, value)
                 for kind, value in zip(signature.args, arguments, strict=True)
             )
+            # LLVM takes a vector apart, number by number, unless its length is a power of two.
+            lanes = width & -width
             row_type, sum_type = (
-                ir.VectorType(context.get_data_type(each.dtype), width)
+                ir.VectorType(context.get_data_type(each.dtype), lanes)
                 for each in (weights, scores)
             )
-            total = cgutils.alloca_once_value(builder, ir.Constant(sum_type, None))
+            zeros = ir.Constant(sum_type, None)
+            totals = [cgutils.alloca_once_value(builder, zeros) for _ in range(width // lanes)]
+
+            def piece(start: Any, kind: Any, number: int) -> Any:
+                return cgutils.gep(builder, builder.bitcast(start, kind.as_pointer()), number)
+
             with cgutils.for_range(builder, starts.nitems) as loop:
                 first = builder.load(builder.gep(starts.data, [loop.index]))
-                start = builder.bitcast(builder.gep(table.data, [first]), row_type.as_pointer())
-                row = builder.sext(builder.load(start, align=1), sum_type)
-                builder.store(builder.add(builder.load(total), row), total)
-            builder.store(builder.load(total), builder.bitcast(sums.data, sum_type.as_pointer()), 1)
+                start = builder.gep(table.data, [first])
+                for number, total in enumerate(totals):
+                    row = builder.load(piece(start, row_type, number), align=1)
+                    builder.store(
+                        builder.add(builder.load(total), builder.sext(row, sum_type)), total
+                    )
+            for number, total in enumerate(totals):
+                builder.store(builder.load(total), piece(sums.data, sum_type, number), 1)
 
         return types.void(weights, rows, scores), generate
 
