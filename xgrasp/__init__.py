@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from xgrasp.api.fetching import list_corpora as list_corpora
     from xgrasp.api.model import Model as Model
     from xgrasp.api.opening import open_model
+    from xgrasp.api.quickstart import quickstart as quickstart
     from xgrasp.api.sentences import align_sentences as align_sentences
     from xgrasp.api.sentences import evaluate_sentences as evaluate_sentences
     from xgrasp.build.runtime.progress import Progress as Progress
@@ -43,6 +44,7 @@ _PUBLIC = {
     "index_corpus": "api.building:index_corpus",
     "remove_inputs": "api.building:remove_inputs",
     "upgrade": "api.building:upgrade",
+    "quickstart": "api.quickstart:quickstart",
     "fetch_corpus": "api.fetching:fetch_corpus",
     "list_corpora": "api.fetching:list_corpora",
     "annotate": "api.annotation:annotate",

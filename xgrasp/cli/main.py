@@ -35,6 +35,7 @@ _MODULES = {
     "similar": "queries.association",
     "hits": "queries.association",
     "serve": "serve",
+    "quickstart": "models.quickstart",
     "fetch": "models.fetch",
     "align": "models.building",
     "index": "models.building",
