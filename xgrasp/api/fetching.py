@@ -61,10 +61,10 @@ def fetch_corpus(
             name=name,
         )
     from_tatoeba = name.lower() == tatoeba.NAME.lower()
-    suffixes = (".tsv", ".txt") if from_tatoeba else (".zip", ".txt.gz")
     folder = cache_folder() / "downloads" if to is None else Path(to)
-    # The name comes from the request alone, so nothing that a server says can choose a path.
-    path = folder.resolve() / f"{name.lower()}.{'-'.join(languages)}{suffixes[monolingual]}"
+    path = folder.resolve() / opus.file_name(name, languages)
+    if from_tatoeba:
+        path = path.with_suffix("" if monolingual else ".tsv")
     cached = path.is_file() and not refresh
     if not cached:
         client = Client(progress or Progress())

@@ -42,7 +42,9 @@ def chosen_folder(path: str | Path | None) -> Path | None:
 
 def _sample_folder(progress: Progress) -> Path:
     folder = sample_model(progress)
-    progress.notice("Using the built-in sample (model-written). `xgrasp align` builds your own.")
+    progress.notice(
+        "Using the built-in sample (model-written). `xgrasp quickstart` builds a real model."
+    )
     return folder
 
 

@@ -55,16 +55,24 @@ class Client:
 
         return self._retrying(url, attempt)
 
-    def download(self, url: str, path: Path) -> None:
-        """Write a file."""
+    def download(self, url: str, path: Path, version: Path | None = None) -> None:
+        """Write a file. With a `version` to note the server's in, a later call can go on."""
         started = time.perf_counter()
         self.progress.start("downloading")
         headers = {"Accept-Encoding": "identity"}
-        with path.open("wb") as file:
-            self._retrying(url, lambda: self._continue(url, file, headers))
-        self.progress.finish("downloading", time.perf_counter() - started, reused=False)
+        if version and version.is_file() and path.is_file():
+            headers["If-Range"] = version.read_text("latin-1")
+        try:
+            with path.open("r+b" if "If-Range" in headers else "wb") as file:
+                # A server refuses to send the nothing that is left of a whole file.
+                file.seek(max(path.stat().st_size - 1, 0))
+                self._retrying(url, lambda: self._continue(url, file, headers, version))
+        finally:
+            self.progress.finish("downloading", time.perf_counter() - started, reused=False)
 
-    def _continue(self, url: str, file: IO[bytes], headers: dict[str, str]) -> None:
+    def _continue(
+        self, url: str, file: IO[bytes], headers: dict[str, str], noted: Path | None
+    ) -> None:
         """Ask for the rest; a server whose file has changed since sends all of it."""
         rest = {"Range": f"bytes={file.tell()}-"} if "If-Range" in headers else {}
         with _get(url, {}, headers | rest) as response:
@@ -73,6 +81,8 @@ class Client:
                 file.truncate()
             if version := response.headers.get("ETag") or response.headers.get("Last-Modified"):
                 headers["If-Range"] = version
+                if noted:
+                    noted.write_text(version, "latin-1")
             length = response.headers.get("Content-Length", "")
             total = file.tell() + int(length) if length.isdecimal() else None
             for block in response.iter_content(_BLOCK_BYTES):

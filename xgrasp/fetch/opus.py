@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import zlib
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -14,6 +15,7 @@ from xgrasp.errors import DataError
 from xgrasp.fetch.client import Client, NotFoundError
 from xgrasp.fetch.varieties import bare, own_codes, wider_codes
 from xgrasp.readers.files.opening import input_files
+from xgrasp.system import move_file
 
 ADDRESS = "https://opus.nlpl.eu/opusapi/"
 
@@ -33,6 +35,13 @@ class Offer:
     pairs: int | None
     bytes: int | None
     url: str
+    tokens: int | None = None
+    """Those of the first language."""
+
+
+def file_name(corpus: str, languages: tuple[str, ...]) -> str:
+    """Return a download's name. It comes from the request alone, so no server chooses a path."""
+    return f"{corpus.lower()}.{'-'.join(languages)}{'.zip' if len(languages) == 2 else '.txt.gz'}"
 
 
 def offers(client: Client, languages: tuple[str, ...], name: str | None = None) -> list[Offer]:
@@ -123,11 +132,28 @@ def _not_found(
     )
 
 
-def download(client: Client, offer: Offer, path: Path) -> None:
+def download_resuming(client: Client, offer: Offer, path: Path) -> None:
+    """Write a corpus, keeping what came of it for the next call if this one is cut short."""
+    # Named by the address, so that the start of one release never gets the end of another.
+    partial = path.with_name(f".unfinished-{zlib.crc32(offer.url.encode()):08x}-{path.name}")
+    version = partial.with_name(f"{partial.name}.version")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        download(client, offer, partial, version)
+    except DataError as error:
+        if error.code != "download-failed":
+            partial.unlink(missing_ok=True)
+            version.unlink(missing_ok=True)
+        raise
+    move_file(partial, path)
+    version.unlink(missing_ok=True)
+
+
+def download(client: Client, offer: Offer, path: Path, version: Path | None = None) -> None:
     """Write a corpus, and unpack it once, which checks its checksums."""
     url = offer.url
     client.progress.notice(f"{offer.name} {offer.version} is at {url}")
-    client.download(url, path)
+    client.download(url, path, version)
     with path.open("rb") as stream:
         if not stream.read(2).startswith((b"PK", b"\x1f\x8b")):
             raise DataError(
@@ -172,4 +198,6 @@ def _offer(entry: dict[str, Any]) -> Offer:
 
     languages = tuple(filter(None, map(text, ("source", "target"))))
     sizes = count("alignment_pairs"), count("size", 1024)
-    return Offer(text("corpus"), text("version"), languages, *sizes, text("url"))
+    return Offer(
+        text("corpus"), text("version"), languages, *sizes, text("url"), count("source_tokens")
+    )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from xgrasp.build.runtime.progress import Progress
 from xgrasp.cli.shared.common import NoticesOnly, plain
 
 if TYPE_CHECKING:
@@ -29,6 +28,11 @@ class Lines(NoticesOnly):
 
     def finish(self, stage: str, seconds: float, reused: bool) -> None:
         self.notice(f"{_label(stage):<32}{'reused' if reused else f'{seconds:.1f} s':>9}")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave the terminal to a question for the while."""
+        yield
 
 
 class Bars(Lines):
@@ -54,9 +58,15 @@ class Bars(Lines):
     def notice(self, message: str) -> None:
         self._display.console.out(plain(message), highlight=False)
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._display.stop()
+        yield
+        self._display.start()
+
 
 @contextmanager
-def build_progress() -> Iterator[Progress]:
+def build_progress() -> Iterator[Lines]:
     """Yield bars on a terminal, and plain lines elsewhere."""
     if not sys.stderr.isatty():
         yield Lines()
