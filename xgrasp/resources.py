@@ -1,4 +1,4 @@
-"""What the machine has for xgrasp: the shipped files, the user's cache, and cores."""
+"""What the machine has for xgrasp: the shipped files, and the user's cache."""
 
 import os
 from pathlib import Path
@@ -15,8 +15,3 @@ def cache_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("XGRASP_CACHE") or platformdirs.user_cache_dir("xgrasp"))
-
-
-def cores() -> int:
-    """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

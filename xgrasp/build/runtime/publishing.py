@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -28,14 +28,16 @@ def claimed(model: Path, force: bool, progress: Progress) -> Iterator[Manifest]:
     """
     _refuse_other_folders(model)
     is_new = not model.exists()
-    with _locked(model, progress):
+    with ExitStack() as once_unlocked, _locked(model, progress):
         try:
             manifest = _current_manifest(model, force)
             with _tidied(model):
                 yield manifest
         finally:
             if _is_blank(model):
-                _abandon(model, is_new)
+                (model / MANIFEST).unlink(missing_ok=True)
+                if not _abandon(model, is_new):
+                    once_unlocked.callback(_abandon, model, is_new)
 
 
 def publish(model: Path, manifest: Manifest) -> None:
@@ -165,11 +167,13 @@ def _is_blank(model: Path) -> bool:
         return not (model / MANIFEST).exists()
 
 
-def _abandon(model: Path, with_folder: bool) -> None:
-    """Remove what a first build made before it failed."""
-    for name in (MANIFEST, LOCK):
-        with suppress(PermissionError):  # Windows deletes no lock that is held.
-            (model / name).unlink(missing_ok=True)
+def _abandon(model: Path, with_folder: bool) -> bool:
+    """Remove a failed first build's lock and folders, and say whether the lock could be."""
+    try:
+        (model / LOCK).unlink(missing_ok=True)
+    except PermissionError:  # Windows deletes none that is held.
+        return False
     for folder in [model / STAGES, model] if with_folder else [model / STAGES]:
         with suppress(OSError):
             folder.rmdir()
+    return True
