@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
@@ -15,14 +14,22 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from xgrasp import __version__
+from xgrasp.api.model import Model
 from xgrasp.errors import QueryError, XgraspError
+from xgrasp.web.api import commands
 from xgrasp.web.api import routes as api_routes
 from xgrasp.web.errors import Error, status_of
+from xgrasp.web.page import pages
 from xgrasp.web.page import routes as page_routes
-from xgrasp.web.page.pages import warm_up
 from xgrasp.web.serving.guard import API, Guard
 from xgrasp.web.serving.pool import WorkerPool, default_size
 from xgrasp.web.serving.worker import ModelSource
+
+
+def warm_up(model: Model) -> None:
+    """Load all that a worker's first visitors would otherwise wait for."""
+    pages.warm_up(model)
+    commands.warm_up(model)
 
 
 def create_app(
@@ -55,7 +62,7 @@ def create_app(
     api_routes.add_to(app)
     page_routes.add_to(app)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in (XgraspError, RequestValidationError, ValidationError, HTTPException, Exception):
+    for kind in (XgraspError, ValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _error_response)
     app.add_exception_handler(ClientDisconnect, _no_response)
     return Guard(app, hosts, _refusal)
@@ -79,7 +86,7 @@ def _explained(error: Exception) -> tuple[int, XgraspError]:
     """Return the status that says whose fault an exception is, and what to tell the visitor."""
     if isinstance(error, XgraspError):
         return status_of(error), error
-    if isinstance(error, RequestValidationError | ValidationError):
+    if isinstance(error, ValidationError):
         return HTTPStatus.BAD_REQUEST, _option_error(error.errors()[0])
     if isinstance(error, HTTPException) and error.status_code == HTTPStatus.BAD_REQUEST:
         return error.status_code, QueryError("bad-body", "{problem}", problem=error.detail)

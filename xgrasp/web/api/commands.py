@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -15,7 +16,7 @@ from xgrasp.api.memory import MAX_MATCHES, MAX_SENTENCE_CHARACTERS
 from xgrasp.api.model import Model
 from xgrasp.api.usage import MAX_LINES
 from xgrasp.check.results import MAX_TEXT_CHARACTERS, Check
-from xgrasp.errors import QueryError
+from xgrasp.errors import QueryError, XgraspError
 from xgrasp.grasp.collocations.sketch import RELATION_TOP, SKETCH_TOP
 from xgrasp.grasp.frequencies.shapes import MAX_WORDS
 from xgrasp.grasp.results import (
@@ -315,6 +316,14 @@ def answer(name: str, given: Options, model: Model) -> str:
     if command.result is Concordance and options.get("lines") == 0:
         _refuse_many(command.method(model, *arguments, **options | {"lines": 1}))
     return to_json(command.method(model, *arguments, **options))
+
+
+def warm_up(model: Model) -> None:
+    """Answer the examples of the commands that the page's own examples do not use."""
+    for name in ("translate-query", "complete", "hits"):
+        with suppress(XgraspError):
+            example = (COMMANDS[name].parameters.model_fields["q"].examples or [""])[0]
+            answer(name, {"q": example}, model)
 
 
 def _refuse_many(found: Any) -> None:

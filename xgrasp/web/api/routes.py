@@ -3,18 +3,18 @@
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import parse_qsl
 
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import FastAPI, Request, Response
 
 from xgrasp.errors import QueryError
-from xgrasp.web.api.commands import COMMANDS, Options, answer
+from xgrasp.web.api.commands import COMMANDS, Command, Options, answer
 from xgrasp.web.errors import Error
-from xgrasp.web.parameters import Parameters
 from xgrasp.web.serving.asking import ask
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_REPEATED = ("where", "choice", "choices")
 _CHECK = COMMANDS["check"].parameters
 
 
@@ -24,11 +24,12 @@ def add_to(app: FastAPI) -> None:
     for name, command in COMMANDS.items():
         app.add_api_route(
             f"/api/{name}",
-            _route(name, Annotated[command.parameters, Query()]),
+            _route(name),
             operation_id=name,
             summary=command.summary,
             response_model=command.result,
             responses=errors,
+            openapi_extra={"parameters": _described(command)},
         )
     bodies = {"text/plain": {"type": "string"}, "application/json": _CHECK.model_json_schema()}
     content = {kind: {"schema": schema} for kind, schema in bodies.items()}
@@ -44,11 +45,28 @@ def add_to(app: FastAPI) -> None:
     )
 
 
-def _route(name: str, parameters: Any) -> Callable[[Request, Parameters], Awaitable[Response]]:
-    async def route(request: Request, given: parameters) -> Response:
-        return await _answer(request, name, given.model_dump(exclude_none=True))
+def _described(command: Command) -> list[dict[str, Any]]:
+    """Routes read their own options, which is quicker, and so FastAPI does not know them."""
+    schema = command.parameters.model_json_schema()
+    return [
+        {"name": name, "in": "query", "required": name in schema.get("required", ())}
+        | {"description": option.get("description", ""), "schema": option}
+        for name, option in schema["properties"].items()
+    ]
+
+
+def _route(name: str) -> Callable[[Request], Awaitable[Response]]:
+    async def route(request: Request) -> Response:
+        return await _answer(request, name, _options(request.query_params.multi_items()))
 
     return route
+
+
+def _options(fields: list[tuple[str, str]]) -> Options:
+    options: Options = {}
+    for name, value in fields:
+        options[name] = [*options.get(name, ()), value] if name in _REPEATED else value
+    return options
 
 
 async def _check_body(request: Request) -> Response:
@@ -67,10 +85,10 @@ async def _check_body(request: Request) -> Response:
         fields += parse_qsl(body)
     else:
         options = {"q": body}
-    given = dict(fields) | {"where": [value for name, value in fields if name == "where"]} | options
+    given = _options(fields) | options
     if not given.get("q"):
         raise QueryError("bad-body", 'the body has no text; send it as it is, or as {{"q": "..."}}')
-    return await _answer(request, "check", _CHECK(**given).model_dump(exclude_none=True))
+    return await _answer(request, "check", given)
 
 
 def _text(body: bytes) -> str:
@@ -81,5 +99,6 @@ def _text(body: bytes) -> str:
 
 
 async def _answer(request: Request, name: str, options: Options) -> Response:
-    json = await ask(request, partial(answer, name, options))
+    checked = COMMANDS[name].parameters.model_validate(options).model_dump(exclude_none=True)
+    json = await ask(request, partial(answer, name, checked))
     return Response(json, media_type="application/json")

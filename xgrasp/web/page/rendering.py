@@ -3,9 +3,11 @@
 import zlib
 from collections.abc import Mapping
 from functools import cache, partial
+from types import CodeType
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from xgrasp.api.display import by_relation, cited, percent
@@ -19,6 +21,22 @@ from xgrasp.web.page.messages import LANGUAGES, Preferences, messages, reason
 from xgrasp.web.page.views import VIEWS
 
 _SAMPLE_FILE = "sample.zh-en.tsv"
+
+
+class _CompiledOnce(jinja2.BytecodeCache):
+    """Lets the environments of all preferences share what one of them has compiled."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._codes.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._codes[bucket.key] = bucket.code
+
+
+_COMPILED = _CompiledOnce()
 
 
 def render(
@@ -44,6 +62,9 @@ def _environment(preferences: Preferences, read_language: str | None) -> jinja2.
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_COMPILED,
+        # It would put one language's words into the shared code as constants.
+        optimized=False,
     )
     text = messages(preferences.ui)
     environment.globals.update(

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import Empty, LifoQueue
 from typing import TypeVar, cast
 
@@ -43,11 +43,14 @@ class _Worker:
             self.process.start()
         other_end.close()
 
-    def ask(self, job: Job, seconds: float, abandoned: threading.Event) -> object:
+    def ask(
+        self, job: Job, seconds: float, abandoned: threading.Event, if_slow: Callable[[], None]
+    ) -> object:
         started = time.monotonic()
         try:
             self.connection.send(job)
             while not self.connection.poll(min(seconds, _SECONDS_BETWEEN_CHECKS)):
+                if_slow()
                 limit = min(seconds, _GRACE_SECONDS) if abandoned.is_set() else seconds
                 if time.monotonic() - started >= limit:
                     raise UnavailableError(
@@ -80,6 +83,7 @@ class WorkerPool:
         self._idle: LifoQueue[_Worker] = LifoQueue()
         self._threads = ThreadPoolExecutor(size)
         self._waiting = 0
+        self._cores = threading.Semaphore(cores())
 
     def start(self) -> None:
         """Start the workers, and wait until they are ready."""
@@ -114,14 +118,18 @@ class WorkerPool:
         return cast(Result, outcome)
 
     def _ask(self, job: Job, abandoned: threading.Event) -> object:
-        worker = self._idle_worker()
-        try:
-            outcome = None if abandoned.is_set() else worker.ask(job, self._time_limit, abandoned)
-        except UnavailableError:
-            self._replace(worker)
-            raise
-        self._idle.put(worker)
-        return outcome
+        # More quick queries than cores would only slow each other. A slow one gives up its turn.
+        with ExitStack() as turn:
+            turn.enter_context(self._cores)
+            worker, outcome = self._idle_worker(), None
+            try:
+                if not abandoned.is_set():
+                    outcome = worker.ask(job, self._time_limit, abandoned, turn.close)
+            except UnavailableError:
+                self._replace(worker)
+                raise
+            self._idle.put(worker)
+            return outcome
 
     def _idle_worker(self) -> _Worker:
         while not self._closed:

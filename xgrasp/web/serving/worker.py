@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
 from xgrasp.errors import XgraspError
+from xgrasp.store.manifest import MANIFEST
 from xgrasp.system import ignore_ctrl_c
 
 Job = Callable[[Model], object]
@@ -37,15 +38,21 @@ class NewestModel:
         is_file = source.config is not None and Path(source.config).is_file()
         self._config = Path(source.config or "").absolute() if is_file else source.config
         self._model: Model | None = None
+        self._seen: object = None
 
     def get(self) -> Model:
         """Return the model to answer from."""
         if self._model is None:
             self._model = self._open()
-        elif self._model.is_outdated():
-            with suppress(XgraspError, OSError):
-                self._model = self._open()
-                gc.collect()  # The old model's files stay mapped while any cycle holds it.
+        with suppress(XgraspError, OSError):
+            # Asking the model means reading the whole manifest, which is too slow for each query.
+            file = (self._path / MANIFEST).stat()
+            if (seen := (file.st_ino, file.st_size, file.st_mtime_ns)) != self._seen:
+                if self._model.is_outdated():
+                    self._model = self._open()
+                    gc.unfreeze()
+                    gc.collect()  # The old model's files stay mapped while any cycle holds it.
+                self._seen = seen
         return self._model
 
     def _open(self) -> Model:
@@ -59,6 +66,7 @@ def work(connection: Connection, source: ModelSource, warm_up: Job) -> None:
     newest = NewestModel(source)
     if isinstance(outcome := _outcome(warm_up, newest), RuntimeError):
         logging.getLogger(__name__).error("%s", outcome)
+    gc.freeze()  # What is loaded now stays, so no collection needs to look at it again.
     with suppress(EOFError, OSError):
         connection.send(None)
         while True:
