@@ -126,8 +126,8 @@ def test_another_aligners_groups_are_scored(write, run):
 
 
 @pytest.mark.parametrize(
-    ("name", "codes", "least"), [("novel-2", ("zh", "en"), 0.88), ("alpine", ("de", "fr"), 0.85)]
+    ("name", "codes", "least"), [("novel-*", ("zh", "en"), 0.92), ("alpine", ("de", "fr"), 0.85)]
 )
 def test_real_documents(shared_data, name, codes, least):
-    gold = shared_data / "documents" / f"{name}.gold"
+    gold = sorted((shared_data / "documents").glob(f"{name}.gold"))
     assert xgrasp.evaluate_sentences(gold, src_lang=codes[0], tgt_lang=codes[1]).f1 > least

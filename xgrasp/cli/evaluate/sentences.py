@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 @aligner_options
 @json_option
 def sentences(as_json: bool, **options: Any) -> None:
-    """Score the sentence aligner against GOLD files, or folders of them.
+    """Score the sentence aligner against GOLD.
 
+    GOLD is files, or folders of them.
     GOLD has a line such as [3]:[4, 5] for each group. The numbers are lines of the two texts,
     counted from 0.
     """

@@ -54,8 +54,9 @@ if TYPE_CHECKING:
 @save_option
 @with_model
 def collocations(model: "Model", word: str, as_json: bool, **options: Any) -> None:
-    """Show the words that go with WORD, or with a phrasal verb such as "carry out".
+    """Show the words that go with WORD.
 
+    It may be a phrasal verb, such as "carry out".
     Without --relation, this is a sketch of all relations.
 
     \b
