@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,13 @@ ROOT = Path(__file__).parent.parent
 
 # A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and sys.platform == "win32":
+        pytest.skip("it needs what only Linux and macOS have")
+    if item.get_closest_marker("eflomal") and sys.platform != "linux" and not find_spec("eflomal"):
+        pytest.skip("eflomal is not installed")
 
 
 @pytest.fixture(scope="session", autouse=True)
