@@ -151,7 +151,7 @@ def remove(as_json: bool, **options: Any) -> None:
 @click.command()
 @_changing_options
 def upgrade(as_json: bool, **options: Any) -> None:
-    """Give an older model what new features need, from its stored text."""
+    """Give an older model what new features need."""
     from xgrasp.api.building import upgrade as run
 
     with build_progress() as progress:

@@ -70,7 +70,7 @@ def frequencies(model: "Model", as_json: bool, **options: Any) -> None:
 @click.option("--min-count", type=int, default=2, show_default=True, help="Leave out rarer items.")
 @with_model
 def keywords(model: "Model", as_json: bool, **options: Any) -> None:
-    """List the words or phrases that are typical of a part of the corpus.
+    """List the words that are typical of a part of the text.
 
     \b
     xgrasp keywords --where genre=science

@@ -31,7 +31,7 @@ aligner_options = all_of(
 @encoding_option
 @json_option
 def align_sentences(format: str | None, as_json: bool, **options: Any) -> None:
-    """Pair the sentences of a text with those of its translation.
+    """Pair the sentences of a text and its translation.
 
     SOURCE and TARGET are text, DOCX, PDF, EPUB, HTML, Markdown or subtitles. In a workbook, the
     doubtful rows are coloured; correct them, and give it to `xgrasp align`.
