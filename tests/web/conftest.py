@@ -1,7 +1,6 @@
 """One real server for all tests. Other models are served by this very process."""
 
 import json
-import resource
 import shutil
 import socket
 import subprocess
@@ -40,6 +39,7 @@ class Site(httpx.Client):
 def serving(folder, *options, most_descriptors=None, **process_options):
     """Run the real `xgrasp serve`."""
     if most_descriptors:
+        resource = pytest.importorskip("resource")
         limits = most_descriptors, most_descriptors
         process_options["preexec_fn"] = lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     command = ["serve", "-m", str(folder), "--port", "0", "--workers", "1", *options]

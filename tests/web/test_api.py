@@ -1,5 +1,6 @@
 """`/api/<command>`, and what the server refuses."""
 
+import shlex
 import socket
 from contextlib import closing
 from dataclasses import replace
@@ -7,6 +8,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from web.reading import page_of, words_of
 
 from xgrasp.cli.main import cli
 from xgrasp.results import to_json
@@ -14,6 +16,7 @@ from xgrasp.web.api.commands import COMMANDS
 from xgrasp.web.serving.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
 
 TEXT = "Students go to school to learn knowledge."
+AS_CURL_SENDS = {"Content-Type": "application/x-www-form-urlencoded"}
 SAME_AS_PYTHON = {
     "translate-query?q=扮演角色&top=2&lang=zh": lambda model: model.translate_query(
         "扮演角色", top=2, language="zh"
@@ -74,7 +77,17 @@ def test_two_words_may_be_spelled_in_several_ways(site, sample_model, options):
     assert site.get(f"/api/compare?{options}").text == to_json(expected)
 
 
-@pytest.mark.parametrize("body", [{"content": TEXT}, {"json": {"q": TEXT}}])
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"content": TEXT},
+        {"json": {"q": TEXT}},
+        {"data": {"q": TEXT}},
+        {"files": {"file": ("a.txt", TEXT)}},
+        {"content": TEXT, "headers": AS_CURL_SENDS},
+        {"content": f'{{"q": "{TEXT}"}}', "headers": AS_CURL_SENDS},
+    ],
+)
 def test_check_takes_a_body(site, sample_model, body):
     assert site.post("/api/check", **body).text == to_json(sample_model.check(TEXT))
 
@@ -103,7 +116,9 @@ def test_a_bad_request_is_told_why(site, address, status, words):
     assert words in response.json()["error"]
 
 
-@pytest.mark.parametrize("body", [b"\xff\xfe", b"", b"word " * 30_000], ids=len)
+@pytest.mark.parametrize(
+    "body", [b"\xff\xfe", b"", b"word " * 30_000, b'{"text": "a"}', b'{"q": "a'], ids=len
+)
 def test_a_body_that_cannot_be_checked_is_refused(site, body):
     assert site.post("/api/check", content=body).status_code == 400
 
@@ -148,6 +163,16 @@ def test_openapi_describes_every_command(site):
     assert {"text", "lemmas", "patterns"} < set(
         schema["components"]["schemas"]["Translation"]["properties"]
     )
+
+
+def test_the_apis_page_gives_defaults_limits_and_lines_that_work(site):
+    page = page_of(site.get("/docs"))
+    assert "From 1 to 20. Default: 4." in words_of(page.get_element_by_id("patterns"))
+    assert "At most 100,000 characters." in words_of(page.get_element_by_id("check"))
+    for name in COMMANDS.keys() - {"keywords", "link"}:
+        _, _, address, *words = shlex.split(page.get_element_by_id(f"curl-{name}").text)
+        options = dict(word.split("=", 1) for word in words[1::2])
+        assert site.get(address, params=options).status_code == 200, name
 
 
 def test_a_taken_port_is_one_clear_error(run, sample_model):

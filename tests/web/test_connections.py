@@ -125,6 +125,7 @@ def test_a_client_that_leaves_gives_up_its_query():
     assert events == ["started", "cancelled"]
 
 
+@pytest.mark.slow
 def test_more_half_sent_requests_than_descriptors_stop_nothing(serve, sample_model, tmp_path):
     with (tmp_path / "log").open("w") as log, ExitStack() as held:
         site = serve(sample_model.path, stderr=log, most_descriptors=100)

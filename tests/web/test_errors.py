@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+from web.reading import having, page_of, words_of
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
@@ -78,6 +79,7 @@ def test_each_tag_and_noun_class_is_translated(language):
         ("/compare?q=big&ui=zh-Hant", "請輸入兩個要對比的詞"),
         ("/synonym?q=role,part,rain&ui=zh-Hans", "当前模型没有词向量"),
         ("/synonym?q=role,part,rain&method=score4&ui=en", "Write one, or choose another method."),
+        ("/compare?q=heavy&second=重要", "“heavy” and “重要” are in different languages"),
         ("/missing?ui=zh-Hant", "請檢查網址"),
         ("/concordance?q=a&page=0&ui=zh-Hans", "页码必须"),
         ("/?q=" + "a" * 1001 + "&ui=en", "at most 1,000 characters"),
@@ -86,6 +88,42 @@ def test_each_tag_and_noun_class_is_translated(language):
 )
 def test_an_error_or_note_is_given_in_the_readers_language(site, address, shown):
     assert shown in site.get(address).text
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("/search?q=Привет", "no text in the language of “Привет”"),
+        ("/search?q=heavy 问题", "“heavy” is in another language"),
+        ("/compare?q=heavy&second=strnog", "does not have “strnog”."),
+        ("/concordance?q=play zzrole", "does not have “zzrole”."),
+        ("/concordance?q=rain role", "has each of the words"),
+        ("/concordance?q=play important&proximity=1", "further apart"),
+        ("/concordance?q=role&where=year=2700", "the whole text has some"),
+        ("/concordance?q=角色&corpus=general", "lacks the general corpus in Chinese"),
+        ("/synonym?q=role&choices=part,rain&context=He plays a role in it.", "Shared translations"),
+    ],
+)
+def test_the_real_cause_is_named(library, address, shown):
+    page = page_of(library.get(address))
+    assert shown in words_of(page.get_element_by_id("answer"))
+    assert "Other evidence" not in words_of(page)
+    for remedy in page.xpath("//*[@role='status']//a/@href"):
+        assert having(page_of(library.get(remedy)), "total")
+
+
+def test_what_is_too_long_or_unreadable_is_refused_on_the_page(library):
+    chinese = {"Accept-Language": "zh-CN"}
+    pasted = library.post(
+        "/concordance", data={"q": "长" * 40_000, "sort": "left"}, headers=chinese
+    )
+    assert "查询不能超过 1,000 个字符" in pasted.text
+    assert "长" * 40_000 in pasted.text
+    assert 'name="sort" value="left"' in pasted.text
+    picture = {"file": ("cat.png", b"\x89PNG\r\n\x1a\n" + bytes(99))}
+    assert "无法读取“cat.png”" in library.post("/check", files=picture, headers=chinese).text
+    large = library.post("/check", files={"file": ("a.txt", bytes(9 << 20))}, headers=chinese)
+    assert (large.status_code, "一次最多只能发送" in large.text) == (413, True)
 
 
 def test_the_api_gives_a_code_and_parameters(site):
@@ -106,7 +144,12 @@ def test_an_error_loses_its_folders_unless_it_quotes_the_query():
 
 
 def test_no_answer_shows_where_the_model_or_its_inputs_are(hostile_site, tmp_path_factory):
-    addresses = [*map(path_of, VIEWS), "/sentences", "/api/concordance", "/api/translate-query"]
+    addresses = [
+        *map(path_of, VIEWS.keys() - {"glossary", "check"}),
+        "/sentences",
+        "/api/concordance",
+        "/api/translate-query",
+    ]
     answers = [hostile_site.ask(address, "drink").text for address in addresses]
     answers.append(hostile_site.ask("/concordance", "drink", download="csv").text)
     answers.append(hostile_site.ask("/api/patterns", "drink", corpus="general").text)

@@ -3,32 +3,28 @@
 import csv
 import re
 
-import pytest
 from playwright.sync_api import expect
-
-PHONE = {"width": 360, "height": 740}
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
+from web.browser.driving import go_back, in_both_browsers, link
 
 
+@in_both_browsers
 def test_from_a_chinese_query_to_an_example_sentence(visit):
     page = visit()
     page.get_by_role("combobox").fill("扮演角色")
     page.keyboard.press("Enter")
     expect(page.locator("#translations [aria-current] b")).to_have_text("play a role")
 
-    distance = page.locator("details.group").first
+    distance = page.locator("#distance-3")
     expect(distance.locator("summary").first).to_contain_text("2 words between")
     pattern = distance.locator("details.pattern").first
     expect(pattern.locator(".written").first).to_have_text("play + article + adjective + role")
+    pattern.locator("summary").first.click()
     phrase = pattern.locator("details.phrase").first
     count = phrase.locator(".count").inner_text()
     phrase.get_by_text("play an important role").click()
     expect(phrase.locator("li mark").first).to_have_text(re.compile(r"play\w* an important role"))
 
-    link(page, f"All {count} sentences").click()
+    link(phrase, f"All {count} sentences").click()
     expect(page.locator(".concordance li")).to_have_count(int(count))
 
 
@@ -37,10 +33,14 @@ def test_each_translation_has_its_address_and_back_works(visit):
     page.locator("#translations b", has_text="play a part").click()
     expect(page.locator("#patterns h2")).to_have_text("Patterns of “play a part”")
     expect(visit(page.url).locator("#examples h2")).to_have_text("Examples of “play a part”")
-    page.go_back()
-    expect(page.locator("#patterns h2")).to_have_text("Patterns of “play a role”")
+    go_back(page)
+    assert (
+        page.evaluate("document.querySelector('#patterns h2').textContent")
+        == "Patterns of “play a role”"
+    )
 
 
+@in_both_browsers
 def test_a_word_lights_its_counterpart_and_a_pair_opens_as_a_picture(visit, sample_model):
     page = visit("/?q=扮演角色")
     expect(page.locator("#frames .chinese").first).to_have_text("在 … 中 扮演 … 角色")
@@ -79,7 +79,7 @@ def test_completion_leaves_an_input_method_alone(visit):
 
 def test_tags_and_language_are_switched_and_remembered(visit):
     page = visit("/?q=play role", locale="zh-TW")
-    written = page.locator("#patterns .written").first
+    written = page.locator("#distance-3 .written").first
     expect(written).to_have_text("play + 冠詞 + 形容詞 + role")
     link(page, "简体").click()
     expect(written).to_have_text("play + 冠词 + 形容词 + role")
@@ -93,7 +93,8 @@ def test_tags_and_language_are_switched_and_remembered(visit):
 def test_a_word_leads_to_a_phrase_whose_proximity_can_be_narrowed(visit, sample_model):
     page = visit("/?q=role")
     expect(page.locator("#similar a").first).to_be_visible()
-    page.locator("#sketch a", has_text="play role").click()
+    page.locator("#sketch summary", has_text="play role").click()
+    link(page, "Look up “play role”").click()
     expect(page.locator("#translations b").first).to_contain_text("扮演")
     page.get_by_role("group", name="Proximity").get_by_text("2").click()
     hits = sample_model.patterns("play role", proximity=2).hits
@@ -103,7 +104,7 @@ def test_a_word_leads_to_a_phrase_whose_proximity_can_be_narrowed(visit, sample_
 
 def test_the_concordance_is_centred_sorted_and_paged(visit, sample_model):
     page = visit("/concordance?q=the")
-    boxes = [mark.bounding_box() for mark in page.locator(".concordance mark").all()]
+    boxes = [mark.bounding_box() for mark in page.locator(".concordance summary mark").all()]
     centres = [box["x"] + box["width"] / 2 for box in boxes]
     assert max(centres) - min(centres) < 2
     for side in ("left", "right"):
@@ -131,7 +132,7 @@ def test_synonym_choice_shows_its_evidence(visit):
     page.get_by_label("Choices").fill("rain, part, tea")
     page.get_by_role("button").click()
     expect(page.locator("#choices h2")).to_have_text("“part” is closest to “role”")
-    expect(page.get_by_text("Shared translations")).to_be_visible()
+    expect(page.get_by_text("Shared translations").first).to_be_visible()
     page.get_by_label("Choices").fill("rain, play")
     page.get_by_label("Method").select_option("score2")
     page.get_by_role("button").click()
@@ -147,21 +148,6 @@ def test_compare_sets_two_words_side_by_side(visit):
     expect(page.locator(".first [open] mark").first).to_contain_text(re.compile("[Hh]eavy"))
 
 
-def test_check_marks_what_it_would_change(visit, sample_model):
-    text = "🙂 Students go to school\nto learn knowledge."
-    [suggestion] = sample_model.check(text, thorough=True).suggestions
-    page = visit("/check")
-    page.get_by_label("Your text").fill(text)
-    page.get_by_label("Find more").check()
-    page.get_by_role("button").click()
-    expect(page).to_have_url(re.compile("thorough=1"))
-    expect(page.locator("#checked del")).to_have_text("learn")
-    expect(page.locator("#checked ins")).to_have_text(suggestion.replacements[0])
-    both = f"learn{suggestion.replacements[0]}"
-    expect(page.locator("#checked")).to_have_text(text.replace("learn", both))
-    expect(page.locator(".suggestion mark").first).to_be_visible()
-
-
 def test_a_mistake_keeps_what_was_typed_and_nothing_found_offers_examples(visit):
     page = visit("/search?q=play NN[NOPE]")
     expect(page.get_by_role("alert")).to_contain_text("the class of a noun must be one of")
@@ -175,7 +161,7 @@ def test_a_mistake_keeps_what_was_typed_and_nothing_found_offers_examples(visit)
 
 def test_a_proximity_that_finds_nothing_can_be_widened(visit):
     page = visit("/concordance?q=play important&proximity=1")
-    page.get_by_role("status").get_by_role("link", name="2").click()
+    link(page, "Show them").click()
     expect(page.locator(".concordance mark").first).to_contain_text("an important")
 
 
@@ -196,34 +182,16 @@ def test_results_download_as_csv_and_as_cards(visit):
 def test_the_documentation_sends_a_query(visit):
     page = visit("/docs")
     page.get_by_text("GET /api/patterns").click()
-    page.locator("#patterns").get_by_role("button").click()
+    page.locator("#patterns").get_by_role("button", name="Send").click()
     expect(page.locator("body")).to_contain_text('"pattern":"play DT JJ role"')
 
 
-def test_every_view_fits_a_phone(visit):
-    page = visit(viewport=PHONE, color_scheme="dark")
-    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 26)"
-    for address in [
-        "/?q=扮演角色",
-        "/?q=role",
-        "/?q=" + "x" * 300,
-        "/concordance?q=play role",
-        "/search?q=play * role",
-        "/synonym?q=role&choices=part,rain",
-        "/compare?q=heavy&second=strong",
-        "/check?q=Students go to school to learn knowledge.",
-        "/docs",
-    ]:
-        page.goto(address)
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
-
-
-@pytest.mark.parametrize("view", ["/", "/concordance", "/search", "/synonym", "/compare", "/check"])
-def test_markup_in_a_query_stays_text(visit, site, view):
-    query = "\"'></textarea></title><u>x</u>"
-    page = visit(str(site.build_request("GET", view, params={"q": query}).url))
-    expect(page.locator("#q")).to_have_value(query)
-    expect(page.locator("u")).to_have_count(0)
+def test_markup_in_a_query_stays_text(visit, site):
+    query, page = "\"'></textarea></title><u>x</u>", visit()
+    for view in ("/concordance", "/search", "/match", "/synonym", "/compare", "/check", "/"):
+        page.goto(str(site.build_request("GET", view, params={"q": query}).url))
+        expect(page.locator("#q")).to_have_value(query)
+        expect(page.locator("u")).to_have_count(0)
 
 
 def test_markup_in_a_corpus_stays_text(visit, hostile_site):

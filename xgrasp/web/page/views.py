@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from xgrasp.api.model import Model
 from xgrasp.api.rows import Row, rows_of
+from xgrasp.errors import QueryError
 from xgrasp.grasp.results import Comparison
 from xgrasp.languages.codes import language_code
 from xgrasp.memory.results import Matches
@@ -64,7 +65,11 @@ def _synonym(model: Model, address: Address, scope: Scope) -> Synonym:
 
 
 def _compare(model: Model, address: Address, scope: Scope) -> Comparison:
-    return model.compare(*word_pair(address.q, address.second), pos=address.pos, **scope.options)
+    first, second = word_pair(address.q, address.second)
+    if model.language_of(first) != model.language_of(second):
+        wording = "`{first}` and `{second}` are in different languages"
+        raise QueryError("two-languages", wording, first=first, second=second)
+    return model.compare(first, second, pos=address.pos, **scope.options)
 
 
 def _synonym_words(address: Address) -> list[str]:
