@@ -1,6 +1,7 @@
 """Time `xgrasp align` beside `eflomal-align` on the same tokens, and score the links of both.
 
 python benchmarks/align.py BITEXT [--sizes 2000 100000] [--gold LINKS] [--moses FOLDER]
+    [--fast-align PROGRAM]
 
 Other options, such as --src-lang or --config, go to `xgrasp align`.
 """
@@ -33,6 +34,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[2000, 100_000], help="0 is all")
     parser.add_argument("--gold", type=Path, help="links from 0, with their tokens in a .tsv")
     parser.add_argument("--moses", type=Path, help="the folder of extract, score and the rest")
+    parser.add_argument("--fast-align", type=Path, help="the program fast_align, as another peer")
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as work:
         # Kernels are compiled once, which is not timed.
@@ -58,13 +60,19 @@ def compare(
         f"{stages['links'] / peer.seconds:.2f} for the links, "
         f"{ours.cpu_seconds / peer.cpu_seconds:.2f} by CPU time"
     )
+    folders = {"eflomal-align": work}
+    if arguments.fast_align:
+        folders["fast_align"] = work / "fast_align"
+        seconds = run_fast_align(arguments.fast_align, tokens + gold_tokens, folders["fast_align"])
+        print(f"fast_align     {seconds:.1f} s, time ratio {ours.seconds / seconds:.2f} in all")
     if arguments.gold:
         with_gold = write(work / "gold.tsv", tokens + gold_tokens)
         scored = xgrasp.open(align(with_gold, [*options, "--pretokenized"])[0])
         score = scored.evaluate_alignment(arguments.gold)
         show_accuracy("xgrasp", score.aer, score.precision, score.recall)
         gold = [parse_links(line) for line in read_lines(arguments.gold)]
-        show_accuracy("eflomal-align", *accuracy(eflomal_links(gold_tokens, work), gold))
+        for name, folder in folders.items():
+            show_accuracy(name, *accuracy(peer_links(gold_tokens, folder), gold))
     if arguments.moses:
         compare_tables(model, arguments.moses, options, work)
 
@@ -112,8 +120,21 @@ def run_eflomal(tokens: list[str], work: Path) -> Measurement:
     return measure([program, *files], cwd=work)
 
 
-def eflomal_links(pairs: list[str], work: Path) -> list[frozenset[tuple[int, int]]]:
-    """Return the grow-diag-final links of the last pairs that eflomal-align was given."""
+def run_fast_align(program: Path, tokens: list[str], work: Path) -> float:
+    """Return the seconds that both directions take, with the options that its makers advise."""
+    work.mkdir()
+    # A token ||| would end the source.
+    pairs = [pair.replace("|||", "___").replace("\t", " ||| ") for pair in tokens]
+    command = [program.resolve(), "-i", write(work / "pairs", pairs), "-d", "-o", "-v"]
+    seconds = 0.0
+    for name, flags in (("forward", []), ("reverse", ["-r"])):
+        with (work / name).open("w") as links:
+            seconds += measure([*command, *flags], stdout=links, stderr=subprocess.DEVNULL).seconds
+    return seconds
+
+
+def peer_links(pairs: list[str], work: Path) -> list[frozenset[tuple[int, int]]]:
+    """Return the grow-diag-final links of the last pairs that a peer was given."""
     source, target = (placeholders([pair.split("\t")[side] for pair in pairs]) for side in (0, 1))
     forward, reverse = (
         write(work / f"last-{name}", first(work / name, 0)[-len(pairs) :])

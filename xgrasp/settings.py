@@ -39,6 +39,7 @@ class AlignmentSettings(Section, frozen=True):
     builtin_dictionary: bool
     warm_start_rounds: Annotated[int, Meta(ge=0, le=100)]
     min_confidence: Annotated[float, Meta(ge=0, le=1)]
+    revise: bool
     samplers: Annotated[int, Meta(ge=1, le=64)]
     effort: Annotated[float, Meta(gt=0, le=1000)]
 

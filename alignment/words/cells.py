@@ -72,6 +72,19 @@ class Grid:
         sources = np.repeat(np.arange(len(row_lengths)), row_lengths)
         return sources, cells - self._bases[sources]
 
+    def places(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        """Return the places of source tokens and target tokens within their sentences."""
+        pairs = self.sentences[sources]
+        return sources - self.source.offsets[pairs], targets - self.target.offsets[pairs]
+
+    def linked_tokens(self, links: Ragged) -> tuple[Array, Array]:
+        """Return the source token and the target token of each of the pairs' links."""
+        pairs = links.row_numbers()
+        return (
+            self.source.offsets[pairs] + links.values[:, 0],
+            self.target.offsets[pairs] + links.values[:, 1],
+        )
+
     def add(self, cells: Array, table: Table, source: Items, target: Items) -> None:
         """Add to each cell the weighted entries of a table for its two tokens' items.
 

@@ -8,12 +8,16 @@ import numpy as np
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words import warm_start
 from alignment.words.cells import Grid, Items, Table
+from alignment.words.revision.revise import fitted, revise
+from alignment.words.revision.signs import Evidence
+from alignment.words.revision.traits import Side
 from alignment.words.soft_links import SoftLinks
 from alignment.words.symmetrize import symmetrize
 from alignment.words.warm_start import Matrix, Model, Seeds, SideModel, Words
 
 LEAST_CONFIDENCE = 0.2
 """The least posterior of a link."""
+_ROUNDS_TO_SETTLE = 3
 
 
 def model_of_links(
@@ -23,17 +27,40 @@ def model_of_links(
 
     The `links` of a `sample` of its pairs show how words jump, and which are left unlinked.
     """
-    pairs = links.row_numbers()
-    sources = sample.source.offsets[pairs] + links.values[:, 0]
-    targets = sample.target.offsets[pairs] + links.values[:, 1]
-    nulls = [
-        np.bincount(tokens, minlength=len(side.values)) == 0
-        for side, tokens in ((sample.source, sources), (sample.target, targets))
-    ]
-    sure = SoftLinks(sources, targets, np.ones(len(pairs), np.float32), *nulls)
+    sure = _as_soft(sample, links)
     blank = warm_start.estimate(source, target, Seeds(counts * 0, seeds.parts * 0), [], 1)
     found = warm_start.count(sample, blank, sure, is_first=False)._replace(links=counts)
     return warm_start.estimate(source, target, seeds, [found], counts.nnz + 1)
+
+
+def settled(
+    source: Words,
+    target: Words,
+    seeds: Seeds,
+    model: Model,
+    grid: Grid,
+    links: Ragged,
+    alike: Array,
+) -> Model:
+    """Return the model of a whole corpus's links after more rounds on it, with `alike` counts.
+
+    In a small corpus many links are wrong, and it pays to count each only as far as it is likely.
+    """
+    soft = _as_soft(grid, links)
+    for _ in range(_ROUNDS_TO_SETTLE):
+        soft = warm_start.expect(grid, model, soft, is_first=False, cells=alike.copy())
+        found = warm_start.count(grid, model, soft, is_first=False)
+        model = warm_start.estimate(source, target, seeds, [found], found.links.nnz + 1)
+    return model
+
+
+def _as_soft(grid: Grid, links: Ragged) -> SoftLinks:
+    sources, targets = grid.linked_tokens(links)
+    nulls = [
+        (np.bincount(tokens, minlength=len(side.values)) == 0).astype(np.float32)
+        for side, tokens in ((grid.source, sources), (grid.target, targets))
+    ]
+    return SoftLinks(sources, targets, np.ones(len(sources), np.float32), *nulls)
 
 
 def with_new_words(model: Model, source_parts: Ragged, target_parts: Ragged) -> Model:
@@ -55,22 +82,28 @@ def _extended(side: SideModel, parts: Ragged) -> SideModel:
     )
 
 
-def link_pairs(
-    grid: Grid, model: Model, strings: tuple[Array, Array], equal_weight: float, method: str
-) -> Ragged:
-    """Return the links of some pairs.
-
-    `strings` numbers the tokens of each side, from 1 where they have a word that the model lacks
-    on either side, and else 0. Two with the same number count as `equal_weight` links.
-    """
+def equal_counts(grid: Grid, strings: tuple[Array, Array], weight: float) -> Array:
+    """Return `weight` for each cell whose two tokens have the same number in `strings`, but 0."""
     size = max(int(each.max()) for each in strings) + 1
-    weights = np.full(size, equal_weight, np.float32)
+    weights = np.full(size, weight, np.float32)
     same = Table(np.arange(size + 1), np.arange(size, dtype=np.int32), weights)
     items = [
         Items(each[tokens].astype(np.int32), tokens, np.ones(len(tokens), np.float32))
         for each, tokens in zip(strings, map(np.flatnonzero, strings), strict=True)
     ]
-    known = grid.zeros()
-    grid.add(known, same, *items)
+    cells = grid.zeros()
+    grid.add(cells, same, *items)
+    return cells
+
+
+def link_pairs(
+    grid: Grid, model: Model, known: Array, method: str, sides: tuple[Side, Side] | None
+) -> Ragged:
+    """Return the links of some pairs, which are revised if their `sides` are given.
+
+    `known` has, for each cell, any count that the model lacks.
+    """
     soft = warm_start.expect(grid, model, SoftLinks.none(grid), is_first=False, cells=known)
-    return symmetrize(*soft.screen(grid, *soft.partners(grid), LEAST_CONFIDENCE), method)
+    directions = soft.partners(grid)
+    links = symmetrize(*soft.screen(grid, *directions, LEAST_CONFIDENCE), method)
+    return revise(Evidence(grid, soft, *directions, *sides), links, fitted(), 0) if sides else links

@@ -38,7 +38,7 @@ class SoftLinks(NamedTuple):
     def partners(self, grid: Grid) -> tuple[Ragged, Ragged]:
         """Return the likeliest partner, if any, of each target token and of each source token."""
         sources, targets, weights = self.above(LIKELY)
-        source_places, target_places = _places(grid, sources, targets)
+        source_places, target_places = grid.places(sources, targets)
         return (
             _likeliest(grid.target, targets, source_places, weights),
             _likeliest(grid.source, sources, target_places, weights),
@@ -51,7 +51,7 @@ class SoftLinks(NamedTuple):
         if not confidence:
             return forward, reverse
         sources, targets, _ = self.above(confidence**2)
-        source_places, target_places = _places(grid, sources, targets)
+        source_places, target_places = grid.places(sources, targets)
         return _among(forward, targets, source_places), _among(reverse, sources, target_places)
 
     def above(self, least: float) -> tuple[Array, Array, Array]:
@@ -70,11 +70,6 @@ def jumps_of(partners: Ragged, other: Ragged) -> Array:
     places = np.flatnonzero(ended != UNLINKED)
     origins = np.roll(np.where(is_end[places], -1, ended[places]), 1)
     return np.stack([places, ended[places] - origins])
-
-
-def _places(grid: Grid, sources: Array, targets: Array) -> tuple[Array, Array]:
-    sentences = grid.sentences[sources]
-    return sources - grid.source.offsets[sentences], targets - grid.target.offsets[sentences]
 
 
 def _partners(side: Ragged, tokens: Array, places: Array) -> Ragged:

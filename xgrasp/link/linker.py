@@ -13,10 +13,19 @@ from alignment.arrays.arrow import as_arrow
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from alignment.words.cells import Grid
-from alignment.words.new_pairs import link_pairs, model_of_links, with_new_words
+from alignment.words.likeness import likeness_counts
+from alignment.words.new_pairs import (
+    equal_counts,
+    link_pairs,
+    model_of_links,
+    settled,
+    with_new_words,
+)
 from alignment.words.warm_start import matrix
 from xgrasp.build.links.seeds import EQUAL_STRING_WEIGHT, find_seeds
+from xgrasp.build.links.shards import is_revised
 from xgrasp.build.links.stage import stored_glossary
+from xgrasp.build.links.traits import corpus_traits, side_of
 from xgrasp.build.links.words import LinkWords
 from xgrasp.export.strings import link_text
 from xgrasp.index.equivalents import split_keys
@@ -36,6 +45,7 @@ MAX_TOKENS = 1000
 _STEM_LENGTH = 4
 _TOKENS_TO_TELL = 30
 _SAMPLED_SEGMENTS = 30_000
+_FEW_TOKENS = 200_000
 _CELLS_AT_ONCE = 8_000_000
 
 
@@ -47,6 +57,14 @@ class _Cut(NamedTuple):
     keys: list[str]
     lemmas: Array
     """The model's lemma, or 0."""
+    arcs: Array | None
+    """For each token, if it is parsed."""
+
+    def take(self, rows: Array) -> "_Cut":
+        arcs = self.arcs
+        if arcs is not None:
+            arcs = Ragged(arcs, self.sentences.offsets).take(rows).values
+        return self._replace(sentences=self.sentences.take(rows), arcs=arcs)
 
 
 @dataclass(frozen=True)
@@ -99,6 +117,13 @@ class Linker:
             bitext.links.take(segments[whole]),
         )
         self._model = model_of_links(source.words, target.words, seeds, counts, sample, links)
+        self._traits = None
+        if is_revised(self._settings.alignment, len(bitext)):
+            if bitext.source.token_count <= _FEW_TOKENS and len(segments) == len(bitext):
+                alike = likeness_counts(sample, source.letters(), target.letters())
+                words = source.words, target.words
+                self._model = settled(*words, seeds, self._model, sample, links, alike)
+            self._traits = corpus_traits(source, target, self._model, len(segments) / len(bitext))
 
     def link(self, pairs: Sequence[tuple[str, str]], pretokenized: bool) -> Linked:
         """Link one or more pairs. One with an empty side has no links, and scores 0."""
@@ -115,9 +140,7 @@ class Linker:
         found, scores = [Ragged(np.zeros((0, 2), np.uint16), offsets_of([]))], np.zeros(len(pairs))
         for run in runs(offsets_of((heights * widths)[rows]), _CELLS_AT_ONCE):
             some = rows[run.start : run.stop]
-            links, scores[some] = self._link(
-                [each._replace(sentences=each.sentences.take(some)) for each in sides]
-            )
+            links, scores[some] = self._link([each.take(some) for each in sides])
             found.append(links)
         links, counts = Ragged.concatenate(found), np.zeros(len(pairs), np.int64)
         counts[rows] = links.lengths
@@ -125,10 +148,10 @@ class Linker:
         return Linked((sides[0], sides[1]), links, scores, np.flatnonzero(too_long))
 
     def _cut(self, side: int, texts: list[str], is_raw: bool) -> _Cut:
-        """Take each form for its commonest lemma, which spares the time of tagging."""
+        """Take each form for its commonest lemma. Only the revision needs tags and arcs."""
         language, known = self._words[side].store.language, self._lemmas[side]
         tokens = language.analysis.cut(texts, is_raw)
-        if language.morphology.is_untagged:
+        if language.morphology.is_untagged or self._traits:
             tokens = language.analysis.annotate(tokens, self._settings.text)
         lowered = [form.lower() for form in tokens.forms]
         keys = [
@@ -139,7 +162,7 @@ class Linker:
             for form, key in zip(lowered, keys, strict=True)
         ]
         shown = lowered if is_raw else list(tokens.forms)
-        return _Cut(tokens.sentences, shown, keys, np.array(lemmas, np.int32))
+        return _Cut(tokens.sentences, shown, keys, np.array(lemmas, np.int32), tokens.arcs)
 
     def _link(self, sides: list[_Cut]) -> tuple[Ragged, Array]:
         unknown = [np.flatnonzero(side.lemmas == 0) for side in sides]
@@ -156,11 +179,21 @@ class Linker:
             words.append(Ragged(ids[forms], offsets))
             strings.append(np.array([numbers.get(_stem(key), 0) for key in side.keys])[forms])
         model = with_new_words(self._model, *map(LinkWords.parts_of, self._words, new))
-        method = self._settings.alignment.symmetrize
-        links = link_pairs(
-            Grid(*words), model, (strings[0], strings[1]), EQUAL_STRING_WEIGHT, method
-        )
+        grid, described = Grid(*words), None
+        cells = equal_counts(grid, (strings[0], strings[1]), EQUAL_STRING_WEIGHT)
+        if self._traits:
+            cells += self._likeness(sides)
+            source, target = map(side_of, lemmas, [side.arcs for side in sides], self._traits)
+            described = source, target
+        links = link_pairs(grid, model, cells, self._settings.alignment.symmetrize, described)
         return links, self._scores.of_new(lemmas[0], lemmas[1], links)
+
+    def _likeness(self, sides: list[_Cut]) -> Array:
+        source, target = (
+            known.letters_of(pa.array(side.keys, pa.string()), known.words.counts[side.lemmas])
+            for side, known in zip(sides, self._words, strict=True)
+        )
+        return likeness_counts(Grid(sides[0].sentences, sides[1].sentences), source, target)
 
 
 def _inflected(language: Language, form: str, known: dict[str, int]) -> int:

@@ -8,6 +8,8 @@ from alignment.errors import AlignmentError
 from alignment.words import eflomal
 from alignment.words.eflomal_files import Priors, write_priors, write_sentences
 
+pytestmark = pytest.mark.eflomal
+
 SOURCE = Ragged.from_rows([[0, 1], [1], [0, 11]])
 TARGET = Ragged.from_rows([[0, 1, 2], [0], [1, 3]])
 WRITE_BOTH = 'while [ "$1" ]; do case "$1" in -f|-r) printf "{}" > "$2";; esac; shift; done'

@@ -151,3 +151,15 @@ def test_a_common_pair_that_the_dictionary_lacks_is_learnt(align, shared_data):
     lexicon = Lexicon(bitext, bitext.source)
     assert "have" in lexicon.translations("已经", top=2)
     assert "such" in lexicon.translations("等", top=3)
+
+
+def test_japanese_is_compared_by_its_readings():
+    pytest.importorskip("sudachipy")
+    assert get_language("ja").analysis.readings(["室町"]) == ["ムロマチ"]
+
+
+@pytest.mark.parametrize(("revise", "expected"), [("true", "1-0 0-1"), ("false", "0-0 1-1")])
+def test_cognates_attract_unless_revising_is_off(align, write, revise, expected):
+    config = write("own.toml", "[alignment]", f"revise = {revise}")
+    model = align(["телефон президента\tpresident telephone"], src_lang="ru", config=config)
+    assert links_of(model) == expected

@@ -1,23 +1,31 @@
 """A worker's part of aligning: one round of the warm start, or eflomal, on a run of segments."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from alignment.arrays.ragged import Ragged
+from alignment.arrays.ragged import Array, Ragged
 from alignment.words import warm_start
 from alignment.words.cells import Grid, Table
 from alignment.words.eflomal import Sampling
+from alignment.words.likeness import Letters, likeness_counts
 from alignment.words.priors import align_cold, align_warm
+from alignment.words.revision.revise import FEWEST_PAIRS, METHOD, fitted, revise
+from alignment.words.revision.signs import Evidence
+from alignment.words.revision.traits import Side
 from alignment.words.soft_links import SoftLinks
 from alignment.words.symmetrize import symmetrize
 from alignment.words.warm_start import Counts, Matrix, Model, SideModel
+from xgrasp.build.links.traits import side_of
 from xgrasp.settings import AlignmentSettings
 from xgrasp.store.folder import Folder
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.store.writing import save
 
-Arrays = TypeVar("Arrays", SideModel, SoftLinks, Table)
+Arrays = TypeVar("Arrays", Letters, SideModel, SoftLinks, Table)
+
+SIDES = ("source", "target")
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,21 @@ class LinkShard:
         """Return the segments' lemmas."""
         return Grid(self._lemmas(self.source), self._lemmas(self.target))
 
+    def sides(self, grid: Grid, traits: Sequence[Array]) -> tuple[Side, Side]:
+        """Describe the segments' tokens, given the traits of each side's lemmas."""
+        return (
+            side_of(grid.source, self._arcs(self.source), traits[0]),
+            side_of(grid.target, self._arcs(self.target), traits[1]),
+        )
+
+    def _arcs(self, store: TokenStore) -> Array | None:
+        if store.arcs is None:
+            return None
+        block = slice(*store.sentence_offsets[[self.start, self.stop]])
+        arcs: Array = store.arcs[block][store.words[block] != BOUNDARY]
+        store.folder.release()
+        return arcs
+
     def _lemmas(self, store: TokenStore) -> Ragged:
         words = store.sentences(self.start, self.stop)
         lemmas = store.word_lemmas[words.values]
@@ -46,6 +69,8 @@ class Round:
 
     folder: Path
     previous: Path | None
+    letters: Path | None
+    """A folder with each side's `Letters`, if like spellings count."""
 
     def save_model(self, model: Model) -> None:
         """Write the model where the workers will map it."""
@@ -55,7 +80,7 @@ class Round:
     def load_model(self) -> Model:
         """Map the model."""
         folder = self.folder / "model"
-        sides = [_load(folder / name, SideModel) for name in ("source", "target")]
+        sides = [_load(folder / name, SideModel) for name in SIDES]
         tables = [_load(folder / name, Table) for name in ("words", "parts")]
         return Model(sides[0], sides[1], tables[0], tables[1])
 
@@ -64,7 +89,10 @@ class Round:
         before = SoftLinks.none(grid)
         if self.previous and (self.previous / str(shard.start)).is_dir():
             before = _load(self.previous / str(shard.start), SoftLinks)
-        return warm_start.expect(grid, model, before, is_first=self.previous is None)
+        alike = None
+        if self.letters:
+            alike = likeness_counts(grid, *(_load(self.letters / name, Letters) for name in SIDES))
+        return warm_start.expect(grid, model, before, self.previous is None, alike)
 
 
 def count_shard(shard: LinkShard, round: Round) -> Counts:
@@ -87,17 +115,26 @@ def link_shard(
     With no `sampling`, eflomal is absent, and the links are the last round's own.
     """
     grid = shard.grid()
-    if isinstance(start, Round):
-        soft_links = start.expect(shard, grid, start.load_model())
-        if sampling:
-            directions = align_warm(grid, soft_links, sampling, scratch)
-        else:
-            directions = soft_links.partners(grid)
-        directions = soft_links.screen(grid, *directions, settings.min_confidence)
-    else:
+    if not isinstance(start, Round):
         assert sampling
-        directions = align_cold(grid, start, sampling, scratch)
-    return symmetrize(*directions, settings.symmetrize)
+        return symmetrize(*align_cold(grid, start, sampling, scratch), settings.symmetrize)
+    soft = start.expect(shard, grid, start.load_model())
+    directions = align_warm(grid, soft, sampling, scratch) if sampling else soft.partners(grid)
+    links = symmetrize(
+        *soft.screen(grid, *directions, settings.min_confidence), settings.symmetrize
+    )
+    if not is_revised(settings, shard.source.sentence_count):
+        return links
+    traits = Folder(start.folder / "traits")
+    sides = shard.sides(grid, [traits[name] for name in SIDES])
+    return revise(
+        Evidence(grid, soft, *directions, *sides), links, fitted(), settings.min_confidence
+    )
+
+
+def is_revised(settings: AlignmentSettings, pairs: int) -> bool:
+    """Say whether the fitted model has the last word. Whoever names another method wants that."""
+    return settings.revise and settings.symmetrize == METHOD and pairs >= FEWEST_PAIRS
 
 
 def _load(path: Path, kind: type[Arrays]) -> Arrays:

@@ -11,11 +11,12 @@ import numpy as np
 from alignment.arrays.ragged import offsets_of
 from alignment.errors import AlignmentError
 from alignment.words import eflomal
-from alignment.words.warm_start import Counts, Matrix, Seeds, Words, estimate
+from alignment.words.warm_start import Counts, Matrix, Seeds, estimate
 from xgrasp.budget import costs
 from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.build.links.seeds import find_seeds
-from xgrasp.build.links.shards import LinkShard, Round, count_shard, link_shard
+from xgrasp.build.links.shards import SIDES, LinkShard, Round, count_shard, link_shard
+from xgrasp.build.links.traits import corpus_traits
 from xgrasp.build.links.words import LinkWords
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.errors import BuildError
@@ -109,9 +110,7 @@ def _link(
     folder: Path,
     scratch: Path,
 ) -> Facts:
-    rounds = settings.alignment.warm_start_rounds
-    if stores[0].token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
-        rounds = max(_ROUNDS_TO_SETTLE, rounds // 2)
+    rounds = rounds_for(stores[0], settings.alignment)
     build.require(costs.LINKED_LEMMAS.of(sum(len(store.lemmas) for store in stores)))
     shards = _shards(build, *stores, warm=rounds > 0)
     source, target = map(LinkWords, stores)
@@ -119,10 +118,11 @@ def _link(
     return_freed_memory()
     start: Round | Matrix = seeds.words
     if rounds:
-        start = _warm_start(build, shards, (source.words, target.words), seeds, rounds, scratch)
-    sampling = None
+        revises = settings.alignment.revise
+        start = _warm_start(build, shards, (source, target), seeds, rounds, revises, scratch)
+    sampling, threads = None, max(1, build.jobs // len(shards))
     if eflomal.is_installed():
-        sampling = _sampling(shards[-1].stop, settings.alignment, max(1, build.jobs // len(shards)))
+        sampling = sampling_for(shards[-1].stop, settings.alignment, threads)
     tasks = [(shard, start, sampling, settings.alignment, scratch) for shard in shards]
     count = 0
     with RaggedWriter(folder, "links", np.uint16, (2,)) as writer:
@@ -135,6 +135,14 @@ def _link(
         "rounds": rounds,
         "eflomal_sweeps": sampling and sampling.sweeps,
     }
+
+
+def rounds_for(source: TokenStore, settings: AlignmentSettings) -> int:
+    """Return the number of rounds of the warm start."""
+    rounds = settings.warm_start_rounds
+    if source.token_count > _TOKENS_FOR_HALF_THE_ROUNDS and rounds > _ROUNDS_TO_SETTLE:
+        return max(_ROUNDS_TO_SETTLE, rounds // 2)
+    return rounds
 
 
 def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
@@ -153,24 +161,31 @@ def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) ->
 def _warm_start(
     build: Build,
     shards: list[LinkShard],
-    words: tuple[Words, Words],
+    sides: tuple[LinkWords, LinkWords],
     seeds: Seeds,
     rounds: int,
+    revises: bool,
     scratch: Path,
 ) -> Round:
     """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
     counts: Iterable[Counts] = []
-    previous = None
+    previous, letters = None, scratch / "letters" if revises else None
+    if letters:
+        for name, side in zip(SIDES, sides, strict=True):
+            save(letters / name, **side.letters()._asdict())
     maps = build.jobs if build.workers.is_local else 1
     most_pairs = build.room // (costs.SUMMED_WORD_PAIRS.of(1) + costs.MAPPED_WORD_PAIRS.of(maps))
     for number in range(rounds):
-        round = Round(scratch / f"round-{number}", previous)
-        round.save_model(estimate(*words, seeds, counts, most_pairs))
+        round = Round(scratch / f"round-{number}", previous, letters)
+        round.save_model(estimate(sides[0].words, sides[1].words, seeds, counts, most_pairs))
         shutil.rmtree(scratch / f"round-{number - 2}", ignore_errors=True)
         if number < rounds - 1:
             read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)
             counts = build.map(count_shard, [(shard, round) for shard in read])
         previous = round.folder
+    if revises:
+        source, target = corpus_traits(*sides, round.load_model())
+        save(round.folder / "traits", source=source, target=target)
     return round
 
 
@@ -182,7 +197,7 @@ def _sample(shards: list[LinkShard], share: float, jobs: int) -> list[LinkShard]
     return [shards[number * len(shards) // count] for number in range(count)]
 
 
-def _sampling(pairs: int, settings: AlignmentSettings, threads: int) -> eflomal.Sampling:
+def sampling_for(pairs: int, settings: AlignmentSettings, threads: int) -> eflomal.Sampling:
     """Scale the numbers of sweeps that eflomal would choose for itself."""
     last = max(1, round(settings.effort * 5000 / math.sqrt(pairs)))
     first = max(1, last // 4)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from alignment.arrays.arrow import as_arrow
 from alignment.arrays.ragged import Array, Ragged
+from alignment.words.likeness import Letters
 from alignment.words.warm_start import Words
 from xgrasp.languages.scripts import HAN
 from xgrasp.store.tokens import TokenStore
@@ -20,6 +21,7 @@ _PART = re.compile(rf"[{HAN}]|\d+|[^{HAN}\d!-@\[-`{{-~]+")
 _STEM_LENGTH = 4
 _MOST_PARTS = 6
 _COMMON_COUNT, _COMMON_SHARE = 50, 0.003
+_MOST_COUNT_FOR_LETTERS = 50
 
 
 class LinkWords:
@@ -38,6 +40,17 @@ class LinkWords:
         self.parts = parts.dictionary
         numbered = Ragged(np.array(parts.indices), np.array(rows.offsets, np.int64))
         self.words = Words(counts, numbered, len(self.parts))
+
+    def letters(self) -> Letters:
+        """Return how the lemmas sound."""
+        return self.letters_of(self.lemmas, self.words.counts)
+
+    def letters_of(self, texts: pa.Array, counts: Array) -> Letters:
+        """Return how some words sound. Common ones need no such help, and get no letters."""
+        rare = pc.if_else(counts <= _MOST_COUNT_FOR_LETTERS, texts, "").to_pylist()
+        readings = pa.array(self.store.language.analysis.readings(rare), pa.string())
+        # Pinyin is like English words by chance more often than it is like names.
+        return Letters.of(pc.replace_substring_regex(readings, r"\p{Han}+", "").to_pylist())
 
     def find(self, texts: pa.Array) -> Array:
         """Return the lemma that each lower-cased, folded text is, or is a form of, or ABSENT."""

@@ -38,6 +38,10 @@ class Analysis:
         lemmas = [lemma or form for lemma, form in zip(tokens.lemmas, tokens.forms, strict=True)]
         return replace(tokens, lemmas=lemmas)
 
+    def readings(self, lemmas: Sequence[str]) -> Sequence[str]:
+        """Return lemmas in a script that shows how they sound."""
+        return lemmas
+
     @cached_property
     def _cutter(self) -> Cutter:
         from xgrasp.languages.generic.moses import MosesCutter

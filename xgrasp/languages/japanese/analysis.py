@@ -1,7 +1,7 @@
 """Cuts and lemmatizes Japanese with SudachiPy."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from xgrasp.languages.generic.morphemes import Morpheme, MorphemeAnalysis
 
 # Sudachi refuses 49,149 bytes, also once it has written ㍿ out as 株式会社.
 _PIECE = re.compile(r".{1,1000}(?:[。、 ]|$)|.{1,1000}")
+_LONGEST_READ = 40
 _VERB, _STEM = "動詞", "連用形-一般"
 _STANDARDIZED = (_VERB, "名詞", "形容詞", "形状詞", "助動詞")
 # These verbs of phase, degree and politeness leave the meaning of the verb before them as it is.
@@ -50,6 +51,11 @@ class Analysis(MorphemeAnalysis):
                 found.append(Morpheme(start, stop, lemma, conjugation != "*"))
                 follows_stem = kind == _VERB and form == _STEM
             yield from found
+
+    def readings(self, lemmas: Sequence[str]) -> Sequence[str]:
+        """Return kana, from which English takes its spelling of names: 室町 is Muromachi."""
+        pieces = (self._tokenizer.tokenize(lemma[:_LONGEST_READ]) for lemma in lemmas)
+        return ["".join(each.reading_form() for each in own) for own in pieces]
 
     @cached_property
     def _tokenizer(self) -> Any:

@@ -1,0 +1,1 @@
+"""The last decision on each link, by a small fitted model."""
