@@ -16,6 +16,7 @@ from alignment.arrays.ragged import Array
 ROWS_AHEAD = 12
 CACHE_LINE = 16
 """In tokens or links."""
+_LINES_PER_ROW = 3
 
 _READ, _KEEP_IN_ALL_CACHES, _DATA = 0, 3, 1
 
@@ -39,9 +40,15 @@ prefetch = cast(Callable[[Array, Any], None], intrinsic(_prefetch))
 
 
 @kernel
+def prefetch_ahead(values: Array, rows: Array, index: int) -> None:
+    """Prepare for a loop over `rows` of an array, which has come to `index`."""
+    prefetch(values, rows[min(index + ROWS_AHEAD, len(rows) - 1)])
+
+
+@kernel
 def prefetch_rows(values: Array, offsets: Array, rows: Array, index: int) -> None:
     """Prepare for a loop over `rows` of a `Ragged`, which has come to `index`."""
     prefetch(offsets, rows[min(index + 2 * ROWS_AHEAD, len(rows) - 1)])
     start = offsets[rows[min(index + ROWS_AHEAD, len(rows) - 1)]]
-    prefetch(values, start)
-    prefetch(values, start + CACHE_LINE)
+    for line in range(_LINES_PER_ROW):
+        prefetch(values, start + line * CACHE_LINE)

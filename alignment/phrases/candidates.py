@@ -55,7 +55,7 @@ def count_pairs(
 
     sentences = sentences_by_key(phrases.ids, len(phrases), sources.sentences)
     source_sentences = sentences.lengths
-    kept = np.flatnonzero(source_sentences[owners] >= screen.least_source_sentences)
+    kept = np.flatnonzero(source_sentences.take(owners) >= screen.least_source_sentences)
     if screen.top:
         merits = counts[kept] * (grammar.limit + 1) - distinct.take(kept).lengths
         kept = kept[among_best(owners[kept], merits, screen.top)]
@@ -69,9 +69,10 @@ def count_pairs(
     kept, shared, ranks = kept[order], shared[order], ranks[order]
     numbers = np.full(len(pairs), -1, np.int32)
     numbers[kept] = np.arange(len(kept))
-    seen = np.flatnonzero(numbers[pairs.ids] >= 0)
+    numbers = numbers.take(pairs.ids)
+    seen = np.flatnonzero(numbers >= 0)
     occurrences = pairs_at(sources, rows[seen], targets.take(seen))
-    candidates = _describe(text, grammar, lexicon, occurrences, numbers[pairs.ids[seen]], len(kept))
+    candidates = _describe(text, grammar, lexicon, occurrences, numbers[seen], len(kept))
     candidates |= {
         "opens_source": np.diff(ranks, prepend=-1) != 0,
         "count": counts[kept],

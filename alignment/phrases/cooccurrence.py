@@ -11,6 +11,8 @@ from alignment.phrases.places import Phrases
 
 # What a node of the trie records: its count, and the sentence and the start that last reached it.
 _COUNT, _LATEST, _VISITED, _HAS_CHILD = range(4)
+_LONGEST_SENTENCE = 1 << 16
+"""Links number a sentence's tokens in 16 bits."""
 
 
 def sentences_by_key(keys: Array, key_count: int, sentences: Array) -> Ragged:
@@ -76,7 +78,7 @@ def _count(
     """
     symbols = grammar.targets
     nodes = np.empty((len(slots) + 1, 4), np.int64)
-    active = np.empty(len(slots), np.int64)
+    active, starts = np.empty(len(slots), np.int64), np.empty(_LONGEST_SENTENCE, np.int64)
     for group in range(len(sizes)):
         size = 4
         while size < 2 * sizes[group]:
@@ -92,15 +94,24 @@ def _count(
         for index in range(sentence_offsets[group], sentence_offsets[group + 1]):
             prefetch_rows(symbols, offsets, sentences, index)
             first, stop = offsets[sentences[index]], offsets[sentences[index] + 1] - 1
-            for start in range(first, stop):
-                root = roots[min(symbols[start], len(roots) - 1)]
-                if root:
-                    end = min(stop, start + grammar.limit)
-                    _visit(symbols, start, end, first, grammar.gapped, root, trie, nodes, active)
+            for hit in range(_find_roots(symbols, first, stop, roots, starts)):
+                start = starts[hit]
+                root, end = roots[symbols[start]], min(stop, start + grammar.limit)
+                _visit(symbols, start, end, first, grammar.gapped, root, trie, nodes, active)
         for member in range(member_offsets[group], member_offsets[group + 1]):
             row = members[member]
             counts[row] = nodes[counts[row], _COUNT]
             roots[symbols[phrases.starts[row]]] = 0
+
+
+@kernel
+def _find_roots(symbols: Array, first: int, stop: int, roots: Array, starts: Array) -> int:
+    """List the positions at which some phrase may start, with no branch to guess wrong."""
+    found = 0
+    for start in range(np.uint64(first), np.uint64(stop)):
+        starts[found] = start
+        found += roots[np.uint64(min(symbols[start], len(roots) - 1))] != 0
+    return found
 
 
 @kernel

@@ -139,12 +139,13 @@ def _find_cores(text: AlignedText, grammar: Grammar, sources: Sources, cores: Ar
         if not consistent or (grammar.gapped and not may_skip):
             continue
 
-        first, last, kept = low, high, 0
+        first, last = low, high
         while first > max(0, high - limit) and not target_reach[base + first - 1, 1]:
             first -= 1
         while last < min(length, low + limit) and not target_reach[base + last, 1]:
             last += 1
-        for word in range(base + first, base + last):
+        kept = 0 if grammar.gapped else (1 << last - first) - 1
+        for word in range(base + first, base + last if grammar.gapped else 0):
             begin, end = target_reach[word, 0] - origin, target_reach[word, 1] - origin
             only_in_gap = (head <= begin) & (begin < end) & gap >> max(end - 1, 0)
             kept |= ((targets[word] != 0) & ~only_in_gap) << word - base - first

@@ -4,7 +4,7 @@ import numpy as np
 
 from alignment.arrays.grouping import PhraseIndex
 from alignment.arrays.kernels import kernel
-from alignment.arrays.prefetch import prefetch_rows
+from alignment.arrays.prefetch import prefetch_ahead, prefetch_rows
 from alignment.arrays.ragged import Array, Ragged
 from alignment.phrases.places import AlignedText, Pairs, Phrases
 
@@ -82,6 +82,8 @@ def _mark_links(
     limit = linked.shape[1]
     for row in range(len(linked)):
         prefetch_rows(links, link_offsets, pairs.sentences, row)
+        prefetch_ahead(source_offsets, pairs.sentences, row)
+        prefetch_ahead(target_offsets, pairs.sentences, row)
         sentence = pairs.sentences[row]
         source_origin = pairs.source.starts[row] - source_offsets[sentence]
         target_origin = pairs.target.starts[row] - target_offsets[sentence]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alignment.arrays.kernels import kernel
-from alignment.arrays.prefetch import ROWS_AHEAD, prefetch, prefetch_rows
+from alignment.arrays.prefetch import prefetch_ahead, prefetch_rows
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from alignment.phrases.places import AlignedText, Pairs, link_positions
 
@@ -90,9 +90,10 @@ def _multiply_weights(
     )  # fmt: skip
     for row in range(len(weights)):
         prefetch_rows(text.links, text.link_offsets, pairs.sentences, row)
-        coming = min(row + ROWS_AHEAD, len(weights) - 1)
-        prefetch(sources, pairs.source.starts[coming])
-        prefetch(targets, pairs.target.starts[coming])
+        prefetch_ahead(text.source.offsets, pairs.sentences, row)
+        prefetch_ahead(text.target.offsets, pairs.sentences, row)
+        prefetch_ahead(sources, pairs.source.starts, row)
+        prefetch_ahead(targets, pairs.target.starts, row)
         sentence = pairs.sentences[row]
         source_start, source_mask = pairs.source.starts[row], pairs.source.masks[row]
         target_start, target_mask = pairs.target.starts[row], pairs.target.masks[row]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alignment.arrays.kernels import kernel
-from alignment.arrays.prefetch import prefetch_rows
+from alignment.arrays.prefetch import prefetch_ahead, prefetch_rows
 from alignment.arrays.ragged import Array
 from alignment.phrases.places import AlignedText, Pairs
 
@@ -40,6 +40,8 @@ def _count(
     source_offsets, target_offsets = text.source.offsets, text.target.offsets
     for row in range(len(ids)):
         prefetch_rows(text.links, text.link_offsets, pairs.sentences, row)
+        prefetch_ahead(source_offsets, pairs.sentences, row)
+        prefetch_ahead(target_offsets, pairs.sentences, row)
         sentence = pairs.sentences[row]
         left = pairs.source.starts[row] - source_offsets[sentence] - 1
         before = pairs.target.starts[row] - target_offsets[sentence] - 1
