@@ -22,14 +22,17 @@ class Post:
     dtype: type[np.integer]
     columns: int
 
-    def send(self, sender: int, rows: Ragged) -> None:
-        """Write a task's rows, which are grouped by their recipient."""
+    def send(self, sender: int, *batches: Ragged) -> None:
+        """Write a task's rows, which each batch has grouped by their recipient."""
         row_bytes = np.dtype(self.dtype).itemsize * self.columns
-        offsets = rows.offsets * row_bytes + len(rows.offsets) * _OFFSET.itemsize
+        bounds = np.sum([batch.offsets for batch in batches], axis=0)
+        offsets = bounds * row_bytes + len(bounds) * _OFFSET.itemsize
         self.folder.mkdir(parents=True, exist_ok=True)
         with (self.folder / str(sender)).open("wb") as file:
             file.write(offsets.astype(_OFFSET).data)
-            file.write(rows.values.astype(self.dtype, order="C", copy=False).ravel().data)
+            for recipient in range(len(bounds) - 1):
+                rows = np.concatenate([batch[recipient] for batch in batches], dtype=self.dtype)
+                file.write(rows.ravel().data)
 
     def receive(self, sender: int, recipient: int) -> Array:
         """Return the rows that one task sent to another."""

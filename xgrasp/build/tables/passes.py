@@ -31,16 +31,17 @@ def count_sources(work: TableWork, number: int, part: Part) -> tuple[Array, Arra
 
     Return how many pairs have each count, and how many candidates each task of the next pass gets.
     """
-    reader, postings = work.text.reader(work.kind), work.text.folder("source").ragged("postings")
+    reader, postings = work.reader, work.text.folder("source").ragged("postings")
     candidates, targets, tally = [], [], np.zeros(MOST_COUNTED + 1, np.int64)
     for firsts, seconds in part.batches:
         sources = reader.sources(postings.slice(firsts.start, firsts.stop).values, seconds)
         counted = count_pairs(reader.text, reader.grammar, reader.lexicon, sources, work.screen)
         candidates.append({name: work.narrowed(rows) for name, rows in counted.candidates.items()})
-        targets.append(_target_rows(work, counted))
+        targets.append(_routed(work, reader, _target_rows(work, counted))[0])
         tally += counts_of_counts(counted.counts)
     release_pages(postings.values)
-    return tally, _save_part(work, reader, number, candidates, np.concatenate(targets))
+    work.targets.send(number, *targets)
+    return tally, _save_candidates(work, reader, number, candidates)
 
 
 def target_task_sizes(work: TableWork, wanted: Array) -> list[int]:
@@ -54,7 +55,7 @@ def target_task_sizes(work: TableWork, wanted: Array) -> list[int]:
 
 def count_targets(work: TableWork, run: int) -> None:
     """Write c(t), the number of partners and the number of sentences of each wanted target."""
-    grammar, firsts = work.text.grammar(work.kind), work.target_runs[run]
+    grammar, firsts = work.reader.grammar, work.target_runs[run]
     shares = list(_shares(work, work.wanted, run))
     wanted = _phrases(np.concatenate(shares))
     index = PhraseIndex(grammar.targets, wanted)
@@ -66,7 +67,7 @@ def count_targets(work: TableWork, run: int) -> None:
 
     distinct = wanted.take(index.firsts)
     postings = work.text.targets(work.kind).ragged("postings").slice(firsts.start, firsts.stop)
-    offsets = work.text.bitext.target.sentence_offsets
+    offsets = work.reader.text.target.offsets
     signposts = work.text.folder("target")["signposts"]
     numbers = sentences_at(offsets, signposts, postings.values.astype(np.int64))
     release_pages(postings.values)
@@ -112,24 +113,20 @@ def _target_rows(work: TableWork, counted: Counted) -> Array:
     return np.stack(columns, axis=1, dtype=starts.dtype, casting="unsafe")
 
 
-def _save_part(
-    work: TableWork, reader: Reader, part: int, batches: list[Columns], targets: Array
-) -> Array:
-    """Write targets in one row for each task of the second pass, and the candidates' way back."""
+def _save_candidates(work: TableWork, reader: Reader, part: int, batches: list[Columns]) -> Array:
+    """Write the candidates, and ask the second pass for their targets' counts."""
     found = {name: np.concatenate([batch.pop(name) for batch in batches]) for name in [*batches[0]]}
-    masks = found["target_masks"].astype(targets.dtype)
+    masks = found["target_masks"].astype(work.position_type)
     wanted, routes = _routed(work, reader, np.stack([found["target_starts"], masks], axis=1))
     save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes), **found)
     work.wanted.send(part, wanted)
-    work.targets.send(part, _routed(work, reader, targets)[0])
     return wanted.lengths
 
 
 def _routed(work: TableWork, reader: Reader, rows: Array) -> tuple[Ragged, Array]:
     """Group rows that begin with a target's start by their run; also return their new order."""
-    sizes = [len(run) for run in work.target_runs]
-    run_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    routes = group_by(run_of[reader.grammar.targets[rows[:, 0]]], len(sizes))
+    runs = work.run_of_symbol.take(reader.grammar.targets.take(rows[:, 0]))
+    routes = group_by(runs, len(work.target_runs))
     return Ragged(rows.take(routes.values, axis=0), routes.offsets), routes.values
 
 

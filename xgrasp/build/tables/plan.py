@@ -12,7 +12,7 @@ from alignment.phrases.candidates import Screen
 from alignment.phrases.significance import is_significant, significance, threshold
 from xgrasp.build.tables.exchange import Post
 from xgrasp.build.tables.parts import Part, divide
-from xgrasp.build.tables.text import TableText
+from xgrasp.build.tables.text import Reader, TableText
 from xgrasp.settings import PhraseSettings
 from xgrasp.store.phrases import Kind
 from xgrasp.store.writing import position_type
@@ -28,6 +28,19 @@ class TableWork:
     part_count: int
     target_runs: list[range]
     """The first symbols of the target phrases of each task of the second pass."""
+    loaded: Reader | None = None
+    """One copy of the text for all tasks, if they are threads."""
+
+    @property
+    def reader(self) -> Reader:
+        """What pairs are extracted from."""
+        return self.loaded or self.text.reader(self.kind)
+
+    @cached_property
+    def run_of_symbol(self) -> Array:
+        """The task of the second pass that gets the target phrases which start with each symbol."""
+        sizes = [len(run) for run in self.target_runs]
+        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
     @property
     def settings(self) -> PhraseSettings:

@@ -22,6 +22,7 @@ class TableRunner:
 
     def __init__(self, build: Build, text_bytes: int) -> None:
         self.jobs = build.jobs
+        self.has_threads = build.workers.is_local
         self._build = build
         self.set_aside(text_bytes)
         # Idle workers are slow to start again, so they stay if there is plenty of room.
@@ -57,7 +58,7 @@ class TableRunner:
             self._build.workers.release()
             self._keeps_workers = False
             self._build.afford(self._text_bytes + max(sizes))
-        if not self._build.workers.is_local:
+        if not self.has_threads:
             yield from self._build.map(function, tasks)
             return
         return_freed_memory()

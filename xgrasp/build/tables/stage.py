@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,8 @@ from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 from xgrasp.system import delete_tree
 
-_PARTS_PER_JOB = 6
+_PARTS_PER_JOB, _LEAST_PARTS = 6, 32
+"""With many parts, the jobs end together and each part reuses the memory of the one before."""
 
 
 def least_room(tokens: Folder) -> int:
@@ -69,14 +71,18 @@ def _write_table(
 ) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
     runner.set_aside(text.size(kind))
-    work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_PER_JOB * runner.jobs)
-    tasks = [(work, number, part) for number, part in enumerate(parts)]
-    counted = runner.map(count_sources, tasks, [part.size for part in parts])
+    wanted_parts = max(_PARTS_PER_JOB * runner.jobs, _LEAST_PARTS)
+    work, parts = plan(text, kind, scratch / kind, runner.share, wanted_parts)
+    if runner.has_threads:
+        work = replace(work, loaded=work.reader.loaded())
+    sizes = [part.size for part in parts]
+    counted = runner.map(count_sources, [(work, *each) for each in enumerate(parts)], sizes)
     tally, wanted = (np.sum(column, axis=0) for column in zip(*counted, strict=True))
     text.release()
     sizes = target_task_sizes(work, wanted)
     list(runner.map(count_targets, [(work, run) for run in range(len(sizes))], sizes))
     text.release()
+    work = replace(work, loaded=None)
     delete_tree(work.targets.folder)
     smoothing = Smoothing(work.settings.smoothing, tally)
     done = runner.map(keep_rows, [(work, part, smoothing) for part in range(len(parts))])

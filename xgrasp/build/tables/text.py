@@ -1,6 +1,6 @@
 """Lays a bitext out as the arrays that phrase extraction reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,21 @@ class Reader:
         starts = positions.astype(np.int64)
         sentences = sentences_at(self.text.source.offsets, self.signposts, starts)
         return source_phrases(self.text.source, self.grammar, starts, sentences, seconds)
+
+    def loaded(self) -> "Reader":
+        """Return a reader with the text copied into memory, in place of its mapped pages.
+
+        Phrases lie all over the text. NumPy gives large arrays huge pages where the system has
+        them, and finding a place is then much quicker than among a mapped file's small pages.
+        """
+        source, target, *links = self.text
+        content = _loaded(self.grammar.targets) if self.grammar.gapped else None
+        source, target = Side(*map(_loaded, source)), Side(*map(_loaded, target))
+        return replace(
+            self,
+            text=AlignedText(source, target, *map(_loaded, links)),
+            grammar=self.grammar._replace(targets=target.symbols if content is None else content),
+        )
 
 
 @dataclass(frozen=True)
@@ -157,6 +172,13 @@ def write_arrays(text: TableText, name: str, memory: int) -> None:
 def count_word_pairs(text: TableText, segments: range) -> tuple[Array, Array]:
     """Return the distinct `word_pair_keys` of some segments, and their counts."""
     return tally(word_pair_keys(text.aligned(), segments, text.null_aliases))
+
+
+def _loaded(mapped: Array) -> Array:
+    copy = mapped.copy()
+    copy.flags.writeable = False  # As it was, so that the same compiled kernels serve.
+    release_pages(mapped)
+    return copy
 
 
 def _content(store: TokenStore) -> Array:
