@@ -35,5 +35,7 @@ if [[ ${1:-} == install ]]; then
 fi
 
 export WINEPATH="Z:$home/python/Library/bin"
+# Compiled code is kept apart from Linux's, which has the same file names.
+export PYTHONPYCACHEPREFIX="Z:$home/bytecode" NUMBA_CACHE_DIR="${NUMBA_CACHE_DIR:-Z:$home/kernels}"
 # Python cannot start under Wine with a file for stdin, stdout or stderr, so it is given pipes.
 : | wine "$home/python/python.exe" "$@" 2>&1 | cat

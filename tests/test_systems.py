@@ -130,3 +130,9 @@ def test_a_first_build_that_fails_leaves_no_folder(write, tmp_path):
     with pytest.raises(xgrasp.XgraspError):
         xgrasp.align(write("empty.tsv"), tmp_path / "model")
     assert not (tmp_path / "model").exists()
+
+
+def test_a_cache_that_cannot_be_written_names_its_variable(write, monkeypatch):
+    monkeypatch.setenv("XGRASP_CACHE", str(write("a-file")))
+    with pytest.raises(xgrasp.XgraspError, match="set XGRASP_CACHE"):
+        xgrasp.open()

@@ -177,6 +177,7 @@ def test_an_interrupted_export_leaves_the_old_file(model, tmp_path, monkeypatch)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"table": "old"}
 
 
+@pytest.mark.posix
 def test_pipes_and_links_are_written_through(model, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with ThreadPoolExecutor(1) as reader:
@@ -189,6 +190,7 @@ def test_pipes_and_links_are_written_through(model, tmp_path):
     assert received.result().splitlines() == lines_of(model.export_links)
 
 
+@pytest.mark.posix
 def test_dev_stdout_is_appended_to(model, tmp_path):
     (tmp_path / "log").write_text("before\n")
     command = [sys.executable, "-m", "xgrasp", "export", "links", "-m", model.path]

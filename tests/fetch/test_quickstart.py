@@ -15,15 +15,15 @@ from download_service import serving_downloads
 import xgrasp
 from xgrasp.api.quickstart import quickstart
 from xgrasp.errors import DataError, UsageError
+from xgrasp.fetch import opus
+from xgrasp.fetch.client import Client
 from xgrasp.readers.files.opening import read_lines
 
 
 def moses_zip(corpus, code, pairs):
     content, stem = io.BytesIO(), f"{corpus}.{'-'.join(sorted([code, 'en']))}"
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(
-            "README", f" Corpus Name: {corpus}\n     Package: {stem}\n"
-        )
+        archive.writestr("README", f" Corpus Name: {corpus}\n     Package: {stem}\n")
         archive.writestr("LICENSE", "The data set comes with the same license as its sources.\n")
         for side, suffix in enumerate((code, "en")):
             archive.writestr(f"{stem}.{suffix}", "".join(f"{pair[side]}\n" for pair in pairs))
@@ -95,7 +95,7 @@ def test_a_corpus_that_has_gone_is_left_out_and_added_when_it_is_back(stocked, t
     content, progress = stocked.files.pop("/1/a.txt.zip"), Notices()
     options = {"output": tmp_path / "model", "pairs": 400, "words": 200, "jobs": 1}
     first = quickstart(**options, progress=progress)
-    assert first.missing == ["TED2020 (zh-en)"]
+    assert first.missing == ["TED2020 (zh_CN-en)"]
     assert any("Going on without TED2020" in message for message in progress.messages)
     assert list(records(first.model.info().halves[0])) == ["Tatoeba", "WikiMatrix"]
 
@@ -105,10 +105,14 @@ def test_a_corpus_that_has_gone_is_left_out_and_added_when_it_is_back(stocked, t
     assert "TED2020" in records(second.model.info().halves[0])
 
 
-def test_a_download_goes_on_from_where_an_earlier_run_left_it(service, tmp_path):
-    from xgrasp.fetch import opus
-    from xgrasp.fetch.client import Client
+@pytest.mark.parametrize(("language", "pairs"), [("zh", 10), ("zh-TW", 20), ("zh_HK", 20)])
+def test_the_users_variety_is_taken_where_there_is_one(service, tmp_path, language, pairs):
+    service.offer("TED2020", "en", "zh_cn", 10, b"")
+    service.offer("TED2020", "en", "zh_tw", 20, b"")
+    assert [each.size for each in plan_for(language, tmp_path / "model").parallel] == [pairs]
 
+
+def test_a_download_goes_on_from_where_an_earlier_run_left_it(service, tmp_path):
     content = gzip.compress(b"Some text.\n" * 40_000, compresslevel=0)
     service.offer("Books", "en", "", 1, content, "en.txt.gz")
     client, path = Client(xgrasp.Progress()), tmp_path / "books.txt.gz"

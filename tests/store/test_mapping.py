@@ -1,5 +1,4 @@
 import gc
-import shutil
 
 import numpy as np
 import psutil
@@ -8,8 +7,10 @@ import pytest
 import xgrasp
 from xgrasp.store.folder import Folder
 from xgrasp.store.writing import save
+from xgrasp.system import delete_tree
 
 
+@pytest.mark.posix
 def test_an_opened_model_holds_no_descriptor(sample_model):
     before = psutil.Process().num_fds()
     models = [xgrasp.open(sample_model.path) for _ in range(3)]
@@ -20,7 +21,7 @@ def test_an_opened_model_holds_no_descriptor(sample_model):
 def test_an_array_outlives_its_folder_and_its_file(tmp_path):
     save(tmp_path / "stage", numbers=np.arange(10_000))
     folder = Folder(tmp_path / "stage")
-    shutil.rmtree(tmp_path / "stage")
+    delete_tree(tmp_path / "stage")
     tail = folder["numbers"][-2:]
     del folder
     gc.collect()

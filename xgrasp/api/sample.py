@@ -26,11 +26,15 @@ def sample_model(progress: Progress) -> Path:
     progress.notice("Building the built-in sample and compiling kernels; this is done only once.")
     try:
         build_bitext(BitextFiles([corpus]), [], BuildOptions(folder, force=True))
-    except OSError as error:
+    except (OSError, ModelError) as error:
+        # The build's own error would point to -o, which a query does not have.
+        refusal = error if isinstance(error, OSError) else error.__cause__
+        if not isinstance(refusal, OSError):
+            raise
         raise ModelError(
             "sample-not-writable",
             "cannot write the sample to {folder} ({cause}); set XGRASP_CACHE to a writable folder",
             folder=str(folder),
-            cause=error.strerror,
+            cause=refusal.strerror,
         ) from error
     return folder

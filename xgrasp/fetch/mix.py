@@ -46,6 +46,7 @@ class Recipe(msgspec.Struct, frozen=True):
     parallel: HalfRecipe
     english: HalfRecipe
     licences: dict[str, str]
+    varieties: dict[str, str]
     queries: dict[str, str]
 
 

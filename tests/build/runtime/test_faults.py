@@ -1,7 +1,6 @@
 """Real builds that are killed, starved of disk, or run at the same time."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -13,6 +12,9 @@ import pytest
 import xgrasp
 from xgrasp.errors import ModelError
 from xgrasp.resources import shipped
+
+resource = pytest.importorskip("resource", reason="these faults are made with signals and limits")
+pytestmark = pytest.mark.slow
 
 SAMPLE = shipped("corpora") / "sample.zh-en.tsv"
 
@@ -66,6 +68,7 @@ def interrupt(build, number, child_name):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.eflomal
 def test_a_build_stopped_while_aligning_resumes(model, run, number):
     errors = interrupt(start("align", SAMPLE, "-o", model, "--force"), number, "eflomal")
     assert "Traceback" not in errors

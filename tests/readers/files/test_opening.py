@@ -97,6 +97,7 @@ def test_folders_and_archives_give_their_files_in_order_without_hidden_ones(tmp_
     assert files[2].suffix == ".tsv"
 
 
+@pytest.mark.posix
 def test_standard_input_and_pipes(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(TSV.encode()))))
     assert list(read_lines("-")) == LINES

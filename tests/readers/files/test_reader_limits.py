@@ -20,6 +20,8 @@ from xgrasp.errors import DataError
 from xgrasp.readers.bitext.inputs import read_pairs
 from xgrasp.readers.bitext.pairs import ReadOptions
 
+pytestmark = pytest.mark.posix
+
 READ_UNDER_CAPS = """
 import resource, sys
 from pathlib import Path

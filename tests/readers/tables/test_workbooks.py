@@ -1,7 +1,6 @@
 """Workbooks of each kind. pairs.xls was written with xlwt, and has a hidden second sheet."""
 
 import io
-import resource
 from pathlib import Path
 
 import pytest
@@ -81,6 +80,7 @@ def test_a_broken_installation_is_not_blamed_on_the_file(
 
 
 def test_a_failure_to_write_is_not_blamed_on_the_file(tmp_path):
+    resource = pytest.importorskip("resource")
     path = save(tmp_path, "a.ods", ods(ods_row("茶" * 500, "tea", repeats=20_000)))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20 << 20, limits[1]))

@@ -28,7 +28,7 @@ _ROW = "  {:<13}{:<9}{:>11} {:>8}  {}"
 @click.option("--memory", metavar="SIZE", help="For all processes together  [default: 4G]")
 @json_option
 def quickstart(dry_run: bool, yes: bool, as_json: bool, **options: Any) -> None:
-    """Download public text for your language and English, and build a model of it.
+    """Download public text, and build a model of it.
 
     Run it again to resume, or to add a corpus that could not be downloaded.
     """

@@ -60,7 +60,7 @@ class MorphemeAnalysis(analysis.Analysis):
             raise UsageError(
                 "no-language-extra",
                 "raw text in the language `{language}` needs an extra; "
-                "run `pip install 'xgrasp[{language}]'`, or use --pretokenized",
+                'in xgrasp\'s clone, run `pip install ".[{language}]"`, or use --pretokenized',
                 language=self.language.code,
             )
         return self._cut
