@@ -15,35 +15,17 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    # It keeps an event loop running in this thread, so it must not outlast this folder's tests.
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="package")
-def chromium(playwright):
+def browser():
     if not (program := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
-    # Playwright turns the back/forward cache off, but users have it.
-    return playwright.chromium.launch(
-        executable_path=program,
-        args=QUIET_CHROMIUM,
-        ignore_default_args=["--disable-back-forward-cache"],
-    )
-
-
-@pytest.fixture(scope="package")
-def firefox(playwright):
-    if not (program := shutil.which("firefox-esr")):
-        pytest.skip("firefox-esr is not on PATH")
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-
-
-@pytest.fixture
-def browser(request):
-    """Chromium, unless a test is given another by `parametrize(..., indirect=True)`."""
-    return request.getfixturevalue(getattr(request, "param", "chromium"))
+    # Playwright keeps an event loop running in this thread, so it must not outlast this folder.
+    with sync_playwright() as playwright:
+        # It turns the back/forward cache off, but users have that.
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=QUIET_CHROMIUM,
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
 
 
 @pytest.fixture

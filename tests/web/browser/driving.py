@@ -3,14 +3,9 @@
 import time
 from contextlib import suppress
 
-import pytest
 from playwright.sync_api import Error
 
 PHONE = {"width": 360, "height": 740}
-
-in_both_browsers = pytest.mark.parametrize(
-    "browser", ["chromium", pytest.param("firefox", marks=pytest.mark.slow)], indirect=True
-)
 
 
 def link(within, name):

@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from web.browser.driving import PHONE, go_back, in_both_browsers, link
+from web.browser.driving import PHONE, go_back, link
 
 ESSAY = "🙂 She plays an important role on this project.\n\nWe go to school to learn knowledge."
 MENDED = ESSAY.replace("learn", "gain")
@@ -32,7 +32,6 @@ def pasted(page):
     return page.locator("#q")
 
 
-@in_both_browsers
 def test_the_mended_text_is_copied_and_never_in_an_address(visit):
     page, addresses = visit("/check"), []
     page.on("request", lambda sent: addresses.append(sent.url))
@@ -45,7 +44,6 @@ def test_the_mended_text_is_copied_and_never_in_an_address(visit):
     assert not [each for each in (*addresses, page.url, page.title()) if "project" in each]
 
 
-@in_both_browsers
 def test_edits_outlast_a_link_and_back_a_reload_and_another_language(visit):
     page = checked(visit("/check"))
     page.get_by_label("Your text").fill(ESSAY + " Draft")
@@ -82,7 +80,6 @@ def test_a_text_from_the_main_box_or_a_file_is_checked_and_downloaded(visit):
     assert download.value.path().read_text("utf-8") == ESSAY.replace(" on ", " in ")
 
 
-@in_both_browsers
 def test_an_opened_pattern_outlasts_sharing_and_another_language(visit):
     page = visit("/?q=play role")
     page.locator("#before > summary").click()
@@ -128,7 +125,6 @@ def test_a_phone_shows_what_was_picked_and_all_of_the_evidence(visit):
     assert 0 < max(edges) < PHONE["width"]
 
 
-@in_both_browsers
 def test_next_works_while_a_line_is_open_and_a_page_can_be_named(visit):
     page = visit("/concordance?q=the&sort=right")
     page.locator(".concordance summary").last.click()

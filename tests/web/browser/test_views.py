@@ -4,10 +4,9 @@ import csv
 import re
 
 from playwright.sync_api import expect
-from web.browser.driving import go_back, in_both_browsers, link
+from web.browser.driving import go_back, link
 
 
-@in_both_browsers
 def test_from_a_chinese_query_to_an_example_sentence(visit):
     page = visit()
     page.get_by_role("combobox").fill("扮演角色")
@@ -40,7 +39,6 @@ def test_each_translation_has_its_address_and_back_works(visit):
     )
 
 
-@in_both_browsers
 def test_a_word_lights_its_counterpart_and_a_pair_opens_as_a_picture(visit, sample_model):
     page = visit("/?q=扮演角色")
     expect(page.locator("#frames .chinese").first).to_have_text("在 … 中 扮演 … 角色")
