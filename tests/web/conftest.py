@@ -86,7 +86,7 @@ def serving_here(model):
             with Site(f"http://127.0.0.1:{listening.getsockname()[1]}", model=model) as site:
                 yield site
         finally:
-            server.should_exit = server.force_exit = True
+            server.should_exit = True
             thread.join()
 
 
