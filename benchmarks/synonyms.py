@@ -1,7 +1,8 @@
 """Accuracy of every method of `synonym`, and the times of `hits`, `synonym` and `similar`.
 
 python scripts/make_synonym_questions.py /usr/share/wordnet --part test > wordnet.tsv
-python benchmarks/synonyms.py MODEL benchmarks/data/synonyms.tsv wordnet.tsv
+python scripts/make_synonym_questions.py /usr/share/wordnet --part test --opposites > opposites.tsv
+python benchmarks/synonyms.py MODEL benchmarks/data/synonyms.tsv wordnet.tsv opposites.tsv
 """
 
 import statistics
@@ -31,18 +32,20 @@ COLD_COMMANDS = (
 @click.command()
 @click.argument("folder")
 @click.argument("golds", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(folder: str, golds: tuple[Path, ...]) -> None:
+@click.option("--quick", is_flag=True, help="Only the method `best`.")
+def main(folder: str, golds: tuple[Path, ...], quick: bool) -> None:
     """Measure the model in FOLDER, which has vectors, on files of questions or ratings."""
     model = xgrasp.open(folder)
     for gold in golds:
         items = read_items(single_file(gold))
-        methods = [method for method in METHODS if method != "score4" or items[0].context]
+        has_context = [bool(item.context) for item in items]
+        methods = [method for method in METHODS if method != "score4" or all(has_context)]
         click.echo(f"{gold.name} ({len(items):,})")
-        for method in methods:
+        for method in ["best"] if quick else methods:
             click.echo(
                 f"  {method:8}{_result(model, gold, method):>7}{_times(model, items, method)}"
             )
-        if items[0].context:
+        if any(has_context):
             click.echo(f"  {'best':8}{_result(model, gold, 'best', False):>7}  without the context")
     words = [item.problem for item in read_items(single_file(golds[0]))[:TIMED_QUESTIONS]]
     click.echo(f"similar{_warm(partial(model.similar, word) for word in words)}")

@@ -38,6 +38,12 @@ def read_synsets(wordnet: Path, name: str) -> Iterator[Synset]:
         )
 
 
+def read_glosses(wordnet: Path, name: str) -> dict[str, str]:
+    """Return each synset's definition and quoted examples, by its offset."""
+    lines = (wordnet / f"data.{name}").read_text(encoding="utf-8").splitlines()
+    return {line.split()[0]: line.partition("|")[2] for line in lines if not line.startswith(" ")}
+
+
 def read_counts(wordnet: Path, name: str) -> Counter[str]:
     """Return how often each lemma has one part of speech in the sense-tagged texts."""
     counts: Counter[str] = Counter()

@@ -11,12 +11,10 @@ import xgrasp
 from xgrasp.errors import DataError, QueryError
 from xgrasp.languages import get_language
 from xgrasp.pmi.terms import Term
-from xgrasp.thesaurus.context import context_fit
-from xgrasp.thesaurus.contrast import is_negation, without_negations, without_rivals
-from xgrasp.thesaurus.profiles import Profile
+from xgrasp.thesaurus.context import Context
+from xgrasp.thesaurus.contrast import is_negation
+from xgrasp.thesaurus.model import shares
 from xgrasp.thesaurus.term_reader import TermReader
-
-ENGLISH = get_language("en")
 
 ADJECTIVES = {
     "big large small": "house city room crowd",
@@ -105,7 +103,8 @@ def test_the_context_chooses_the_sense(model, sentence, answer):
 
 @pytest.mark.parametrize("sentence", ["We ___ the door.", "We 敲 the door.", "The door is shut."])
 def test_context_fit_favours_the_usual_company(models, sentence):
-    drain, knock, unknown = context_fit(models[0]._snapshot, ["drain", "knock", "yak"], sentence)
+    context = Context(TermReader(models[0]._snapshot), sentence)
+    drain, knock, unknown = (context.fit(Term((w,), "verb")) for w in ("drain", "knock", "yak"))
     assert knock > max(drain, 0)
     assert unknown == 0
 
@@ -130,12 +129,42 @@ def test_similar_refuses_bad_options(models, options):
         models[0].similar("big", **options)
 
 
-def test_similarity_is_symmetric_and_at_most_1(model):
-    def similarity(problem, choice):
-        return model.synonym(problem, [choice]).scores[choice]
+def test_scores_are_probabilities(model):
+    scores = model.synonym("big", ["large", "small", "rapid", "large"]).scores
+    assert scores["large"] > 0.5
+    assert min(scores.values()) >= 0
+    assert sum(scores.values()) <= 1
+    assert 0 < scores["small"] < 0.1
 
-    assert 0 < similarity("big", "small") == similarity("small", "big") < similarity("big", "large")
-    assert similarity("big", "big") == pytest.approx(1)
+
+def test_a_share_is_a_softmax_among_the_synonyms_alone():
+    assert shares(np.ones(2), np.log([3.0, 1.0])) == pytest.approx([0.75, 0.25], abs=1e-4)
+    assert shares(np.array([0.9, 0.1]), np.array([0.0, 50])) == pytest.approx([0.81, 0.1], abs=1e-4)
+
+
+@pytest.mark.parametrize("sentence", ["It is [big] or small.", "A big house.", "A [big] change."])
+def test_a_sentence_never_makes_a_synonym(models, sentence):
+    asked = "big", ["large", "small", "rapid"]
+    assert models[1].synonym(*asked, context=sentence).scores == models[1].synonym(*asked).scores
+
+
+def test_what_was_read_lacking_or_ignored_is_named(models, sample_model, run):
+    asked = "big", "large", "zebra", "soup big", "--context", "A big house.", "-m", models[1].path
+    (found,) = run("synonym", *asked, "--json").objects
+    assert (found["corpus"], found["unknown"]) == ("general", ["zebra", "soup big"])
+    assert (found["scores"]["zebra"], found["context_ignored"]) == (0, False)
+    done = run("synonym", *asked, "--method", "score2")
+    assert "score2 ignores the sentence" in done.stderr
+    assert "Not found in the general corpus: `zebra`" in done.stderr
+    assert sample_model.synonym("big", ["large"]).corpus == "bitext"
+
+
+def test_similar_leaves_out_a_misspelling(tmp_path):
+    uses = {"cheap": 60, "inexpensive": 4, "cheep": 2}
+    nouns = ["car", "meal", "coat", "flight"]
+    lines = [f"a/DT {w}/JJ {n}/NN" for w in uses for n in nouns for _ in range(uses[w])]
+    model = tagged_model(tmp_path, [*lines, *["we/PRP sing/VB"] * 2000])
+    assert [each.word for each in model.similar("cheap").similar] == ["inexpensive"]
 
 
 def test_pivoting_joins_words_phrases_and_characters(bitext_model):
@@ -167,31 +196,6 @@ def test_a_word_that_only_a_left_out_pair_has_is_as_if_unknown(tmp_path, write):
     assert scores("zebra") == scores("yak")
 
 
-def test_a_rival_takes_its_synonyms_down_with_it():
-    keys = {"slow": [1, 2], "sluggish": [1], "gradual": [2], "fast": [3, 4], "rapid": [3]}
-    contrasts = {"sluggish": 0.3, "gradual": 0, "fast": 0.5, "rapid": 0}
-
-    def translations(term):
-        own = np.array(keys[term.lemmas[0]])
-        return Profile(own, np.ones(len(own)))
-
-    scores = dict.fromkeys(contrasts, 1)
-    marked = without_rivals(Term(("slow",), "adjective"), scores, contrasts, translations)
-    assert marked == {"sluggish": 1, "gradual": 1, "fast": 0.5, "rapid": 0.5}
-
-
-def test_the_weaker_of_a_word_and_its_negation_is_marked_down():
-    scores = {"correct": 4, "incorrect": 3, "willing": 1, "unwilling": 2}
-    expected = {"correct": 4, "incorrect": 0.3, "willing": 0.1, "unwilling": 2}
-    assert without_negations(ENGLISH, scores) == pytest.approx(expected)
-
-
-def test_a_word_that_only_looks_like_a_negation_is_not_marked_down():
-    scores = {"valuable": 2, "invaluable": 1, "migrant": 1, "immigrant": 2}
-    assert without_negations(ENGLISH, scores) == scores
-    assert not is_negation(ENGLISH, "flammable", "inflammable")
-
-
 def test_the_sample_answers_and_says_what_it_lacks(sample_model):
     found = sample_model.synonym("big", ["red", "large", "happy"])
     assert found.answer == "large"
@@ -204,10 +208,19 @@ def test_a_relative_must_be_in_the_text(models):
     assert reader.relative(Term(("only",), "adverb")) is None
 
 
-def test_negations():
-    assert is_negation(ENGLISH, "useless", "useful")
-    assert is_negation(ENGLISH, "fair", "unfair")
-    assert not is_negation(ENGLISH, "fair", "fair")
+@pytest.mark.parametrize(
+    ("language", "pairs", "expected"),
+    [
+        ("en", "useless/useful fair/unfair agree/disagree legal/illegal proper/improper", True),
+        ("en", "fair/fair improve/prove discover/cover display/play inform/form", False),
+        ("en", "valuable/invaluable flammable/inflammable migrant/immigrant ion/union", False),
+        ("zh", "合法/非法 有效/无效 安全/不安全 已婚/未婚", True),
+        ("zh", "重要/不要 将来/未来 方法/无法 经常/非常", False),
+    ],
+)
+def test_negations(language, pairs, expected):
+    for pair in pairs.split():
+        assert is_negation(get_language(language), *pair.split("/")) == expected, pair
 
 
 @pytest.mark.parametrize(

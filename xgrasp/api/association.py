@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MAX_CHOICES = 50
 MAX_SIMILAR = 500
 
+_ENOUGH_USES = 20
 _SPARE_WORDS = 2
 """So many times the words are found for a part, as those that it lacks are left out."""
 
@@ -84,6 +85,8 @@ class AssociationQueries(ModelBase):
         language = self._corpus(lang=lang, query=problem).tokens.language.code
         snapshot = self._snapshot_of(where, lang, problem)
         found = choose_synonym(snapshot, problem, choices, sentence, settings, language)
+        if settings.method == "best" and (note := self._vectors_note(language)):
+            found = replace(found, note=note, note_code="without-vectors")
         if where and settings.method == "best" and (note := self._unrestricted_note()):
             return replace(found, note=_joined(found.note, note))
         return found
@@ -110,16 +113,30 @@ class AssociationQueries(ModelBase):
         thesaurus = Thesaurus(self._snapshot_of(where, lang, word), text.language.code)
         parts = thesaurus.reader.usual_parts(word)
         unrestricted = self._unrestricted_note() if where else None
-        found = thesaurus.similar(word, pos, _SPARE_WORDS * top if unrestricted else top)
+        part = pos if pos in PARTS_OF_SPEECH else thesaurus.reader.common_part([word])
+        found = thesaurus.similar(word, part, _SPARE_WORDS * top if unrestricted else top)
         if unrestricted:
             store = thesaurus.reader.corpus.tokens
             found = [each for each in found if store.lemma_count(store.language.fold(each.word))]
             del found[top:]
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
-        note = thesaurus.note or (thesaurus.doubt(word, found[0].pos) if found else None)
-        note = _joined(note, unrestricted)
+        uses = thesaurus.reader.frequency(thesaurus.reader.term(word, part))
+        doubt = f"`{word}` is seen fewer than {_ENOUGH_USES} times, so these are only guesses."
+        note = self._vectors_note(text.language.code)
+        note = _joined(note, doubt if found and uses < _ENOUGH_USES else None, unrestricted)
         found = [replace(each, word=shown_name(text, each.word)) for each in found]
         return Similar(word, pos, found, [part for part in parts if part != pos], note)
+
+    def _vectors_note(self, language: str) -> str | None:
+        """Say what is compared if the model has no vectors for a language."""
+        corpora = self._snapshot.corpora_in(language)
+        if "vectors" in corpora[0].parts:
+            return None
+        used = "collocates" if corpora[-1].general else "translations, collocates"
+        return (
+            f"The model has no word vectors, so only {used} and neighbouring words were compared; "
+            "`xgrasp index` builds vectors."
+        )
 
     def _unrestricted_note(self) -> str | None:
         """Say which evidence of similarity is stored only for the whole text."""
@@ -154,12 +171,13 @@ class AssociationQueries(ModelBase):
             )
 
         settings = self._with("association", method=method, near=near, exact=exact).association
+        snapshot = self._snapshot
         conditions = {
             "near": settings.near,
             "exact": settings.exact,
             "use_context": use_context,
-            "corpora": [corpus.label for corpus in self._snapshot.corpora],
-            "vectors": "vectors" in self._snapshot.require_english().parts,
+            "corpora": [each.label for each in snapshot.corpora or snapshot.all_corpora],
+            "vectors": any("vectors" in each.parts for each in snapshot.generals.values()),
         }
         with rereadable(gold) as (path, name):
             return evaluate(single_file(path, name, encoding), ask, conditions)

@@ -12,8 +12,9 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.documents import document_starts
 from xgrasp.index.words import query_tokens
 from xgrasp.pmi.terms import Term, occurrences
-from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
+from xgrasp.thesaurus.pivoting import Pivot
+from xgrasp.thesaurus.profiles import Profile, pooled
 from xgrasp.thesaurus.spaces import Spaces
 from xgrasp.thesaurus.term_reader import TermReader
 
@@ -22,6 +23,9 @@ _SAMPLE = 3000
 _WINDOW = 10
 _CLOSE = 4
 _SMOOTHING = 0.5
+_SENSE_SAMPLE, _SENSE_SMOOTHING = 1500, 0.002
+_MOST_RESEMBLANCE = 6
+"""No single sentence, however alike, outweighs more than e to this power of the others."""
 
 # The weights were fitted to half of the questions made from SemEval-2007, and then rounded.
 _PLACE_WEIGHTS = {-2: 0.3, -1: 0.15, 1: 0.4, 2: 0.25}
@@ -39,18 +43,8 @@ class _Clue(NamedTuple):
     weight: float
 
 
-def context_fit(snapshot: Snapshot, candidates: Sequence[str], sentence: str) -> list[float]:
-    """Return a log-odds for each candidate, which is 0 without evidence.
-
-    The sentence may mark the candidate's place with [brackets], ___ or an untranslated word.
-    """
-    reader = TermReader(snapshot)
-    context = Context(reader, sentence)
-    return [context.fit(reader.term(text, reader.common_part([text]))) for text in candidates]
-
-
 class Context:
-    """A sentence, less the place that is marked in it or else holds `problem`."""
+    """A sentence, less the place that has [brackets], ___, an untranslated word or `problem`."""
 
     def __init__(self, reader: TermReader, sentence: str, problem: str = "") -> None:
         self._reader = reader
@@ -138,6 +132,26 @@ class Context:
 
     def _tokens(self, text: str) -> list[str]:
         return list(map(self._reader.language.fold, query_tokens(self._reader.corpus.tokens, text)))
+
+
+class Sense:
+    """A term's translations, in general and with more weight for the sentences like a context."""
+
+    def __init__(self, pivot: Pivot, context: Context, term: Term) -> None:
+        starts = occurrences(pivot.side, term, _SENSE_SAMPLE)
+        resemblance = context.resemblance(pivot.side, term, starts)
+        weights = np.exp(np.minimum(resemblance, _MOST_RESEMBLANCE))
+        rows, positions = pivot.links(term, starts)
+        lemmas = pivot.foreign_lemmas(positions)
+        self._usual, self._here = (
+            pooled([Profile(lemmas, (each / each.sum()).take(rows))])
+            for each in (np.ones(len(starts)), weights)
+        )
+
+    def fit(self, translations: Profile) -> float:
+        """Return the log of how much likelier the context makes another word's translations."""
+        here, usual = (each.projection(translations) for each in (self._here, self._usual))
+        return math.log((here + _SENSE_SMOOTHING) / (usual + _SENSE_SMOOTHING))
 
 
 def _around(store: TokenStore, term: Term, starts: Array) -> Array:

@@ -30,8 +30,7 @@ class Pivot:
         self.side = side
         self._outward = Lexicon(bitext, side)
         self._back = Lexicon(bitext, self._outward.other)
-        self.has_characters = self._outward.other.language.is_found_by_characters
-        """Whether the translations are written in characters that have meanings of their own."""
+        self.foreign = self._outward.other.language
 
     def translations(self, term: Term) -> Profile:
         """Weigh each translation by how often it is one, and by how seldom it is another's."""
@@ -50,6 +49,17 @@ class Pivot:
         shares = np.repeat(translations.weights**2 / lengths, lengths)
         summed = pooled([Profile(code_points("".join(words)), shares)])
         return Profile(summed.keys, np.sqrt(summed.weights))
+
+    def negated(self, translations: Profile) -> Profile:
+        """Return what some translations negate: "expensive" for "inexpensive"."""
+        other = self._outward.other
+        words = map(other.language.semantics.affirmatives, other.lemmas.take(translations.keys))
+        found = [
+            Profile(other.lemma_ids(stems), np.full(len(stems), weight))
+            for stems, weight in zip(words, translations.weights, strict=True)
+            if stems
+        ]
+        return pooled([each.times(each.keys > 0) for each in found])
 
     def sharing(self, translations: Profile, part: PartOfSpeech, top: int) -> list[str]:
         """Return the words of one part of speech that some translations lead back to."""

@@ -29,15 +29,20 @@ class Profile:
     weights: Array
 
     def __bool__(self) -> bool:
-        return self._length > 0
+        return self.length > 0
 
     @cached_property
-    def _length(self) -> float:
+    def length(self) -> float:
+        """The Euclidean length."""
         return math.sqrt(self.weights @ self.weights)
 
     def weights_of(self, keys: Array) -> Array:
         """Return the weight of each key, or 0."""
         return values_of(self.keys, self.weights, keys)
+
+    def times(self, factor: "float | Array") -> "Profile":
+        """Return the profile with its weights multiplied."""
+        return Profile(self.keys, self.weights * factor)
 
     def strongest(self, top: int) -> Array:
         """Return the keys with the greatest weights."""
@@ -45,11 +50,11 @@ class Profile:
 
     def cosine(self, other: "Profile") -> float:
         """Return the cosine with another profile, or 0 if either is empty."""
-        return self.projection(other) / self._length if self else 0.0
+        return self.projection(other) / self.length if self else 0.0
 
     def projection(self, other: "Profile") -> float:
         """Return its length along another profile, or 0 if that is empty."""
-        return float(self.weights @ other.weights_of(self.keys)) / other._length if other else 0.0
+        return float(self.weights @ other.weights_of(self.keys)) / other.length if other else 0.0
 
 
 EMPTY = Profile(np.arange(0), np.zeros(0))

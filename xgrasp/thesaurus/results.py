@@ -25,11 +25,17 @@ class Synonym(Result):
     """What the method had to do without."""
     note_code: Literal["without-vectors", "without-context"] | None = None
     """The same, for a program to read."""
+    corpus: str = ""
+    """The text that was read: "general", "bitext" or "both"."""
+    unknown: list[str] = field(default_factory=list)
+    """The problem and the choices that this text lacks."""
+    context_ignored: bool = False
+    """Whether a sentence was given to a method that reads none."""
 
 
 @dataclass(frozen=True)
 class SimilarWord(Result):
-    """A word with its similarity, from 0 to 1."""
+    """A word with the probability that it is a synonym."""
 
     word: str
     score: float

@@ -1,25 +1,23 @@
 """Answers a synonym question by any of the methods."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from xgrasp.errors import ModelError, QueryError
 from xgrasp.pmi import pmi_ir
 from xgrasp.pmi.hits import HitCounter
+from xgrasp.pmi.terms import occurrences
 from xgrasp.settings import AssociationSettings
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
-from xgrasp.thesaurus.context import Context
+from xgrasp.thesaurus.context import Context, Sense
+from xgrasp.thesaurus.model import Evidence, fitted, shares
 from xgrasp.thesaurus.results import Synonym
-from xgrasp.thesaurus.senses import Sense
 from xgrasp.thesaurus.similarity import Thesaurus
-from xgrasp.thesaurus.spaces import Spaces
 from xgrasp.thesaurus.term_reader import TermReader
 
-# The powers were fitted to questions made from SemEval-2007, and then rounded down.
-_CONTEXT_POWER = 0.8
-_SENSE_POWER = 1.5
+_LIKELY, _LIKELY_UNTRANSLATED = 0.5, 0.7
+"""A sentence chooses only among the words that have this chance of being synonyms."""
 _DIGITS = 4
 
 
@@ -32,12 +30,22 @@ def choose_synonym(
     language: str = DEFAULT_LANGUAGE,
 ) -> Synonym:
     """Score each choice by `settings.method`. Only `score4` and `best` read the context."""
-    if settings.method == "best":
-        return _by_all_evidence(Thesaurus(snapshot, language), problem, choices, context)
-    reader = TermReader(snapshot, language)
-    if settings.method == "lsa":
-        return _by_lsa(reader, problem, choices)
-    return _by_hits(reader, problem, choices, context, settings)
+    method, thesaurus = settings.method, Thesaurus(snapshot, language)
+    reader, corpora = thesaurus.reader, thesaurus.reader.corpora[: None if method == "best" else 1]
+    if method == "best":
+        found = _by_all_evidence(thesaurus, problem, choices, context)
+    elif method == "lsa":
+        found = _by_lsa(thesaurus, problem, choices)
+    else:
+        found = _by_hits(reader, problem, choices, context, settings)
+    unknown = [
+        text
+        for text, term in reader.question([problem, *choices]).items()
+        if not any(len(occurrences(each.tokens, term._replace(part=None), 1)) for each in corpora)
+    ]
+    corpus = "both" if len(corpora) > 1 else corpora[0].label
+    is_ignored = bool(context) and method not in ("best", "score4")
+    return replace(found, corpus=corpus, unknown=unknown, context_ignored=is_ignored)
 
 
 def _by_hits(
@@ -63,40 +71,54 @@ def _by_hits(
     return replace(found, note=note, note_code="without-context") if note else found
 
 
-def _by_lsa(reader: TermReader, problem: str, choices: Sequence[str]) -> Synonym:
-    if "vectors" not in reader.corpus.parts:
+def _by_lsa(thesaurus: Thesaurus, problem: str, choices: Sequence[str]) -> Synonym:
+    if not thesaurus.spaces:
         raise ModelError(
             "no-vectors",
             "lsa needs word vectors, and the model has none; `xgrasp index` builds them",
         )
-    spaces, terms = Spaces(reader.corpus), reader.question([problem, *choices])
-    vectors = {text: spaces.lsa(term) for text, term in terms.items()}
+    terms = thesaurus.reader.question([problem, *choices])
+    vectors = {text: thesaurus.spaces.lsa(term) for text, term in terms.items()}
     scores = {each: _denoised(vectors[problem].cosine(vectors[each])) for each in choices}
     return Synonym(problem, _answer(scores), scores, "lsa")
+
+
+def described_choices(
+    thesaurus: Thesaurus, problem: str, choices: Sequence[str], sentence: str | None
+) -> list[Evidence]:
+    """Return the evidence for each choice, with how it suits the sentence if there is one."""
+    terms = thesaurus.reader.question([problem, *choices])
+    pairs = thesaurus.evidence(terms[problem], [terms[choice] for choice in choices])
+    if sentence:
+        context = Context(thesaurus.reader, sentence, problem)
+        sense = thesaurus.pivot and Sense(thesaurus.pivot, context, terms[problem])
+        for choice, pair in zip(choices, pairs, strict=True):
+            pair["context"] = context.fit(terms[choice])
+            if sense:
+                pair["sense"] = sense.fit(thesaurus.kinds["translations"](terms[choice]))
+    return pairs
 
 
 def _by_all_evidence(
     thesaurus: Thesaurus, problem: str, choices: Sequence[str], sentence: str | None
 ) -> Synonym:
-    reader = thesaurus.reader
-    terms = reader.question([problem, *choices])
-    context = Context(reader, sentence, problem) if sentence else None
-    sense = Sense(thesaurus.pivot, context, terms[problem]) if context and thesaurus.pivot else None
+    choices = list(dict.fromkeys(choices))
+    pairs = described_choices(thesaurus, problem, choices, sentence)
+    is_known = [any(map(pair.get, thesaurus.kinds)) for pair in pairs]
+    chances = fitted("choices").chances(pairs) * is_known
+    merits = fitted("choices").log_odds(pairs)
+    # Without translations an opposite looks much like a synonym, so more is asked of a choice.
+    is_likely = chances >= (_LIKELY if thesaurus.pivot else _LIKELY_UNTRANSLATED)
+    if sentence and is_likely.sum() > 1:
+        suits = fitted("in context").log_odds(pairs)[is_likely]
+        merits[is_likely] = suits - suits.min() + merits[is_likely].min()
+    found = shares(chances, merits)
     scores, evidence = {}, {}
-    for choice in choices:
-        found = thesaurus.evidence(terms[problem], terms[choice])
-        score = thesaurus.score(found)
-        if context:
-            found["context"] = context.fit(terms[choice])
-            score *= math.exp(_CONTEXT_POWER * found["context"])
-        if sense:
-            found["sense"] = sense.fit(thesaurus.translations(terms[choice]))
-            score *= math.exp(_SENSE_POWER * found["sense"])
-        scores[choice] = round(score, _DIGITS)
-        evidence[choice] = {name: round(value, _DIGITS) for name, value in found.items()}
-    chosen = Synonym(problem, _answer(scores), scores, "best", evidence=evidence)
-    note = thesaurus.note
-    return replace(chosen, note=note, note_code="without-vectors") if note else chosen
+    for choice, pair, chance, share in zip(choices, pairs, chances, found, strict=True):
+        scores[choice] = float(f"{share:.{_DIGITS}g}")
+        shown = {name: pair[name] for name in pair if "uses" not in name} | {"synonym": chance}
+        evidence[choice] = {name: round(float(value), _DIGITS) for name, value in shown.items()}
+    return Synonym(problem, _answer(scores), scores, "best", evidence=evidence)
 
 
 def _denoised(cosine: float) -> float:

@@ -109,7 +109,7 @@ def test_respacing_keeps_a_searchs_items(typed, read):
 
 def test_the_thesaurus_reads_chinese(sample_model):
     assert sample_model.synonym("角色", ["咖啡", "作用", "水"]).answer == "作用"
-    assert "關鍵" in [each.word for each in sample_model.similar("重要", lang="zh-Hant").similar]
+    assert "決策" in [each.word for each in sample_model.similar("决定", lang="zh-Hant").similar]
     assert sample_model.hits("扮演 NEAR 角色").hits > 30
 
 

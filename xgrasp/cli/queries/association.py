@@ -18,13 +18,24 @@ from xgrasp.cli.shared.common import (
     styled,
     with_model,
 )
-from xgrasp.cli.shared.usage_output import corpus_option, found_in, hint, lang_option, where_option
+from xgrasp.cli.shared.usage_output import (
+    columns_of,
+    corpus_name,
+    corpus_option,
+    found_in,
+    hint,
+    lang_option,
+    padded,
+    where_option,
+)
 from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.pmi.results import Hits
     from xgrasp.thesaurus.results import Similar, Synonym
+
+_DOUBTFUL = 0.5
 
 method_option = click.option(
     "--method",
@@ -94,8 +105,17 @@ def synonym(
         found = model.synonym(problem, choices, **options)
         if found.note:
             notice_once(found.note)
-        if found.answer is None:
+        if found.context_ignored:
+            notice_once(
+                f"{found.method} ignores the sentence; only best and score4 read --context."
+            )
+        if found.unknown:
+            words = ", ".join(f"`{each}`" for each in found.unknown)
+            notice(f"Not found in {_text_read(found)}: {words}. Check the spelling, or add text.")
+        elif found.answer is None:
             notice(f"No evidence favours one choice for {found.problem}; a larger corpus may help.")
+        elif found.method == "best" and sum(found.scores.values()) < _DOUBTFUL:
+            notice(f"Perhaps none of the choices means the same as {found.problem}.")
         return found
 
     def ask_line(line: str) -> "Synonym":
@@ -142,8 +162,15 @@ def _show_hits(found: "Hits") -> None:
     say(f"{found.hits:,} of {found_in(found.documents, 'document', found.corpus, found.query)}")
 
 
+def _text_read(found: "Synonym") -> str:
+    if found.corpus == "both":
+        return f"the bitext and {corpus_name('general', found.problem)}"
+    return corpus_name(found.corpus, found.problem)
+
+
 def _show_synonym(found: "Synonym", explain: bool) -> None:
-    say(f"{plain(found.problem)}: {styled(found.answer or '(no answer)', bold=True)}")
+    chosen = styled(found.answer or "(no answer)", bold=True)
+    say(f"{plain(found.problem)}: {chosen} (by {_text_read(found)})")
     if found.context_word:
         say(plain(f"  context word: {found.context_word}"))
     ranked = sorted(found.scores, key=lambda choice: (-found.scores[choice], choice))
@@ -153,7 +180,10 @@ def _show_synonym(found: "Synonym", explain: bool) -> None:
         _show_queries(found, scores)
     elif explain and found.evidence:
         columns = [found.evidence[choice] for choice in ranked]
-        kinds = [[kind, *(f"{each[kind]:.4f}" for each in columns)] for kind in columns[0]]
+        kinds = [
+            [kind, *(f"{each[kind]:.4f}" if kind in each else "-" for each in columns)]
+            for kind in dict.fromkeys(kind for each in columns for kind in each)
+        ]
         _say_table([["", *ranked], *kinds, ["score", *scores.values()]])
     else:
         _say_table(list(scores.items()))
@@ -182,6 +212,10 @@ def _show_similar(found: "Similar") -> None:
 
 def _say_table(rows: Sequence[Sequence[str]]) -> None:
     """Print rows with the first column to the left and the others to the right."""
-    first_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    first_width, *widths = (max(map(columns_of, column)) for column in zip(*rows, strict=True))
     for first, *cells in rows:
-        say(plain("  ".join(["", first.ljust(first_width), *map(str.rjust, cells, widths)])))
+        cells = [
+            " " * (width - columns_of(cell)) + cell
+            for cell, width in zip(cells, widths, strict=True)
+        ]
+        say(plain("  ".join(["", padded(first, first_width), *cells])))

@@ -2,14 +2,19 @@
 
 from xgrasp.languages.generic import semantics
 
+_AFFIRMING = {"不": "", "无": "有", "没": "有", "未": "已", "非": "合"}
+"""Each negating prefix, and the one that it may have replaced."""
+
 
 class Semantics(semantics.Semantics):
     """Knows the negating prefixes, and the words that set two others against each other."""
 
-    joiners = {"或": 1.0, "还是": 1.0, "或者": 1.0, "比": 1.0, "与": 0.5, "和": 0.5}  # noqa: RUF012
+    joiners = ("与", "和", "、")
+    contrasters = ("或", "还是", "或者", "比")
     untranslated = "[A-Za-z]+"
 
-    def negations(self, text: str) -> list[str]:
-        """Return 不合法 and 非法 for 合法, and 无效 for 有效."""
-        stems = {text, text[1:] or text}
-        return [prefix + stem for prefix in "不无非未没" for stem in stems if prefix + stem != text]
+    def affirmatives(self, text: str) -> list[str]:
+        """Return 合法 for 不合法 and 非法, and 有效 for 无效, but never 重要 for 不要."""
+        if len(text) < 2 or text[0] not in _AFFIRMING:
+            return []
+        return [text[1:], *(prefix + text[1:] for prefix in _AFFIRMING[text[0]])]

@@ -1,19 +1,16 @@
 """How English words are negated, derived and set against each other."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 
 from xgrasp.languages.generic import semantics
 from xgrasp.languages.scripts import HAN
 
-_NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "mis", "non", "non-", "anti", "ab")
-# These look like negations, but are close in meaning to the word that they seem to negate.
-_FALSE_NEGATIONS = """
-    dissever dissolve illumine immigrant immigrate immigration impassioned imperil implant impose
-    impress imprint imprison inborn inbred inbuilt incite inflame inflammable ingrained inhabitable
-    inquest inscribe insight intone invaluable irradiate irradiation shameless unloose unloosen
-    unravel unthaw
-"""
-_SPARED = frozenset(_FALSE_NEGATIONS.split())
+_NEGATING_PREFIX = re.compile(
+    r"(?:not |un|in(?![bmplr])|im(?=[bmp])|il(?=l)|ir(?=r)|dis|mis|non-?|anti-?|ab)(?=\w\w)"
+)
 # For each part of speech: the endings that derive it from an adjective, and what they replaced.
 _DERIVATIONS = {
     "adverb": (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "l"), ("ly", "e")),
@@ -21,20 +18,30 @@ _DERIVATIONS = {
 }
 
 
+def stems_by_form(text: str) -> list[str]:
+    """Return what a word seems to negate: "fair" for "unfair", "useful" for "useless"."""
+    stems = [text[prefix.end() :]] if (prefix := _NEGATING_PREFIX.match(text)) else []
+    return [*stems, text.replace("less", "ful")] if "less" in text[2:] else stems
+
+
 class Semantics(semantics.Semantics):
     """Knows English affixes."""
 
     citation_words = ("to", "a", "an", "the")
     # Synonyms are often joined by "and" too, but seldom by the others.
-    joiners = {"or": 1.0, "nor": 1.0, "to": 1.0, "versus": 1.0, "than": 1.0, "and": 0.5}  # noqa: RUF012
+    joiners = ("and",)
+    contrasters = ("or", "nor", "to", "versus", "than")
     untranslated = f"[{HAN}]+"
 
-    def negations(self, text: str) -> list[str]:
-        """Return the ways to negate a word by its form: fair, unfair; useful, useless."""
-        forms = [f"not {text}", *(prefix + text for prefix in _NEGATING_PREFIXES)]
-        if "ful" in text[2:]:
-            forms.append(text.replace("ful", "less"))
-        return [form for form in forms if form not in _SPARED]
+    def affirmatives(self, text: str) -> list[str]:
+        """Return what a word negates. "Improve" and "invaluable" only look like negations."""
+        stems = stems_by_form(text)
+        return stems if stems and text not in self._false_negations else []
+
+    @cached_property
+    def _false_negations(self) -> frozenset[str]:
+        file = Path(__file__).with_name("data") / "false_negations.txt"
+        return frozenset(file.read_text(encoding="utf-8").split())
 
     def adjectives_behind(self, word: str, part: str | None) -> Iterator[str]:
         """Yield what an adverb or a noun could be derived from: "frail" for "frailly"."""

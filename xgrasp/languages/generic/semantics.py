@@ -1,6 +1,6 @@
 """What the thesaurus can tell of a word's meaning from its shape and its company."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
@@ -12,16 +12,18 @@ class Semantics:
 
     citation_words: ClassVar[tuple[str, ...]] = ()
     """What a dictionary may put before a headword."""
-    joiners: ClassVar[Mapping[str, float]] = {}
-    """Lemmas that set two words side by side, and how surely that shows a contrast."""
+    joiners: ClassVar[tuple[str, ...]] = ()
+    """Lemmas that set two words side by side."""
+    contrasters: ClassVar[tuple[str, ...]] = ()
+    """Lemmas that set two words against each other."""
     untranslated: ClassVar[str | None] = None
     """A pattern for a word that a learner has left in their own language."""
 
     def __init__(self, language: "Language") -> None:
         self.language = language
 
-    def negations(self, text: str) -> list[str]:
-        """Return the ways to negate a word by its form."""
+    def affirmatives(self, text: str) -> list[str]:
+        """Return the words that a word negates by an affix."""
         return []
 
     def adjectives_behind(self, word: str, part: str | None) -> Iterator[str]:
