@@ -1,5 +1,7 @@
 """Words that translate the same foreign words mean the same (Bannard and Callison-Burch 2005)."""
 
+from functools import cache
+
 import numpy as np
 
 from alignment.arrays.ragged import Array
@@ -30,6 +32,7 @@ class Pivot:
         self.side = side
         self._outward = Lexicon(bitext, side)
         self._back = Lexicon(bitext, self._outward.other)
+        self._spelled = cache(self._outward.other.lemmas.__getitem__)
         self.foreign = self._outward.other.language
 
     def translations(self, term: Term) -> Profile:
@@ -44,7 +47,7 @@ class Pivot:
 
     def characters(self, translations: Profile) -> Profile:
         """Spread translations over their characters, so that 巨大 meets 庞大."""
-        words = self._outward.other.lemmas.take(translations.keys)
+        words = list(map(self._spelled, translations.keys.tolist()))
         lengths = np.array([len(word) for word in words], np.int64)
         shares = np.repeat(translations.weights**2 / lengths, lengths)
         summed = pooled([Profile(code_points("".join(words)), shares)])
@@ -53,7 +56,8 @@ class Pivot:
     def negated(self, translations: Profile) -> Profile:
         """Return what some translations negate: "expensive" for "inexpensive"."""
         other = self._outward.other
-        words = map(other.language.semantics.affirmatives, other.lemmas.take(translations.keys))
+        spelled = map(self._spelled, translations.keys.tolist())
+        words = map(self.foreign.semantics.affirmatives, spelled)
         found = [
             Profile(other.lemma_ids(stems), np.full(len(stems), weight))
             for stems, weight in zip(words, translations.weights, strict=True)
