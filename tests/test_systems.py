@@ -92,7 +92,7 @@ def test_a_model_is_rebuilt_by_two_jobs_under_a_server_and_exported(run, write, 
 
 @pytest.mark.skipif(EXCHANGE not in os.environ, reason="`make test-windows` runs it")
 def test_models_pass_between_systems(run, sample_model):
-    folder = Path(os.environ[EXCHANGE])
+    folder = Path(os.environ[EXCHANGE]).resolve()
     own = folder / sys.platform
     if not own.exists():
         shutil.copytree(sample_model.path, own)

@@ -93,7 +93,8 @@ def test_folders_and_archives_give_their_files_in_order_without_hidden_ones(tmp_
     for name in ("a/1.txt", ".git/config", "~$open.xlsx"):
         save(tmp_path, name, "")
     files = list(input_files(tmp_path, "in"))
-    assert [file.name for file in files] == ["in/a/1.txt", "in/b.zip/x", "in/b.zip/y.TSV.gz"]
+    names = [file.name.replace(os.sep, "/") for file in files]
+    assert names == ["in/a/1.txt", "in/b.zip/x", "in/b.zip/y.TSV.gz"]
     assert files[2].suffix == ".tsv"
 
 
