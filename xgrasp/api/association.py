@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 MAX_CHOICES = 50
 MAX_SIMILAR = 500
 
-_ENOUGH_USES = 20
 _SPARE_WORDS = 2
 """So many times the words are found for a part, as those that it lacks are left out."""
 
@@ -104,7 +103,7 @@ class AssociationQueries(ModelBase):
         from xgrasp.index.words import shown_name
         from xgrasp.languages.tagset import PARTS_OF_SPEECH
         from xgrasp.thesaurus.results import Similar
-        from xgrasp.thesaurus.similarity import Thesaurus
+        from xgrasp.thesaurus.similarity import ENOUGH_USES, Thesaurus
 
         check_range("top", top, 1, MAX_SIMILAR)
         check_choice("part of speech", pos, PARTS_OF_SPEECH)
@@ -121,9 +120,9 @@ class AssociationQueries(ModelBase):
             del found[top:]
         pos = pos or next((each.pos for each in found), next(iter(parts), None))
         uses = thesaurus.reader.frequency(thesaurus.reader.term(word, part))
-        doubt = f"`{word}` is seen fewer than {_ENOUGH_USES} times, so these are only guesses."
+        doubt = f"`{word}` is seen fewer than {ENOUGH_USES} times, so these are only guesses."
         note = self._vectors_note(text.language.code)
-        note = _joined(note, doubt if found and uses < _ENOUGH_USES else None, unrestricted)
+        note = _joined(note, doubt if found and uses < ENOUGH_USES else None, unrestricted)
         found = [replace(each, word=shown_name(text, each.word)) for each in found]
         return Similar(word, pos, found, [part for part in parts if part != pos], note)
 

@@ -19,6 +19,8 @@ from xgrasp.thesaurus.results import SimilarWord
 from xgrasp.thesaurus.spaces import Spaces
 from xgrasp.thesaurus.term_reader import TermReader
 
+ENOUGH_USES = 20
+"""A rarer word shares its translations by luck, so all the guesses are listed."""
 _MIN_CANDIDATES = 25
 _LEAST_CHANCE = 0.005
 _LEAST_SHARE = 0.25
@@ -93,11 +95,12 @@ class Thesaurus:
         """Return a word's likeliest synonyms, in its commonest part of speech or `part`."""
         part = part or self.reader.common_part([word])
         found = self.described_candidates(word, part, top)
-        if self.reader.frequency(self.reader.term(word, part)) >= _TELLING_USES:
+        if (uses := self.reader.frequency(self.reader.term(word, part))) >= _TELLING_USES:
             # A word that shares translations but no company is a mere neighbour: 看病 for 医生.
             found = {w: e for w, e in found.items() if e.get("relative neighbours", 1) >= _COMPANY}
         chances = dict(zip(found, fitted("lists").chances([*found.values()]).tolist(), strict=True))
-        least = max(_LEAST_CHANCE, _LEAST_SHARE * max(chances.values(), default=0))
+        best = max(chances.values(), default=0) if uses >= ENOUGH_USES else 0
+        least = max(_LEAST_CHANCE, _LEAST_SHARE * best)
         affirmatives = self.reader.language.semantics.affirmatives
         # Of "willingly" and "unwillingly", only one can be meant.
         pairs = [(each, other) for each in found for other in affirmatives(each) if other in found]
