@@ -1,6 +1,7 @@
 """Finding equal phrases, and gathering rows by a key."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from alignment.arrays.kernels import kernel
 from alignment.arrays.prefetch import ROWS_AHEAD, prefetch
@@ -83,16 +84,15 @@ def _probe(
     """
     added, last = 0, len(groups) - 1
     for row in range(len(groups)):
-        prefetch(symbols, sought.starts[min(row + ROWS_AHEAD, last)])
+        prefetch(symbols, sought.starts[min(row + 2 * ROWS_AHEAD, last)])
         code = (groups[row] + 1) * _GOLDEN
-        position, bits = sought.starts[row], sought.masks[row]
+        start, bits = sought.starts[row], sought.masks[row]
         while bits:
-            mixed = (code ^ code >> 29 ^ symbols[position]) * _GOLDEN
-            code = mixed if bits & 1 else code
-            position, bits = position + 1, bits >> 1
+            code = (code ^ code >> 29 ^ _first(symbols, start, bits)) * _GOLDEN
+            bits &= bits - 1
         ids[row] = code >> _ROW_BITS
     for row in range(len(groups)):
-        coming = min(row + ROWS_AHEAD, last)
+        coming = min(row + 2 * ROWS_AHEAD, last)
         prefetch(table, ids[coming] & (len(table) - 1))
         prefetch(symbols, sought.starts[coming])
         start, mask, code = sought.starts[row], sought.masks[row], np.int64(ids[row])
@@ -117,10 +117,14 @@ def _probe(
 @kernel
 def _same(symbols: Array, start: int, mask: int, other_start: int, other_mask: int) -> bool:
     while mask and other_mask:
-        if mask & other_mask & 1 and symbols[start] != symbols[other_start]:
+        if _first(symbols, start, mask) != _first(symbols, other_start, other_mask):
             return False
-        # A side waits at its token until the other has crossed its gap.
-        step, other_step = (other_mask | ~mask) & 1, (mask | ~other_mask) & 1
-        start, mask = start + step, mask >> step
-        other_start, other_mask = other_start + other_step, other_mask >> other_step
+        mask, other_mask = mask & mask - 1, other_mask & other_mask - 1
     return mask == other_mask
+
+
+@kernel
+def _first(symbols: Array, start: int, mask: int) -> int:
+    """Return a phrase's first symbol. `mask & mask - 1` is the rest of the phrase."""
+    symbol: int = symbols[np.uint64(start + trailing_zeros(mask))]
+    return symbol
