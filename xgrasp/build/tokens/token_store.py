@@ -67,17 +67,20 @@ def save_shard(folder: Path, tokens: Tokens) -> None:
             save(folder, **{name: with_boundaries(values, dtype)})
 
 
-def write_token_store(build: Build, folder: Path, shards: Sequence[Shard], language: str) -> None:
+def write_token_store(
+    build: Build, folder: Path, shards: Sequence[Shard], language: str, at_once: int = 1
+) -> None:
     """Write the store that has the shards' sentences in order, all but its documents.
 
     Its vocabularies have only the words of those sentences, so that none outlasts its text.
+    `at_once` is the number of stores that share the build's room.
     """
     # Copying, hashing and sorting all release the GIL.
     with ThreadPoolExecutor(1) as helper, build.scratch() as scratch:
         copied = helper.submit(_copy_sentences, folder, shards)
         used = _used_words(shards)
         with ArrayWriter(scratch, "numbers", np.int32) as numbers:
-            places = merge_words(build, folder, used, numbers)
+            places = merge_words(build, folder, used, numbers, build.room // at_once)
         word_counts = _renumber(folder, shards, used, Folder(scratch)["numbers"], places)
         copied.result()
     store = TokenStore(Folder(folder), language)
@@ -88,7 +91,8 @@ def write_token_store(build: Build, folder: Path, shards: Sequence[Shard], langu
     save(folder, word_counts=word_counts, lemma_words=lemma_words)
     lemma_counts = np.bincount(lemmas, word_counts).astype(np.int64)
     del places, word_counts, lemma_words
-    write_postings(folder, store.words, lemmas, lemma_counts, build.room // _POSTINGS_SHARE)
+    room = build.room // at_once // _POSTINGS_SHARE
+    write_postings(folder, store.words, lemmas, lemma_counts, room)
 
 
 def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:

@@ -53,14 +53,14 @@ class _Numbering:
 
 
 def merge_words(
-    build: Build, folder: Path, shards: Mapping[Path, Array], numbers: ArrayWriter
+    build: Build, folder: Path, shards: Mapping[Path, Array], numbers: ArrayWriter, room: int
 ) -> Array:
-    """Write the vocabularies and the word table.
+    """Write the vocabularies and the word table, reading as many words at once as fit in `room`.
 
     `shards` says which words of each folder are used, and `numbers` gets a number for each one.
     Return each number's place in the table.
     """
-    forms, lemmas, words = _number_words(build, shards, numbers)
+    forms, lemmas, words = _number_words(build, shards, numbers, room)
     word_tags = (words % (1 << _TAG_BITS)).astype(np.uint8)
     word_lemmas = ((words >> _TAG_BITS) % (1 << _LEMMA_BITS)).astype(np.int32)
     word_forms = (words >> (_LEMMA_BITS + _TAG_BITS)).astype(np.int32)
@@ -83,12 +83,12 @@ def merge_words(
 
 
 def _number_words(
-    build: Build, shards: Mapping[Path, Array], numbers: ArrayWriter
+    build: Build, shards: Mapping[Path, Array], numbers: ArrayWriter, room: int
 ) -> tuple[_Numbering, _Numbering, Array]:
     """Return the distinct forms and lemmas, and the distinct words packed from their numbers."""
     forms, lemmas = _Numbering(pa.large_string()), _Numbering(pa.large_string())
     words = _Numbering(pa.int64())
-    size = min(costs.MERGED_WORDS.fitting(build.room), _WORDS_AT_ONCE)
+    size = min(costs.MERGED_WORDS.fitting(room), _WORDS_AT_ONCE)
     for group in _groups(shards, size):
         group_forms, group_lemmas, tags = zip(*group, strict=True)
         packed = forms.add(group_forms).astype(np.int64) << _LEMMA_BITS | lemmas.add(group_lemmas)

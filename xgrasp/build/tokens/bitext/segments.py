@@ -6,6 +6,7 @@ shards, are numbered through as *candidates*.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -111,9 +112,20 @@ def _write_stores(
     with_links: bool,
 ) -> None:
     count = sum(len(rows) for _, rows in stored)
-    for side, language in zip(SIDES, (settings.src_lang, settings.tgt_lang), strict=True):
+    languages = dict(zip(SIDES, (settings.src_lang, settings.tgt_lang), strict=True))
+    at_once = _sides_at_once(build, {cut.folder for cut, _ in stored})
+
+    def merge(side: str) -> None:
         shards = [Shard(cut.folder / side, cut.pieces[rows]) for cut, rows in stored]
-        write_token_store(build, folder / side, shards, language)
+        write_token_store(build, folder / side, shards, languages[side], at_once)
+
+    if at_once > 1:
+        with ThreadPoolExecutor(at_once) as threads:
+            list(threads.map(merge, SIDES))
+    else:
+        for side in SIDES:
+            merge(side)
+    for side, language in languages.items():
         save(folder / side, document_offsets=np.arange(count + 1), document_names=pack_strings([]))
         write_inner_starts(build, folder / side, language)
     if with_links:
@@ -123,6 +135,12 @@ def _write_stores(
                 lengths = cut.links.offsets[rows + 1] - cut.links.offsets[rows]
                 for run in runs(offsets_of(lengths), _LINKS_AT_ONCE):
                     writer.append(cut.links.take(rows[run.start : run.stop]))
+
+
+def _sides_at_once(build: Build, folders: set[Path]) -> int:
+    """Merge both sides at once only if they would fit even with no word in two shards."""
+    words = sum(len(Folder(folder / side)["word_tags"]) for folder in folders for side in SIDES)
+    return min(build.jobs, len(SIDES)) if costs.DISTINCT_WORDS.of(words) <= build.room else 1
 
 
 def _make_room(build: Build, cuts: list[CutPairs]) -> None:
