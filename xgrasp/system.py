@@ -119,25 +119,26 @@ def move_file(source: Path, target: Path) -> None:
 def delete_file(path: Path) -> None:
     """Delete a file, which stays readable for any process that has it mapped."""
     if sys.platform == "win32":
-        with suppress(PermissionError):
-            return path.unlink()
-        # A mapped file can still be renamed, and be marked to go with its last reader.
+        # A mapped file stays until its last reader goes, but it can give up its name at once.
         aside = path.replace(path.with_name(os.urandom(8).hex() + DELETED))
-        return os.close(os.open(aside, os.O_RDONLY | os.O_TEMPORARY))
-    return path.unlink()
+        try:
+            aside.unlink()
+        except PermissionError:
+            os.close(os.open(aside, os.O_RDONLY | os.O_TEMPORARY))
+    else:
+        path.unlink()
 
 
 def delete_tree(folder: Path) -> None:
     """Delete as much of a folder as can be. Windows keeps the folders of mapped files."""
     import shutil
 
-    shutil.rmtree(folder, ignore_errors=True)
-    if sys.platform == "win32" and folder.exists() and not folder.is_symlink():
+    if sys.platform == "win32" and not folder.is_symlink():
         for path in list(folder.rglob("*")):
             with suppress(OSError):
                 if path.is_file():
                     delete_file(path)
-        shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def copy_owners(old: os.stat_result, path: Path) -> None:
