@@ -29,8 +29,8 @@ from dictionary_phrases import DETERMINERS, essence  # isort: skip
 # For each kind of question: its weight, and how many are asked of the large, small and tiny model
 # and of any other.
 KINDS = {
-    "phrases": (1.0, 6500, 1200, 3000, 0),
-    "phrases-reversed": (1.0, 3000, 600, 1500, 0),
+    "phrases": (1.0, 5000, 1200, 3000, 0),
+    "phrases-reversed": (1.0, 2400, 600, 1500, 0),
     "words": (1.0, 600, 300, 300, 0),
     "words-reversed": (1.0, 400, 200, 100, 0),
     "collocations": (1.5, 300, 300, 300, 0),
@@ -51,18 +51,23 @@ BOOSTING = {
     "verbosity": -1,
 }
 # Evidence that may only help a candidate, or only harm it, however few examples there are.
-HELPFUL = """score share in_glossary uses support as_cited share_of_uses share_of_support trust
+HELPFUL = """score share in_glossary uses support as_cited share_of_uses share_of_support
 backward added_words_recur function_words_recur query_words_tied least_tied_query_word in_general
 least_tied_own_word nativeness table_probability share_of_replacements uses_of_a_shorter"""
 HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_alike
 goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words drops_negation
-leaves_query_words leaves_linked_query_words uses_of_a_listing behind_a_shorter behind_a_longer"""
+leaves_query_words uses_of_a_listing behind_a_shorter behind_a_longer uses_of_a_frame
+negates_a_rival"""
 DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
 SECOND_KINDS = ("judged", "judged-bare", "glossary")
-LINEAR = ("score", "in_glossary", "unattested", "share_of_replacements", "uses_of_a_longer")
+LINEAR = (
+    *("score", "in_glossary", "unattested", "share_of_replacements", "uses_of_a_longer"),
+    *("uses_of_a_frame", "negates_a_rival"),
+)
 PENALTY = 0.1
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
-LEAST_FIRST, LEAST_LATER = 0.3, 0.85
+LIMITS = 0.4, 0.7, 0.9
+"""Where a list ends; see `model.Weights`."""
 NEGLIGIBLE = np.log(0.01)
 """A candidate with a smaller share was not always judged, and then counts as wrong."""
 HELD_OUT_ONE_IN = 5
@@ -258,7 +263,7 @@ def main() -> None:
             for found in ([one for one in lists if one.question.kind in SECOND_KINDS], gaps)
         )
         layers = scores, fit_probabilities(judged, rows(judged))
-        return model.Weights(*layers, LEAST_FIRST, LEAST_LATER, fit_context(contexts, scores))
+        return model.Weights(*layers, *LIMITS, fit_context(contexts, scores))
 
     trial = fit(folds[0], 0)
     print(f"{'held out, with a candidate':36}", *(f"{each:>9}" for each in HEADINGS))

@@ -9,7 +9,7 @@ from linked_bitexts import linked_model, numbered, texts
 import xgrasp
 from xgrasp.errors import QueryError
 from xgrasp.store.phrases import PhraseTable
-from xgrasp.translate.rank.model import fitted_weights
+from xgrasp.translate.rank.model import fitted_weights, listed
 
 DEVELOPMENT = Path(__file__).parents[2] / "benchmarks" / "data" / "translation-dev.tsv"
 PART = [
@@ -61,11 +61,56 @@ def test_the_weights_keep_their_score_on_the_sample(sample_model):
 def test_a_lower_confidence_only_lengthens_the_list(sample_model):
     usual = sample_model.translate_query("问题").translations
     longer = sample_model.translate_query("问题", min_confidence=0.05, top=20).translations
-    assert [each.text for each in longer][: len(usual)] == [each.text for each in usual]
+    assert longer[0].text == usual[0].text
+    assert {each.text for each in usual} < {each.text for each in longer}
     confidences = [each.confidence for each in longer]
-    assert len(longer) > len(usual)
     assert confidences == sorted(confidences, reverse=True)
     assert confidences[-1] >= 0.05
+
+
+def test_a_usual_second_wording_needs_less_confidence_than_a_rare_one():
+    features = {
+        "confidence": np.array([0.98, 0.95, 0.8, 0.75, 0.3]),
+        "share": np.log([0.4, 0.01, 0.01, 0.25, 0.3]),
+        "unattested": np.zeros(5),
+    }
+    assert listed(features, fitted_weights()) == [0, 1, 3]
+    assert listed(features, fitted_weights(), 0.5) == [0, 1, 2, 3]
+
+
+def test_a_note_says_when_likely_translations_are_left_out(sample_model):
+    seen = set()
+    for query in ("问题", "打", "重要", "开始", "猫", "扮演角色"):
+        usual = sample_model.translate_query(query, top=20, patterns=False)
+        longer = sample_model.translate_query(query, top=20, patterns=False, min_confidence=0.6)
+        has_more = len(longer.translations) > len(usual.translations)
+        assert any("--min-confidence 0.6" in note for note in usual.notes) == has_more
+        assert not any("--min-confidence" in note for note in longer.notes)
+        seen.add(has_more)
+    assert seen == {True, False}
+
+
+def test_a_wording_is_sighted_across_one_article_from_its_rarest_word(part):
+    text = part._translator.directions("灯")[0].text
+    for lemmas, total in {"turn on light": 8, "play role": 3, "i turn off": 12}.items():
+        assert text.sightings(tuple(lemmas.split())).total == total
+    assert text.sightings(("turn", "light")).total == 0
+    (wording,) = text.wordings(("turn", "on", "light"))
+    assert text.written(wording) == "turn on the light"
+
+
+def test_a_repeated_word_has_the_dictionarys_frame(sample_model):
+    dictionaries = sample_model._translator.directions("越")[0].dictionaries
+    assert [each.text for each in dictionaries.translations("越…越")] == ["the more … the more"]
+    assert dictionaries.translations("就…表决") == []
+
+
+def test_a_participle_after_an_adverb_keeps_its_ending(tmp_path):
+    pairs = numbered(8, "这/1 做/3 得 好/2 。", "this/1 is well/2 done/3 .")
+    model = linked_model(
+        tmp_path, *pairs, *numbered(3, "我/1 可以/2 做/3 。", "I/1 may/2 as well do/3 it .")
+    )
+    assert texts(model.translate_query("做得好"))[0] == "well done"
 
 
 @pytest.mark.parametrize("query", ["扮演角色", "play a role", "灯"])

@@ -46,7 +46,7 @@ PAIRS = [
     ("他/1 下/2 了 决心/3 。", "He/1 made/2 up/1 his mind/3 ."),
     *numbered(4, "他的/1 脚踏/2 车 。", "his/1 bicycle/2 ."),
     *numbered(5, "他/1 吃药/2 。", "he/1 takes medicine/2 ."),
-    *numbered(5, "事实上/1 他/2 走/3 了 。", "in fact/1 he/2 left/3 ."),
+    *numbered(5, "事实上/1 他/2 走/3 了 。", "in/1 fact/1 he/2 left/3 ."),
     *numbered(700, "天/1 下雨/2 。", "it/1 rains/2 ."),
 ]
 
@@ -71,7 +71,6 @@ def model(tmp_path_factory):
         ("我的书", ["my book"]),
         ("茶", ["tea"]),
         ("离开", ["go away"]),
-        ("绿茶", ["green tea"]),
         ("吃药", ["take medicine"]),
         ("事实上", ["in fact"]),
         ("取得进展", ["make progress"]),
@@ -237,6 +236,10 @@ def test_other_languages_are_queried_in_both_directions(tmp_path):
     assert (result.language, texts(result)) == ("de", ["maison"])
     assert result.translations[0].patterns is None
     assert any("no patterns" in note for note in result.notes)
+
+
+def test_the_rest_of_a_token_keeps_its_own_translation(model):
+    assert texts(model.translate_query("绿茶", min_confidence=0))[0] == "green tea"
 
 
 @pytest.mark.parametrize(("query", "expected"), [("茶", "tea"), ("喝", "drink")])

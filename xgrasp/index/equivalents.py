@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array, offsets_of, ranges
+from xgrasp.index.counting import tally
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore
@@ -109,12 +110,21 @@ class Lexicon:
 
     def repeated_links(self, lemmas: Array) -> Array:
         """Return how many of each lemma's links are to a word that it meets more than once."""
-        return self._repeated_links.take(lemmas)
+        known = self._repeated_links
+        # Summing the whole table would take a large part of a cold query's time.
+        if len(new := tally(lemmas[known.take(lemmas) == 0].astype(np.int64))[0]):
+            starts, stops = (
+                self._keys.searchsorted(each << _LEMMA_BITS) for each in (new, new + 1)
+            )
+            counts = self._counts.take(ranges(starts, stops - starts))
+            sums = offsets_of(counts * (counts > 1)).take(offsets_of(stops - starts))
+            known[new] = np.diff(sums) + 1
+        return np.asarray(known.take(lemmas) - 1)
 
     @cached_property
     def _repeated_links(self) -> Array:
-        edges = self._keys.searchsorted(np.arange(len(self.side.lemmas) + 1) << _LEMMA_BITS)
-        return np.diff(offsets_of(self._counts * (self._counts > 1)).take(edges))
+        """For each lemma, one more than its number, or 0 until that is asked for."""
+        return np.zeros(len(self.side.lemmas), np.int64)
 
     def link_counts(self, lemmas: Array, others: Array) -> Array:
         """Return how often each lemma is linked to its counterpart in `others`."""

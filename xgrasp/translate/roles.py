@@ -30,10 +30,12 @@ _GRAMMAR_COUNT = 100
 def word_roles(store: TokenStore, is_word: Array | None = None) -> Array:
     """Return the uint8 role of each word. Without `is_word` for each lemma, tags alone decide."""
     language, citing = store.language, store.language.citing
-    by_tag = np.full(len(language.tagset.names), OTHER, np.uint8)
+    by_tag = np.full(256, OTHER, np.uint8)
     for role, classes in _CLASSES.items() if reads_tags(store) else ():
-        by_tag[language.tagset.mask(*classes)] = role if role or is_word is None else OTHER
-    roles = by_tag.take(store.word_tags)
+        tags = language.tagset.mask(*classes).nonzero()
+        by_tag[tags] = role if role or is_word is None else OTHER
+    # Unlike `take`, this does not first widen each of a million tags to 64 bits.
+    roles = np.frombuffer(bytearray(store.word_tags).translate(by_tag.tobytes()), np.uint8)
     listed = {COPULA: language.copulas, PARTICLE: citing.particles, JOINER: citing.function_words}
     listed[OTHER] = language.negations
     for role, lemmas in listed.items():

@@ -14,6 +14,7 @@ from xgrasp.translate.fallbacks import corrections, known_parts, regional_lookup
 from xgrasp.translate.find.characters import GAP
 from xgrasp.translate.find.inflected import lacks_lemmas
 from xgrasp.translate.lookup import Lookup
+from xgrasp.translate.present.counting import distinct
 from xgrasp.translate.present.presenting import Presenter
 from xgrasp.translate.project.composition import cite_pair
 from xgrasp.translate.rank.usage import pair_in, rivals_of
@@ -22,6 +23,7 @@ from xgrasp.translate.results import Entry, Part, Translations
 MAX_GAPS = 5
 
 _PART_TRANSLATIONS = 3
+_LIKELY = 0.6
 _SENTENCE_SIZE = 18
 _MATCHES = 3, 0.6
 """How many matches a sentence gets, and their least similarity."""
@@ -107,7 +109,7 @@ class Translator:
             parts=_parts(lookup, request) if is_fitted and not lookup.is_answered else (),
             matches=_matches(direction, request.query) if is_fitted and not found.total else (),
         )
-        return replace(result, notes=tuple(_notes(result, lookup)))
+        return replace(result, notes=tuple(_notes(result, lookup, is_fitted)))
 
     def _instead(self, lookup: Lookup) -> tuple[str, ...]:
         """Check the query itself, as it would be checked if it were a translation."""
@@ -154,7 +156,7 @@ def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
     return tuple(parts)
 
 
-def _notes(result: Translations, lookup: Lookup) -> Iterator[str]:
+def _notes(result: Translations, lookup: Lookup, is_fitted: bool) -> Iterator[str]:
     translations, is_analysed = result.translations, lookup.direction.target.language.is_analysed
     for store in (lookup.direction.source, lookup.direction.target):
         if lacks_lemmas(store):
@@ -171,6 +173,11 @@ def _notes(result: Translations, lookup: Lookup) -> Iterator[str]:
         yield "The bitext does not have the whole query."
     if any(each.is_doubtful and each.usage != "unattested" for each in translations):
         yield "A doubtful translation may well be wrong: read its examples before you use it."
+    if translations and lookup.min_confidence is None and is_fitted:
+        likely = [each for each in lookup.candidates if each.confidence >= _LIKELY]
+        longer = distinct(sorted(likely, key=lambda each: -each.confidence), len(lookup.found))
+        if any(each not in lookup.ranked and not each.usage for each, _ in longer):
+            yield f"Less certain translations are left out: --min-confidence {_LIKELY} lists them."
     if any(each.composed for each in translations):
         yield "A composed translation was put together from its words, and found in other text."
     if any(each.count and not (each.significant or each.dictionary) for each in translations):

@@ -6,7 +6,9 @@ from xgrasp.languages.generic import citing
 
 _POSSESSIVES = ("my", "your", "his", "her", "its", "our", "their", "'s")
 _QUANTIFIERS = ("every", "any", "some")
-_BRITISH_LETTERS = re.compile(r"(?<=...o)u(?=r)|(?<=...[iy])[sz](?=e|ing|ation)")
+_BRITISH_LETTERS = re.compile(
+    r"(?<=...o)u(?=r)|(?<=...[iy])[sz](?=e|ing|ation)|(?<=....l)l|(?<=.)a(?=e..)|(?<=dg)e(?=ment)"
+)
 _PLURAL = re.compile(r"(?<=[^s])s$")
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!uni[^mnd]|u[bcfgklmrstv][aeiou]|eu|on[ec]e?\b)[aeiou]|hour|hono|hones|heir)"
@@ -23,6 +25,7 @@ class Citing(citing.Citing):
     particles = ("apart", "aside", "away", "back", "down", "forth", "forward", "off", "out", "up")
     helping_verbs = ("have", "do")
     function_words = ("that", "if", "whether")
+    negating_prefixes = ("un", "in", "im", "il", "ir", "non", "dis")
     enclitics = ("'s", "'")
     light_words = (
         *("a", "an", "the"),
@@ -37,6 +40,8 @@ class Citing(citing.Citing):
         >>> from xgrasp.languages import get_language
         >>> key = get_language("en").citing.identity
         >>> key("the health-care programs") == key("healthcare program")
+        True
+        >>> key("fulfil a judgement") == key("fulfill a judgment")
         True
         >>> key("back up") == key("backup")
         False

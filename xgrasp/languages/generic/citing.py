@@ -21,6 +21,8 @@ class Citing:
     """Words that a phrase may have or lack, and that may be joined to the word before them."""
     enclitics: ClassVar[tuple[str, ...]] = ()
     """Words that lean on the word before them, and so cannot open a phrase."""
+    negating_prefixes: ClassVar[tuple[str, ...]] = ()
+    """Letters that may turn a word into its opposite."""
     light_words: ClassVar[tuple[str, ...]] = ()
     """Words that are left aside when a translation is compared with a list of right ones."""
     preferences: ClassVar[dict[str, float]] = {}

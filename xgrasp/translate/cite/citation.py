@@ -132,7 +132,10 @@ def _counted(phrase: str, words: Wording, text: Text, native: Text | None) -> Ci
 
 
 def _participles(uses: Sequence[Use]) -> float:
-    counts = [use.count for use in uses if use.words[0].inflection == "participle"]
+    verbs = (use.words[head_of(use.words) or 0] for use in uses)
+    counts = [
+        use.count for use, verb in zip(uses, verbs, strict=True) if verb.inflection == "participle"
+    ]
     return sum(counts) / (sum(use.count for use in uses) + 1)
 
 

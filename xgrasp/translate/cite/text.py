@@ -1,14 +1,13 @@
 """The words of a text as a citation needs them, and the ways in which the text writes a phrase."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.matcher import Step, in_order
 from xgrasp.index.sampling import evenly, scale_of
 from xgrasp.index.words import query_tokens, shown_form
 from xgrasp.languages.tagset import WordClass
@@ -46,14 +45,6 @@ class Sightings(NamedTuple):
 UNSEEN = Sightings(0, {})
 
 
-class _Slot(NamedTuple):
-    """A slot for the matcher that costs nothing to make; see `matcher.Fillable`."""
-
-    count: int  # type: ignore[assignment]
-    accepts: Callable[[Array], Array]
-    positions: Callable[[], Array | None]
-
-
 class Text:
     """A token store, with the role of each of its words."""
 
@@ -62,7 +53,6 @@ class Text:
         self._fillers = (*self.language.usage.owners, *self.language.placeholders)
         self.word = lru_cache(_REMEMBERED_WORDS)(self._word)
         """Describes a word of the store."""
-        self._slot = lru_cache(_REMEMBERED_WORDS)(self._lemma_slot)
         self.sightings = lru_cache(_REMEMBERED_PHRASES)(self._search)
         """Looks for some lemmas in a row, with at most an optional word between any two."""
 
@@ -134,29 +124,36 @@ class Text:
         return table
 
     def _search(self, lemmas: tuple[str, ...]) -> Sightings:
-        store, slots = self.store, list(map(self._slot, lemmas))
-        if not (rarest := min((slot.count for slot in slots), default=0)):
+        # A query searches dozens of times, and the general matcher takes several times as long.
+        store, wanted = self.store, list(map(self.store.lemma_id, lemmas))
+        postings = [store.postings[lemma] for lemma in wanted]
+        if not (rarest := min(map(len, postings), default=0)):
             return UNSEEN
-        if len(slots) == 1:
-            words = store.lemma_words[store.lemma_id(lemmas[0])][:_WORDINGS]
+        if len(wanted) == 1:
+            words = store.lemma_words[wanted[0]][:_WORDINGS]
             shares = (store.word_counts[words] / rarest).tolist()
             return Sightings(rarest, dict(zip(zip(words.tolist()), shares, strict=True)))
-        optional = Step(_Slot(len(store.words), self._is_optional.take, lambda: None), 0, 1)
-        steps = [step for slot in slots for step in (optional, Step(slot))][1:]
-        found = in_order(store, steps)
-        total = sum(len(each.starts) for each in found)
-        counts: Counter[tuple[int, ...]] = Counter()
-        for _, width, starts in found:
-            sample = evenly(starts, _HITS_TO_READ * len(starts) / total)
-            counts.update(map(tuple, store.words.take(sample[:, None] + np.arange(width)).tolist()))
+        anchor = list(map(len, postings)).index(rarest)
+        near = far = evenly(postings[anchor], _MOST_ANCHORS).astype(np.int64)
+        for step, others in ((1, wanted[anchor + 1 :]), (-1, wanted[:anchor][::-1])):
+            near, far = far, near
+            for lemma in others:
+                near, fits = self._next(near, step, lemma)
+                near, far = near.compress(fits), far.compress(fits)
+                if not len(near):
+                    return UNSEEN
+        spans = zip(*(evenly(each, _HITS_TO_READ).tolist() for each in (near, far)), strict=True)
+        counts = Counter(tuple(store.words[first : last + 1].tolist()) for first, last in spans)
         commonest = {row: n / counts.total() for row, n in counts.most_common(_WORDINGS)}
-        return Sightings(total * scale_of(rarest, _MOST_ANCHORS), commonest)
+        return Sightings(len(near) * scale_of(rarest, _MOST_ANCHORS), commonest)
 
-    def _lemma_slot(self, name: str) -> _Slot:
-        lemma = self.store.lemma_id(name)
-        lemmas, positions = self.store.word_lemmas, self.store.postings[lemma]
-        return _Slot(
-            len(positions),
-            lambda words: lemmas.take(words) == lemma,
-            lambda: evenly(positions, _MOST_ANCHORS),
-        )
+    def _next(self, positions: Array, step: int, lemma: int) -> tuple[Array, Array]:
+        """Step on, past an optional word, and say which positions then have a lemma."""
+        words, lemmas = self.store.words, self.store.word_lemmas
+        positions = positions + step
+        found = words.take(positions, mode="clip")
+        fits = lemmas.take(found) == lemma
+        passed = (self._is_optional.take(found) > fits).nonzero()[0]
+        positions[passed] += step
+        fits[passed] = lemmas.take(words.take(positions.take(passed), mode="clip")) == lemma
+        return positions, fits

@@ -32,7 +32,7 @@ class Figures(NamedTuple):
 
 def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
     """Give each use to the sure candidate that has most of its words, or else to the likeliest."""
-    least = min([fitted_weights().least_later, *(each.confidence for each in candidates[:1])])
+    least = min([fitted_weights().least_worth, *(each.confidence for each in candidates[:1])])
     support = np.zeros((len(candidates), row_count))
     for index, each in enumerate(candidates):
         fit = each.uses.kept.sum(axis=1) + each.uses.weights
@@ -43,12 +43,21 @@ def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
     ]
 
 
+def distinct(candidates: Sequence[Candidate], row_count: int) -> list[tuple[Candidate, Uses]]:
+    """Return candidates with their own uses, without any that has lost all its uses to others."""
+    return [
+        (each, uses)
+        for each, uses in zip(candidates, shared_out(candidates, row_count), strict=True)
+        if len(uses.rows) or each.listings or not len(each.uses.rows)
+    ]
+
+
 def renderings(lookup: Lookup) -> list[tuple[Candidate, Uses]]:
     """Return the translations that the bitext has, likeliest first, each with its own uses.
 
     A use's segment is `lookup.found.segments[row]`, and it stands for `lookup.found.scale` pairs.
     """
-    shares = zip(lookup.ranked, shared_out(lookup.ranked, len(lookup.found)), strict=True)
+    shares = distinct(lookup.ranked, len(lookup.found))
     return [(each, uses) for each, uses in shares if len(uses.rows)]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from xgrasp.grasp.patterns.hierarchy import find_patterns
-from xgrasp.grasp.results import Depth, Patterns
+from xgrasp.grasp.results import BRIEF, Patterns
 from xgrasp.index.words import in_script
 from xgrasp.settings import Settings
 from xgrasp.translate.cite.citation import Citation
@@ -15,7 +15,7 @@ from xgrasp.translate.cite.text import GAP
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.occurrences import GAPPED
 from xgrasp.translate.lookup import Lookup
-from xgrasp.translate.present.counting import Figures, figures, shared_out
+from xgrasp.translate.present.counting import Figures, distinct, figures
 from xgrasp.translate.present.examples import ExampleBook
 from xgrasp.translate.present.frames import find_frames
 from xgrasp.translate.project.candidates import Candidate
@@ -24,8 +24,8 @@ from xgrasp.translate.results import BilingualFrame, Counted, Example, Translati
 from xgrasp.translate.roles import COPULA, PARTICLE
 
 _WITH_PATTERNS = 3
-_FIRST_DEPTH = Depth(between=2, contexts=3, instances=3, examples=1, classes=0, collocations=0)
-_OTHER_DEPTH = Depth(between=1, contexts=1, instances=2, examples=1, classes=0, collocations=0)
+_FIRST_DEPTH = BRIEF._replace(instances=3)
+_OTHER_DEPTH = BRIEF._replace(between=1, contexts=1)
 _MOST_HITS = 200_000
 """The contexts of "the" or "of" take a tenth of a second, so only a first translation gets them."""
 _MOST_PATTERN_WORDS = 7
@@ -134,11 +134,7 @@ def _from_model(lookup: Lookup, top: int) -> tuple[list[Candidate], list[Figures
     if warning and is_common and warning not in chosen and top > 1:
         chosen.insert(min(len(chosen), top - 1), warning)
     # The uses are shared out among all that could be listed, so that `top` changes no count.
-    listed = [
-        (each, uses)
-        for each, uses in zip(chosen, shared_out(chosen, len(lookup.found)), strict=True)
-        if len(uses.rows) or each.listings or not len(each.uses.rows)
-    ][:top]
+    listed = distinct(chosen, len(lookup.found))[:top]
     return [each for each, _ in listed], figures(lookup, [uses for _, uses in listed])
 
 

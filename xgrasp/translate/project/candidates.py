@@ -29,7 +29,7 @@ from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.results import Usage
 from xgrasp.translate.roles import ARTICLE
 
-_POOLS, _RUNS = 11, 3
+_POOLS, _RUNS, _FRAMES = 10, 2, 6
 _USES_TO_READ, _WORDINGS_TO_READ = 30, 6
 _TABLE_ROWS, _NEW_TABLE_ROWS, _ALL_TABLE_ROWS = 16, 4, 30
 _DICTIONARY_SENSES = 8
@@ -73,7 +73,7 @@ class Candidates:
         is_clause = fill_a_clause(self._direction, self._found.tokens)
         pools = pooled_spans(self._windows, self._found.kinds, _POOLS)
         if GAP.text in self._found.text:
-            pools += recurring_frames(self._windows, self._direction.lexicon.other, 2 * _RUNS)
+            pools += recurring_frames(self._windows, self._direction.lexicon.other, _FRAMES)
         for uses in pools + recurring_runs(self._windows, is_clause, _RUNS):
             self._add(self._cited(uses), uses)
 

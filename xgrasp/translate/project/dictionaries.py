@@ -37,6 +37,10 @@ class Dictionaries:
         listed = [Listed(text, GLOSSARY) for text in self.glossary_terms(folded)]
         if self.outward:
             name, senses = self.outward.name, self.outward.senses(self.headword(folded))
+            word, _, again = folded.partition("…")
+            if word == again and not senses:
+                # A repeated word is explained under itself: 越 has "the more … the more".
+                senses = [each for each in self.outward.senses(word) if "…" in each.spellings[0]]
         elif self.inward:
             name, senses = self.inward.name, self.inward.headwords(folded)
             senses.sort(key=lambda sense: -max(map(self._count, sense.spellings)))

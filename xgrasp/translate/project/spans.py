@@ -30,7 +30,7 @@ _MOST_COST = 4.0
 _KIND_WEIGHTS = np.array([1.0, 0.4, 0.6, 0.4])
 _UNLINKED_WEIGHT = 0.11
 _TIMES_CHANCE = 4
-_LEAST_SHARE = 0.03
+_LEAST_SHARE = 0.05
 """A pool with a smaller share of the heaviest one's weight is noise."""
 
 

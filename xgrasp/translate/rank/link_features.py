@@ -86,7 +86,7 @@ def link_features(
         if not direction.source.language.is_spaced or word in found.pieces
     )
     loose_edges = (added & ~content & (own == 0)).sum(axis=1)
-    unreached = np.bitwise_or.reduce(windows.sources * windows.core, axis=1).take(rows) & ~reached
+    is_free = is_content(windows.roles) & ~windows.taken
     return {
         "drops_linked_words": mean(np.minimum((dropped & content).sum(axis=1), 2)),
         "drops_firm_link": mean(np.sqrt((own * dropped).max(axis=1))),
@@ -99,18 +99,11 @@ def link_features(
         * mean(at(is_negation, first - 1) | at(is_negation, first - 2)),
         "added_words_recur": mean((added & content & ~taken).any(axis=1) * recurs),
         "leaves_query_words": mean(uncovered),
-        "leaves_linked_query_words": mean(unreached > 0),
-        "drops_linked_function_words": mean((dropped & ~content).any(axis=1)),
         "goes_on_alike": goes_on[0],
         "goes_on_with_function_word": goes_on[1],
         "cuts_before_its_noun": mean(at(windows.continues, last + 1)),
         "phrase_lacks_its_noun": mean(
             at(windows.continues, last + 1) & (at(windows.roles, last) != NOUN) & (first < last)
-        ),
-        "cuts_off_a_free_modifier": mean(
-            at(windows.continues, first)
-            & (at(windows.roles, first - 1) >= PARTICLE)
-            & ~at(windows.taken, first - 1)
         ),
         "has_gap": mean((span & content & ~kept).any(axis=1) & (found.kinds[rows] == CONTIGUOUS)),
         "shared_with_neighbours": mean(is_shared),
@@ -120,7 +113,11 @@ def link_features(
         "whole_clause_for_clause": mean(is_clause & is_bounded),
         "part_clause_for_clause": mean(is_clause & ~is_bounded),
         "edge_is_linked": mean(np.sqrt(np.minimum(own[uses, first], own[uses, last]))),
-        "trust": mean(windows.trust[rows]),
+        "follows_copula": mean(at(windows.roles, first - 1) == COPULA),
+        "follows_article": mean(at(windows.roles, first - 1) == ARTICLE),
+        "ends_clause": mean(at(windows.roles, last + 1) == BREAK),
+        "free_word_before": mean(at(is_free, first - 1)),
+        "free_word_after": mean(at(is_free, last + 1)),
         "uses": np.log1p(counts),
         "support": np.log(support + 0.05),
         "support_of_a_use": mean(weights),

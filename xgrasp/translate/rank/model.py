@@ -22,6 +22,9 @@ _COMPARED = (
     *("uses", "support", "exact_uses", "backward", "in_table", "in_general", "as_cited"),
     *("query_words_tied", "least_tied_own_word", "rarest_word"),
 )
+_FAR_BEHIND = 2
+"""So far behind the best score, a longer or shorter form of that wording cannot be the surer."""
+_SHAPE = ("words", "length", "first_role", "last_role", "function_words", "query_words_tied")
 
 
 class Trees(msgspec.Struct, dict=True):
@@ -60,6 +63,8 @@ class Weights(msgspec.Struct):
     probabilities: Trees
     least_first: float
     least_later: float
+    least_worth: float
+    """Of a later entry's confidence plus its share: the usual wording is worth a greater risk."""
     context: dict[str, float]
 
 
@@ -84,6 +89,8 @@ def among_rivals(features: Features, shared: Array) -> Features:
     uses, words = shared
     longer = (words == 1) & (words.T < 1)
     is_listed, is_shorter = features["in_dictionary"] > 0, longer.T
+    # "not only … but also" is whole where the query has a gap too, and "not only" is then not.
+    is_frame = (features["slots"] > 0) & (features["query_has_slot"] > 0)
     behind = {
         f"{name}_behind": features[name].max() - features[name]
         for name in _COMPARED
@@ -95,8 +102,9 @@ def among_rivals(features: Features, shared: Array) -> Features:
         "uses_of_a_longer": (uses * longer).max(axis=1),
         "uses_of_a_shorter": np.where(is_shorter, uses.T, 1).min(axis=1),
         "uses_of_the_closest_shorter": (uses.T * is_shorter).max(axis=1),
+        "uses_of_a_frame": (uses * longer * is_frame).max(axis=1),
+        "is_frame": is_frame,
         "uses_of_a_listing": (uses * longer * is_listed).max(axis=1),
-        "holds_a_listing": (is_shorter & is_listed).any(axis=1),
         "words_of_others": words.sum(axis=1) - 1,
     }
 
@@ -105,9 +113,15 @@ def standing(scores: Array, shared: Array, features: Features) -> Features:
     """Return the second layer's features, given the first's features and scores."""
     shares = scores - np.logaddexp.reduce(scores, initial=0)
     is_better, (uses, words) = scores > scores[:, None], shared
-    behind = scores - scores[:, None]
+    behind, best = scores - scores[:, None], scores.argmax()
+    # A second right wording is mostly built like the first, and stands in other sentences.
+    unlike = {f"{name}_over_best": features[name] - features[name][best] for name in _SHAPE}
     return {
         **features,
+        **unlike,
+        "words_in_best": words[:, best],
+        "words_of_best": words[best],
+        "uses_of_best": uses[:, best],
         "score": scores,
         "share": shares,
         "score_behind": scores.max() - scores,
@@ -123,6 +137,12 @@ def judged(features: Features, shared: Array, weights: Weights) -> Features:
     features = among_rivals(features, shared)
     features = standing(weights.scores.sums(features), shared, features)
     confidences = 1 / (1 + np.exp(-weights.probabilities.sums(features)))
+    # The second layer has few examples of tiny bitexts, where it may prefer "drink tea" to "tea".
+    is_nested = np.maximum(features["words_in_best"], features["words_of_best"]) == 1
+    limit = np.nextafter(confidences[features["score"].argmax()], 0)
+    confidences[is_nested & (features["score_behind"] > _FAR_BEHIND) & (confidences > limit)] = (
+        limit
+    )
     # The user's glossary is a decision, which no evidence outweighs.
     return features | {"confidence": np.maximum(confidences, features["in_glossary"])}
 
@@ -139,6 +159,9 @@ def listed(features: Features, weights: Weights, least: float | None = None) -> 
         merits = weighed(features, weights.context)
     # What the reader is told to avoid cannot also be recommended first.
     order: list[int] = np.lexsort((-merits, features["unattested"])).tolist()
-    first, later = (weights.least_first, weights.least_later) if least is None else (least, least)
-    order = [index for index in order if confidences[index] >= first]
-    return order[:1] + [index for index in order[1:] if confidences[index] >= later]
+    if least is not None:
+        return [index for index in order if confidences[index] >= least]
+    order = [index for index in order if confidences[index] >= weights.least_first]
+    is_worth = confidences + np.exp(features["share"]) >= weights.least_worth
+    is_worth &= confidences >= weights.least_later
+    return order[:1] + [index for index in order[1:] if is_worth[index]]

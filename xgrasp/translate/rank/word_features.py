@@ -14,7 +14,7 @@ from xgrasp.translate.find.occurrences import Occurrences
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.dictionaries import GLOSSARY
 from xgrasp.translate.rank.link_features import Features
-from xgrasp.translate.roles import BREAK, NOUN, PARTICLE, POSSESSIVE, PREPOSITION, VERB, reads_tags
+from xgrasp.translate.roles import NOUN, PARTICLE, PREPOSITION, VERB, reads_tags
 
 _MOST_PIECES = 8
 _FAINTEST_TIE = 0.003
@@ -60,6 +60,9 @@ class _Query:
             "query_words": len(found.pieces),
             "query_characters": sum(len(each) == 1 for each in found.pieces),
             "query_has_slot": GAP.text in found.text,
+            "query_spans_clauses": found.spans_clauses,
+            "query_is_cut_for_dictionary": direction.dictionaries.headword(found.text)
+            != found.text,
             "query_has_grammar": bool((roles < PARTICLE).any()),
             "query_senses": sum(bool(each.listings) for each in candidates),
             "query_opens_with_verb": self._share_of(sources.item(0), VERB),
@@ -68,6 +71,9 @@ class _Query:
             "answer_is_tagged": reads_tags(direction.target),
             "has_general": bool(direction.general),
         }
+        # "unhappy" is linked to the 快乐 of 不快乐, and so looks like a translation of it.
+        prefixes = target.language.citing.negating_prefixes
+        self._opposites = {prefix + name for prefix in prefixes for name in names}
         self._glossed = {
             word.lemma for each in candidates if each.listings for word in each.citation.content
         }
@@ -107,11 +113,8 @@ class _Query:
             "last_role": said[-1].role,
             "role_before_last": said[-2].role if len(said) > 1 else -1,
             "verb": head_of(words) is not None,
-            "verb_after_noun": any(word.role == NOUN for word in said) and said[-1].role == VERB,
             "opens_with_participle": words[0].inflection in ("gerund", "participle"),
             "has_capital": citation.text != citation.text.lower(),
-            "has_owner": any(word.role == POSSESSIVE for word in words),
-            "has_punctuation": any(word.role == BREAK and word != GAP for word in words),
             "slots": words.count(GAP),
             "is_headword": bool(direction.dictionaries.reading(citation.text)),
             "in_table": math.log1p(row.sentence_counts[0]) if row else 0,
@@ -121,6 +124,7 @@ class _Query:
             "marked_sense": bool(listings) and listings[0].is_marked,
             "in_glossary": bool(listings) and listings[0].source == GLOSSARY,
             "dictionary_words": len(self._glossed.intersection(lemmas)) / len(lemmas),
+            "negates_a_rival": not (listings or self._opposites.isdisjoint(lemmas)),
             "composed": candidate.composed,
             "share_of_replacements": candidate.replaces[1] if candidate.replaces else 0,
             "unattested": candidate.usage == "unattested",
