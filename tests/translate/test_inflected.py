@@ -128,7 +128,7 @@ def test_japanese_longer_than_sudachi_takes_is_cut():
 def test_a_missing_extra_is_named_and_not_needed_for_given_tokens():
     analysis = type(get_language("ja").analysis)(get_language("ja"))
     analysis.modules = ("no_such_module",)
-    with pytest.raises(UsageError, match=r"pip install 'xgrasp\[ja\]'"):
+    with pytest.raises(UsageError, match=r'pip install "\.\[ja\]"'):
         analysis.cut(["薬"])
     given = load_settings({"text": {"tokens": "pretokenized"}}).text
     assert analysis.analyze(["飲ん だ"], given).lemmas == ["飲ん", "だ"]
