@@ -23,8 +23,7 @@ from xgrasp.store.snapshot import Bitext
 from xgrasp.store.writing import ArrayWriter, save
 from xgrasp.system import delete_tree
 
-_PARTS_PER_JOB, _LEAST_PARTS = 6, 32
-"""With many parts, the jobs end together and each part reuses the memory of the one before."""
+_PARTS_PER_JOB = 6
 
 
 def least_room(tokens: Folder) -> int:
@@ -71,8 +70,7 @@ def _write_table(
 ) -> tuple[int, int]:
     """Return the number of distinct pairs before and after pruning."""
     runner.set_aside(text.size(kind))
-    wanted_parts = max(_PARTS_PER_JOB * runner.jobs, _LEAST_PARTS)
-    work, parts = plan(text, kind, scratch / kind, runner.share, wanted_parts)
+    work, parts = plan(text, kind, scratch / kind, runner.share, _PARTS_PER_JOB * runner.jobs)
     if runner.has_threads:
         work = replace(work, loaded=work.reader.loaded())
     sizes = [part.size for part in parts]
