@@ -99,8 +99,9 @@ def test_models_pass_between_systems(run, sample_model):
     [other] = set(folder.iterdir()) - {own}
     assert run("info", "--verify", "-m", other).returncode == 0
     assert first_translation(run, "-m", other) == "play a role"
-    tokens = (run("export", "bitext", "-m", model).stdout for model in (own, other))
-    assert len(set(tokens)) == 1
+    ours, theirs = (run("export", "bitext", "-m", model).stdout for model in (own, other))
+    assert "角色" in ours
+    assert ours == theirs
 
 
 def test_a_workbook_is_read_in_a_confined_process(tmp_path, write):
