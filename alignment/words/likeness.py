@@ -31,7 +31,8 @@ class Letters(NamedTuple):
     @classmethod
     def of(cls, words: Iterable[str]) -> Self:
         """Transliterate words of any script. A very short one is like no other."""
-        text = "".join(f"{word if word.isascii() else anyascii(word)}\n" for word in words)
+        latin = (word if word.isascii() else anyascii(word) for word in words)
+        text = "".join(word.replace("\n", "") + "\n" for word in latin)
         text = _NO_LETTER.sub("", text.lower()).replace("ph", "f").translate(_SOUNDS)
         sounds = _DOUBLED.sub("", text).encode().split(b"\n")[:-1]
         rows = np.array(sounds, f"S{_MOST_LETTERS}").view(np.uint8).reshape(-1, _MOST_LETTERS)

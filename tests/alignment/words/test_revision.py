@@ -18,7 +18,9 @@ def numbered(*lengths):
 
 
 def test_like_spellings_count_within_their_pair_in_any_script():
-    source = Letters.of(["philosophy", "dog", "of", "moscow", "muromachi", "1990", "x" * 99])
+    source = Letters.of(
+        ["philosophy", "d\u2028o\ng", "of", "moscow", "muromachi", "1990", "x" * 99]
+    )
     target = Letters.of(["собака", "философия", "of", "philosophy", "ムロマチ", "москва"])
     counts = likeness_counts(Grid(numbered(3, 4), numbered(3, 3)), source, target)
     assert np.flatnonzero(counts).tolist() == [1, 11, 13]
