@@ -66,7 +66,7 @@ LINEAR = (
 )
 PENALTY = 0.1
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
-LIMITS = 0.4, 0.7, 0.9
+LIMITS = 0.3, 0.7, 0.9
 """Where a list ends; see `model.Weights`."""
 NEGLIGIBLE = np.log(0.01)
 """A candidate with a smaller share was not always judged, and then counts as wrong."""
