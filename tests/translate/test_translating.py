@@ -106,7 +106,8 @@ def test_uses_are_pooled_and_tested_by_fishers_test(model):
     assert (result.occurrences, best.count, best.probability) == (5, 5, 1.0)
     assert (best.lemmas, best.kind, best.significant) == ("play role", "skip", True)
     assert sum(variant.count for variant in best.variants) == 5
-    expected = -math.log(hypergeom.sf(4, len(PAIRS), 5, 5))
+    # The sixth sentence with the two English words is that of the role playing games.
+    expected = -math.log(hypergeom.sf(4, len(PAIRS), 5, 6))
     assert best.significance == pytest.approx(expected, abs=1e-3)
     assert "play DT JJ role" in [entry.pattern for entry in best.patterns.between]
 
