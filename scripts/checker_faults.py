@@ -1,8 +1,6 @@
 """Puts a learner's faults into correct sentences, for `train_checker.py`."""
 
-import csv
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -12,17 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from xgrasp.check.checker import Checker
+from xgrasp.check.confusions import listed_faults
 from xgrasp.check.gaps import NOTHING, OTHER, Gaps, is_verbal
 from xgrasp.check.passage import Passage, sentences_of
 from xgrasp.check.reference import Likeness
 from xgrasp.check.word_choice import PARTS, pairs_in
 from xgrasp.index.equivalents import Lexicon, frequencies
-from xgrasp.languages import get_language
 from xgrasp.store.collocations import FIRST
 from xgrasp.store.snapshot import Bitext
 
-WRITTEN = Path(__file__).with_name("miscollocations.txt")
-MEASURED = Path(__file__).parents[1] / "benchmarks" / "data"
+GOVERNED = Path(__file__).with_name("preposition_faults.txt")
 
 LEAST_COUNT = 8
 LEAST_LEAD = 25
@@ -48,6 +45,8 @@ were set by looking at the corrections in JFLEG's development part."""
 ADDED = "about", "about", "with", "to", "on"
 """What other languages most often have where English has a plain object."""
 CARRIERS = 6
+MOST_GOVERNED = 16
+"""How many sentences are given each listed fault of a preposition."""
 
 
 class Change(NamedTuple):
@@ -130,13 +129,37 @@ class Corrupter:
                 for first, noun in zip(*pairs_in(passage, relation), strict=True):
                     carriers[relation].append((passage, int(first), int(noun)))
         found = []
-        for relation, word, noun, right in written_faults():
+        listed = self.checker.language.checking.miscollocations
+        for relation, word, noun, right in listed_faults(listed):
             for passage, first, second in self.random.sample(carriers[relation], CARRIERS):
                 wrong, other = self.put(passage, first, word), self.put(passage, second, noun)
                 if wrong and other:
                     wrong = wrong._replace(kind="written", right=right)
                     found.append(changed(texts[passage.token(first).owner], [wrong, other]))
         return found
+
+    def governed(self, texts: list[str], path: Path = GOVERNED) -> list[Faulty]:
+        """Put each model-written fault of a preposition where its word has the right one."""
+        wrongs, found = defaultdict(list), defaultdict(list)
+        for heading, word, right, own in listed_faults(path):
+            wrongs[heading, word, right.strip("-")] += [each.strip("-") for each in own]
+        for passage in self.passages(texts):
+            reader = self.checker.prepositions.counters[0].reader_of(passage)
+            places = reader.after(np.arange(len(passage.words)))
+            fillers = reader.describe(places).filler
+            objects = passage.trees.are(reader.heads(places), "obj")
+            for part in "verb", "adjective", "noun":
+                own = passage.have(places, part) & ((fillers != NOTHING) | objects)
+                for place, filler in zip(places[own].tolist(), fillers[own], strict=True):
+                    right = self.fillers[filler]
+                    for wrong in wrongs.get((part, passage.lemma(place), right), ()):
+                        left, token = passage.token(place), passage.token(place + 1)
+                        span = token.start, passage.token(place + 1 + bool(right)).start
+                        words = f"{wrong} ".lstrip()
+                        change = Change(*span, words, left.start, "governed", (right,))
+                        faulty = changed(texts[token.owner], [change])
+                        found[passage.lemma(place), right, wrong].append(faulty)
+        return [text for own in found.values() for text in own[:MOST_GOVERNED]]
 
     def passages(self, texts: list[str]) -> Iterator[Passage]:
         """Annotate texts."""
@@ -232,29 +255,3 @@ class Corrupter:
         confusion[:, [NOTHING, OTHER]] = 0
         np.fill_diagonal(confusion, 0)
         return confusion
-
-
-def written_faults() -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
-    """Yield a relation, a wrong word, its noun and the right words, unless a benchmark has them."""
-    measured = []
-    for path in MEASURED.glob("miscollocations-*.tsv"):
-        with path.open(encoding="utf-8") as file:
-            measured += [row["sentence"] for row in csv.DictReader(file, delimiter="\t")]
-    lemmas = get_language("en").morphology.possible_lemmas
-    pairs = {
-        (wrong, noun)
-        for sentence in measured
-        for form in re.findall(r"\[(\w+)", sentence)
-        for wrong in (form.lower(), *lemmas(form))
-        for other in re.findall(r"\w+", sentence)
-        for noun in (other.lower(), *lemmas(other))
-    }
-    relation = ""
-    for line in WRITTEN.read_text(encoding="utf-8").splitlines():
-        if line in PARTS:
-            relation = line
-        elif line and not line.startswith("#"):
-            word, _, faults = line.partition(": ")
-            for noun, *right in map(str.split, faults.split(", ")):
-                if (word, noun) not in pairs:
-                    yield relation, word, noun, tuple(right)

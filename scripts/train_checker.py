@@ -33,9 +33,12 @@ from correct_texts import correct_texts
 SENTENCES = {"short": 30_000, "news": 13_000, "books": 3_000, "web": 12_000}
 CORRUPTED = 36_000
 OTHER_MODELS_SHARE = 0.1
+CAUTION = 4
+"""Alarms are calibrated on MODEL alone. The others would raise more, so their correct sentences are
+shown this many times."""
 KINDS = {
     "": 1.0, "word": 0.1, "written": 0.35, "wrong": 0.3, "missing": 0.12, "needless": 0.02,
-    "added": 1.5,
+    "added": 1.5, "governed": 0.5,
 }  # fmt: skip
 """What a place counts for: a correct one, and one with each kind of fault."""
 RARER = {
@@ -49,7 +52,7 @@ RARER = {
 }  # fmt: skip
 """Faults were put everywhere, but learners write plainly, and a fault where the sentence is easily
 misread cannot be told. So a fault in such a place counts for less: by e to these powers."""
-ALARMS = {"prepositions": 0.2, "words": 0.25}
+ALARMS = {"prepositions": 0.2, "words": 0.2}
 """What each network may raise in 1,000 correct words."""
 HIDDEN = {"prepositions": 16, "words": 24}
 HEAD_SHARE = 6
@@ -269,6 +272,7 @@ def gather(arguments: argparse.Namespace) -> tuple[list[Examples], list[tuple[Ex
         "correct": lambda: [Faulty(text, {}) for text in correct],
         "literal": lambda: corrupter().literal(corrupted),
         "written": lambda: corrupter().written(correct[:8000]),
+        "governed": lambda: corrupter().governed(correct[:CORRUPTED]),
         "added": lambda: corrupter().added(train["short"][-12_000:]),
     }
     sets = []
@@ -276,7 +280,8 @@ def gather(arguments: argparse.Namespace) -> tuple[list[Examples], list[tuple[Ex
         texts = cached(kind, make)
         for at, name in enumerate(snapshots):
             own = texts[at :: round(1 / OTHER_MODELS_SHARE)] if at else texts
-            sets.append(cached(f"{kind}-{name}", lambda n=name, t=own: examples_of(checker(n), t)))
+            examples = cached(f"{kind}-{name}", lambda n=name, t=own: examples_of(checker(n), t))
+            sets += [examples] * (CAUTION if at and kind == "correct" else 1)
     registers = []
     dev = cached("dev", lambda: correct_texts(arguments.model, arguments.data, "dev"))
     for name, texts in dev.items():

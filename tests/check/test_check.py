@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 import xgrasp
+from xgrasp.check.confusions import Confusions
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
 from xgrasp.errors import QueryError
 from xgrasp.results import to_dict
@@ -88,7 +89,6 @@ def mended(check):
         ("She opened the lights.", "verb", "opened", "She turned on the lights."),
         ("I hate the big rain.", "adjective", "big", "I hate the heavy rain."),
         ("It was a big effort.", "adjective", "a big", "It was an enormous effort."),
-        ("A big effort is needed.", "adjective", "A big", "An enormous effort is needed."),
         ("It depends of the weather.", "wrong-preposition", "of", "It depends on the weather."),
         ("They listen the music.", "missing-preposition", "", "They listen to the music."),
         (
@@ -105,10 +105,33 @@ def test_replacing_the_span_mends_the_text(model, text, kind, found, right):
     assert mended(check) == right
 
 
+def test_an_article_that_changes_keeps_its_capital(model):
+    check = model.check("A big effort is needed.", thorough=True)
+    assert [each.found for each in check.suggestions] == ["A big"]
+    assert mended(check) == "An enormous effort is needed."
+
+
 def test_what_the_corpus_has_or_cannot_judge_passes(model):
     texts = [f"We {phrase}." for phrase in ENGLISH]
     texts += ["", " \n ", "学习知识", "We zorble the medicine.", "We eat quarks of the zorble."]
     assert [check.suggestions for check in model.check_all(texts)] == [()] * len(texts)
+
+
+def test_a_listed_fault_speaks_for_those_like_it_and_not_for_itself(write):
+    path = write(
+        "faults.txt",
+        "# A comment: no fault",
+        "verb-object",
+        "do: choice make, promise make give",
+        "take: choice make",
+        "make: homework do",
+        "adjective-noun",
+        "do: choice make",
+    )
+    confusions = Confusions(path, "verb-object")
+    listed, new = (confusions.counts(["do", "make"], noun) for noun in ("choice", "plan"))
+    assert listed.tolist() == [[0, 0, 1, 0, 1], [1, 1, 2, 1, 1]]
+    assert new.tolist() == [[0, 0, 1, 0, 2], [2, 0, 3, 1, 1]]
 
 
 def test_a_fault_is_found_in_a_long_sentence(model):
@@ -217,11 +240,11 @@ def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
 def test_a_bitext_alone_judges_and_warns_of_translationese(tmp_path):
     pairs, links = write_bitext(tmp_path)
     alone = xgrasp.align(pairs, tmp_path / "model", pretokenized=True, links=links, jobs=1).model
-    check = alone.check("We eat medicine.", thorough=True)
-    assert (mended(check), check.caveats) == ("We take medicine.", ("small-corpus", "bitext-only"))
+    check = alone.check("We take rice.", thorough=True)
+    assert (mended(check), check.caveats) == ("We eat rice.", ("small-corpus", "bitext-only"))
     assert check.suggestions[0].doubt
     assert check.suggestions[0].reason.startswith("This may be right, but the corpus has")
-    assert alone.check("We eat medicine.").suggestions == ()
+    assert alone.check("We take rice.").suggestions == ()
 
 
 def test_the_command_answers_each_line_even_a_bad_one(model, run):

@@ -47,6 +47,9 @@ class _Contexts:
 
 
 _CONTEXTS = list(map(_Contexts, (_AFTER_LEFT, _BEFORE_HEAD, _AFTER_OBJECT, _BOTH)))
+_PATTERNS = len(_AFTER_LEFT + _BEFORE_HEAD + _AFTER_OBJECT + _BOTH)
+OF_THE_LEFT_WORD = [_AFTER_LEFT.index("left_sort"), _PATTERNS - len(_BOTH), _PATTERNS]
+"""The rows of `GapCounter.counts` for the left word, for it with the head, and for its patterns."""
 
 
 class GapCounter:

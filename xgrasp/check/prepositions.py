@@ -7,7 +7,7 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.check.edits import Advice, Remedy
-from xgrasp.check.gap_counts import GapCounter
+from xgrasp.check.gap_counts import OF_THE_LEFT_WORD, GapCounter
 from xgrasp.check.gaps import FILLER_COUNT, NOTHING, OTHER, SORTS, GapReader, Gaps, is_verbal
 from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference
@@ -48,7 +48,9 @@ class Prepositions:
             return
         described = [reader.describe(places) for reader in readers]
         gaps = described[0]
-        counts = np.sum(list(map(GapCounter.counts, self.counters, described)), axis=0)
+        by_corpus = list(map(GapCounter.counts, self.counters, described))
+        # Translators also write "discuss about", so the first corpus is heard alone as well.
+        counts = np.hstack([np.sum(by_corpus, axis=0), by_corpus[0][:, OF_THE_LEFT_WORD]])
         fillers = (gaps.filler[:, None] + np.arange(FILLER_COUNT)) % FILLER_COUNT
         counts = np.take_along_axis(np.swapaxes(counts, 1, 2), fillers[..., None], axis=1)
         totals = (counts + _PSEUDO_COUNT).sum(axis=1, keepdims=True)
@@ -120,6 +122,9 @@ def _context(passage: Passage, reader: GapReader, places: Array, gaps: Gaps) -> 
         "gerund": passage.have(places, "gerund"),
         "after a pause": passage.have(places, "punctuation", "untagged", "conjunction"),
         "bare head": gaps.opener == 0,
+        "pronoun on the right": passage.have(heads + 1, "pronoun"),
+        "last in its clause": passage.have(heads + 1, "punctuation", "untagged", "conjunction"),
+        "left before a phrase": passage.have(places - 1, "determiner", "possessive", "adjective"),
         "plural": passage.have(heads, "plural"),
         "before a verb": passage.have(heads + 1, "verb", "modal"),
         "before a phrase": passage.have(

@@ -1,11 +1,12 @@
 """The remedies that put another verb or adjective with a noun, and what speaks for each."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.check.confusions import Confusions
 from xgrasp.check.edits import Advice, Remedy
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage
@@ -28,6 +29,7 @@ _BETWEEN: tuple[WordClass, ...] = (
     "determiner", "possessive", "adjective", "noun", "name", "number", "verb", "punctuation",
     "conjunction", "pronoun",
 )  # fmt: skip
+_confusions = cache(Confusions)
 
 
 class WordChoice:
@@ -40,6 +42,10 @@ class WordChoice:
     ) -> None:
         self._references, self._main, self._likeness = references, references[0], likeness
         self.rivals = lru_cache(_REMEMBERED_WORDS)(partial(Rivals, references, literal))
+        listed = self._main.store.language.checking.miscollocations
+        assert listed
+        self._confusions = {relation: _confusions(listed, relation) for relation in PARTS}
+        self._variety = lru_cache(_REMEMBERED_WORDS)(partial(_variety, self._main))
 
     def options(self, passage: Passage) -> Iterator[Options]:
         """Yield the options for the verbs that have a far commoner rival, then the adjectives."""
@@ -101,8 +107,16 @@ class WordChoice:
             rows.append([word, *(rivals.words[at] for at in best), *[""] * _OPTIONS][:_OPTIONS])
             chances[pair, 1 : len(best) + 1] = np.vstack([found, literal_uses / 100]).T[best]
             chances[pair, 0, -1] = literal_uses.sum() / 100
-        own: Features = {"put as the written word": np.log1p(chances * 1000) / 3}
+        language = self._main.store.language
+        alike = np.array(list(map(self._confusions[relation].counts, rows, nouns)))
+        own: Features = {
+            "like listed faults": np.concatenate([np.log1p(alike) / 2, alike[..., :2] > 0], axis=2),
+            "put as the written word": np.log1p(chances * 1000) / 3,
+        }
+        classes = self._main.table.lemma_classes.take(self._main.lemma_ids(nouns))
         shared: Features = {
+            "word's variety": np.array([self._variety(relation, word) for word in written]),
+            "noun's classes": classes[:, None] >> np.arange(len(language.usage.noun_classes)) & 1,
             "is a verb": np.full(len(nouns), relation == "verb-object"),
             "noun's listed uses": _log(np.array([each.listed for each in all_rivals])),
             "noun's best rival": _log(np.array([each.counts.max() for each in all_rivals])),
@@ -128,11 +142,25 @@ def pairs_in(passage: Passage, relation: str) -> tuple[Array, Array]:
     """Return the pairs whose first word could be replaced alone, each with its first noun."""
     firsts, nouns = passage.trees.collocations(relation)
     kept = (np.diff(firsts, prepend=0) > 0) & (passage.trees.particles[firsts] == 0)
+    kept &= firsts != nouns + 1  # "Something new" and "ten years old" are no choice of word.
     return firsts[kept], nouns[kept]
 
 
 def _log(counts: Array) -> Array:
     return np.asarray(np.log1p(counts) / 3)
+
+
+def _variety(reference: Reference, relation: str, word: str) -> tuple[float, float]:
+    """Say how freely a word takes nouns: a new one is no surprise after "like" or "afford".
+
+    The figures are the share of its uses that are with a noun seen once, and its nouns' entropy.
+    """
+    lemma = reference.lemma_ids([word])
+    counts = reference.table.collocates(relation, FIRST, lemma.item())[1]
+    total = reference.table.totals(relation, FIRST, lemma).item() + 1
+    shares = counts / total
+    single = 1 - shares.sum()
+    return 4 * single, (single * np.log(total) - shares @ np.log(shares)) / 2
 
 
 def _counted(

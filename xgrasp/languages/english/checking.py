@@ -13,6 +13,7 @@ class Checking(checking.Checking):
     )  # fmt: skip
     conjunctions = ("as",)
     weights = Path(__file__).with_name("data") / "checker.npz"
+    miscollocations = Path(__file__).with_name("miscollocations.txt")
     articles = ("a", "an")
 
     def likely_article(self, word: str) -> str:

@@ -16,6 +16,8 @@ class Checking:
     """Those of them that also open clauses, and so are too often misread to be judged."""
     weights: Path | None = None
     """What `scripts/train_checker.py` fitted."""
+    miscollocations: Path | None = None
+    """Typical faults of word choice, as `xgrasp.check.confusions` reads them."""
     articles: tuple[str, ...] = ()
     """The forms of an article that depends on the sound of the next word."""
 
