@@ -237,7 +237,7 @@ def _phrasal(
 
 @per_store
 def _found_now(store: TokenStore) -> dict[str, Sightings]:
-    """Read the pairs off the arcs, for a stage that did not store them."""
+    """Find the pairs anew, for a model of format 1, which did not store where they are."""
     from xgrasp.index.relations import word_roles
 
     offsets, roles = store.sentence_offsets, word_roles(store)
