@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     open = open_model
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that a command loads only what it needs.
 _PUBLIC = {
