@@ -25,7 +25,7 @@ class Cost(NamedTuple):
         return (room - self.fixed) // self.per_item
 
 
-PROGRAMS = {"bitext": 380 * MB, "corpus": 300 * MB, "export": 220 * MB}
+PROGRAMS = {"bitext": 410 * MB, "corpus": 380 * MB, "export": 220 * MB}
 """A process with its libraries and kernels, but no data."""
 
 # Reading and cutting text
