@@ -87,7 +87,7 @@ def test_both_halves_are_built_and_what_is_suggested_works(stocked, run, tmp_pat
     assert list(records(english)) == ["Books", "Europarl"]
     lines = model.concordance("我", where="register=spoken").lines
     assert {line.origin["corpus"] for line in lines} == {"TED2020"}
-    assert model.translate_query("我").translations[0].text == "I"
+    assert model.translate_query("知道").translations[0].text == "know"
     assert not (tmp_path / "cache" / "quickstart").exists()
 
 

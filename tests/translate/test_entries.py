@@ -66,6 +66,12 @@ def test_the_accidents_of_a_sentence_are_not_cited(model, query, cited):
     assert texts(model.translate_query(query, min_confidence=0))[0] == cited
 
 
+def test_a_dictionarys_other_form_of_a_pronoun_takes_none_of_its_uses(sample_model):
+    counts = {each.text: each.count for each in sample_model.translate_query("我").translations}
+    assert counts["I"] > 80
+    assert "me" not in counts
+
+
 def test_british_and_american_spellings_are_one_entry(model):
     (entry,) = model.translate_query("散布谣言").translations
     assert (entry.text, entry.count) == ("spread rumors", 5)

@@ -27,7 +27,7 @@ from xgrasp.translate.project.spans import (
 from xgrasp.translate.project.tables import TableRow, Tables
 from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.results import Usage
-from xgrasp.translate.roles import ARTICLE
+from xgrasp.translate.roles import ARTICLE, PARTICLE
 
 _POOLS, _RUNS, _FRAMES = 10, 2, 6
 _USES_TO_READ, _WORDINGS_TO_READ = 30, 6
@@ -140,6 +140,8 @@ class Candidates:
                 )
             elif known or index < _DICTIONARY_SENSES:
                 citation = cite_as_given(listed.text, self._cut(listed.text), *self._texts)
+                if not known and self._has_another_form(citation):
+                    continue
                 candidate = self._add(citation, self.uses_of(citation.lemmas))
                 candidate.citation = citation
                 candidate.listings.append(listed)
@@ -171,6 +173,16 @@ class Candidates:
         candidate = self._by_identity.setdefault(self._identity(citation.text), Candidate(citation))
         candidate.uses = joined([candidate.uses, uses])
         return candidate
+
+    def _has_another_form(self, citation: Citation) -> bool:
+        """Say whether a function word is already a candidate in another form, as "me" is in "I".
+
+        Uses are found by lemma, so the rarer form would otherwise take all those of the commoner.
+        """
+        [first, *others] = citation.words
+        if others or first.role >= PARTICLE:
+            return False
+        return any(each.citation.lemmas == citation.lemmas for each in self.all())
 
     def _cited(self, uses: Uses) -> Citation:
         if len(uses.rows) > _USES_TO_READ:
