@@ -14,8 +14,11 @@ def checked(page):
     page.get_by_label("Your text").fill(ESSAY)
     page.get_by_label("Find more").check()
     page.get_by_role("button", name="Check").click()
-    expect(page.locator("#checked > a")).to_have_text(["in", "learn"])
+    # The first is only a doubt, so it waits to be accepted.
+    expect(page.locator("#checked > a")).to_have_text(["on", "acquire"])
     expect(page.locator(".reason").first).to_contain_text("The corpus")
+    page.locator("#suggestion-1 [data-wording=in]").check()
+    expect(page.locator("#checked > a")).to_have_text(["in", "acquire"])
     page.locator("#suggestion-1").get_by_label("Keep mine").check()
     page.locator("#suggestion-2").get_by_label("gain").check()
     return page
@@ -64,12 +67,12 @@ def test_edits_outlast_a_link_and_back_a_reload_and_another_language(visit):
 
 
 def test_a_text_from_the_main_box_or_a_file_is_checked_and_downloaded(visit):
-    page, text = visit(), "My aunt is old. She plays an important role on this project."
+    page, text = visit(), "My aunt is old. We go to school to learn knowledge."
     page.get_by_role("combobox").fill(text)
     page.keyboard.press("Enter")
-    expect(page.locator("#checked > a")).to_have_text(["in"])
+    expect(page.locator("#checked > a")).to_have_text(["acquire"])
     page.reload()
-    expect(page.locator("#checked > a")).to_have_text(["in"])
+    expect(page.locator("#checked > a")).to_have_text(["acquire"])
     expect(page).to_have_url(re.compile("/check$"))
 
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": ESSAY.encode()}
@@ -77,7 +80,7 @@ def test_a_text_from_the_main_box_or_a_file_is_checked_and_downloaded(visit):
     expect(page.locator("#q")).to_have_value(ESSAY)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download it").click()
-    assert download.value.path().read_text("utf-8") == ESSAY.replace(" on ", " in ")
+    assert download.value.path().read_text("utf-8") == ESSAY.replace("learn", "acquire")
 
 
 def test_an_opened_pattern_outlasts_sharing_and_another_language(visit):
