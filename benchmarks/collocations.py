@@ -17,7 +17,6 @@ from xgrasp.index.relations import trees_at, word_roles
 from xgrasp.index.trees import Pairs, Trees
 from xgrasp.languages import get_language
 from xgrasp.readers.corpus.conllu import Row, Sentence, parse_conllu
-from xgrasp.store.collocations import RELATIONS
 
 ACADEMIC = Path(__file__).with_name("data") / "academic-collocations.tsv"
 TOP = 20
@@ -55,7 +54,7 @@ def relations(treebank: Path) -> None:
     """Compare each relation's counted pairs with those that the file's own trees give."""
     sentences = read(treebank)
     gold, found = indexed(sentences, len(Row._fields)), indexed(sentences, BARE)
-    for name in RELATIONS:
+    for name in get_language("en").grammar.relations:
         pairs = (as_set(trees.collocations(name)) for trees in (found, gold))
         click.echo(f"{name} {scores(*pairs)}")
 

@@ -15,7 +15,7 @@ from serve import DATA
 
 import xgrasp
 from xgrasp.api.exports import FORMATS
-from xgrasp.api.writing import TERM_FORMATS
+from xgrasp.api.terms import TERM_FORMATS
 from xgrasp.store.snapshot import Bitext, Snapshot
 from xgrasp.store.tokens import TokenStore
 
