@@ -93,7 +93,8 @@ def test_a_word_leads_to_a_phrase_whose_proximity_can_be_narrowed(visit, sample_
     expect(page.locator("#similar a").first).to_be_visible()
     page.locator("#sketch summary", has_text="play role").click()
     link(page, "Look up “play role”").click()
-    expect(page.locator("#translations b").first).to_contain_text("扮演")
+    # Two right translations are all but tied here, and each build of the sample has other links.
+    expect(page.locator("#translations b").first).to_have_text(re.compile("^(扮演角色|起作用)$"))
     page.get_by_role("group", name="Proximity").get_by_text("2").click()
     hits = sample_model.patterns("play role", proximity=2).hits
     expect(page.locator("#patterns header a")).to_have_text(f"{hits} hits in the parallel text")
