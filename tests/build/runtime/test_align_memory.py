@@ -64,7 +64,7 @@ def test_too_little_memory_is_refused_before_the_links(tmp_path, write, monkeypa
 def test_a_refusal_in_the_first_stage_names_what_the_last_needs(tmp_path, write, monkeypatch):
     monkeypatch.setattr(costs, "BITEXT_PAIRS", costs.Cost(100 << 20))
     monkeypatch.setattr(costs, "TABLE_TOKENS", costs.Cost(100 << 20))
-    with pytest.raises(BuildError, match=r"needs --memory 1\.75G or more"):
+    with pytest.raises(BuildError, match="needs --memory 2G or more"):
         xgrasp.align(write("text.tsv", *PAIRS), tmp_path / "model", memory="512M")
 
 

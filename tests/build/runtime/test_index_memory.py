@@ -44,5 +44,5 @@ def test_a_record_past_a_job_s_share_is_annotated_alone_or_refused(write, monkey
     monkeypatch.setattr(costs, "RAW_CORPUS_BYTES", costs.Cost(1 << 20))
     assert indexed(*files, jobs=2).arrays == expected
     monkeypatch.setattr(costs, "RAW_CORPUS_BYTES", costs.Cost(4 << 20))
-    with pytest.raises(BuildError, match=r"--memory 1\.25G or more"):
+    with pytest.raises(BuildError, match=r"--memory 1\.5G or more"):
         indexed(*files)
