@@ -57,12 +57,6 @@ def stretch_keys(firsts: Array, lasts: Array) -> Array:
     return keys
 
 
-def stretches_in(keys: Array) -> tuple[Array, Array]:
-    """Undo `stretch_keys`."""
-    firsts = keys >> _WIDTH_BITS
-    return firsts, firsts + (keys & (1 << _WIDTH_BITS) - 1)
-
-
 def runs(ordered: Array) -> tuple[Array, Array]:
     """Return where each run of equal values begins, and its length."""
     is_edge = np.empty(len(ordered) + 1, np.bool_)

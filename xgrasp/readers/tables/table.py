@@ -29,10 +29,6 @@ class Table:
     has_records: bool = False
     """Whether rows are numbered as the records of a JSON document, and not by line."""
 
-    def overflows(self, cells: list[str]) -> bool:
-        """Say whether a row has text past the last column, so that a delimiter is in its text."""
-        return len(cells) > self.width > 0 and any(map(str.strip, cells[self.width :]))
-
 
 def take_sample(rows: Iterator[Row]) -> list[Row]:
     """Take the first rows, enough to judge a table by."""
