@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from xgrasp.cli.shared.common import NoticesOnly
+from xgrasp.cli.shared.printing import NoticesOnly
 from xgrasp.errors import QueryError, UsageError
 
 PAIR = ("老師 喜歡 Zork 茶 。", "Teachers liked Zork tea .")

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
-from xgrasp.results import cited as cited
-
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Collocation
+    from xgrasp.translate.results import Translation
 
 Entry = TypeVar("Entry", bound="Collocation")
 
@@ -19,6 +18,18 @@ def by_relation(collocations: Iterable[Entry]) -> dict[str, list[Entry]]:
     for collocation in collocations:
         groups[collocation.relation].append(collocation)
     return {relation: found for relation, found in groups.items() if found}
+
+
+def caveats(translation: "Translation") -> list[str]:
+    """Return the names of the reasons to be wary of a translation."""
+    is_backed = translation.significant or translation.dictionary
+    applies = {
+        "doubtful": translation.is_doubtful and translation.usage != "unattested",
+        "composed": translation.composed,
+        "weak": translation.count and not is_backed,
+        "unattested": translation.usage == "unattested",
+    }
+    return [name for name in applies if applies[name]]
 
 
 def percent(share: float) -> str:

@@ -5,7 +5,6 @@ from dataclasses import fields
 from functools import singledispatch
 from typing import Any
 
-from xgrasp.api.display import cited
 from xgrasp.check.results import Check
 from xgrasp.export.spreadsheet import Cell
 from xgrasp.grasp.results import (
@@ -22,6 +21,7 @@ from xgrasp.grasp.results import (
 )
 from xgrasp.memory.results import Matches, ParallelConcordance
 from xgrasp.pmi.results import Hits
+from xgrasp.results import cited
 from xgrasp.thesaurus.results import Similar, SimilarWord, Synonym
 from xgrasp.translate.results import Translations
 

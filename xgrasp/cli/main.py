@@ -12,7 +12,7 @@ import click
 
 from xgrasp import __version__
 from xgrasp.cli.groups import LazyGroup
-from xgrasp.cli.shared.common import notice
+from xgrasp.cli.shared.printing import notice
 from xgrasp.errors import UsageError, XgraspError
 from xgrasp.system import is_closed_pipe
 

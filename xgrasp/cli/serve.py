@@ -2,7 +2,9 @@
 
 import click
 
-from xgrasp.cli.shared.common import config_option, folder_option, notice, open_model, say
+from xgrasp.cli.shared.answering import open_model
+from xgrasp.cli.shared.options import config_option, folder_option
+from xgrasp.cli.shared.printing import notice, say
 
 
 @click.command()

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import assignments, emit, folder_option, json_option, open_model, say
+from xgrasp.cli.shared.answering import emit, open_model
+from xgrasp.cli.shared.options import folder_option, json_option
+from xgrasp.cli.shared.printing import assignments, say
 
 if TYPE_CHECKING:
     from xgrasp.evaluate.alignment import AlignmentScore

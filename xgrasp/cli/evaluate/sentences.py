@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import NoticesOnly, assignments, emit, json_option, say
+from xgrasp.cli.shared.answering import emit
+from xgrasp.cli.shared.options import json_option
+from xgrasp.cli.shared.printing import NoticesOnly, assignments, say
 from xgrasp.cli.text.sentences import aligner_options
 
 if TYPE_CHECKING:

@@ -5,14 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.cli.queries.association import exact_option, method_option, near_option
-from xgrasp.cli.shared.common import (
-    assignments,
-    emit,
-    encoding_option,
-    json_option,
-    say,
-    with_model,
-)
+from xgrasp.cli.shared.answering import emit, with_model
+from xgrasp.cli.shared.options import encoding_option, json_option
+from xgrasp.cli.shared.printing import assignments, say
 from xgrasp.evaluate.results import QuestionsScore, RatingsScore
 
 if TYPE_CHECKING:

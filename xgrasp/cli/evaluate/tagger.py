@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import config_option, emit, encoding_option, json_option, plain, say
+from xgrasp.cli.shared.answering import emit
+from xgrasp.cli.shared.options import config_option, encoding_option, json_option
+from xgrasp.cli.shared.printing import plain, say
 from xgrasp.cli.text.annotate import annotator_option, language_option
 
 if TYPE_CHECKING:

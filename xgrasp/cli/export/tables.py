@@ -6,12 +6,16 @@ from typing import Any
 import click
 
 from xgrasp.api.exports import BITEXT_FORMATS, DIRECTIONS, FORMATS
-from xgrasp.cli.shared.common import Command, all_of, folder_option, open_model
-from xgrasp.cli.shared.usage_output import where_option
-
-output_option = click.option(
-    "-o", "--output", metavar="FILE", help="A .gz, .xz or .zst name compresses  [default: stdout]"
+from xgrasp.cli.shared.answering import open_model
+from xgrasp.cli.shared.options import (
+    Command,
+    all_of,
+    folder_option,
+    memory_option,
+    output_option,
+    where_option,
 )
+
 _selection_options = all_of(
     where_option,
     click.option("--min-score", default=0.0, help="Leave out poorer pairs; 0.5 is a fair bar."),
@@ -27,7 +31,7 @@ def _export_options(formats: tuple[str, ...] = FORMATS) -> Callable[[Command], C
             type=click.Choice(formats),
             help=f"[default: the one in the file's name, else {formats[0]}]",
         ),
-        click.option("--memory", metavar="SIZE", help="The most to use  [default: 4G]"),
+        memory_option,
     )
 
 

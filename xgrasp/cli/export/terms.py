@@ -5,9 +5,14 @@ from typing import Any
 import click
 
 from xgrasp.api.terms import MIN_TERM_COUNT, TERM_FORMATS, TOP_TERMS
-from xgrasp.cli.export.tables import output_option
-from xgrasp.cli.shared.common import folder_option, notice, open_model
-from xgrasp.cli.shared.usage_output import where_option
+from xgrasp.cli.shared.answering import open_model
+from xgrasp.cli.shared.options import (
+    folder_option,
+    jobs_option,
+    output_option,
+    where_option,
+)
+from xgrasp.cli.shared.printing import notice
 
 
 @click.command()
@@ -26,7 +31,7 @@ from xgrasp.cli.shared.usage_output import where_option
     help="The fewest segments that have a term with its translation.",
 )
 @where_option
-@click.option("--jobs", type=int, help="Processes  [default: all cores]")
+@jobs_option
 def terms(folder: str | None, **options: Any) -> None:
     """Write a glossary, marking inconsistent translations."""
     glossary = open_model(folder).export_terms(**options)

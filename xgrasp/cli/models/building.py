@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.cli.models.info import bitext_lines, corpus_lines
-from xgrasp.cli.shared.common import (
+from xgrasp.cli.shared.options import (
     all_of,
     config_option,
     encoding_option,
+    jobs_option,
     json_option,
-    notice,
-    say_json,
+    memory_option,
     setting_choices,
 )
+from xgrasp.cli.shared.printing import notice, say_json
 from xgrasp.cli.shared.progress import build_progress
 from xgrasp.languages.codes import language_code
 from xgrasp.results import to_dict
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 _LEFT_OUT_SHOWN = 3
 _running_options = all_of(
-    click.option("--jobs", type=click.IntRange(1), help="Processes  [default: all cores]"),
-    click.option("--memory", metavar="SIZE", help="For all processes together  [default: 4G]"),
+    jobs_option,
+    memory_option,
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     json_option,
 )

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import emit, json_option, notice, plain, say
+from xgrasp.cli.shared.answering import emit
+from xgrasp.cli.shared.options import json_option
+from xgrasp.cli.shared.printing import notice, plain, say
 from xgrasp.cli.shared.progress import build_progress
 
 if TYPE_CHECKING:

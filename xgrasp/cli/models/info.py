@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.cli.shared.common import assignments, emit, json_option, notice, plain, say, with_model
+from xgrasp.cli.shared.answering import emit, with_model
+from xgrasp.cli.shared.options import json_option
+from xgrasp.cli.shared.printing import assignments, notice, plain, say
 
 if TYPE_CHECKING:
     from xgrasp.api.info import HalfInfo, Info

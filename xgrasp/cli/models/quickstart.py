@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import json_option, notice, say, say_json
+from xgrasp.cli.shared.options import jobs_option, json_option, memory_option
+from xgrasp.cli.shared.printing import notice, say, say_json
 from xgrasp.cli.shared.progress import build_progress
 from xgrasp.results import to_dict
 from xgrasp.system import quoted
@@ -24,8 +25,8 @@ _ROW = "  {:<13}{:<9}{:>11} {:>8}  {}"
 @click.option("--dry-run", is_flag=True, help="Only show the corpora, sizes, time and licences.")
 @click.option("-y", "--yes", is_flag=True, help="On a terminal, do not ask before downloading.")
 @click.option("--force", is_flag=True, help="Replace a model of other text.")
-@click.option("--jobs", type=click.IntRange(1), help="Processes  [default: all cores]")
-@click.option("--memory", metavar="SIZE", help="For all processes together  [default: 4G]")
+@jobs_option
+@memory_option
 @json_option
 def quickstart(dry_run: bool, yes: bool, as_json: bool, **options: Any) -> None:
     """Download public text, and build a model of it.

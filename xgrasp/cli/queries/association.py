@@ -5,29 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import (
-    answer,
-    emit,
-    json_option,
-    notice,
-    notice_once,
-    plain,
-    save_option,
-    say,
-    setting_choices,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    columns_of,
-    corpus_name,
+from xgrasp.cli.shared.answering import answer, emit, with_model
+from xgrasp.cli.shared.options import (
     corpus_option,
-    found_in,
-    hint,
+    json_option,
     lang_option,
-    padded,
+    save_option,
+    setting_choices,
     where_option,
 )
+from xgrasp.cli.shared.printing import columns_of, notice, notice_once, padded, plain, say, styled
+from xgrasp.cli.shared.usage_output import corpus_name, found_in, hint
 from xgrasp.settings import AssociationSettings
 
 if TYPE_CHECKING:

@@ -1,41 +1,23 @@
 """`xgrasp check`."""
 
 import os
-import sys
-from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from xgrasp.api.writing import text_fault
-from xgrasp.cli.shared.common import (
-    emit,
-    encodable,
-    encoding_option,
-    error_keys,
-    json_option,
-    marked,
-    notice,
-    notice_once,
-    plain,
-    save_option,
-    say,
-    say_json,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import quotation, where_option
+from xgrasp.cli.shared.answering import emit, encodable, error_keys, stdin_lines, with_model
+from xgrasp.cli.shared.options import encoding_option, json_option, save_option, where_option
+from xgrasp.cli.shared.printing import marked, notice, notice_once, plain, say, say_json, styled
+from xgrasp.cli.shared.usage_output import quotation
 from xgrasp.errors import DataError, QueryError, UsageError
 
 if TYPE_CHECKING:
-    from io import BufferedReader
-
     from xgrasp.api.model import Model
     from xgrasp.check.results import Check, Suggestion
 
 _CONTEXT_CHARACTERS = 36
-_BYTES_AT_ONCE = 1 << 16
 
 
 @click.command()
@@ -112,7 +94,7 @@ class _Report:
 
 
 def _check_lines(model: "Model", report: _Report, options: dict[str, Any]) -> None:
-    for lines in _waiting_lines():
+    for lines in stdin_lines():
         for fault, texts in groupby(lines, key=text_fault):
             if fault:
                 for text in texts:
@@ -120,24 +102,6 @@ def _check_lines(model: "Model", report: _Report, options: dict[str, Any]) -> No
             else:
                 for result in model.check_all(texts, **options):
                     report.add(result)
-
-
-def _waiting_lines() -> Iterator[list[str]]:
-    """Yield the lines that have arrived, so that a pipe is fast and a typed line is answered."""
-    unfinished: list[bytes] = []
-    stdin = cast("BufferedReader", sys.stdin.buffer)
-    while block := stdin.read1(_BYTES_AT_ONCE):
-        whole, line_end, rest = block.rpartition(b"\n")
-        if line_end:
-            yield _decoded(b"".join([*unfinished, whole]))
-            unfinished.clear()
-        unfinished.append(rest)
-    if last := b"".join(unfinished):
-        yield _decoded(last)
-
-
-def _decoded(lines: bytes) -> list[str]:
-    return [line.rstrip("\r") for line in lines.decode("utf-8-sig", "surrogateescape").split("\n")]
 
 
 def _in_context(text: str, suggestion: "Suggestion") -> str:

@@ -5,30 +5,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.common import (
-    answer,
-    json_option,
-    notice,
-    plain,
-    save_option,
-    say,
-    setting_choices,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    columns_of,
+from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.options import (
     corpus_option,
-    found_in,
-    hint,
+    json_option,
     lang_option,
-    padded,
     pos_option,
-    quotation,
     relation_option,
-    say_list,
+    save_option,
+    setting_choices,
     where_option,
 )
+from xgrasp.cli.shared.printing import columns_of, notice, padded, plain, say, say_list, styled
+from xgrasp.cli.shared.usage_output import found_in, hint, quotation
 from xgrasp.settings import CollocationSettings
 
 if TYPE_CHECKING:

@@ -5,30 +5,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.common import (
-    answer,
-    emit,
-    json_option,
-    notice,
-    plain,
-    save_option,
-    say,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    columns_of,
-    corpus_name,
+from xgrasp.cli.shared.answering import answer, emit, with_model
+from xgrasp.cli.shared.options import (
     corpus_option,
-    found_in,
-    hint,
+    json_option,
     lang_option,
-    padded,
     pos_option,
     relation_option,
-    say_list,
+    save_option,
     where_option,
 )
+from xgrasp.cli.shared.printing import columns_of, notice, padded, plain, say, say_list, styled
+from xgrasp.cli.shared.usage_output import corpus_name, found_in, hint
 from xgrasp.errors import QueryError
 
 if TYPE_CHECKING:

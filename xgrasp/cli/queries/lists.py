@@ -4,24 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import (
+from xgrasp.cli.shared.answering import emit, with_model
+from xgrasp.cli.shared.options import (
     all_of,
-    emit,
-    json_option,
-    notice,
-    plain,
-    save_option,
-    say,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    corpus_name,
     corpus_option,
-    found_in,
+    json_option,
     lang_option,
-    say_columns,
+    memory_option,
+    save_option,
     where_option,
 )
+from xgrasp.cli.shared.printing import notice, plain, say, say_columns
+from xgrasp.cli.shared.usage_output import corpus_name, found_in
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -39,7 +33,7 @@ _list_options = all_of(
     corpus_option,
     lang_option,
     where_option,
-    click.option("--memory", metavar="SIZE", help="The most memory to use  [default: 4G]"),
+    memory_option,
     json_option,
     save_option,
 )

@@ -4,34 +4,29 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.api.display import cited
 from xgrasp.api.memory import MIN_SIMILARITY, TOP_MATCHES
-from xgrasp.cli.shared.common import (
-    answer,
+from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.options import (
+    corpus_option,
     json_option,
-    marked,
-    notice,
+    lang_option,
     save_option,
-    say,
-    styled,
-    with_model,
+    where_option,
 )
-from xgrasp.cli.shared.usage_output import corpus_option, counted, say_list, where_option
+from xgrasp.cli.shared.printing import marked_line, notice, say, say_list, styled
+from xgrasp.cli.shared.usage_output import counted
+from xgrasp.memory.results import ParallelConcordance, ParallelLine
+from xgrasp.results import cited
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.grasp.results import Concordance, Line
-    from xgrasp.index.marks import Span
     from xgrasp.index.nearest.results import Match
     from xgrasp.memory.results import Matches
 
 _RENDERINGS_SHOWN = 15
 _UNLINKED = "(no counterpart found)"
 _TEXTS = {"general": "the general corpus", "bitext": "the bitext"}
-
-_lang_option = click.option(
-    "--lang", metavar="CODE", help="The query's language  [default: told from its script]"
-)
 
 
 @click.command()
@@ -51,7 +46,7 @@ _lang_option = click.option(
 @click.option("--instance", metavar="WORDS", help="Only this instance of a pattern.")
 @click.option("--proximity", type=int, help="How far apart the words may be  [default: 4]")
 @corpus_option
-@_lang_option
+@lang_option
 @where_option
 @save_option
 @json_option
@@ -82,7 +77,7 @@ def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options
 @click.option(
     "--min-similarity", default=MIN_SIMILARITY, show_default=True, help="The least, from 0 to 1."
 )
-@_lang_option
+@lang_option
 @where_option
 @save_option
 @json_option
@@ -109,7 +104,7 @@ def _show_lines(found: "Concordance") -> None:
     say(
         f"{styled(found.query, bold=True)}: {counted(found.hits, 'line')} in {_TEXTS[found.corpus]}"
     )
-    renderings = getattr(found, "renderings", ())
+    renderings = found.renderings if isinstance(found, ParallelConcordance) else ()
     names = [f"{each.text or _UNLINKED} {each.count:,}" for each in renderings[:_RENDERINGS_SHOWN]]
     if more := len(renderings) - len(names):
         names.append(f"and {more:,} more (--sort rendering)")
@@ -117,8 +112,10 @@ def _show_lines(found: "Concordance") -> None:
     heading = None
     for line in found.lines:
         say()
-        if found.sort == "rendering" and heading != (own := vars(line)["rendering"] or _UNLINKED):
-            say(styled(heading := own, bold=True))
+        if found.sort == "rendering" and isinstance(line, ParallelLine):
+            previous, heading = heading, line.rendering or _UNLINKED
+            if heading != previous:
+                say(styled(heading, bold=True))
         _show_line(line)
     if found.pages > 1:
         notice(f"Page {found.page:,} of {found.pages:,}; --lines 0 shows all.")
@@ -126,9 +123,9 @@ def _show_lines(found: "Concordance") -> None:
 
 def _show_line(line: "Line") -> None:
     span = len(line.left), len(line.left) + len(line.match)
-    _say_marked("  ", line.left + line.match + line.right, (span,))
-    if hasattr(line, "translation"):
-        _say_marked("  ", vars(line)["translation"], vars(line)["translation_marks"])
+    say("  " + marked_line(line.left + line.match + line.right, (span,)))
+    if isinstance(line, ParallelLine):
+        say("  " + marked_line(line.translation, line.translation_marks))
     if place := cited(line.origin) or line.document:
         say(styled(f"  ({place})", dim=True))
 
@@ -145,10 +142,6 @@ def say_matches(query: str, matches: "tuple[Match, ...]") -> None:
         # Rounding up would show an inexact match as 100%.
         percent = styled(f"{int(round(100 * each.similarity, 2))}%", bold=True)
         say(percent + styled(f"  ({cited(each.origin)})" if each.origin else "", dim=True))
-        _say_marked("  new     ", query, each.query_marks)
-        _say_marked("  source  ", each.source, each.source_marks)
-        _say_marked("  target  ", each.target, each.target_marks)
-
-
-def _say_marked(label: str, text: str, marks: "tuple[Span, ...]") -> None:
-    say(label + " ".join(marked(text, marks).split()))
+        say("  new     " + marked_line(query, each.query_marks))
+        say("  source  " + marked_line(each.source, each.source_marks))
+        say("  target  " + marked_line(each.target, each.target_marks))

@@ -7,25 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xgrasp.api.display import by_relation, percent
-from xgrasp.cli.shared.common import (
-    answer,
-    json_option,
-    plain,
-    save_option,
-    say,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
+from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.options import (
     corpus_option,
-    counted,
-    found_in,
-    hint,
+    json_option,
     lang_option,
-    number,
-    quotation,
+    save_option,
     where_option,
 )
+from xgrasp.cli.shared.printing import plain, say, styled
+from xgrasp.cli.shared.usage_output import counted, found_in, hint, number, quotation
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -115,8 +106,8 @@ def _without_rare(found: "Patterns") -> "Patterns":
         counts = {entry.pattern: entry.count for entry in entries}
         return tuple(e for e in entries if counts[getattr(e, "parent", e.pattern)] >= least)
 
-    lists = {name: common(getattr(found, name)) for name in ("between", "before", "after")}
-    return replace(found, between=lists["between"], before=lists["before"], after=lists["after"])
+    between, before, after = map(common, (found.between, found.before, found.after))
+    return replace(found, between=between, before=before, after=after)
 
 
 def _entries(found: "Patterns") -> int:

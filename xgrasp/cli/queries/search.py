@@ -5,27 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.common import (
-    answer,
-    json_option,
-    marked,
-    plain,
-    save_option,
-    say,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    columns_of,
+from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.options import (
     corpus_option,
-    found_in,
-    hint,
+    json_option,
     lang_option,
-    number,
-    page_width,
-    say_columns,
+    save_option,
     where_option,
 )
+from xgrasp.cli.shared.printing import (
+    columns_of,
+    marked,
+    page_width,
+    plain,
+    say,
+    say_columns,
+    styled,
+)
+from xgrasp.cli.shared.usage_output import found_in, hint, number
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model

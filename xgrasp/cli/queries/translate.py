@@ -1,32 +1,17 @@
 """`xgrasp translate-query`."""
 
-import unicodedata
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.api.display import cited, percent
+from xgrasp.api.display import caveats, percent
 from xgrasp.cli.queries.patterns import show_patterns
-from xgrasp.cli.shared.common import (
-    answer,
-    json_option,
-    marked,
-    notice,
-    plain,
-    save_option,
-    say,
-    styled,
-    with_model,
-)
-from xgrasp.cli.shared.usage_output import (
-    CORPUS_NAMES,
-    counted,
-    number,
-    quotation,
-    say_list,
-    where_option,
-)
+from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.options import json_option, save_option, where_option
+from xgrasp.cli.shared.printing import columns_of, marked_line, notice, plain, say, say_list, styled
+from xgrasp.cli.shared.usage_output import CORPUS_NAMES, counted, number, quotation
+from xgrasp.results import cited
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
@@ -113,13 +98,13 @@ def _show(found: "Translations") -> None:
 
 
 def _overview(translations: "tuple[Translation, ...]") -> None:
-    width = max(_columns(each.text) for each in translations)
+    width = max(columns_of(each.text) for each in translations)
     first_of_group: dict[int, int] = {}
     for rank, each in enumerate(translations, 1):
         labels = _labels(each)
         if each.usage != "unattested" and first_of_group.setdefault(each.group, rank) != rank:
             labels.append(f"near-synonym of {first_of_group[each.group]}")
-        text = styled(each.text, bold=True, fg="green") + " " * (width - _columns(each.text))
+        text = styled(each.text, bold=True, fg="green") + " " * (width - columns_of(each.text))
         count, share = (number(each.count), percent(each.probability)) if each.count else ("", "")
         colour = "red" if each.usage == "unattested" else "yellow"
         remarks = styled(", ".join(labels), fg=colour) if labels else ""
@@ -127,14 +112,8 @@ def _overview(translations: "tuple[Translation, ...]") -> None:
 
 
 def _labels(translation: "Translation") -> list[str]:
-    applies = {
-        "doubtful": translation.is_doubtful and translation.usage != "unattested",
-        "composed": translation.composed,
-        "weak": translation.count and not (translation.significant or translation.dictionary),
-        "unattested": translation.usage == "unattested",
-    }
     reading = [f"[{translation.reading}]"] if translation.reading else []
-    return [*reading, *translation.dictionaries, *(label for label in applies if applies[label])]
+    return [*reading, *translation.dictionaries, *caveats(translation)]
 
 
 def _details(rank: int, translation: "Translation") -> None:
@@ -161,8 +140,8 @@ def _details(rank: int, translation: "Translation") -> None:
 
 
 def _example(example: "Example") -> None:
-    say(f"{_INDENT}> {' '.join(marked(example.source, example.source_marks).split())}")
-    say(f"{_INDENT}  {' '.join(marked(example.target, example.target_marks).split())}")
+    say(f"{_INDENT}> {marked_line(example.source, example.source_marks)}")
+    say(f"{_INDENT}  {marked_line(example.target, example.target_marks)}")
     if example.origin:
         say(styled(f"{_INDENT}  {cited(example.origin)}", dim=True))
 
@@ -170,7 +149,3 @@ def _example(example: "Example") -> None:
 def _heading(title: str) -> None:
     say()
     say(styled(title, bold=True, underline=True))
-
-
-def _columns(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from xgrasp.cli.shared.common import NoticesOnly, plain
+from xgrasp.cli.shared.printing import NoticesOnly, plain
 
 if TYPE_CHECKING:
     import rich.progress

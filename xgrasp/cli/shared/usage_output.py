@@ -1,48 +1,17 @@
-"""What the commands about usage have in common."""
+"""How query commands word their counts, name the text that they read, and quote it."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from xgrasp.api.display import cited
-from xgrasp.cli.shared.common import marked, notice, plain, say, styled
+from xgrasp.cli.shared.printing import marked_line, notice, plain, styled
+from xgrasp.results import cited
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Citation
 
 CORPUS_NAMES = {"general": "the general corpus", "bitext": "the English side of the bitext"}
 _LAST_LATIN = "\u024f"
-
-corpus_option = click.option(
-    "--corpus",
-    type=click.Choice(list(CORPUS_NAMES)),
-    help="The text to read  [default: general, if the model has it]",
-)
-lang_option = click.option(
-    "--lang", metavar="CODE", help="Its language  [default: by the query's script, or en]"
-)
-where_option = click.option(
-    "--where",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Read only the records that have it: a value, a|b, 2000..2010 or a glob. Repeatable.",
-)
-pos_option = click.option(
-    "--pos",
-    metavar="POS",
-    help="noun, verb, adjective, adverb, preposition or particle  [default: the commonest]",
-)
-relation_option = click.option(
-    "--relation", metavar="R", help="Only one relation, such as verb-object or adjective-noun."
-)
-
-
-def page_width() -> int:
-    """Return the width to lay text out in."""
-    import shutil
-
-    return max(60, shutil.get_terminal_size((100, 24)).columns)
 
 
 def number(count: float) -> str:
@@ -88,41 +57,8 @@ def _other_language(query: str) -> str | None:
     return context.params.get("lang") or (None if language == DEFAULT_LANGUAGE else language)
 
 
-def padded(text: str, width: int) -> str:
-    """Return text with spaces after it, up to a number of a terminal's columns."""
-    return text + " " * (width - columns_of(text))
-
-
-def columns_of(text: str) -> int:
-    """Return how wide a text is on a terminal, where a Chinese character takes two columns."""
-    from unicodedata import east_asian_width
-
-    return sum(1 + (east_asian_width(each) in "WF") for each in text)
-
-
 def quotation(citation: "Citation") -> str:
     """Return a sentence on one line, with its match marked and its origin cited."""
-    sentence = " ".join(marked(citation.text, citation.spans).split())
+    sentence = marked_line(citation.text, citation.spans)
     source = cited(citation.origin) or citation.document
     return sentence + styled(f"  ({source})", dim=True) if source else sentence
-
-
-def say_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Print figures in columns, and last the text, whose width on a terminal is not known."""
-    table = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    head, *lines = (
-        "  " + "  ".join([*map(str.rjust, row[:-1], widths), row[-1]]).rstrip() for row in table
-    )
-    say("\n".join([styled(head, dim=True), *map(plain, lines)]))
-
-
-def say_list(label: str, items: Iterable[str]) -> None:
-    """Print items after a label, wrapped so that none is cut in two."""
-    import textwrap
-
-    text = ", ".join(plain(item).replace(" ", "\xa0") for item in items)
-    width = page_width() - len(label)
-    for line in textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False):
-        say(plain(label) + line.replace("\xa0", " "))
-        label = " " * columns_of(label)

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from xgrasp.cli.shared.common import config_option, encoding_option, notice, plain, say
+from xgrasp.cli.shared.options import config_option, encoding_option
+from xgrasp.cli.shared.printing import notice, plain, say
 
 annotator_option = click.option(
     "--annotator", metavar="builtin|spacy:MODEL", help="Who tags English  [default: builtin]"

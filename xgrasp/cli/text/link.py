@@ -4,14 +4,9 @@ from typing import Any
 
 import click
 
-from xgrasp.cli.export.tables import output_option
-from xgrasp.cli.shared.common import (
-    NoticesOnly,
-    encoding_option,
-    folder_option,
-    json_option,
-    open_model,
-)
+from xgrasp.cli.shared.answering import open_model
+from xgrasp.cli.shared.options import encoding_option, folder_option, json_option, output_option
+from xgrasp.cli.shared.printing import NoticesOnly
 
 
 @click.command()

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from xgrasp.cli.shared.common import NoticesOnly, all_of, encoding_option, json_option, notice
+from xgrasp.cli.shared.options import all_of, encoding_option, json_option
+from xgrasp.cli.shared.printing import NoticesOnly, notice
 
 aligner_options = all_of(
     click.option("-m", "--model", metavar="DIR", help="Also use this model's lexicon."),

@@ -2,7 +2,8 @@
 
 import click
 
-from xgrasp.cli.shared.common import encoding_option, folder_option, open_model
+from xgrasp.cli.shared.answering import open_model
+from xgrasp.cli.shared.options import encoding_option, folder_option
 from xgrasp.settings import load_settings
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
+from xgrasp.api.display import caveats
 from xgrasp.grasp.notation import notation_of
 from xgrasp.grasp.results import Collocation
 from xgrasp.languages import Language, get_language
@@ -57,15 +58,8 @@ def joined(items: Sequence[PatternItem]) -> Iterator[tuple[str, PatternItem]]:
 
 def labels_of(translation: Translation) -> list[str]:
     """Return what qualifies a translation, by the names of their messages."""
-    is_backed = translation.significant or translation.dictionary or translation.composed
-    applies = {
-        "composed": translation.composed,
-        "dictionary": translation.dictionary and not translation.composed,
-        "weak": not is_backed,
-        "doubtful": translation.is_doubtful and translation.usage != "unattested",
-        "unattested": translation.usage == "unattested",
-    }
-    return [label for label in applies if applies[label]]
+    is_listed = translation.dictionary and not translation.composed
+    return ["dictionary"] * is_listed + caveats(translation)
 
 
 def collocate_pieces(collocation: Collocation) -> Iterator[Piece]:

@@ -10,9 +10,10 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from xgrasp.api.display import by_relation, cited, percent
+from xgrasp.api.display import by_relation, percent
 from xgrasp.api.model import Model
 from xgrasp.languages import get_language
+from xgrasp.results import cited
 from xgrasp.store.manifest import BITEXT
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
 from xgrasp.translate.find.occurrences import MAX_OCCURRENCES

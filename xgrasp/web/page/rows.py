@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from xgrasp.api.display import cited
-from xgrasp.api.rows import Row, rows_of
+from xgrasp.api.rows import ENTRY_COLUMNS, Row, rows_of
 from xgrasp.grasp.results import ClassPattern, MainPattern, Pattern
+from xgrasp.results import cited
 from xgrasp.translate.results import Example, Translation, Translations
 from xgrasp.web.page.checking import Checked
 from xgrasp.web.page.lookup import Lookup
 from xgrasp.web.page.pieces import labels_of
 
-_COLUMNS = "kind", "text", "detail", "count", "example", "parallel_example", "labels", "origin"
+_COLUMNS = *ENTRY_COLUMNS, "labels", "origin"
 
 
 def of_lookup(found: Lookup) -> Iterator[Row]:
