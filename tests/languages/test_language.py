@@ -11,7 +11,7 @@ import pytest
 
 import xgrasp
 from xgrasp.languages import Language, get_language
-from xgrasp.languages.parts import Part
+from xgrasp.languages.parts import Loaded
 from xgrasp.languages.tagset import PARTS_OF_SPEECH, WordClass
 
 ENGLISH, CHINESE, GERMAN = map(get_language, ("en", "zh", "de"))
@@ -33,7 +33,7 @@ def test_each_language_is_one_object_under_any_name():
 @pytest.mark.parametrize("code", ["en", "zh", "ja", "ko", "de"])
 def test_every_part_loads_and_extends_the_default(code):
     for name, member in vars(Language).items():
-        if isinstance(member, Part):
+        if isinstance(member, Loaded):
             part = getattr(get_language(code), name)
             assert isinstance(part, type(getattr(get_language("xx"), name)))
             assert part is getattr(get_language(code), name)

@@ -3,18 +3,8 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xgrasp.languages.escapes import MOSES_ENTITIES
 from xgrasp.settings import TextSettings
-
-_ENTITIES = {
-    "&": "&amp;",
-    "|": "&#124;",
-    "<": "&lt;",
-    ">": "&gt;",
-    "'": "&apos;",
-    '"': "&quot;",
-    "[": "&#91;",
-    "]": "&#93;",
-}
 
 
 def escaped(tokens: pa.Array, settings: TextSettings) -> pa.Array:
@@ -22,8 +12,8 @@ def escaped(tokens: pa.Array, settings: TextSettings) -> pa.Array:
     if settings.tokens == "verbatim":
         return tokens
     if settings.tokens == "pretokenized":
-        for character, entity in reversed(_ENTITIES.items()):
+        for character, entity in reversed(MOSES_ENTITIES.items()):
             tokens = pc.replace_substring(tokens, entity, character)
-    for character, entity in _ENTITIES.items():
+    for character, entity in MOSES_ENTITIES.items():
         tokens = pc.replace_substring(tokens, character, entity)
     return tokens

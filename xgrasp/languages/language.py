@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from xgrasp.languages.parts import Part
+from xgrasp.languages.parts import Loaded
 from xgrasp.languages.tagset import Tagset
 
 if TYPE_CHECKING:
@@ -53,37 +53,37 @@ class Language:
     placeholders: ClassVar[tuple[str, ...]] = ()
     """What a learner's dictionary writes for "somebody" and "something"."""
 
-    recognition: Part["Recognition"] = Part()
+    recognition: Loaded["Recognition"] = Loaded()
     """Tells its text from that of other languages."""
-    sentences: Part["Sentences"] = Part()
+    sentences: Loaded["Sentences"] = Loaded()
     """Finds where its sentences end."""
-    analysis: Part["Analysis"] = Part()
+    analysis: Loaded["Analysis"] = Loaded()
     """Cuts and annotates its text, in a build."""
-    query: Part["Query"] = Part()
+    query: Loaded["Query"] = Loaded()
     """Cuts a query as its text was cut, and imports only NumPy."""
-    morphology: Part["Morphology"] = Part()
+    morphology: Loaded["Morphology"] = Loaded()
     """Goes from forms to lemmas and back."""
-    semantics: Part["Semantics"] = Part()
+    semantics: Loaded["Semantics"] = Loaded()
     """Knows how its words are negated and derived."""
-    grammar: Part["Grammar"] = Part()
+    grammar: Loaded["Grammar"] = Loaded()
     """Finds the arcs between its tokens."""
-    spelling: Part["Spelling"] = Part()
+    spelling: Loaded["Spelling"] = Loaded()
     """Knows its words, and how other people's tools write them."""
-    other_tagsets: Part["OtherTagsets"] = Part()
+    other_tagsets: Loaded["OtherTagsets"] = Loaded()
     """Turns the tags of other people's corpora into its own."""
-    citing: Part["Citing"] = Part()
+    citing: Loaded["Citing"] = Loaded()
     """Writes a phrase as a dictionary would."""
-    dictionary: Part["Dictionary"] = Part()
+    dictionary: Loaded["Dictionary"] = Loaded()
     """Translates words without a bitext."""
-    pronunciation: Part["Pronunciation"] = Part()
+    pronunciation: Loaded["Pronunciation"] = Loaded()
     """Says how its text is read, where the script does not."""
-    slips: Part["Slips"] = Part()
+    slips: Loaded["Slips"] = Loaded()
     """Knows how its queries are mistyped."""
-    usage: Part["Usage"] = Part()
+    usage: Loaded["Usage"] = Loaded()
     """Knows its dictionaries' placeholders and its noun classes."""
-    checking: Part["Checking"] = Part()
+    checking: Loaded["Checking"] = Loaded()
     """What `check` knows of it."""
-    terminology: Part["Terminology"] = Part()
+    terminology: Loaded["Terminology"] = Loaded()
     """Where its terms begin and end."""
 
     def __init__(self, code: str) -> None:

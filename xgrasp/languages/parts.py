@@ -1,4 +1,4 @@
-"""Finds the larger parts of a language by their file names, when they are first used."""
+"""The parts of a language, each of which is a file that is loaded when it is first used."""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -7,10 +7,18 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 if TYPE_CHECKING:
     from xgrasp.languages.language import Language
 
-T = TypeVar("T")
+
+class Part:
+    """The base of the classes in `generic/`, which a language's folder may subclass."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
 
 
-class Part(Generic[T]):
+T = TypeVar("T", bound=Part)
+
+
+class Loaded(Generic[T]):
     """A member of `Language` that has a file of its own.
 
     The member `citing` is `Citing(language)`, from `citing.py` in the language's folder or, if

@@ -30,7 +30,7 @@ class Tokens:
     forms: Sequence[str]
     """The token's text, normalised, with its case and script kept."""
     lemmas: Sequence[str]
-    """The dictionary form. Chinese has its folded characters; other languages repeat the form."""
+    """The dictionary form. Chinese has its folded characters; a language with none, the form."""
     tags: Array
     """The uint8 index in the language's `tagset.names`; 0 for no tag."""
     arcs: Array | None = None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from xgrasp.errors import BuildError
 from xgrasp.languages.generic import dictionary
-from xgrasp.languages.generic.dictionary import Entry, Sense
+from xgrasp.languages.generic.dictionary import Entry, Sense, gloss_key
 from xgrasp.languages.sorted_lines import SortedLines
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ _LEADING_WORD = re.compile(
     r"^to (?!(?:an?|the|some|no|one's|this|such|all|what) )"
     r"|^an? (?!(?:lot|bit|little|few|while)$)(?=\w+$)"
 )
+_UNSAID = ("a", "an", "the", "be", "sb", "sth", "one's", "sb's")
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
 _APPOSITION = re.compile(r"^((?:[A-Z]\S* ?)+), .*")
 _SYLLABLE = re.compile(r"([a-zü]+)([1-5])", re.IGNORECASE)
@@ -65,7 +66,7 @@ class Dictionary(dictionary.Dictionary):
 
     def headwords(self, gloss: str) -> list[Sense]:
         """Return the headwords that have a translation."""
-        rows = (line.split("\t") for line in self._by_gloss[_gloss_key(gloss)])
+        rows = (line.split("\t") for line in self._by_gloss[gloss_key(gloss, _UNSAID)])
         return [Sense((first, second), int(rank), bool(mark)) for first, second, rank, mark in rows]
 
     def sounding(self, letters: str) -> list[tuple[str, str]]:
@@ -91,7 +92,7 @@ class Dictionary(dictionary.Dictionary):
     def _by_gloss(self) -> SortedLines:
         def rows(*entry: str) -> Iterator[tuple[str, str]]:
             for rank, (text, is_marked) in enumerate(_wordings(entry[3].split("/"))):
-                yield _gloss_key(text), f"{entry[0]}\t{entry[1]}\t{rank}\t{'*' * is_marked}"
+                yield gloss_key(text, _UNSAID), f"{entry[0]}\t{entry[1]}\t{rank}\t{'*' * is_marked}"
 
         return _table("glosses", rows)
 
@@ -147,12 +148,6 @@ def _wordings(definitions: Iterable[str]) -> Iterator[tuple[str, bool]]:
             text = _ELLIPSIS.sub(" … ", text).strip(" …")
             if text and not _NO_WORDING.search(text):
                 yield text, bool(_MARK.search(opening + part))
-
-
-def _gloss_key(text: str) -> str:
-    words = re.findall(r"[\w']+", text.lower().replace("’", "'"))
-    small = ("a", "an", "the", "be", "sb", "sth", "one's", "sb's")
-    return " ".join([word for word in words if word not in small] or words)
 
 
 def _with_tones(numbered: str) -> str:

@@ -24,8 +24,7 @@ class Pronunciation(pronunciation.Pronunciation):
                 continue
             # pypinyin knows its words in simplified characters.
             folded = self.language.fold(run)
-            known = folded if len(folded) == len(run) else run
-            sounds = lazy_pinyin(known, Style.TONE, errors=lambda unknown: " " * len(unknown))
+            sounds = lazy_pinyin(folded, Style.TONE, errors=lambda unknown: " " * len(unknown))
             # Unknown characters come back as one item, with a space for each.
             spread = (each for sound in sounds for each in sound.split() or [""] * len(sound))
             pieces += [(each, sound or None) for each, sound in zip(run, spread, strict=True)]

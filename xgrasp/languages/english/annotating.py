@@ -12,14 +12,12 @@ from xgrasp.languages.english.chunker import find_chunks
 from xgrasp.languages.english.lemmatizer import lemmatize
 from xgrasp.languages.english.tagger import tag as tag_readings
 from xgrasp.languages.english.tagset import TAGS
+from xgrasp.languages.escapes import BRACKETS
 from xgrasp.languages.generic.normalizing import normalize
 from xgrasp.languages.tokens import Tokens, number_words
 
 # How Moses and the Penn Treebank write some tokens.
-_CONVENTIONS = {
-    "'t": "n't", "'T": "n't", "@-@": "-", "@/@": "/", "''": '"',
-    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
-}  # fmt: skip
+_CONVENTIONS = {"'t": "n't", "'T": "n't", "@-@": "-", "@/@": "/", "''": '"', **BRACKETS}
 _NEGATED = (
     "ai are ca could dare did do does had has have is might must need ought sha should was were "
     "wo would"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 DATA = Path(__file__).parent / "data"
 
 
-class Dictionary(NamedTuple):
+class Lemmas(NamedTuple):
     """What WordNet knows about one part of speech."""
 
     counts: dict[str, int]
@@ -59,10 +59,10 @@ _HEAD = 5
 
 
 @cache
-def dictionaries() -> dict[str, Dictionary]:
+def dictionaries() -> dict[str, Lemmas]:
     """Return the dictionary of each part of speech."""
     stored = json.loads((DATA / "lemmas.json").read_bytes())
-    return {part: Dictionary(**entries) for part, entries in stored.items()}
+    return {part: Lemmas(**entries) for part, entries in stored.items()}
 
 
 def lemmatize(form: str, tag: str) -> str:
@@ -86,7 +86,7 @@ def lemmatize(form: str, tag: str) -> str:
     return dictionary.capitalised.get(lemma, lemma)
 
 
-def _dictionary_of(tag: str) -> Dictionary:
+def _dictionary_of(tag: str) -> Lemmas:
     return dictionaries()[_PARTS_OF_SPEECH[tag[:2]]]
 
 

@@ -6,6 +6,7 @@ from xgrasp.languages.english.abbreviations import ABBREVIATIONS
 from xgrasp.languages.generic import sentences
 
 _SPEAKER = re.compile(r"\s+(?:\S+ ){1,2}?(?:asked|said|cried|replied|shouted|exclaimed)[.,]")
+_NEVER_LAST = "the a an of and or from by Mr. Mrs. Dr."
 _OPENERS = (
     "A After All Also Although An And As At Because Before But By Despite During Even For From He "
     "Her Here His How However I If In It Its Many Meanwhile Most My Now On Once One Our She Since "
@@ -24,19 +25,7 @@ class Sentences(sentences.Sentences):
 
     _abbreviations = ABBREVIATIONS
     _openers = frozenset(_OPENERS.split())
-    _never_last = (
-        " the",
-        " a",
-        " an",
-        " of",
-        " and",
-        " or",
-        " from",
-        " by",
-        " Mr.",
-        " Mrs.",
-        " Dr.",
-    )
+    _never_last = tuple(f" {word}" for word in _NEVER_LAST.split())
 
     def _is_said(self, paragraph: str, offset: int) -> bool:
         return _SPEAKER.match(paragraph, offset, offset + 60) is not None

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _LONGEST_ENDING, _LONGEST_LEMMA_ENDING = 7, 3
 _LEAST_STEM_BYTES = 3
-_MODELS = 150
+_LEMMAS_COMPARED = 150
 _LEAST_PRECEDENTS = 2
 
 
@@ -39,7 +39,9 @@ def _has_precedents(store: "TokenStore", own: str, ending: str) -> bool:
     lemmas = np.flatnonzero(store.lemma_words.lengths > 1)
     tails = rows.offsets[lemmas + 1].astype(np.int64)[:, None] - np.arange(len(wanted), 0, -1)
     lemmas = lemmas[(rows.values.take(tails, mode="clip") == wanted).all(axis=1)]
-    richest = lemmas[np.argsort(-store.lemma_words.lengths[lemmas].astype(np.int64))[:_MODELS]]
+    richest = lemmas[
+        np.argsort(-store.lemma_words.lengths[lemmas].astype(np.int64))[:_LEMMAS_COMPARED]
+    ]
     precedents = 0
     for lemma in richest.tolist():
         words = store.words_spelled(store.lemmas[lemma].removesuffix(own) + ending)

@@ -3,23 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from xgrasp.languages.generic.cutting import split_on_spaces
+from xgrasp.languages.parts import Part
 from xgrasp.languages.tokens import Tokens
 from xgrasp.settings import TextSettings
-
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
 
 Cutter = Callable[[Sequence[str]], Tokens]
 
 
-class Analysis:
+class Analysis(Part):
     """Cuts as Moses does, and takes each form for its own lemma."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def cut(self, texts: Sequence[str], raw: bool = True) -> Tokens:
         """Return a row of tokens for each text. Text that is not `raw` is cut only at spaces."""

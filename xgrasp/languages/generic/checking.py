@@ -1,13 +1,11 @@
 """What the checker needs to know of a language, beyond its tags and relations."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 
-class Checking:
+class Checking(Part):
     """A language that cannot be checked."""
 
     prepositions: tuple[str, ...] = ()
@@ -20,9 +18,6 @@ class Checking:
     """Typical faults of word choice, as `xgrasp.check.confusions` reads them."""
     articles: tuple[str, ...] = ()
     """The forms of an article that depends on the sound of the next word."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def likely_article(self, word: str) -> str:
         """Guess from a word's spelling which of `articles` goes before it."""

@@ -1,12 +1,11 @@
 """What it takes to write a phrase as a dictionary would, in a language of which little is known."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 
-class Citing:
+class Citing(Part):
     """Has no function words: the commonest words of a text are taken for them."""
 
     reads_tags: ClassVar[bool] = False
@@ -29,9 +28,6 @@ class Citing:
     """How much rather a dictionary would print a phrase with one of these lemmas than without."""
     frame_words: ClassVar[dict[str, tuple[str, ...]]] = {}
     """The "coverb", "placing coverb", "object marker" and "localizer" words before a verb."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def identity(self, text: str) -> str:
         """Return a key that is shared by the spellings of one translation."""

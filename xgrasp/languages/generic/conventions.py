@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from xgrasp.languages.escapes import BRACKETS, MOSES_ENTITIES
 from xgrasp.languages.generic.query import MAX_CUTS, Count, Cut
 
 _RUN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
@@ -10,14 +11,11 @@ _REPEATS = re.compile(r"[^\W_]+|(.)\1*", re.DOTALL)
 _MOST_EDGES = 24
 """Trying every cut takes time that grows with the square of this."""
 
-_MOSES_ESCAPES = str.maketrans(
-    {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;",
-     "[": "&#91;", "]": "&#93;"}
-)  # fmt: skip
+_MOSES_ESCAPES = str.maketrans(MOSES_ENTITIES)
 # How Moses, the Penn Treebank and text that was never normalised write some marks.
 _OTHER_SPELLINGS = {
     '"': "`` '' “ ” „", "'": "` ‘", "...": "…", "-": "@-@", "/": "@/@ \\/",
-    "(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-",
+    **{bracket: name for name, bracket in BRACKETS.items()},
 }  # fmt: skip
 
 

@@ -1,10 +1,13 @@
 """A language's built-in bilingual dictionary. Most languages have none."""
 
+import re
+from collections.abc import Container
 from typing import TYPE_CHECKING, NamedTuple
+
+from xgrasp.languages.parts import Part
 
 if TYPE_CHECKING:
     from xgrasp.languages.generic.glosses import Glosses
-    from xgrasp.languages.language import Language
 
 
 class Sense(NamedTuple):
@@ -26,15 +29,12 @@ class Entry(NamedTuple):
     definitions: tuple[str, ...]
 
 
-class Dictionary:
+class Dictionary(Part):
     """Has no entries."""
 
     name = ""
     gloss_language: str | None = None
     """The code of the language that its definitions are written in."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def entries(self, folded: str) -> list[Entry]:
         """Return the entries of a headword."""
@@ -51,3 +51,9 @@ class Dictionary:
     def glosses(self) -> "Glosses":
         """Return all of it as pairs of words, to guide the aligner. Needs a `gloss_language`."""
         raise NotImplementedError
+
+
+def gloss_key(text: str, unsaid: Container[str]) -> str:
+    """Return the words by which a definition is looked up: all but the `unsaid`, if any is left."""
+    words = re.findall(r"[\w']+", text.lower().replace("’", "'"))
+    return " ".join([word for word in words if word not in unsaid] or words)

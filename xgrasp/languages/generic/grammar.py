@@ -10,11 +10,11 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.languages.arcs import Role, labels_in
+from xgrasp.languages.parts import Part
 from xgrasp.languages.tagset import WordClass
 
 if TYPE_CHECKING:
     from xgrasp.languages.generic.parser import Parser
-    from xgrasp.languages.language import Language
     from xgrasp.languages.tokens import Tokens
 
 _CLASSES: dict[Role, tuple[WordClass, ...]] = {
@@ -38,7 +38,7 @@ _PARSER_CLASSES: tuple[tuple[WordClass, ...], ...] = (
 )
 
 
-class Grammar:
+class Grammar(Part):
     """Has no parser, so that text keeps only the arcs that its file gives."""
 
     weights: ClassVar[Path | None] = None
@@ -53,9 +53,6 @@ class Grammar:
     """Lemmas that have a role whatever their tag."""
     without_role: ClassVar[dict[Role, str]] = {}
     """Lemmas that lack a role in spite of their tag, as they would be no use as collocates."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def complete(self, tokens: "Tokens") -> "Tokens":
         """Parse tagged tokens. A sentence keeps its own arcs if each has a label that we know."""

@@ -3,26 +3,24 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from xgrasp.languages.parts import Part
+
 if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
     from xgrasp.store.tokens import TokenStore
 
-_OFTEN = 0.1
+_LEAST_SHARE_FOLLOWED = 0.1
 
 Written = tuple[str, str]
 """A form and its lemma."""
 
 
-class Morphology:
+class Morphology(Part):
     """Knows no inflection."""
 
     inflects = False
     """Whether a lemma can be another word than its form."""
     aspects: tuple[str, ...] = ()
     """Lemmas of verbs that are only endings where they follow another verb."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     @property
     def is_untagged(self) -> bool:
@@ -70,7 +68,7 @@ class Morphology:
         """Say whether a lemma is often followed by another, as a verbal noun is by its "do"."""
         following = store.words.take(store.positions(store.lemma_id(lemma)) + 1)
         times = (store.word_lemmas.take(following) == (store.lemmas.find(other) or -1)).sum()
-        return bool(times > _OFTEN * len(following))
+        return bool(times > _LEAST_SHARE_FOLLOWED * len(following))
 
     def _forms(self, store: "TokenStore", lemma: str) -> list[str]:
         """Return a lemma's forms, commonest first."""

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 UNIVERSAL = "universal"
 
@@ -14,14 +12,11 @@ _KNOWN_SHARE = 0.75
 _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
-class OtherTagsets:
+class OtherTagsets(Part):
     """Recognises Universal tags, though the language has no tags of its own to turn them into."""
 
     names: tuple[str, ...] = (UNIVERSAL,)
     """The tagsets, the nearest to the language's own first."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def find(self, tags: Iterable[str]) -> str | None:
         """Return the tagset that some tags are from, if they are from any."""

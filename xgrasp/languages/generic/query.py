@@ -10,8 +10,9 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from xgrasp.languages.parts import Part
+
 if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
     from xgrasp.store.tokens import TokenStore
 
 Cut = tuple[str, ...]
@@ -40,7 +41,7 @@ class WordOrder(NamedTuple):
     topic_markers: frozenset[str] = frozenset()
 
 
-class Query:
+class Query(Part):
     """Reads typed text. It imports nothing more for plain words, which most queries are."""
 
     _fused: dict[str, int] = {}  # noqa: RUF012
@@ -48,9 +49,6 @@ class Query:
 
     order: WordOrder | None = None
     """None where tags tell more, or nothing is known."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def phrases(self, tokens: list[str], store: "TokenStore") -> list[list[str]]:
         """Return the words of a query, and of any other way to write it. Needs an `order`.

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from xgrasp.languages.codes import is_known_language
+from xgrasp.languages.parts import Part
 from xgrasp.languages.scripts import HAN, KANA, LATIN, LETTER, THAI
 
 if TYPE_CHECKING:
@@ -28,14 +29,14 @@ _SAMPLED_SENTENCES = 200
 _SAMPLED_CHARACTERS = 300
 
 
-class Recognition:
+class Recognition(Part):
     """Knows a language by its letters."""
 
     knows_words = False
     """Whether it can be told from other languages of its script."""
 
     def __init__(self, language: "Language") -> None:
-        self.language = language
+        super().__init__(language)
         self.letter = _letter_of(language.code)
         """Matches one of its letters. Languages of one script share this very object."""
         self.has_own_script = self.letter not in (LATIN, LETTER)

@@ -1,13 +1,12 @@
 """What the thesaurus can tell of a word's meaning from its shape and its company."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 
-class Semantics:
+class Semantics(Part):
     """Knows nothing of how words are derived."""
 
     citation_words: ClassVar[tuple[str, ...]] = ()
@@ -18,9 +17,6 @@ class Semantics:
     """Lemmas that set two words against each other."""
     untranslated: ClassVar[str | None] = None
     """A pattern for a word that a learner has left in their own language."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def affirmatives(self, text: str) -> list[str]:
         """Return the words that a word negates by an affix."""

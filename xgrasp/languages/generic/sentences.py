@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count, pairwise
 from statistics import median
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from alignment.arrays.ragged import Ragged, offsets_of
 from xgrasp.languages.generic.abbreviations import Abbreviations
+from xgrasp.languages.parts import Part
 from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
-
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
 
 _OPENING = "\"'“‘„«([_*¿¡"
 _END = re.compile(
@@ -30,7 +27,7 @@ _LONGEST_ABBREVIATION = 12
 _SHORTEST_WRAPPED_LINE = 30
 
 
-class Sentences:
+class Sentences(Part):
     """Ends a sentence at a mark before a word that has no small first letter."""
 
     _end = _END
@@ -39,9 +36,6 @@ class Sentences:
     """Words that are no names, and so show that a sentence starts even after an abbreviation."""
     _never_last: tuple[str, ...] = ()
     """Endings which show that a line was wrapped in mid-sentence."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def split(self, document: str) -> list[str]:
         """Return a document's sentences. A line break ends one, unless it only wraps the text."""

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xgrasp.languages.parts import Part
+
 if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
     from xgrasp.store.tokens import TokenStore
 
 _LEAST_LIKENESS = 0.74
@@ -16,11 +17,8 @@ _TIMES_AS_COMMON = 20
 _MOST_WORDS = 6
 
 
-class Slips:
+class Slips(Part):
     """Mends the spelling of words in an alphabet."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def guesses(self, query: str, store: "TokenStore") -> Iterator[str]:
         """Yield queries that differ from `query` by a slip. The caller sees which ones occur."""

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from xgrasp.languages.generic.normalizing import normalize
-
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’…。，、；：！？）」』》】]+|''")
 _OPENING = re.compile(r"[(\[{“‘$£¿¡（「『《【]|``")
 
 
-class Spelling:
+class Spelling(Part):
     """Knows punctuation, but no words, and has one script."""
 
     full_stops = (".", "!", "?", "。", "！", "？")
@@ -22,9 +19,6 @@ class Spelling:
     """The words before which a hyphen is left hanging, as in "pre- and post-war"."""
     scripts: tuple[str, ...] = ()
     """The ISO 15924 codes of its scripts, if it has several. Its lemmas are then only keys."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def normalize(self, token: str) -> str:
         """Return a token in the spelling that cutting raw text would give it."""

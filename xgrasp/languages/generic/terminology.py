@@ -1,21 +1,15 @@
 """What a glossary needs to know of a language to tell where its terms begin and end."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 
-class Terminology:
+class Terminology(Part):
     """Knows no particular words."""
 
     joiners: tuple[str, ...] = ()
     """Words that may stand inside a term, but never at its edge."""
     pointers: tuple[str, ...] = ()
     """Words that only point elsewhere in a document, and are no part of a term."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language
 
     def singular(self, lemma: str) -> str:
         """Return a lemma in the singular, since a name keeps its number: "National Parks"."""

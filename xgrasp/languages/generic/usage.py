@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-if TYPE_CHECKING:
-    from xgrasp.languages.language import Language
+from xgrasp.languages.parts import Part
 
 
-class Usage:
+class Usage(Part):
     """Knows no dictionary conventions and no noun classes."""
 
     owners: ClassVar[tuple[str, ...]] = ()
@@ -31,6 +30,3 @@ class Usage:
 
     distracting_tags: ClassVar[Mapping[int, tuple[str, ...]]] = {}
     """Tags of signs that make a sentence a worse example, by what each token costs."""
-
-    def __init__(self, language: "Language") -> None:
-        self.language = language

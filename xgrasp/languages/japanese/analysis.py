@@ -13,20 +13,10 @@ _LONGEST_READ = 40
 _VERB, _STEM = "動詞", "連用形-一般"
 _STANDARDIZED = (_VERB, "名詞", "形容詞", "形状詞", "助動詞")
 # These verbs of phase, degree and politeness leave the meaning of the verb before them as it is.
-_AFTER_ANY_VERB = [
-    "始める",
-    "続ける",
-    "終わる",
-    "終える",
-    "過ぎる",
-    "得る",
-    "為る",
-    "出来る",
-    "為さる",
-    "下さる",
-    "致す",
-    "頂く",
-]
+_AFTER_ANY_VERB = (
+    "始める", "続ける", "終わる", "終える", "過ぎる", "得る",
+    "為る", "出来る", "為さる", "下さる", "致す", "頂く",
+)  # fmt: skip
 _MAY_BE_AUXILIARY = "非自立可能"
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xgrasp.languages.generic import dictionary
-from xgrasp.languages.generic.dictionary import Entry, Sense
+from xgrasp.languages.generic.dictionary import Entry, Sense, gloss_key
 
 if TYPE_CHECKING:
     from xgrasp.languages.generic.glosses import Glosses
@@ -72,14 +72,14 @@ class Dictionary(dictionary.Dictionary):
 
     def headwords(self, gloss: str) -> list[Sense]:
         """Return the headwords that have a translation; only common ones, if any of them is."""
-        if not (key := _key(gloss)):
+        if not (key := gloss_key(gloss, _UNSAID)):
             return []
         found: list[tuple[bool, Sense]] = []
         for number in _entries_glossed(key):
             record = _record(number)
             wordings = ((each, text) for each in record.meanings for text in _wordings(each))
             for rank, (meaning, text) in enumerate(wordings):
-                if _key(text) == key and not _is_marked(meaning):
+                if gloss_key(text, _UNSAID) == key and not _is_marked(meaning):
                     spellings = record.kana if _IN_KANA in meaning.remarks else record.kanji
                     rank += _UNCOMMON_RANK * (not record.is_common)
                     found.append((record.is_common, Sense(((spellings or record.kana)[0],), rank)))
@@ -145,7 +145,7 @@ def _entries_glossed(key: str) -> list[int]:
     starts = [first.title(), *(opening + first for opening in _OPENINGS)]
     rows = (row for start in starts for row in select(statement, start, f"%{last}%"))
     plain = ((_REMARK.sub("", text).removeprefix("to "), number) for text, number in rows)
-    return list(dict.fromkeys(number for text, number in plain if _key(text) == key))
+    return list(dict.fromkeys(number for text, number in plain if gloss_key(text, _UNSAID) == key))
 
 
 def _wordings(meaning: _Meaning) -> Iterator[str]:
@@ -158,8 +158,3 @@ def _wordings(meaning: _Meaning) -> Iterator[str]:
 
 def _is_marked(meaning: _Meaning) -> bool:
     return any(mark in meaning.remarks for mark in _MARKS)
-
-
-def _key(text: str) -> str:
-    words = re.findall(r"[\w']+", text.lower().replace("’", "'"))
-    return " ".join([word for word in words if word not in _UNSAID] or words)
