@@ -19,7 +19,7 @@ from xopen import xopen
 import xgrasp
 from xgrasp.languages import get_language
 from xgrasp.languages.arcs import LABELS, distances_in, labels_in
-from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.corpus.conllu import read_conllu
 from xgrasp.settings import load_settings
 
 DATA = Path(__file__).with_name("data")
@@ -41,8 +41,7 @@ def main() -> None:
 @click.option("--peer", type=existing, help="What scripts/label_chinese.py made of the same text.")
 def objects(treebank: Path, peer: Path | None) -> None:
     """Compare the verb-object arcs found in raw text with a CoNLL-U file's."""
-    with xopen(treebank, encoding="utf-8") as lines:
-        sentences = [each.words for each in parse_conllu(lines, treebank.name)]
+    sentences = [each.words for each in read_conllu(treebank)]
     gold = [
         object_arcs([(row.form, int(row.head) - 1, row.deprel) for row in rows])
         for rows in sentences

@@ -10,13 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from xopen import xopen
 
 import xgrasp
 from xgrasp.index.relations import trees_at, word_roles
 from xgrasp.index.trees import Pairs, Trees
 from xgrasp.languages import get_language
-from xgrasp.readers.corpus.conllu import Row, Sentence, parse_conllu
+from xgrasp.readers.corpus.conllu import Row, Sentence, read_conllu
 
 ACADEMIC = Path(__file__).with_name("data") / "academic-collocations.tsv"
 TOP = 20
@@ -37,7 +36,7 @@ def main() -> None:
 @click.argument("treebank", type=existing)
 def dependencies(treebank: Path) -> None:
     """Compare the verb-object pairs that are counted with a CoNLL-U file's dependencies."""
-    sentences = read(treebank)
+    sentences = list(read_conllu(treebank))
     golds = {
         "obj and nsubj:pass": gold_pairs(sentences, False),
         "deep": gold_pairs(sentences, True),
@@ -52,7 +51,7 @@ def dependencies(treebank: Path) -> None:
 @click.argument("treebank", type=existing)
 def relations(treebank: Path) -> None:
     """Compare each relation's counted pairs with those that the file's own trees give."""
-    sentences = read(treebank)
+    sentences = list(read_conllu(treebank))
     gold, found = indexed(sentences, len(Row._fields)), indexed(sentences, BARE)
     for name in get_language("en").grammar.relations:
         pairs = (as_set(trees.collocations(name)) for trees in (found, gold))
@@ -75,12 +74,6 @@ def academic(model: Path, pairs: Path) -> None:
             )
             right += verb in {each.lemmas[0] for each in found.collocations}
         click.echo(f"{order}: {right / len(listed):.1%} of {len(listed)} pairs")
-
-
-def read(treebank: Path) -> list[Sentence]:
-    """Return the sentences of a CoNLL-U file."""
-    with xopen(treebank, encoding="utf-8") as lines:
-        return list(parse_conllu(lines, treebank.name))
 
 
 def indexed(sentences: list[Sentence], columns: int) -> Trees:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.corpus.conllu import read_conllu
 from xgrasp.readers.files.opening import read_lines
 from xgrasp.store.snapshot import Snapshot
 
@@ -62,6 +62,6 @@ def _keys(text: str) -> tuple[str, str]:
 def _treebank(data: Path, name: str) -> Iterator[tuple[str, str]]:
     """Yield each sentence after its genre, which GUM has in its documents' names."""
     genre = ""
-    for sentence in parse_conllu(read_lines(data / "annotated" / f"{name}.conllu.xz"), name):
+    for sentence in read_conllu(data / "annotated" / f"{name}.conllu.xz"):
         genre = f"{sentence.comment('newdoc id') or f'_{genre}'}_".split("_")[1]
         yield genre, sentence.comment("text")

@@ -18,7 +18,7 @@ from xgrasp.languages import get_language
 from xgrasp.readers.cleaning.documents import clean_document
 from xgrasp.readers.cleaning.lines import GAP
 from xgrasp.readers.documents.reading import read_paragraphs
-from xgrasp.readers.files.opening import single_file
+from xgrasp.readers.files.opening import single_file, unheard
 
 SHORTEST = 40
 
@@ -27,7 +27,7 @@ def main(code, pdf, *editions):
     language = get_language(code)
 
     def sentences(path):
-        paragraphs = read_paragraphs(single_file(Path(path)), language, lambda _: None)
+        paragraphs = read_paragraphs(single_file(Path(path)), language, unheard)
         return [text for each in paragraphs for text in language.sentences.split(each.text)]
 
     def plain_sentences(path):

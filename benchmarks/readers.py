@@ -19,6 +19,7 @@ from xgrasp.readers.bitext.inputs import read_pairs
 from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.bitext.screening import clean_pair, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
+from xgrasp.readers.files.opening import unheard
 from xgrasp.settings import load_settings
 
 
@@ -31,7 +32,7 @@ def bare_loop(path: Path) -> Iterator[object]:
 
 def read(path: Path) -> Iterator[object]:
     """Read a file as a build does."""
-    yield from read_pairs(path, path.name, ReadOptions("zh", "en"), lambda _: None)
+    yield from read_pairs(path, path.name, ReadOptions("zh", "en"), unheard)
 
 
 def screen(pairs: Pairs) -> Iterator[object]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.corpus.conllu import read_conllu
 from xgrasp.readers.files.opening import read_lines
 
 _FORMS_OF_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"}
@@ -35,7 +35,7 @@ Tree = list[Node]
 
 def read_gold(path: Path) -> Iterator[Tree]:
     """Yield the trees of a CoNLL-U file. A name's last word becomes its head, as in spaCy's."""
-    for sentence in parse_conllu(read_lines(path), str(path)):
+    for sentence in read_conllu(path):
         rows = sentence.words
         tree = [Node(r.form, r.xpos, r.deprel, "SpaceAfter=No" not in r.misc) for r in rows]
         for node, row in zip(tree, rows, strict=True):

@@ -13,7 +13,7 @@ from tagger_training import Examples
 from alignment.arrays.ragged import Ragged, offsets_of
 from xgrasp.languages.english.annotating import reading_of
 from xgrasp.languages.english.tagset import ADJECTIVES, NAMES, NOUNS, TAG_IDS, VERBS
-from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.corpus.conllu import read_conllu
 from xgrasp.readers.files.opening import read_lines
 
 Token = tuple[str, str, bool]
@@ -31,7 +31,7 @@ SHORT = 12
 
 def read_gold(path: Path) -> Iterator[list[Token]]:
     """Yield the sentences of a CoNLL-U file."""
-    for sentence in parse_conllu(read_lines(path), str(path)):
+    for sentence in read_conllu(path):
         yield [(row.form, row.xpos, "SpaceAfter=No" not in row.misc) for row in sentence.words]
 
 

@@ -1,6 +1,6 @@
 """The errors that xgrasp raises. Each message is one line that names the cause."""
 
-from typing import Any
+from typing import Any, Self
 
 
 class XgraspError(Exception):
@@ -20,6 +20,11 @@ class XgraspError(Exception):
         self.code = code
         self.wording = wording
         self.parameters = parameters
+
+    @classmethod
+    def like(cls, error: "XgraspError") -> Self:
+        """Return an error of this class that says what another does."""
+        return cls(error.code, error.wording, **error.parameters)
 
     def __str__(self) -> str:
         return self.wording.format(**self.parameters)

@@ -49,7 +49,7 @@ def _suspecting(model: Inspection) -> Iterator[None]:
         if "_damage" not in vars(model):
             vars(model)["_damage"] = _damage_in(model)
         if damage := vars(model)["_damage"]:
-            raise ModelError(damage.code, damage.wording, **damage.parameters) from symptom
+            raise ModelError.like(damage) from symptom
         raise
 
 

@@ -90,13 +90,13 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
     from xgrasp.check.results import MAX_FILE_CHARACTERS
     from xgrasp.readers.documents.formats import BINARY, document_format
     from xgrasp.readers.documents.reading import read_paragraphs
-    from xgrasp.readers.files.opening import rereadable, single_file
+    from xgrasp.readers.files.opening import rereadable, single_file, unheard
 
     blocks, size = [], 0
     with rereadable(path) as (place, name):
         file = single_file(place, name, encoding)
         if document_format(file) in BINARY:
-            paragraphs = read_paragraphs(file, get_language(DEFAULT_LANGUAGE), lambda _: None)
+            paragraphs = read_paragraphs(file, get_language(DEFAULT_LANGUAGE), unheard)
             pieces: Iterable[str] = (f"{each.text}\n\n" for each in paragraphs)
         else:
             pieces = file.text_blocks()

@@ -23,7 +23,7 @@ from xgrasp.readers.bitext.glossary import Entry, read_glossary
 from xgrasp.readers.bitext.inputs import find_inputs, twins_among
 from xgrasp.readers.bitext.language_tags import declared_tag
 from xgrasp.readers.bitext.pairs import ReadOptions
-from xgrasp.readers.files.opening import Notice, single_file
+from xgrasp.readers.files.opening import Notice, single_file, unheard
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import BITEXT, Input
@@ -193,7 +193,7 @@ def _links_index_spaced_tokens(inputs: BitextInputs) -> bool:
     """Tell another aligner's links, over text cut for it, from links over xgrasp's own tokens."""
     if inputs.links is None or inputs.options.tokens != "raw":
         return False
-    spaced = replace(inputs, notice=lambda _: None)
+    spaced = replace(inputs, notice=unheard)
     if fit_spaced_tokens(spaced.pairs(), spaced.link_lines()):
         inputs.notice("The links fit the text's space-separated tokens, so these are kept.")
         return True

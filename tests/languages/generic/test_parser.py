@@ -8,8 +8,7 @@ from xgrasp.languages import get_language
 from xgrasp.languages.arcs import LABEL_IDS, distances_in, label_id, labels_in, pack_arcs
 from xgrasp.languages.english.annotating import annotate
 from xgrasp.languages.generic import parser
-from xgrasp.readers.corpus.conllu import parse_conllu
-from xgrasp.readers.files.opening import read_lines
+from xgrasp.readers.corpus.conllu import read_conllu
 
 ENGLISH = get_language("en")
 
@@ -48,7 +47,7 @@ def test_any_run_of_tags_gives_a_forest_within_each_sentence(length):
 
 def test_the_english_weights_find_objects(shared_data):
     path = shared_data / "annotated" / "ewt-dev.conllu.xz"
-    sentences = [each.words for each in parse_conllu(read_lines(path), path.name)]
+    sentences = [each.words for each in read_conllu(path)]
     texts = [" ".join("".join(row.form.split()) for row in rows) for rows in sentences]
     arcs = annotate(ENGLISH.analysis.cut(texts, raw=False)).arcs
     rows = [row for each in sentences for row in each]

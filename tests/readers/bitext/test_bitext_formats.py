@@ -5,8 +5,9 @@ import pytest
 from bitext_files import PAIRS, TSV, read, records, save, tmx, unit, zipped
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.inputs import twin_input
+from xgrasp.readers.bitext.inputs import BitextInput
 from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.readers.files.opening import single_file
 
 CHINESE, ENGLISH = ([pair[side] for pair in PAIRS] for side in (0, 1))
 RECORDS = [{"id": number, "en": en, "zh-TW": zh} for number, (zh, en) in enumerate(PAIRS)]
@@ -203,7 +204,7 @@ def test_a_long_po_file_keeps_its_line_numbers(write):
 
 def twins(write, chinese, english, order=1):
     paths = write("a.zh", *chinese), write("a.en", *english)
-    pairs = twin_input(*paths[::order], ReadOptions("zh", "en"), ("a.zh", "a.en")[::order])
+    pairs = BitextInput("a", tuple(single_file(path, path.name) for path in paths[::order]))
     return [(pair.source, pair.target) for pair in pairs.pairs(ReadOptions("zh", "en"), print)]
 
 

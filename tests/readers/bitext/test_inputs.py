@@ -21,11 +21,6 @@ def test_each_file_or_pair_of_twins_is_an_input_that_can_be_read_alone(tmp_path)
     assert (pair.target, pair.input, pair.line, pair.tags) == ("tea", twins.name, 1, ("zh-TW", ""))
     assert records(tmp_path / "a/pairs.tsv")[0].input == "pairs.tsv"
 
-    digests = [table.sha256, twins.sha256]
-    save(tmp_path, "b.zip", zipped({"ui.zh_TW": "茶", "ui.en": "Tea"}))
-    changed = find_inputs(tmp_path, None, OPTIONS, print)
-    assert [each.sha256 in digests for each in changed] == [True, False]
-
 
 def test_linked_folders_are_read_once_and_a_broken_link_is_named(tmp_path):
     save(tmp_path, "in/own/a.tsv", "茶\ttea")

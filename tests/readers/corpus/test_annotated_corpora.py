@@ -7,7 +7,7 @@ from xgrasp.errors import DataError, UsageError
 from xgrasp.languages import get_language
 from xgrasp.languages.english.other_tagsets import TAGSETS
 from xgrasp.languages.english.tagset import TAGS
-from xgrasp.readers.corpus.conllu import parse_conllu
+from xgrasp.readers.corpus.conllu import read_conllu
 
 
 def tabbed(text):
@@ -51,8 +51,8 @@ def test_conllu_keeps_its_annotation_text_and_documents(write):
     assert corpus.chunks(1) == "B-NP I-NP I-NP O"
 
 
-def test_conllu_is_written_as_it_was_read():
-    assert "".join(map(str, parse_conllu(CONLLU, "a"))) == "\n".join([*CONLLU, "", ""])
+def test_conllu_is_written_as_it_was_read(write):
+    assert "".join(map(str, read_conllu(write("a", *CONLLU)))) == "\n".join([*CONLLU, "", ""])
 
 
 def test_conllu_with_only_universal_tags(write):

@@ -13,6 +13,7 @@ from msgspec.structs import replace as changed
 
 from xgrasp.build.runtime.inputs import NewInput
 from xgrasp.errors import UsageError
+from xgrasp.readers.files.opening import Notice
 from xgrasp.store.manifest import File, Input
 from xgrasp.store.naming import free_name, listed
 
@@ -66,7 +67,7 @@ class _Finder:
 
 
 def plan_inputs(
-    old: Sequence[Input], named: Sequence[NewInput], notice: Callable[[str], None], in_step: bool
+    old: Sequence[Input], named: Sequence[NewInput], notice: Notice, in_step: bool
 ) -> Plan:
     """Return the plan that extends the `old` inputs by the `named` ones.
 
@@ -177,7 +178,7 @@ def _digests(each: Input) -> list[str]:
     return [file.sha256 for file in each.files]
 
 
-def _new_name(new: NewInput, taken: set[str], is_added: bool, notice: Callable[[str], None]) -> str:
+def _new_name(new: NewInput, taken: set[str], is_added: bool, notice: Notice) -> str:
     own = new.record.name
     name = free_name(own, new.parents, taken)
     if name != own and is_added:

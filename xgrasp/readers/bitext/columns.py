@@ -15,7 +15,7 @@ from xgrasp.readers.bitext.pairs import (
     no_pairs,
     wrong_languages,
 )
-from xgrasp.readers.files.opening import Notice
+from xgrasp.readers.files.opening import Notice, unheard
 from xgrasp.readers.tables.headers import MAX_COLUMNS, SOURCE, TARGET, indirectness, meaning_of
 from xgrasp.readers.tables.table import Row, Table
 
@@ -69,7 +69,7 @@ def choose_columns(
         first, second = sides.values()
         # A column called "source" may only say where the text is from.
         if width == 2 or (_is_text(first) and has_both_languages(first, second, options)):
-            return _orient(name, sides, options, notice if width > 2 else lambda _: None)
+            return _orient(name, sides, options, notice if width > 2 else unheard)
     if options.tokens == "verbatim":
         return _orient(name, _sample_columns(rows, (0, 1)), options, notice)
     _check_labels(name, meanings, options)

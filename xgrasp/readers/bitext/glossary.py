@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.bitext.rows import pairs_of_table
-from xgrasp.readers.files.opening import Notice, single_file
+from xgrasp.readers.files.opening import Notice, single_file, unheard
 from xgrasp.readers.tables.headers import find_header
 from xgrasp.readers.tables.rows import read_rows
 from xgrasp.readers.tables.table import Row, Table
@@ -40,7 +40,7 @@ def read_glossary(path: Path, languages: tuple[str, str], notice: Notice) -> lis
         )
     table, weights = _without_weights(file.name, rows, languages)
     entries, faults = [], []
-    for pair in pairs_of_table(table, file.input_name, ReadOptions(*languages), lambda _: None):
+    for pair in pairs_of_table(table, file.input_name, ReadOptions(*languages), unheard):
         source, target, line = pair.source, pair.target, pair.line
         weight = _weight(weights.get(line) or "1")
         if not (source and target):

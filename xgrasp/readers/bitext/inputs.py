@@ -1,10 +1,9 @@
 """The separate inputs that a path stands for: each file, or pair of twins, can be read alone."""
 
-import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -20,7 +19,7 @@ from xgrasp.readers.documents.bilingual import read_bilingual
 from xgrasp.readers.documents.formats import BINARY, document_format
 from xgrasp.readers.documents.reading import is_document
 from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX, format_of
-from xgrasp.readers.files.opening import InputFile, Notice, input_files, printable, single_file
+from xgrasp.readers.files.opening import InputFile, Notice, input_files, printable, unheard
 from xgrasp.readers.files.other_kinds import require_text
 from xgrasp.readers.keyed.formats import is_keyed
 from xgrasp.readers.keyed.joining import are_keyed, keyed_pairs
@@ -37,14 +36,6 @@ class BitextInput:
     files: tuple[InputFile, ...]
     found_in: str | None = None
     """What messages call the folder or archive that it is in, beside other files."""
-
-    @cached_property
-    def sha256(self) -> str:
-        """A digest of the content. For one file it is that of the file's bytes."""
-        digests = [file.sha256() for file in self.files]
-        if len(digests) == 1:
-            return digests[0]
-        return hashlib.sha256(" ".join(digests).encode()).hexdigest()
 
     def pairs(self, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
         """Yield a pair for each record, or raise `NoBitextError` before the first."""
@@ -82,7 +73,7 @@ class BitextInput:
         # Given links fix the lines, and Moses takes them as they are.
         if options.tokens == "verbatim" or not options.may_swap:
             return read(notice)
-        again = partial(read, lambda _: None)
+        again = partial(read, unheard)
         checked = in_step(read(notice), again, name, options)
         if not options.documents:
             return checked
@@ -145,17 +136,6 @@ def is_running_text(file: InputFile, options: ReadOptions) -> bool:
     return format_of(file) is None and not _has_columns(file)
 
 
-def twin_input(
-    source: Path,
-    target: Path,
-    options: ReadOptions,
-    names: tuple[str | None, str | None] = (None, None),
-) -> BitextInput:
-    """Return two line-parallel files, which messages call `names`, as one input."""
-    first = single_file(source, names[0], options.encoding)
-    return BitextInput(first.input_name, (first, single_file(target, names[1], options.encoding)))
-
-
 def read_inputs(
     inputs: Iterable[BitextInput], options: ReadOptions, notice: Notice, required: bool = True
 ) -> Iterator[Pair]:
@@ -214,7 +194,7 @@ def _has_one_language(file: InputFile, options: ReadOptions) -> bool:
     if not is_running_text(file, options):
         return False
     try:
-        read_bilingual(file, options, lambda _: None)
+        read_bilingual(file, options, unheard)
     except NoBitextError:
         return True
     return False

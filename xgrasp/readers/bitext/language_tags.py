@@ -35,3 +35,8 @@ def tag_in_name(name: str, language: str, other: str) -> str:
     # "en-de" names two languages, and not the English of Germany.
     bare = ("", language, f"{language}-{other.upper()}")
     return next((tag for tag in reversed(tags) if tag not in bare), "")
+
+
+def tags_in_names(source: str, target: str, languages: tuple[str, str]) -> tuple[str, str]:
+    """Return the `tag_in_name` of a source file and of its twin."""
+    return tag_in_name(source, *languages), tag_in_name(target, *languages[::-1])

@@ -13,7 +13,6 @@ from xgrasp.readers.bitext.rows import pairs_of_table
 from xgrasp.readers.bitext.tools.anki import anki_table, is_anki
 from xgrasp.readers.bitext.tools.wordfast import decode_if_wordfast
 from xgrasp.readers.documents.reading import is_document
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.json_parsing import has_json_lines
 from xgrasp.readers.files.opening import InputFile, Notice
@@ -72,7 +71,7 @@ def pairs_of_file(file: InputFile, options: ReadOptions, notice: Notice) -> Iter
         return _parquet_pairs(file, options, notice)
     if options.format is None and is_document(file):
         return _laid_out_pairs(file, options, notice)
-    if not file.head.startswith(WORKBOOK_SIGNATURES):
+    if not file.may_be_workbook:
         require_text(file)
     format = format_of(file, options.format)
     if options.format is None and _is_lone_resource(file, format, options):

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from html.entities import html5
 from typing import TYPE_CHECKING
 
+from xgrasp.languages.escapes import BRACKETS
+
 if TYPE_CHECKING:
     from xgrasp.languages import Language
 
-BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-"""The Penn Treebank's names for brackets."""
 GAP = "…"
 """Stands for words that were withheld, so that those on either side do not become neighbours."""
 

@@ -1,15 +1,16 @@
 """CoNLL-U, the format of Universal Dependencies.
 
 A *token* is what was written, and a *word* what is annotated: the token "didn't" has two words.
-`_outline` finds the sentences, looking at each distinct id once. `parse_conllu` then gives them as
-objects that can be written again, and `conllu_tokens` as arrays.
+`_outline` finds the sentences, looking at each distinct id once. `conllu_sentences` then gives them
+as objects that can be written again, and `conllu_tokens` as arrays.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,11 @@ from xgrasp.errors import DataError
 from xgrasp.languages import Language
 from xgrasp.languages.arcs import label_id, pack_arcs
 from xgrasp.languages.tokens import Tokens
-from xgrasp.readers.corpus.blocks import Block, cut_blocks
+from xgrasp.readers.corpus.blocks import Block, cut_blocks, text_pieces
 from xgrasp.readers.corpus.documents import Start, Starts
 from xgrasp.readers.corpus.line_columns import cut_columns, number_lines
 from xgrasp.readers.corpus.tagged import Word, tokens_of
+from xgrasp.readers.files.opening import single_file
 
 _ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _ROW = re.compile(rf"^{_ROW_ID.pattern}(?:\t[^\t\n]*){{9}}$", re.MULTILINE)
@@ -96,21 +98,11 @@ def looks_like_conllu(head: str) -> bool:
     return _ROW.search(head) is not None
 
 
-def parse_conllu(lines: Iterable[str], name: str) -> Iterator[Sentence]:
-    """Yield the sentences in the lines of the file `name`."""
-    for block in cut_blocks(_pieces(lines), name, "conllu"):
+def read_conllu(path: Path) -> Iterator[Sentence]:
+    """Yield the sentences of a file."""
+    file = single_file(path)
+    for block in cut_blocks(text_pieces(file), file.name, "conllu"):
         yield from conllu_sentences(block)
-
-
-def _pieces(lines: Iterable[str]) -> Iterator[bytes]:
-    """Yield the lines up to each blank one, which is where a block may end."""
-    held: list[str] = []
-    for line in lines:
-        held.append(line.strip())
-        if not held[-1]:
-            yield "\n".join([*held, ""]).encode()
-            held = []
-    yield "\n".join(held).encode()
 
 
 def conllu_sentences(block: Block) -> list[Sentence]:

@@ -16,11 +16,11 @@ _OTHER_LANGUAGE = "other_language"
 
 
 def passage_records(
-    file: InputFile, format: str, language: Language, notice: Notice | None
+    file: InputFile, format: str, language: Language, notice: Notice
 ) -> Iterator[Record]:
     """Yield a document in passages, which end with a page, a section or at a size."""
     # All is read first, so that a damaged file in a folder is passed over whole.
-    paragraphs = list(read_paragraphs(file, language, notice or (lambda _: None), format))
+    paragraphs = list(read_paragraphs(file, language, notice, format))
     held: list[Paragraph] = []
     start, size, heading = Start(), 0, {}
     for number, each in enumerate(paragraphs, 1):

@@ -25,10 +25,9 @@ from xgrasp.readers.corpus.vertical import layout as layouts
 from xgrasp.readers.corpus.vertical.sentences import vertical_tokens
 from xgrasp.readers.documents.formats import BINARY, document_format
 from xgrasp.readers.documents.formats import SUFFIXES as DOCUMENT_SUFFIXES
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.formats import format_of
 from xgrasp.readers.files.json_parsing import has_json_lines
-from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.files.opening import InputFile, Notice, unheard, with_line_feeds
 from xgrasp.readers.files.other_kinds import UnsuitableError, require_text
 from xgrasp.readers.keyed.formats import is_keyed
 from xgrasp.readers.tables.parquet import as_json_lines, is_parquet
@@ -50,7 +49,7 @@ _READERS = {
 
 
 def read_blocks(
-    file: InputFile, options: CorpusOptions, language: Language, notice: Notice | None = None
+    file: InputFile, options: CorpusOptions, language: Language, notice: Notice = unheard
 ) -> Iterator[Block]:
     """Yield a file in blocks. One that is no corpus raises `UnsuitableError` before the first."""
     chosen = ALIASES.get(options.format or "", options.format)
@@ -58,7 +57,7 @@ def read_blocks(
         return _parquet_blocks(file, options, language)
     document = document_format(file)
     chosen = document if document in BINARY else chosen or document
-    is_workbook = file.head.startswith(WORKBOOK_SIGNATURES) and chosen in (None, "table")
+    is_workbook = file.may_be_workbook and chosen in (None, "table")
     if not (is_workbook or chosen in BINARY):
         _refuse_binary(file)
     chosen = chosen or _guess_format(file, options, language)
@@ -77,8 +76,7 @@ def read_blocks(
 
 def is_plain(file: InputFile) -> bool:
     """Say whether a file is read as text, so that its reader says nothing of its encoding."""
-    is_workbook = file.head.startswith(WORKBOOK_SIGNATURES)
-    return not (is_workbook or is_parquet(file) or document_format(file))
+    return not (file.may_be_workbook or is_parquet(file) or document_format(file))
 
 
 def raw_texts(block: Block, columns: str | None) -> Iterator[tuple[Start | None, str]]:
@@ -117,7 +115,9 @@ def _text_blocks(
 ) -> Iterator[Block]:
     finders = {"vertical": layouts.vertical_layout, "tagged": inline.inline_layout}
     find = finders.get(format)
-    layout = find(_plain(file.preview), options.columns, file.name, language) if find else None
+    layout = (
+        find(with_line_feeds(file.preview), options.columns, file.name, language) if find else None
+    )
     for block in cut_blocks(text_pieces(file), file.name, format):
         if block.starts_file and layout and layout.has_header:
             block = block._replace(line=2, data=block.data.partition(b"\n")[2])
@@ -127,10 +127,7 @@ def _text_blocks(
 def _refuse_binary(file: InputFile) -> None:
     require_text(file)
     start = file.preview[:8192]
-    if (
-        file.head.startswith(WORKBOOK_SIGNATURES)
-        or len(_NOT_TEXT.findall(start)) > 2 + len(start) // 20
-    ):
+    if file.may_be_workbook or len(_NOT_TEXT.findall(start)) > 2 + len(start) // 20:
         raise UnsuitableError(
             "not-plain-text",
             "{file} is not plain text; save it as text, or give its --encoding",
@@ -139,9 +136,9 @@ def _refuse_binary(file: InputFile) -> None:
 
 
 def _guess_format(file: InputFile, options: CorpusOptions, language: Language) -> str:
-    if file.head.startswith(WORKBOOK_SIGNATURES):
+    if file.may_be_workbook:
         return "table"
-    head = _plain(file.preview.lstrip()[:_CHARACTERS_TO_GUESS])
+    head = with_line_feeds(file.preview.lstrip()[:_CHARACTERS_TO_GUESS])
     if not head:
         return "text"
     suffix = file.suffix.removeprefix(".")
@@ -190,7 +187,3 @@ def _has_messages(file: InputFile, head: str, language: Language) -> bool:
         and not (_RECORDS.search(head) or has_json_lines(file))
         and _KEYS_PER_TEXT_KEY * len(_TEXT_KEY.findall(head)) < head.count('":')
     )
-
-
-def _plain(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -9,14 +9,20 @@ import ijson
 from xgrasp.errors import DataError
 from xgrasp.readers.corpus.blocks import Block
 from xgrasp.readers.corpus.documents import Record, Start, name_among, record_keys
-from xgrasp.readers.files.json_parsing import JSON_ERRORS, JsonStream, cause_of, parse_line
+from xgrasp.readers.files.json_parsing import (
+    CLOSING,
+    JSON_ERRORS,
+    MAX_DEPTH,
+    OPENING,
+    JsonStream,
+    cause_of,
+    encodable,
+    parse_line,
+)
 from xgrasp.readers.files.opening import InputFile
-
-MAX_DEPTH = 64
 
 _EVENTS_TO_FIND_RECORDS = 10_000
 _FIELD_DEPTH = 4
-_OPENING, _CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
 
 Event = tuple[int, str, Any]
 """How many objects and arrays are around it, its kind and its value."""
@@ -101,12 +107,12 @@ def _values(
         key = keys.get(level)
         if kind == "map_key":
             keys[level] = value
-        elif kind in _CLOSING:
+        elif kind in CLOSING:
             keys.pop(level + 1, None)
             yield from [None] * bool(level)
         elif kind == "start_map" and depth is not None and level >= depth:
             yield _place(keys, level), _value((level, kind, value), events)
-        elif kind in _OPENING:
+        elif kind in OPENING:
             yield None
         elif key is None:
             # Beside records, a list of strings is one of labels or the like.
@@ -133,24 +139,19 @@ def _depth_of_records(file: InputFile, text_keys: tuple[str, ...]) -> int | None
             found.append((text_keys.index(key.strip().lower()), level - 1))
         if found and number > _EVENTS_TO_FIND_RECORDS:
             break
-        has_members |= previous == "map_key" and kind not in _OPENING
+        has_members |= previous == "map_key" and kind not in OPENING
         previous = kind
     return min(found)[1] if found else 0 if has_members else None
 
 
 def _events(stream: JsonStream) -> Iterator[Event]:
     level = 0
-    for kind, value in ijson.basic_parse(stream.open(), multiple_values=True):
-        level -= kind in _CLOSING
+    for kind, value in stream.events():
+        level -= kind in CLOSING
         yield level, kind, value
-        level += kind in _OPENING
+        level += kind in OPENING
         if level > MAX_DEPTH:
-            raise DataError(
-                "json-too-deep",
-                "{file} is nested past the limit of {limit} levels",
-                file=stream.file.name,
-                limit=MAX_DEPTH,
-            )
+            raise stream.too_deep()
 
 
 def _value(first: Event, events: Iterator[Event]) -> Any:
@@ -158,7 +159,7 @@ def _value(first: Event, events: Iterator[Event]) -> Any:
     builder = ijson.ObjectBuilder()
     for level, kind, value in chain([first], events):
         builder.event(kind, value)
-        if level == first[0] and kind in _CLOSING:
+        if level == first[0] and kind in CLOSING:
             break
     return builder.value
 
@@ -216,14 +217,14 @@ def _fields(members: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, st
         if not isinstance(value, dict):
             items = value if isinstance(value, list) else [value]
             if text := "|".join(filter(None, map(_field_text, items))):
-                yield _encodable(prefix + key.strip()), text
+                yield encodable(prefix + key.strip()), text
         elif prefix.count(".") < _FIELD_DEPTH:
             yield from _fields(value, f"{prefix}{key.strip()}.")
 
 
 def _field_text(value: Any) -> str:
     if isinstance(value, str):
-        return _encodable(value.strip())
+        return encodable(value.strip())
     return "" if value is None or isinstance(value, dict | list) else str(value).lower()
 
 
@@ -231,9 +232,4 @@ def _as_text(value: Any) -> str | None:
     """Return a string, or a list of strings as a text's paragraphs."""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = "\n\n".join(value)
-    return _encodable(value) if isinstance(value, str) else None
-
-
-def _encodable(text: str) -> str:
-    """JSON can spell half a surrogate pair."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return encodable(value) if isinstance(value, str) else None

@@ -39,7 +39,7 @@ def has_columns(head: str) -> bool:
 
 
 def table_records(
-    file: InputFile, columns: str | None, language: Language, notice: Notice | None
+    file: InputFile, columns: str | None, language: Language, notice: Notice
 ) -> Iterator[Record]:
     """Yield a record for each row of each sheet. It is an error only if no sheet has text."""
     refusals: list[UnsuitableError] = []

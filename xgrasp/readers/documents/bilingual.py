@@ -11,7 +11,7 @@ from xgrasp.readers.documents.formats import document_format
 from xgrasp.readers.documents.paragraphs import Paragraph, one_line
 from xgrasp.readers.documents.reading import read_paragraphs
 from xgrasp.readers.documents.sides import side_of, sides_of
-from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.files.opening import InputFile, Notice, unheard
 from xgrasp.readers.files.other_kinds import UnreadableError, require_text
 from xgrasp.readers.tables.headers import meaning_of
 from xgrasp.readers.tables.table import Table
@@ -37,7 +37,7 @@ def read_bilingual(file: InputFile, options: ReadOptions, notice: Notice) -> Bil
         found = read(file, options, notice)
     except UnreadableError as error:
         # A scan that lies beside a bitext is passed over, as a picture is.
-        raise NoBitextError(error.code, error.wording, **error.parameters) from error
+        raise NoBitextError.like(error) from error
     sizes = [
         sum(language.size_of(each.text) for each in paragraphs)
         for language, paragraphs in zip(options.sides, found[1:], strict=True)
@@ -92,7 +92,7 @@ def _add_table(
         return False
     table = Table(file.name, enumerate(cells))
     try:
-        pairs = list(pairs_of_table(table, file.input_name, options, lambda _: None))
+        pairs = list(pairs_of_table(table, file.input_name, options, unheard))
     except NoBitextError:
         return False
     source, target = options.sides
@@ -136,8 +136,7 @@ def _subtitles(file: InputFile, options: ReadOptions, notice: Notice) -> Bilingu
     from xgrasp.readers.documents.cues import Cue, read_cues
     from xgrasp.readers.documents.subtitles import merged, sentence_runs
 
-    require_text(file)
-    file.announce_encoding(notice)
+    require_text(file, notice)
     cues = read_cues(file)
     both: tuple[list[Cue], list[Cue]] = [], []
     alone: tuple[list[Cue], list[Cue]] = [], []

@@ -16,8 +16,7 @@ _FULL_LINE = 0.75
 
 def plain_paragraphs(file: InputFile, language: Language, notice: Notice) -> Iterator[Paragraph]:
     """Yield the paragraphs of a text file."""
-    require_text(file)
-    file.announce_encoding(notice)
+    require_text(file, notice)
     width = _wrapping_width(file.preview.splitlines(), language)
     lines: list[str] = []
     start = indent = 0

@@ -23,8 +23,7 @@ def read_paragraphs(
     if format is None:
         return plain_paragraphs(file, language, notice)
     if format not in BINARY:
-        require_text(file)
-        file.announce_encoding(notice)
+        require_text(file, notice)
     return _within_limit(file, _paragraphs(file, format, language, notice))
 
 

@@ -36,7 +36,6 @@ _SIGNATURES: dict[Compression, tuple[bytes, ...]] = {
 }
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 WORKBOOK_SIGNATURES = (*ZIP_SIGNATURES, b"\xd0\xcf\x11\xe0")
-"""Office documents of other kinds start so too."""
 TAR_SIGNATURE = re.compile(rb"(?s:.{257})ustar *\x00")
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, EOFError, OSError, ValueError)
 _DOCUMENT_PARTS = (

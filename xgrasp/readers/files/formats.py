@@ -3,7 +3,6 @@
 import re
 
 from xgrasp.errors import UsageError
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.opening import InputFile
 
 SUFFIXES = {
@@ -43,7 +42,7 @@ def format_of(file: InputFile, given: str | None = None) -> str | None:
                 formats=", ".join(FORMATS),
             )
         return name
-    if file.head.startswith(WORKBOOK_SIGNATURES):
+    if file.may_be_workbook:
         return "xlsx"
     start, hinted = file.preview.lstrip(), FORMAT_OF_SUFFIX.get(file.suffix)
     if start.startswith("<") and (root := _XML_ROOT.search(start)):

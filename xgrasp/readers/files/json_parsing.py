@@ -10,10 +10,11 @@ from xgrasp.errors import DataError
 from xgrasp.readers.files.opening import InputFile
 
 MAX_VALUE_BYTES = 1 << 26
+MAX_DEPTH = 64
+OPENING, CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
+"""The kinds of ijson's events that begin and end an object or an array."""
 JSON_ERRORS = (ijson.JSONError, UnicodeError)
 
-Event = tuple[str, str, Any]
-"""Where in a document it is, its kind and its value."""
 
 _LINES_TO_TELL = 10
 # ijson parses a whole piece before it yields anything, so a piece must not nest deeply.
@@ -34,15 +35,24 @@ def has_json_lines(file: InputFile) -> bool:
 
 
 class JsonStream:
-    """A file's text for ijson. No more than the limit is read between two calls of `let_go`."""
+    """A file, parsed by ijson. No more than the limit is read between two calls of `let_go`."""
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
         self._held = 0
 
-    def open(self) -> Any:
-        """Return what ijson's parsers take."""
-        return ijson.from_iter(self._pieces())
+    def events(self) -> Any:
+        """Return an iterator over the kind and the value of each of ijson's events."""
+        return ijson.basic_parse(ijson.from_iter(self._pieces()), multiple_values=True)
+
+    def too_deep(self) -> DataError:
+        """Return the error for nesting past `MAX_DEPTH`."""
+        return DataError(
+            "deep-json",
+            "{file} is nested past the limit of {limit} levels",
+            file=self.file.name,
+            limit=MAX_DEPTH,
+        )
 
     def let_go(self) -> None:
         """Say that what has been parsed is no part of an unfinished record."""
@@ -88,3 +98,8 @@ def parse_line(line: str) -> Any:
         return _DECODER.decode(line)
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
+
+
+def encodable(text: str) -> str:
+    """Return a text with `?` for half a surrogate pair, which JSON can spell."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

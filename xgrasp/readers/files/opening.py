@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, cast
 
 from xgrasp.errors import DataError
 from xgrasp.readers.files import archives
@@ -27,6 +27,11 @@ Notice = Callable[[str], None]
 _BLOCK_BYTES = 1 << 18
 _SMALL_ARCHIVE_BYTES = 1 << 20
 _MODEL_MARK = "xgrasp-model.json"
+"""The same as `store.manifest.MANIFEST`, which readers may not import."""
+
+
+def unheard(message: str) -> None:
+    """The `Notice` that tells nobody, as when a file is read a second time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +51,8 @@ class InputFile:
 
     def sha256(self) -> str:
         """Return the digest of its bytes."""
-        digest = hashlib.sha256()
         with self.open_packed() as stream:
-            while block := stream.read(_BLOCK_BYTES):
-                digest.update(block)
-        return digest.hexdigest()
+            return hashlib.file_digest(cast(io.BufferedIOBase, stream), "sha256").hexdigest()
 
     @property
     def plain_name(self) -> PurePath:
@@ -89,6 +91,11 @@ class InputFile:
         """The first 256 kB of the content."""
         with self.binary() as stream:
             return stream.read(_BLOCK_BYTES)
+
+    @property
+    def may_be_workbook(self) -> bool:
+        """Whether it starts as a workbook does, which other office documents do too."""
+        return self.head.startswith(archives.WORKBOOK_SIGNATURES)
 
     @cached_property
     def encoding(self) -> str:
@@ -145,7 +152,7 @@ class InputFile:
                     file=self.name,
                     limit=limit,
                 )
-        return "".join(blocks).replace("\r\n", "\n").replace("\r", "\n")
+        return with_line_feeds("".join(blocks))
 
     def line_batches(self) -> Iterator[list[str]]:
         """Yield the lines in lists, without their ends."""
@@ -185,7 +192,7 @@ class InputFile:
 
 
 def input_files(
-    path: Path, name: str | None = None, encoding: str | None = None, notice: Notice | None = None
+    path: Path, name: str | None = None, encoding: str | None = None, notice: Notice = unheard
 ) -> Iterator[InputFile]:
     """Yield a file, or each file of a folder or archive in order of name.
 
@@ -200,7 +207,7 @@ def input_files(
         yield from _file_or_members(file, str(Path(name, below)), below, encoding)
 
 
-def files_below(folder: Path, notice: Notice | None = None) -> Iterator[Path]:
+def files_below(folder: Path, notice: Notice = unheard) -> Iterator[Path]:
     """Yield a folder's files in order of name, without hidden ones and those of a model.
 
     Links are followed, but no folder is entered twice, nor one that `folder` itself is in.
@@ -217,8 +224,7 @@ def files_below(folder: Path, notice: Notice | None = None) -> Iterator[Path]:
             if path.is_file():
                 yield path
             elif not path.is_dir():
-                if notice:
-                    notice(f"Passed over: {printable(path)} is a broken link, or not a file.")
+                notice(f"Passed over: {printable(path)} is a broken link, or not a file.")
             # A link within the folder leads to what is read under its own name.
             elif (real := path.resolve()) not in entered and not (
                 path.is_symlink() and _is_visible_below(root, real)
@@ -233,6 +239,11 @@ def _is_visible_below(root: Path, path: Path) -> bool:
     return path.is_relative_to(root) and not any(
         map(archives.is_hidden, path.relative_to(root).parts)
     )
+
+
+def with_line_feeds(text: str) -> str:
+    """Return a text with LF for every line end."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(path: str | Path) -> str:

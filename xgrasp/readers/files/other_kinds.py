@@ -4,8 +4,8 @@ import mimetypes
 import re
 
 from xgrasp.errors import DataError
-from xgrasp.readers.files.archives import TAR_SIGNATURE, WORKBOOK_SIGNATURES
-from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.files.archives import TAR_SIGNATURE
+from xgrasp.readers.files.opening import InputFile, Notice, unheard
 
 _SIGNATURES = {
     rb"%PDF-": "a PDF document, where plain text is needed",
@@ -32,8 +32,8 @@ class OtherKindError(UnsuitableError):
     """A file is neither text nor a workbook."""
 
 
-def require_text(file: InputFile) -> None:
-    """Refuse a file that is not text."""
+def require_text(file: InputFile, notice: Notice = unheard) -> None:
+    """Refuse a file that is not text, and announce an encoding that had to be guessed."""
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, file.head):
             raise OtherKindError("other-kind", "{file} is {kind}", file=file.name, kind=kind)
@@ -41,14 +41,13 @@ def require_text(file: InputFile) -> None:
         _ = file.encoding
     except DataError as error:
         refusal = OtherKindError if _is_meant_to_be_binary(file) else UnreadableError
-        raise refusal(error.code, error.wording, **error.parameters) from error
+        raise refusal.like(error) from error
+    file.announce_encoding(notice)
 
 
 def _is_meant_to_be_binary(file: InputFile) -> bool:
     # The system's own table differs between machines, and claims suffixes such as `.pt`.
     kind = mimetypes.MimeTypes().guess_type(f"file{file.suffix}")[0] or ""
     return (
-        kind.startswith(_MEDIA)
-        or file.head.startswith(WORKBOOK_SIGNATURES)
-        or file.plain_name.name == _MEMOQ_SKELETON
+        kind.startswith(_MEDIA) or file.may_be_workbook or file.plain_name.name == _MEMOQ_SKELETON
     )

@@ -50,7 +50,7 @@ def opened_package(file: InputFile) -> Iterator[Package]:
             yield Package(file, archive)
     except DataError as error:
         # So a damaged document in a folder is passed over and named.
-        raise UnreadableError(error.code, error.wording, **error.parameters) from error
+        raise UnreadableError.like(error) from error
 
 
 def linked_part(origin: str, link: str) -> str:

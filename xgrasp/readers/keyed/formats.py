@@ -13,7 +13,7 @@ FORMAT_OF_SUFFIX = {
     ".strings": "strings",
     ".sgm": "sgml",
 }
-SUFFIXES = (*FORMAT_OF_SUFFIX, ".xml")
+KEYED_SUFFIXES = (*FORMAT_OF_SUFFIX, ".xml")
 
 _ROOTS = {"android": rb"<resources[\s>]", "sgml": rb"<(?:src|ref)set[\s>]"}
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from xgrasp.readers.bitext.language_tags import tag_in_name
+from xgrasp.readers.bitext.language_tags import tags_in_names
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions, untranslated
-from xgrasp.readers.bitext.tools.localization import Entry, readable
+from xgrasp.readers.bitext.tools.localization import Entry, readable, sampled_sides
 from xgrasp.readers.documents.paragraphs import check_count
 from xgrasp.readers.files.opening import InputFile, Notice
 from xgrasp.readers.keyed.formats import is_keyed
 from xgrasp.readers.keyed.messages import Message
 from xgrasp.readers.keyed.reading import read_messages
-from xgrasp.readers.tables.table import take_sample
 
 
 def are_keyed(source: InputFile, target: InputFile) -> bool:
@@ -30,22 +29,16 @@ def keyed_pairs(
         for number, (key, each) in enumerate(ours.items(), 1)
         for twin in [theirs.get(key)]
     ]
-    sample = take_sample(
-        (0, [each.original, each.translation]) for each in entries if each.original
-    )
-    if not sample:
+    first, second = sampled_sides(entries)
+    if not first:
         raise NoBitextError(
             "no-common-keys",
             "{file}: no key has a text in one and its translation in the other",
             file=name,
         )
-    first, second = ([cells[side] for _, cells in sample] for side in (0, 1))
     order = -1 if target_comes_first(name, first, second, options, notice) else 1
     names = (source.input_name, target.input_name)[::order]
-    tags = (
-        tag_in_name(names[0], *options.languages),
-        tag_in_name(names[1], *options.languages[::-1]),
-    )
+    tags = tags_in_names(names[0], names[1], options.languages)
     for message, entry in zip(ours.values(), entries, strict=True):
         texts = (entry.original, entry.translation)[::order]
         pair = Pair(texts[0], texts[1], input, entry.line, {"key": message.key}, None, tags)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from xgrasp.languages.codes import is_known_language
-from xgrasp.readers.files.json_parsing import parse_line
+from xgrasp.readers.files.json_parsing import MAX_DEPTH, parse_line
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.keyed.messages import MAX_CHARACTERS, Message, bad_resource
 
-MAX_DEPTH = 64
 MAX_YAML_CHARACTERS = 4_000_000
 MAX_KEY_CHARACTERS = 1000
 

@@ -7,22 +7,29 @@ from typing import Any
 import ijson
 
 from xgrasp.errors import DataError
-from xgrasp.readers.files.json_parsing import JSON_ERRORS, Event, JsonStream, cause_of, parse_line
+from xgrasp.readers.files.json_parsing import (
+    CLOSING,
+    JSON_ERRORS,
+    MAX_DEPTH,
+    OPENING,
+    JsonStream,
+    cause_of,
+    parse_line,
+)
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.headers import OTHER, meaning_of
 
-MAX_JSON_DEPTH = 64
 UNREADABLE = object()
 """Stands for a line that is not JSON."""
 
+Event = tuple[str, str, Any]
+"""Where in a document it is, its kind and its value."""
 Record = tuple[int, Any]
 """A value and its line; in a JSON document, its place among the records."""
 
 _SAMPLE_RECORDS = 100
 _KEYS_OF_A_MAPPING = 100
 """An object with more keys is a collection of records, and not one record or some columns."""
-_OPENING = ("start_map", "start_array")
-_CLOSING = ("end_map", "end_array")
 _PLACES: dict[tuple[str, ...], str] = {
     (): "document",
     ("start_array",): "record",
@@ -100,10 +107,10 @@ class Document:
         """Yield ijson's events, each marked with what it opens, closes or is part of."""
         stream, is_in_record = JsonStream(self.file), False
         around: list[str] = []
-        for event, value in ijson.basic_parse(stream.open(), multiple_values=True):
-            if event in _CLOSING:
+        for event, value in stream.events():
+            if event in CLOSING:
                 around.pop()
-            if event in _OPENING or event in _CLOSING:
+            if event in OPENING or event in CLOSING:
                 place = _PLACES.get(tuple(around), "part")
                 is_in_record ^= place == "record"
                 if around == ["start_map"] and event.endswith("map"):
@@ -114,15 +121,10 @@ class Document:
             if not is_in_record:
                 stream.let_go()
             yield place, event, value
-            if event in _OPENING:
+            if event in OPENING:
                 around.append(event)
-                if len(around) > MAX_JSON_DEPTH:
-                    raise DataError(
-                        "deep-json",
-                        "{file} is nested past the limit of {limit} levels",
-                        file=self.file.name,
-                        limit=MAX_JSON_DEPTH,
-                    )
+                if len(around) > MAX_DEPTH:
+                    raise stream.too_deep()
 
     def _in_item(self, item: Any) -> Iterator[Any]:
         """Yield an item of an array, or the records in it if it is a chapter or the like."""

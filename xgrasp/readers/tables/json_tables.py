@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from xgrasp.readers.files.json_parsing import has_json_lines
+from xgrasp.readers.files.json_parsing import encodable, has_json_lines
 from xgrasp.readers.files.opening import InputFile
 from xgrasp.readers.tables.headers import OTHER, SOURCE, TARGET, meaning_of
 from xgrasp.readers.tables.json_records import UNREADABLE, Document, Record, line_records
@@ -75,12 +75,11 @@ class _Layout:
         cells = {}
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             if isinstance(member, str):
-                # JSON can spell half a surrogate pair.
-                cells[f"{prefix}{key}"] = member.encode(errors="replace").decode()
+                cells[f"{prefix}{key}"] = encodable(member)
             elif isinstance(member, list) and self._is_one_cell(str(key), member):
                 is_text = all(isinstance(item, str) for item in member)
                 text = " ".join(member) if is_text else json.dumps(member, default=float)
-                cells[f"{prefix}{key}"] = text.encode(errors="replace").decode()
+                cells[f"{prefix}{key}"] = encodable(text)
             elif isinstance(member, dict | list):
                 cells |= self._cells(member, f"{prefix}{key}.", depth - 1) if depth else {}
             elif member is not None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from xgrasp.readers.files.formats import format_of
-from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.files.opening import InputFile, Notice, unheard
 from xgrasp.readers.tables.dialects import find_dialect
 from xgrasp.readers.tables.table import Row, Table
 
 
-def read_tables(file: InputFile, notice: Notice | None = None) -> Iterator[Table]:
+def read_tables(file: InputFile, notice: Notice = unheard) -> Iterator[Table]:
     """Yield each visible sheet of a workbook, or the one table of a TSV, CSV or `|||` file.
 
     Use a table's rows before asking for the next table. Blank rows and the header are among them.

@@ -7,19 +7,18 @@ from operator import itemgetter
 import msgspec
 
 from xgrasp.errors import DataError
-from xgrasp.readers.files.archives import WORKBOOK_SIGNATURES
 from xgrasp.readers.files.confined import PastLimitsError, RejectedError, parsed
 from xgrasp.readers.files.formats import SUFFIXES
-from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.files.opening import InputFile, Notice, unheard
 from xgrasp.readers.files.other_kinds import OtherKindError, UnreadableError
 from xgrasp.readers.tables.table import Table
 
 MAX_SHEET_CELLS = 25_000_000
 
 
-def sheets(file: InputFile, notice: Notice | None = None) -> Iterator[Table]:
+def sheets(file: InputFile, notice: Notice = unheard) -> Iterator[Table]:
     """Yield each visible sheet that has anything in it. Its rows last until the next sheet."""
-    if not file.head.startswith(WORKBOOK_SIGNATURES):
+    if not file.may_be_workbook:
         raise OtherKindError(
             "not-a-workbook", "{file} is not a workbook; leave out --format", file=file.name
         )
@@ -30,7 +29,7 @@ def sheets(file: InputFile, notice: Notice | None = None) -> Iterator[Table]:
                 cells = map(itemgetter(1), rows)
                 if (first := next(cells)) is not None:
                     yield Table(name, enumerate(chain([first], cells), 1), sheet=title)
-                elif notice:
+                else:
                     notice(f"Passed over: {name} is hidden.")
     except PastLimitsError as error:
         raise DataError(

@@ -10,7 +10,7 @@ from xgrasp.readers.bitext.pairs import NoBitextError, ReadOptions
 from xgrasp.readers.cleaning.lines import clean
 from xgrasp.readers.documents.paragraphs import Paragraph
 from xgrasp.readers.documents.reading import is_document, read_paragraphs
-from xgrasp.readers.files.opening import InputFile, Notice
+from xgrasp.readers.files.opening import InputFile, Notice, unheard
 from xgrasp.readers.files.other_kinds import require_text
 from xgrasp.sentences.running_text import Break, RunningText
 
@@ -98,7 +98,7 @@ def read_twins(
     samples = [_sample(each.text.sentences) for each in texts]
     # Subtitles give only their lines in the language that is asked for, so they may give none.
     if not all(samples):
-        samples = [_sample(each.text.sentences) for each in read(options.sides[::-1], _ignore)]
+        samples = [_sample(each.text.sentences) for each in read(options.sides[::-1], unheard)]
     if not all(samples):
         empty = first if not texts[0].text.sentences else second
         raise NoBitextError(
@@ -110,7 +110,7 @@ def read_twins(
     name = f"{first.name} with {second.name}"
     is_reversed = target_comes_first(name, samples[0], samples[1], options, notice)
     if is_reversed:
-        texts = read(options.sides[::-1], _ignore)
+        texts = read(options.sides[::-1], unheard)
     return texts[0], texts[1], is_reversed
 
 
@@ -127,8 +127,7 @@ def _read(
 def _lines(
     file: InputFile, language: Language, options: ReadOptions, notice: Notice
 ) -> Iterator[Paragraph]:
-    require_text(file)
-    file.announce_encoding(notice)
+    require_text(file, notice)
     for number, line in enumerate(file.lines(), 1):
         text = clean(line, language) if options.tokens == "raw" else line
         yield Paragraph(text.strip(), line=number)
@@ -136,7 +135,3 @@ def _lines(
 
 def _sample(sentences: Sequence[str]) -> list[str]:
     return list(sentences[:: 1 + len(sentences) // _SAMPLED_SENTENCES])
-
-
-def _ignore(notice: str) -> None:
-    pass

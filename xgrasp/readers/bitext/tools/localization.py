@@ -20,7 +20,7 @@ from xgrasp.readers.bitext.pairs import (
     wrong_languages,
 )
 from xgrasp.readers.bitext.screening import is_name_or_number
-from xgrasp.readers.files.opening import InputFile
+from xgrasp.readers.files.opening import InputFile, unheard
 from xgrasp.readers.tables.table import take_sample
 
 
@@ -46,9 +46,9 @@ def translated_pairs(
         raise wrong_languages(file.name, options, [f"translations into {tags[1]}"])
     # Sampling may read far ahead, so entries with no translation give up their text.
     entries, ahead = tee(readable(entry, options) for entry in entries)
-    sample = take_sample((0, [each.original, each.translation]) for each in ahead if each.original)
+    sample = sampled_sides(ahead)
     del ahead  # It would keep every later entry in memory.
-    if not sample:
+    if not sample[0]:
         raise NoBitextError(
             "no-translations",
             "{file} has no translated entries; fuzzy, draft and rejected ones do not count",
@@ -56,9 +56,9 @@ def translated_pairs(
         )
     # Where no language is declared, the original is most likely in the target language.
     swap = language != options.tgt_lang and options.src_lang != options.tgt_lang
-    sources, targets = ([cells[side] for _, cells in sample] for side in (swap, not swap))
+    sources, targets = sample[swap], sample[not swap]
     as_raw = replace(options, tokens="raw")
-    swap ^= target_comes_first(file.name, sources, targets, as_raw, lambda _: None)
+    swap ^= target_comes_first(file.name, sources, targets, as_raw, unheard)
     declared = (
         declared_tag(tags[swap], options.src_lang),
         declared_tag(tags[not swap], options.tgt_lang),
@@ -86,6 +86,12 @@ def readable(entry: Entry, options: ReadOptions) -> Entry:
     if translation == original and not is_name_or_number(original.strip()):
         return Entry(line)
     return Entry(line, original, translation, fields)
+
+
+def sampled_sides(entries: Iterable[Entry]) -> tuple[list[str], list[str]]:
+    """Return the originals and the translations of the first entries that are not blank."""
+    rows = take_sample((0, [each.original, each.translation]) for each in entries if each.original)
+    return [cells[0] for _, cells in rows], [cells[1] for _, cells in rows]
 
 
 def _stands_for_its_text(original: str, translation: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, islice, repeat
 
 from xgrasp.errors import DataError
-from xgrasp.readers.bitext.language_tags import tag_in_name
+from xgrasp.readers.bitext.language_tags import tags_in_names
 from xgrasp.readers.bitext.orientation import target_comes_first
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions, no_pairs
 from xgrasp.readers.files.opening import InputFile, Notice
@@ -20,8 +20,7 @@ def pairs_of_twins(
 ) -> Iterator[Pair]:
     """Yield line `i` of one file with line `i` of the other."""
     for file in (source, target):
-        require_text(file)
-        file.announce_encoding(notice)
+        require_text(file, notice)
     name = f"{source.name} with {target.name}"
     samples = _sample(source), _sample(target)
     if options.tokens == "raw":
@@ -30,10 +29,7 @@ def pairs_of_twins(
         raise no_pairs(name)
     if target_comes_first(name, *samples, options, notice):
         source, target = target, source
-    tags = (
-        tag_in_name(source.input_name, *options.languages),
-        tag_in_name(target.input_name, *options.languages[::-1]),
-    )
+    tags = tags_in_names(source.input_name, target.input_name, options.languages)
     nothing = repeat(None)
     texts = source.lines(), target.lines()
     return map(Pair, *texts, repeat(input), count(1), nothing, nothing, repeat(tags))

@@ -15,7 +15,7 @@ from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.documents.formats import FORMAT_OF_SUFFIX as _DOCUMENT_SUFFIXES
 from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX, SUFFIXES
 from xgrasp.readers.files.opening import InputFile, Notice
-from xgrasp.readers.keyed.formats import SUFFIXES as _KEYED_SUFFIXES
+from xgrasp.readers.keyed.formats import KEYED_SUFFIXES
 from xgrasp.readers.tables.headers import SOURCE, TARGET, meaning_of
 
 _JSON_KEY = re.compile(r'"(\w{1,30})"\s*:')
@@ -34,7 +34,7 @@ def find_twins(
 ) -> dict[InputFile, InputFile]:
     """Return each source file's twin, with a notice if names differ in more than language."""
     files = _candidates(files, options)
-    resources = _by_variety([file for file in files if file.suffix in _KEYED_SUFFIXES], options)
+    resources = _by_variety([file for file in files if file.suffix in KEYED_SUFFIXES], options)
     files = _others(files, resources)
     twins = _by_ending(files, options, notice)
     documents = [file for file in _others(files, twins) if file.suffix in _DOCUMENT_SUFFIXES]
@@ -72,7 +72,7 @@ def _candidates(files: list[InputFile], options: ReadOptions) -> list[InputFile]
     return [
         file
         for file in files
-        if file.suffix in _KEYED_SUFFIXES or file.suffix not in FORMAT_OF_SUFFIX
+        if file.suffix in KEYED_SUFFIXES or file.suffix not in FORMAT_OF_SUFFIX
         if not (file.suffix in _DOCUMENT_SUFFIXES and file.plain_name.name in bitexts)
         if not (file.suffix == ".json" and _has_both_sides(file, options))
     ]

@@ -1,11 +1,11 @@
 """The lines of a vertical file, each distinct one interpreted once."""
 
-import html
 import re
 from dataclasses import dataclass, field
 
 from xgrasp.languages import Language
-from xgrasp.readers.cleaning.lines import BRACKETS
+from xgrasp.languages.escapes import BRACKETS
+from xgrasp.readers.cleaning.lines import without_entities
 from xgrasp.readers.corpus.documents import Start, name_among
 from xgrasp.readers.corpus.tagged import Word
 from xgrasp.readers.corpus.vertical.inline import LINE_END, cells_of
@@ -22,7 +22,6 @@ _BREAKING_ELEMENTS = (*_DOCUMENT_ELEMENTS, "s", "p", "h", "head", "div", "u", "i
 _ELEMENT = re.compile(r"<(/?)([\w:.-]*)")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]{1,60})\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _NAME_ATTRIBUTES = ("id", "xml:id", "title", "name", "file", "filename", "url")
-_ENTITY = re.compile(r"&#?\w{1,8};")
 _TREEBANK_MARKS = BRACKETS | {"``": "“", "''": "”"}
 _NO_LEMMA = {"_", "-", "--", "<unknown>", "&lt;unknown&gt;", "@card@", "@ord@", "[number]", "[url]"}
 # COCA's paragraph marks, withheld words, speakers and placeholders, and the end mark of COHA.
@@ -131,6 +130,5 @@ def _unquoted(value: str) -> str:
 
 def _unescaped(cell: str) -> str:
     """Return a token without XML's entities and the Penn Treebank's brackets and quotes."""
-    if "&" in cell:
-        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    cell = without_entities(cell)
     return _TREEBANK_MARKS.get(cell, cell).strip()
