@@ -79,7 +79,7 @@ def test_another_translation_is_marked_and_a_plural_is_not(model):
 
 
 def test_processes_give_the_same_glossary(model, monkeypatch):
-    monkeypatch.setattr("xgrasp.terms.sharing._TERMS_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("xgrasp.terms.workers._TERMS_WORTH_A_PROCESS", 1)
     assert model.terms(jobs=2) == model.terms(jobs=1)
 
 

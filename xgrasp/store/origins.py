@@ -27,7 +27,7 @@ _NUMBER = r"-?\d+(?:\.\d+)?"
 _DATE = r"\d{4}[-/]\d\d\b|\d{8}T\d{6}"
 """As 2004-05-31, or as TMX writes it: 20040531T120000Z."""
 _VALUES_SHOWN = 20
-_REMEMBERED = 1024
+_FIELDS_CACHED = 1024
 
 
 class Origins:
@@ -41,7 +41,9 @@ class Origins:
         self.places = folder["places"]
         self.fields = folder.ragged("fields")
         self.entries = entries = Vocabulary(folder.ragged("entries"))
-        self._field = lru_cache(_REMEMBERED)(lambda entry: entries[entry].partition(SEPARATOR)[::2])
+        self._field = lru_cache(_FIELDS_CACHED)(
+            lambda entry: entries[entry].partition(SEPARATOR)[::2]
+        )
 
     def __len__(self) -> int:
         return len(self.places)
@@ -141,6 +143,11 @@ class Origins:
                 values=", ".join(shown + ["…"] * (len(entries) > len(shown))),
             )
         return found
+
+
+def has_origins(tokens: Folder) -> bool:
+    """Say whether a half's `tokens` has origins, as it does unless it is of format 1."""
+    return "origins/places" in tokens
 
 
 def conditions(where: Where) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from xgrasp.errors import ModelError, QueryError
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store.folder import Stage, damaged
 from xgrasp.store.manifest import BITEXT, STAGES, Half, Manifest, read_manifest
-from xgrasp.store.origins import Origin, Origins, Where
+from xgrasp.store.origins import Origin, Origins, Where, has_origins
 from xgrasp.store.tokens import TokenStore
 
 DEFAULT_LANGUAGE = "en"
@@ -52,8 +52,8 @@ class Corpus:
 
     @property
     def has_origins(self) -> bool:
-        """Whether origins are stored, as they are unless the half is of format 1."""
-        return "origins/places" in self.parts["tokens"]
+        """Whether origins are stored."""
+        return has_origins(self.parts["tokens"])
 
     @cached_property
     def origins(self) -> Origins:
@@ -201,6 +201,13 @@ class Snapshot:
             parts = open_parts(self.path, language, half)
             store = TokenStore(parts["tokens"], language, half.renamed)
             self.generals[language] = Corpus(store, parts, general=True)
+
+    def present_manifest(self) -> Manifest | None:
+        """Return the manifest that its folder has now, or None if none can be read."""
+        try:
+            return read_manifest(self.path)
+        except ModelError:
+            return None
 
     @property
     def all_corpora(self) -> list[Corpus]:

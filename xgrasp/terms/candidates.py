@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 1 << 18
 _LEAST_AGREEMENT = 0.1
 
 
-class Candidate(NamedTuple):
+class TermCandidate(NamedTuple):
     """A source phrase, with the table's likeliest translation."""
 
     source: Lemmas
@@ -72,7 +72,9 @@ class Shapes:
         return Ragged(self.store.words[positions.values], positions.offsets)
 
 
-def find_candidates(bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int) -> list[Candidate]:
+def find_candidates(
+    bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int
+) -> list[TermCandidate]:
     """Return the source phrases that are translated by a noun phrase at least `least` times."""
     extracted: defaultdict[Lemmas, Counter[Lemmas]] = defaultdict(Counter)
     best_rows: dict[tuple[Lemmas, Lemmas], list[int]] = {}
@@ -90,7 +92,7 @@ def find_candidates(bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int) -
         )
         if is_tied and counts[best] >= least and _is_in_its_language(bitext.source, source):
             candidates.append(
-                Candidate(source, best, counts[best], counts.total(), agreements[best])
+                TermCandidate(source, best, counts[best], counts.total(), agreements[best])
             )
     return candidates
 

@@ -13,8 +13,7 @@ from xgrasp.index.sampling import evenly
 from xgrasp.memory.renderings import look_up
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Snapshot
-from xgrasp.terms.candidates import Candidate as TermCandidate
-from xgrasp.terms.candidates import Shapes
+from xgrasp.terms.candidates import Shapes, TermCandidate
 from xgrasp.terms.results import Term, Variant
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.occurrences import CONTIGUOUS, INSIDE
@@ -69,7 +68,9 @@ class Entries:
             for rank, (each, uses) in enumerate(renderings(lookup))
             if tabled == set(each.citation.lemmas) or self._is_noun(lookup, each, uses, not rank)
         ]
-        nouns = [each for each in nouns if not self._is_a_neighbours(lookup, each[1])] or nouns[:1]
+        nouns = [
+            each for each in nouns if not self._translates_a_neighbour(lookup, each[1])
+        ] or nouns[:1]
         counted = zip(nouns, figures(lookup, [uses for _, uses in nouns]), strict=True)
         found = [
             _Rendering(_without_article(each), self._words(each), own)
@@ -125,7 +126,7 @@ class Entries:
         has_noun = (lookup.windows.roles[uses.rows] == NOUN) & uses.kept
         return bool(has_noun.any(axis=1).mean() >= _NOUN_SHARE)
 
-    def _is_a_neighbours(self, lookup: Lookup, uses: Uses) -> bool:
+    def _translates_a_neighbour(self, lookup: Lookup, uses: Uses) -> bool:
         """Say whether a rendering comes with one word beside the term: "donor" with 贈與 and 人."""
         source, found = self.direction.source, lookup.found
         is_own = np.zeros(len(found), np.bool_)

@@ -9,12 +9,12 @@ from xgrasp.grasp.frequencies.keyness import keyness
 from xgrasp.index.equivalents import frequencies
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.store.tokens import TokenStore
-from xgrasp.terms.candidates import Candidate, Shapes, find_candidates
+from xgrasp.terms.candidates import Shapes, TermCandidate, find_candidates
 from xgrasp.terms.contexts import count_phrases
 from xgrasp.terms.entries import Entries, Request
 from xgrasp.terms.results import Glossary
-from xgrasp.terms.sharing import translate_best
 from xgrasp.terms.termhood import describe, termhood
+from xgrasp.terms.workers import translate_best
 from xgrasp.translate.direction import Direction
 
 _BARS = {3: 0.88, 20: 0.55, 150: 0.1}
@@ -39,7 +39,7 @@ def find_terms(snapshot: Snapshot, request: Request, top: int, jobs: int | None)
 
 def _ranked(
     direction: Direction, shapes: tuple[Shapes, Shapes], general: TokenStore | None, least: int
-) -> list[tuple[Candidate, float]]:
+) -> list[tuple[TermCandidate, float]]:
     """Return the likely terms with their scores, best first."""
     bitext, text = direction.bitext, direction.source
     if not (candidates := find_candidates(bitext, shapes, min(least, min(_BARS)))):
@@ -59,7 +59,7 @@ def _ranked(
     scores *= likely[rows] ** _TERMHOOD_POWER
     order = (-scores).argsort(kind="stable")
     # Text that was cut in two ways is one term.
-    best: dict[str, tuple[Candidate, float]] = {}
+    best: dict[str, tuple[TermCandidate, float]] = {}
     for at in order[scores[order] > 0].tolist():
         text_of = "".join(bitext.source.lemmas[lemma] for lemma in candidates[at].source)
         best.setdefault(text_of, (candidates[at], scores.item(at)))
@@ -67,7 +67,7 @@ def _ranked(
 
 
 def _keyness(
-    direction: Direction, candidates: Sequence[Candidate], counts: Array, general: TokenStore
+    direction: Direction, candidates: Sequence[TermCandidate], counts: Array, general: TokenStore
 ) -> Array:
     """Return how many times commoner each term is here than in `general`; 0 if it is no commoner.
 
@@ -88,7 +88,7 @@ def _keyness(
     )
 
 
-def _cohesion(direction: Direction, candidates: Sequence[Candidate], counts: Array) -> Array:
+def _cohesion(direction: Direction, candidates: Sequence[TermCandidate], counts: Array) -> Array:
     """Weigh how often a term is seen, how its sides agree, and how its words hold together."""
     bitext, scores = direction.bitext, []
     for each, count in zip(candidates, counts.tolist(), strict=True):

@@ -12,7 +12,7 @@ from alignment.arrays.ragged import Array, Ragged
 from xgrasp.index.equivalents import frequencies, split_keys
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
-from xgrasp.terms.candidates import Candidate, Shapes
+from xgrasp.terms.candidates import Shapes, TermCandidate
 from xgrasp.terms.contexts import contexts_of
 from xgrasp.translate import roles
 
@@ -33,7 +33,7 @@ def termhood(features: Features) -> Array:
 
 
 def describe(
-    bitext: Bitext, shapes: tuple[Shapes, Shapes], candidates: Sequence[Candidate]
+    bitext: Bitext, shapes: tuple[Shapes, Shapes], candidates: Sequence[TermCandidate]
 ) -> tuple[Array, Features]:
     """Return each candidate's count and its features.
 
@@ -96,7 +96,7 @@ def describe(
     return counts * ~is_piece, features
 
 
-def _rivals(candidates: Sequence[Candidate]) -> Features:
+def _rivals(candidates: Sequence[TermCandidate]) -> Features:
     """Say how far a shorter or a longer phrase agrees better with the same translation."""
     numbers = {each.source: number for number, each in enumerate(candidates)}
     shorter, longer = np.zeros((2, len(candidates)))

@@ -144,3 +144,21 @@ def test_the_default_folder_is_not_replaced_by_accident(run, write):
     forced = run("align", second, "--links", links, "--force")
     assert forced.returncode == 0
     assert "Replaced the bitext built from a.tsv" in forced.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_glossary_that_is_stopped_leaves_no_worker(sample_model, number):
+    script = (
+        "import sys, xgrasp.terms.workers as workers; from xgrasp.cli.main import main;"
+        "workers._TERMS_WORTH_A_PROCESS = 1; main()"
+    )
+    arguments = "export", "terms", "-m", sample_model.path, "--jobs", "2"
+    options = {"stderr": subprocess.PIPE, "encoding": "utf-8", "start_new_session": True}
+    export = subprocess.Popen([sys.executable, "-c", script, *arguments], **options)
+    wait_until(lambda: len(psutil.Process(export.pid).children()) > 3)
+    children = psutil.Process(export.pid).children()
+    time.sleep(0.1)
+    (os.killpg if number == signal.SIGINT else os.kill)(export.pid, number)
+    errors = export.communicate(timeout=60)[1]
+    wait_until(lambda: not any(map(alive, children)))
+    assert number == signal.SIGKILL or errors.strip() == "Aborted!"

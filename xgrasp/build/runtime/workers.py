@@ -1,7 +1,5 @@
 """Runs a stage's shards: in this process, in a pool of processes, or on a Dask cluster."""
 
-import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -11,7 +9,6 @@ from typing import Any, TypeVar, cast
 
 from xgrasp.budget.freeing import return_freed_memory
 from xgrasp.errors import BuildError, UsageError
-from xgrasp.system import ignore_ctrl_c, starting_workers, wait_for_end_of
 
 Result = TypeVar("Result")
 
@@ -96,23 +93,20 @@ class Workers:
             # Bound in a closure, so that Dask does not look for its own collections in the task.
             return cast("Future[Result]", self._cluster.submit(lambda: function(*task), pure=False))
         if self._pool is None:
-            import loky
+            from xgrasp.processes import ProcessPool
 
-            self._pool = loky.ProcessPoolExecutor(
-                self.jobs, initializer=_follow_parent, initargs=(os.getpid(),)
-            )
-        with starting_workers():
-            return cast("Future[Result]", self._pool.submit(_run, function, task))
+            self._pool = ProcessPool(self.jobs)
+        return cast("Future[Result]", self._pool.submit(_run, function, task))
 
 
 def _run(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
-    _turn_to(function)
+    _free_memory_if_new(function)
     return function(*task)
 
 
 @lru_cache(maxsize=1)
-def _turn_to(function: Callable[..., Any]) -> None:
-    """Clear up after one kind of task, when another kind comes."""
+def _free_memory_if_new(function: Callable[..., Any]) -> None:
+    """Free what one kind of task left behind, when the first task of another kind comes."""
     return_freed_memory()
 
 
@@ -129,14 +123,3 @@ def _connect(scheduler: str) -> Any:
         raise BuildError(
             "no-scheduler", "cannot reach a Dask scheduler at {address}", address=scheduler
         ) from error
-
-
-def _follow_parent(parent: int) -> None:
-    """End when the parent does, even if it is killed."""
-
-    def watch() -> None:
-        wait_for_end_of(parent)
-        os._exit(1)
-
-    ignore_ctrl_c()
-    threading.Thread(target=watch, daemon=True).start()

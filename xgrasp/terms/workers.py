@@ -1,21 +1,20 @@
-"""Has the best candidates looked up, which is most of the work, by several processes."""
+"""Looks the best candidates up, in several processes, since that is most of the work."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-import loky
-
 from xgrasp.errors import ModelError
-from xgrasp.store.manifest import Manifest, read_manifest
+from xgrasp.processes import ProcessPool
+from xgrasp.store.manifest import Manifest
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.system import cores
-from xgrasp.terms.candidates import Candidate
+from xgrasp.terms.candidates import TermCandidate
 from xgrasp.terms.entries import Entries, Request
 from xgrasp.terms.results import Term
 
-Scored = tuple[Candidate, float]
+Scored = tuple[TermCandidate, float]
 
 _TERMS_WORTH_A_PROCESS = 400
 _TERMS_PER_TASK = 50
@@ -42,23 +41,16 @@ def _translator(
     entries: Entries, jobs: int
 ) -> Iterator[Callable[[list[Scored]], Iterable[Term | None]]]:
     snapshot = entries.direction.snapshot
-    if jobs < 2 or not _is_current(snapshot):
+    # Only this process still has the files of a model that was rebuilt or deleted.
+    if jobs < 2 or snapshot.present_manifest() != snapshot.manifest:
         yield lambda some: (entries.of(*each) for each in some)
         return
     model = snapshot.path.resolve(), snapshot.manifest, entries.request
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_open, initargs=model)
+    pool = ProcessPool(jobs, partial(_open, *model))
     try:
         yield partial(pool.map, _translate, chunksize=_TERMS_PER_TASK)
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _is_current(snapshot: Snapshot) -> bool:
-    """Only this process still has the files of a model that was rebuilt."""
-    try:
-        return read_manifest(snapshot.path) == snapshot.manifest
-    except ModelError:
-        return False
 
 
 def _open(path: Path, manifest: Manifest, request: Request) -> None:
