@@ -9,6 +9,7 @@ from xgrasp.errors import QueryError
 
 MAX_QUERY_CHARACTERS = 1000
 MAX_EXAMPLES = 100
+MAX_COUNT = 10**12
 
 _CITED_FIELDS, _CITED_LENGTH = 3, 40
 

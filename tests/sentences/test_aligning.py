@@ -100,7 +100,7 @@ def test_a_least_score_keeps_only_pairs(twins):
 
 
 def test_a_text_is_not_written_over(twins, write):
-    with pytest.raises(UsageError, match="one of the two texts"):
+    with pytest.raises(UsageError, match="is being read"):
         xgrasp.align_sentences(*twins, twins[0])
     with pytest.raises(DataError, match="txt has no text in en"):
         xgrasp.align_sentences(twins[0], write("empty.txt"))

@@ -19,7 +19,7 @@ MAX_CHOICES = 50
 MAX_SIMILAR = 500
 
 _SPARE_WORDS = 2
-"""So many times the words are found for a part, as those that it lacks are left out."""
+"""Under `where`, so many times `top` words are found, since those not in the part are dropped."""
 
 
 class AssociationQueries(ModelBase):

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from xgrasp.api.terms import Terms
-from xgrasp.errors import ModelError, UsageError
-from xgrasp.results import check_range
+from xgrasp.errors import ModelError
+from xgrasp.results import check_choice, check_range
 from xgrasp.store.origins import Where
 
 if TYPE_CHECKING:
@@ -174,10 +174,7 @@ class Exports(Terms):
 def _choose_direction(asked: str | None, destination: "Destination") -> str:
     from xgrasp.export.names import contradiction, endings
 
-    if asked not in (None, *DIRECTIONS):
-        raise UsageError(
-            "bad-direction", "the direction {direction} is neither f2e nor e2f", direction=asked
-        )
+    check_choice("direction", asked, DIRECTIONS)
     named, _ = endings(destination.name)
     if named not in DIRECTIONS:
         return asked or DIRECTIONS[0]

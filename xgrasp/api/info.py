@@ -17,7 +17,7 @@ from xgrasp.store.snapshot import Corpus
 
 _VALUES_LISTED = 20
 _FOLDERS = re.compile(r"/.*/(?=.)")
-"""Those of a spaCy pipeline that was named by its path."""
+"""The folders in the path of a spaCy pipeline, which `info` does not give away."""
 
 
 @dataclass(frozen=True)

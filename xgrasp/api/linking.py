@@ -76,10 +76,8 @@ class Linking(ModelBase):
         from xgrasp.results import to_json
 
         check_range("min_score", min_score, 0, 1)
-        text, notice = (
-            self._snapshot.require_bitext().settings.text,
-            (progress or Progress()).notice,
-        )
+        text = self._snapshot.require_bitext().settings.text
+        notice = (progress or Progress()).notice
         tokens = "pretokenized" if pretokenized and text.tokens == "raw" else text.tokens
         options = ReadOptions(text.src_lang, text.tgt_lang, format, encoding, columns, tokens)
         formats = ("moses", "jsonl")
@@ -113,8 +111,7 @@ class Linking(ModelBase):
 
 def _checked(pair: object) -> tuple[str, str]:
     match pair:
-        case (str(source), str(target)):
-            return source.encode(errors="replace").decode(), target.encode(
-                errors="replace"
-            ).decode()
+        case (str(), str()):
+            source, target = (text.encode(errors="replace").decode() for text in pair)
+            return source, target
     raise QueryError("not-a-pair", "a pair is two texts: a source and its target")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
 from xgrasp.errors import QueryError
-from xgrasp.results import check_range, checked_query
+from xgrasp.results import MAX_COUNT, check_range, checked_query
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Corpus
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from xgrasp.grasp.results import Frequencies, Keywords
 
 TOP_ITEMS = 50
-_MAX_COUNT = 10**12
 
 
 class WordLists(ModelBase):
@@ -93,7 +92,7 @@ def _shape(
     from xgrasp.grasp.frequencies.shapes import Shape
 
     check_range("top", top, 0, MAX_ITEMS)
-    check_range("min_count", min_count, 1, _MAX_COUNT)
+    check_range("min_count", min_count, 1, MAX_COUNT)
     return Shape.of(n, checked_query(pos or ""), forms, tags)
 
 

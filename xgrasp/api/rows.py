@@ -28,7 +28,7 @@ from xgrasp.translate.results import Translations
 Row = tuple[Cell, ...]
 
 ENTRY_COLUMNS = ("kind", "text", "detail", "count", "example", "parallel_example")
-"""Those of translations and patterns, which the page lists together."""
+"""The columns of translations and of patterns, which the page lists in one file."""
 
 
 @singledispatch

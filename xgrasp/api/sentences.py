@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 PathLike = str | Path
 FORMATS = ("tsv", "tmx", "xlsx", "jsonl")
 
+_SAMPLED_GROUPS = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class SentenceGroup(Result):
@@ -176,19 +178,11 @@ def _destination(
     output: "Output", snapshot: "Snapshot | None", format: str | None, *inputs: PathLike
 ) -> "Destination":
     from xgrasp.export.output import Destination
+    from xgrasp.export.protection import check_not_same
 
     destination = Destination(output, snapshot, format, FORMATS)
-    file = destination.file
-    if (
-        file
-        and file.exists()
-        and any(Path(each).exists() and file.samefile(each) for each in inputs)
-    ):
-        raise UsageError(
-            "output-is-text",
-            "{path} is one of the two texts; write to another file",
-            path=str(output),
-        )
+    for each in inputs:
+        check_not_same(destination.file, each)
     return destination
 
 
@@ -201,11 +195,6 @@ def _write(alignment: SentenceAlignment, destination: "Destination") -> None:
         if destination.format == "jsonl":
             file.writelines(f"{to_json(group)}\n".encode() for group in groups)
             return
-        if destination.format == "tsv":
-            rows = ((each.source_text, each.target_text, str(each.score)) for each in groups)
-            lines = ("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
-            file.writelines(f"{line}\n".encode() for line in lines)
-            return
         units = (
             Unit(
                 each.source_text,
@@ -215,14 +204,11 @@ def _write(alignment: SentenceAlignment, destination: "Destination") -> None:
             )
             for each in groups
         )
-        sample = groups[:: 1 + len(groups) // 1000]
+        sample = groups[:: 1 + len(groups) // _SAMPLED_GROUPS]
+        source, target = (get_language(code) for code in (alignment.src_lang, alignment.tgt_lang))
         tags = (
-            get_language(alignment.src_lang).recognition.regional_tag(
-                [g.source_text for g in sample]
-            ),
-            get_language(alignment.tgt_lang).recognition.regional_tag(
-                [g.target_text for g in sample]
-            ),
+            source.recognition.regional_tag([each.source_text for each in sample]),
+            target.recognition.regional_tag([each.target_text for each in sample]),
         )
         keys = dict.fromkeys([SCORE, *(key for group in groups for key in group.origin)])
         write_units(units, tags, list(keys), destination.format, file)

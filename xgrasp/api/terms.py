@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.errors import QueryError
-from xgrasp.results import check_range
+from xgrasp.results import MAX_COUNT, check_range
 from xgrasp.store.origins import Where
 
 if TYPE_CHECKING:
@@ -34,8 +33,8 @@ class Terms(ModelBase):
         from xgrasp.terms.entries import Request
         from xgrasp.terms.glossary import find_terms
 
-        if top < 0 or min_count < 1:
-            raise QueryError("bad-term-limits", "top must be 0 or more, and min_count 1 or more")
+        check_range("top", top, 0, MAX_COUNT)
+        check_range("min_count", min_count, 1, MAX_COUNT)
         check_range("jobs", jobs, 1, 1024)
         request = Request(min_count, self.settings.patterns.proximity, where)
         return find_terms(self._snapshot, request, top, jobs)

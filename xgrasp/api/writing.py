@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
+from xgrasp.batching import batched
 from xgrasp.errors import DataError, QueryError
 from xgrasp.languages import get_language
 from xgrasp.store.origins import Where
@@ -35,17 +36,9 @@ class WritingTools(ModelBase):
         from xgrasp.check.results import MAX_TEXT_CHARACTERS
 
         checker = self._checker(where)
-        batch: list[str] = []
-        size = 0
-        for text in [texts] if isinstance(texts, str) else texts:
-            if fault := text_fault(text):
-                raise fault
-            batch.append(text)
-            size += len(text) + 1
-            if size >= MAX_TEXT_CHARACTERS:
-                yield from checker.check(batch, thorough)
-                batch, size = [], 0
-        yield from checker.check(batch, thorough)
+        texts = map(_checked_text, [texts] if isinstance(texts, str) else texts)
+        for batch in batched(texts, MAX_TEXT_CHARACTERS, lambda text: len(text) + 1):
+            yield from checker.check(batch, thorough)
 
     def check_file(
         self,
@@ -83,6 +76,12 @@ def text_fault(text: str) -> QueryError | None:
     except UnicodeEncodeError:
         return QueryError("text-not-utf8", "the text is not valid UTF-8")
     return None
+
+
+def _checked_text(text: str) -> str:
+    if fault := text_fault(text):
+        raise fault
+    return text
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:

@@ -10,7 +10,7 @@ from xgrasp.build.links.stage import stored_glossary
 from xgrasp.build.parts import Parts, bitext_parts, corpus_parts
 from xgrasp.build.runtime.job import BuildOptions, Job, building, half_name, half_of
 from xgrasp.build.runtime.plan import Plan, inseparable
-from xgrasp.build.runtime.stages import Build, file_digest
+from xgrasp.build.runtime.stages import Build
 from xgrasp.build.tokens.bitext.inputs import BitextInputs
 from xgrasp.build.tokens.bitext.stage import bitext_token_stage
 from xgrasp.build.tokens.corpus.stage import corpus_token_stage
@@ -20,7 +20,7 @@ from xgrasp.readers.bitext.pairs import ReadOptions
 from xgrasp.readers.corpus.blocks import CorpusOptions
 from xgrasp.settings import Settings, load_settings
 from xgrasp.store.manifest import BITEXT, File, Half, Input, read_manifest
-from xgrasp.store.naming import listed, locations, place_of
+from xgrasp.store.naming import file_digest, listed, locations, place_of
 from xgrasp.store.snapshot import Bitext
 
 _Found = set[tuple[str, File]]

@@ -4,16 +4,14 @@ Links and tables stay as they are. `--add` and `remove` first upgrade the text t
 """
 
 import shutil
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
 
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
+from xgrasp.batching import batched
 from xgrasp.build.parts import MADE_FROM_LEMMAS, Parts, bitext_parts, corpus_parts
 from xgrasp.build.runtime.inputs import NewInput
 from xgrasp.build.runtime.job import BuildOptions, building, half_name, half_of
@@ -31,12 +29,11 @@ from xgrasp.settings import Settings, load_settings
 from xgrasp.store import format1
 from xgrasp.store.folder import Stage
 from xgrasp.store.manifest import BITEXT, Half, Input, read_manifest
+from xgrasp.store.origins import has_origins
 from xgrasp.store.snapshot import collocations_part, open_parts
 from xgrasp.store.strings import Strings, pack_strings
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
-
-Item = TypeVar("Item")
 
 _TOKENS_AT_ONCE = 500_000
 _RECORDS_AT_ONCE = 100_000
@@ -51,7 +48,7 @@ def upgrade_model(options: BuildOptions) -> dict[str, float]:
             old, settings = open_parts(build.model, key, half), load_settings(half.settings)
             text, inputs = upgraded_text(build, key, half)
             stale = _stale_parts(key, settings, text["tokens"], old["tokens"])
-            if "origins/places" not in old["tokens"] and key == BITEXT and _gain_lemmas(settings):
+            if not has_origins(old["tokens"]) and key == BITEXT and _gain_lemmas(settings):
                 stale += MADE_FROM_LEMMAS
             kept = {name: old[name] for name in old if name not in (*text, *stale)}
             for stage in kept.values():
@@ -84,10 +81,10 @@ def upgraded_text(build: Build, key: str, half: Half) -> tuple[Parts, list[Input
     )
     unparsed = [side for side, it in stores.items() if it.arcs is None and it.language.is_analysed]
     untagged = [side for side, it in stores.items() if it.lacks_tags]
-    has_origins = "origins/places" in tokens
-    if has_origins and not (unparsed or untagged):
+    is_format_1 = not has_origins(tokens)
+    if not (is_format_1 or unparsed or untagged):
         return parts, half.inputs
-    recovered = None if has_origins else format1.Recovered(half, tokens, is_bitext=key == BITEXT)
+    recovered = format1.Recovered(half, tokens, is_bitext=key == BITEXT) if is_format_1 else None
 
     def run(folder: Path) -> Facts:
         for name in tokens.files:
@@ -147,7 +144,7 @@ def _parsed(store: TokenStore, sentences: range) -> Array:
 def _write_records(build: Build, folder: Path, recovered: format1.Recovered) -> None:
     plan = Plan(recovered.inputs, [NewInput(each, ()) for each in recovered.inputs])
     with writing_records(build, plan) as writer:
-        for batch in _batched(recovered.places()):
+        for batch in batched(recovered.places(), _RECORDS_AT_ONCE):
             writer.add((name, place, None) for name, place in batch)
         for record, name in recovered.left_out():
             writer.left_out.add(record, name)
@@ -167,11 +164,5 @@ def _write_segment_details(
 def _write_document_names(folder: Path, names: Strings, half: Half) -> None:
     renamed = half.renamed
     with RaggedWriter(folder, "document_names", np.uint8) as writer:
-        for batch in _batched(range(len(names))):
+        for batch in batched(range(len(names)), _RECORDS_AT_ONCE):
             writer.append(pack_strings(format1.renamed(names[row], renamed) for row in batch))
-
-
-def _batched(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _RECORDS_AT_ONCE)):
-        yield batch

@@ -9,6 +9,7 @@ from xgrasp.errors import DataError
 from xgrasp.languages import Language, get_language
 from xgrasp.readers.files.opening import single_file
 from xgrasp.readers.tables.rows import read_rows
+from xgrasp.results import Result
 from xgrasp.translate.results import Translation, Translations
 
 
@@ -20,7 +21,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Miss:
+class Miss(Result):
     """A query whose first translation is not an acceptable one."""
 
     query: str
@@ -29,7 +30,7 @@ class Miss:
 
 
 @dataclass(frozen=True)
-class TranslationScores:
+class TranslationScores(Result):
     """Shares of all the queries, and what they were measured under."""
 
     queries: int

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+from xgrasp.batching import batched
 from xgrasp.export.escaping import escaped
 from xgrasp.export.strings import TEXT, spaced
 from xgrasp.languages import get_language
@@ -20,20 +21,9 @@ def tokenized(
     raw = settings.tokens == "raw"
     analysis = get_language(language).analysis
     analysis.cut([], raw)  # A language without a cutter is refused even if there are no lines.
-    for batch in _batches(map(clean, lines) if raw else lines):
+    lines = map(clean, lines) if raw else lines
+    for batch in batched(lines, _CHARACTERS_PER_BATCH, lambda line: len(line) + 1):
         tokens = analysis.cut(batch, raw)
         forms = pa.array([form.lower() for form in tokens.forms] if raw else tokens.forms, TEXT)
         forms = escaped(forms, settings) if escape else forms
         yield spaced(forms.take(tokens.sentences.values), tokens.sentences.offsets)
-
-
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
-    batch, characters = [], 0
-    for line in lines:
-        batch.append(line)
-        characters += len(line) + 1
-        if characters >= _CHARACTERS_PER_BATCH:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

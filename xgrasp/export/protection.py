@@ -1,11 +1,10 @@
 """The files that an export must not replace: those of a model, and those it was built from."""
 
-import hashlib
 from pathlib import Path
 
 from xgrasp.errors import UsageError
 from xgrasp.store.manifest import LOCK, MANIFEST, STAGES, File
-from xgrasp.store.naming import locations
+from xgrasp.store.naming import file_digest, locations
 from xgrasp.store.snapshot import Snapshot
 
 _MODEL_ENTRIES = (MANIFEST, STAGES, LOCK)
@@ -56,8 +55,7 @@ def _is_input(real: Path, snapshot: Snapshot) -> bool:
     size = real.stat().st_size
     if not size or not any(file.size in (size, None) for file in files):
         return False
-    with real.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    digest = file_digest(real)
     return any(file.sha256 == digest for file in files)
 
 

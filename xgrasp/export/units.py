@@ -12,12 +12,10 @@ from xgrasp.store.origins import RESERVED_KEYS
 Tags = tuple[str, str]
 """The full tags of a source and a target language, such as zh-TW and en-GB."""
 
-UNIT_FORMATS = ("tsv", "tmx", "xlsx")
 SCORE = "score"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _TEXT_WIDTH, _FIELD_WIDTH = 60, 16
-_BREAKS = re.compile("[\t\r\n\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _DATE = r"\d{8}T\d{6}Z"
 _ATTRIBUTES = {
     "tuid": r"\S+",
@@ -46,10 +44,10 @@ class Unit(NamedTuple):
 def write_units(
     units: Iterable[Unit], tags: Tags, keys: Sequence[str], format: str, file: BinaryIO
 ) -> None:
-    """Write units in one of `UNIT_FORMATS`.
+    """Write units as "xlsx", "tmx" or "tsv".
 
-    A workbook has a column for each field in `keys`, and TSV only the two texts. TMX has all
-    fields, and leaves out a unit with an empty side.
+    A workbook has a column for each field in `keys`, and TSV only the texts and score. TMX has
+    all fields, and leaves out a unit with an empty side.
     """
     if format == "xlsx":
         names = tags if tags[0] != tags[1] else ("source", "target")
@@ -59,7 +57,8 @@ def write_units(
     elif format == "tmx":
         file.writelines(NOT_XML.sub(" ", text).encode() for text in _tmx(units, tags))
     else:
-        lines = ("\t".join(_BREAKS.sub(" ", text) for text in unit[:2]) for unit in units)
+        rows = ((unit.source, unit.target, str(unit.fields[SCORE])) for unit in units)
+        lines = ("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
         file.writelines(f"{line}\n".encode() for line in lines)
 
 

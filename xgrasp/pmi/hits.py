@@ -16,7 +16,7 @@ from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
-_SPARE = 1.4
+_DOCUMENTS_PER_HIT = 1.4
 """How many documents are tried at first for each hit that would be enough."""
 _MOST_UNPOOLED = 4
 """A side of NEAR with more phrases is merged, so that the work is not their product."""
@@ -44,7 +44,7 @@ class HitCounter:
         The documents that have the phrase least often are the quickest to judge, and come first.
         """
         documents, counts = self._occurrences(phrase)[0].by_document
-        tried = int(_SPARE * enough) + 1
+        tried = int(_DOCUMENTS_PER_HIT * enough) + 1
         if tried >= len(documents):
             return self.hits(expression)
         everywhere = documents_of(self._store)
@@ -96,7 +96,7 @@ class HitCounter:
 
     def _occurrences(self, phrase: Words) -> list[Occurrences]:
         if phrase == self.negation:
-            return _kept(self._store, phrase, self._near, self._exact)
+            return _negation_occurrences(self._store, phrase, self._near, self._exact)
         if phrase not in self._found:
             self._found[phrase] = _find(self._store, phrase, self._exact)
         return self._found[phrase]
@@ -119,7 +119,9 @@ def _find(store: TokenStore, phrase: Words, exact: bool) -> list[Occurrences]:
 
 
 @per_store
-def _kept(store: TokenStore, phrase: Words, near: int, exact: bool) -> list[Occurrences]:
+def _negation_occurrences(
+    store: TokenStore, phrase: Words, near: int, exact: bool
+) -> list[Occurrences]:
     """Keep the negation, with its reach at `near`, since scores 3 and 4 always need it."""
     return _find(store, phrase, exact)
 

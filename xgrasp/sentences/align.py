@@ -15,7 +15,9 @@ from xgrasp.sentences.running_text import Break, RunningText
 from xgrasp.sentences.word_pairs import Translations, word_strengths
 from xgrasp.sentences.words import Words
 
-_SURE, _MOST_APART = 0.9, 0.2
+_SURE = 0.9
+_MOST_APART = 0.2
+"""The share of sure groups whose two sides may have no clue in common."""
 
 
 def align_running_texts(
@@ -29,12 +31,12 @@ def align_running_texts(
         groups, scores = align_running_texts(
             replace(source, clues=()), replace(target, clues=()), translations, builtin_dictionary
         )
-        if _belie_clues(groups.take(groups.is_matched & (scores > _SURE)), source, target):
+        if _contradict_clues(groups.take(groups.is_matched & (scores > _SURE)), source, target):
             return groups, scores
     return align_texts(*prepared(source, target, translations, builtin_dictionary))
 
 
-def _belie_clues(sure: Groups, source: RunningText, target: RunningText) -> bool:
+def _contradict_clues(sure: Groups, source: RunningText, target: RunningText) -> bool:
     """Say whether the words show the clues to be wrong, as the times of two releases of a film."""
     apart = sum(
         set(chain(*source.clues[top:bottom])).isdisjoint(chain(*target.clues[left:right]))

@@ -52,21 +52,17 @@ def quotes(texts: Sequence[str]) -> Array:
     """Say where each sentence ends: in a quotation, just after or before one, or outside any."""
 
     def kinds() -> Iterator[int]:
-        left = 0
+        quoted_for = 0  # How many more sentences an open quotation may last.
         for text, following in zip(texts, [*texts[1:], ""], strict=True):
-            left -= 1
+            quoted_for -= 1
             if _QUOTE.search(text) and (last := _LAST_QUOTE.match(text)):
-                left = _LONGEST_QUOTE if last["opening"] else 0
+                quoted_for = _LONGEST_QUOTE if last["opening"] else 0
             if _QUOTE.match(text.rstrip(" .。")[-1:]):
-                left = 0
+                quoted_for = 0
                 yield _AFTER_QUOTE
+            elif quoted_for > 0:
+                yield _IN_QUOTE
             else:
-                yield (
-                    _IN_QUOTE
-                    if left > 0
-                    else _BEFORE_QUOTE
-                    if _QUOTE.match(following)
-                    else _OUTSIDE
-                )
+                yield _BEFORE_QUOTE if _QUOTE.match(following) else _OUTSIDE
 
     return np.fromiter(kinds(), np.uint8, len(texts))

@@ -56,3 +56,11 @@ def location(path: str) -> str:
     # With slashes, so that a project may be moved from one system to another.
     written = os.path.normpath(path).replace(os.sep, "/")
     return hashlib.sha256(os.fsencode(written)).hexdigest()[:_LOCATION_DIGITS]
+
+
+def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file."""
+    import hashlib
+
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -61,7 +61,7 @@ class PhraseTable:
 
     @property
     def orientations(self) -> Array:
-        """What `alignment.reordering` counted; skip-phrases have none."""
+        """What `alignment.phrases.reordering` counted; skip-phrases have none."""
         return self._folder["orientations"]
 
     def significance(self, rows: Rows) -> Array:

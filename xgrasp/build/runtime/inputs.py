@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from xgrasp.build.runtime.stages import file_digest
 from xgrasp.errors import DataError, UsageError
 from xgrasp.readers.files.opening import InputFile, copy_stream, is_stream, printable
 from xgrasp.store.manifest import File, Input
-from xgrasp.store.naming import locations, place_of
+from xgrasp.store.naming import file_digest, locations, place_of
 
 STDIN = "-"
 

@@ -19,6 +19,7 @@ from xgrasp.build.runtime.workers import Workers
 from xgrasp.errors import ModelError
 from xgrasp.store.folder import RECORD, Stage
 from xgrasp.store.manifest import STAGES
+from xgrasp.store.naming import file_digest
 from xgrasp.system import delete_tree, flush_to_disk, move_file
 
 SCRATCH = "scratch"
@@ -125,12 +126,6 @@ class Build:
             yield parent / "files"
         finally:
             delete_tree(parent)
-
-
-def file_digest(path: Path) -> str:
-    """Return the SHA-256 of a file."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _digest(run: Callable[[Path], Facts], made_from: Iterable[object]) -> str:
