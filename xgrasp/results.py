@@ -12,6 +12,8 @@ MAX_EXAMPLES = 100
 MAX_COUNT = 10**12
 
 _CITED_FIELDS, _CITED_LENGTH = 3, 40
+_UNCITED = ("target_", "sentence_score")
+"""What the sentence aligner adds would crowd out the user's own fields."""
 
 
 class Result:
@@ -63,7 +65,13 @@ def cited(origin: Mapping[str, str | int] | None) -> str:
     place = str(fields.pop("input"))
     for key, sign in (("line", ":"), ("record", " #")):
         place += f"{sign}{fields.pop(key)}" if key in fields else ""
-    short = [f"{key}={value}" for key, value in fields.items() if len(str(value)) <= _CITED_LENGTH]
+    if fields.get("paragraph") == str(origin.get("record")):
+        del fields["paragraph"]
+    short = [
+        f"{key}={value}"
+        for key, value in fields.items()
+        if len(str(value)) <= _CITED_LENGTH and not key.startswith(_UNCITED)
+    ]
     return ", ".join([place, *short[:_CITED_FIELDS]])
 
 

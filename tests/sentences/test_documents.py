@@ -7,6 +7,7 @@ import xgrasp
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.inputs import find_inputs, twins_among
 from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.results import cited
 
 
 def kept(found):
@@ -44,6 +45,32 @@ def test_plain_twins_need_the_option_that_their_error_names(write, pairs, tmp_pa
     write("in/terms.tsv", "茶\ttea")
     write("in/README.md", "These are the files.")
     assert kept(records(tmp_path / "in", documents=True)) == [*pairs[:24], ("茶", "tea")]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["a/合同.md", "a/contract.md", "b/附件.md", "b/annex.md"],
+        ["合同.md", "contract.md", "附件_中文.md", "附件_英文.md"],
+    ],
+)
+def test_the_documents_of_several_jobs_find_their_twins(write, pairs, tmp_path, names):
+    for number, name in enumerate(names):
+        write(f"in/{name}", *paragraphs(pairs[number // 2 : 12 : 2], number % 2))
+    write("in/a/README.md", "These are the files.")
+    options = ReadOptions("zh", "en")
+    inputs = find_inputs(tmp_path / "in", None, options, print)
+    twins = [
+        (*one.files, *other.files) for one, other in twins_among(inputs, options, print).items()
+    ]
+    twins += [each.files for each in inputs if len(each.files) == 2]
+    found = {frozenset(file.input_name for file in files) for files in twins}
+    assert found == {frozenset(names[:2]), frozenset(names[2:])}
+
+
+def test_an_origin_is_cited_with_the_users_fields():
+    origin = {"input": "a.docx", "record": 8, "paragraph": "8", "target_paragraph": "9"}
+    assert cited(origin | {"sentence_score": "1.00", "client": "A"}) == "a.docx #8, client=A"
 
 
 def test_two_bilingual_documents_are_no_twins(write, pairs, tmp_path):

@@ -1,15 +1,20 @@
 """Building the halves of a model."""
 
+import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from xgrasp.api.linking import checked_pair
 from xgrasp.api.model import Model
 from xgrasp.api.opening import open_model
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.languages.codes import language_code
+from xgrasp.results import to_json
 from xgrasp.settings import Layer, read_config
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE
@@ -28,7 +33,7 @@ class Built:
 
 
 def align(
-    inputs: Inputs = (),
+    inputs: Inputs | Iterable[tuple[str, str]] = (),
     output: str | Path | None = None,
     *,
     src: str | Path | None = None,
@@ -59,7 +64,7 @@ def align(
 ) -> Built:
     """Build a model's bilingual half. The arguments are the options of `xgrasp align`.
 
-    `fields` is `--set`, as a mapping or as `KEY=VALUE` strings.
+    `inputs` is files, or pairs of texts. `fields` is `--set`: a mapping, or `KEY=VALUE` strings.
     """
     started = time.perf_counter()
     from xgrasp.build.align import BitextFiles, build_bitext
@@ -81,21 +86,12 @@ def align(
     }
     text = configured.get("text", {})
     tags = str(src_lang or text.get("src_lang", "")), str(tgt_lang or text.get("tgt_lang", ""))
-    files = BitextFiles(
-        _listed(inputs),
-        src,
-        tgt,
-        links,
-        dictionary,
-        format,
-        encoding,
-        columns,
-        fields,
-        tags,
-        documents,
-    )
     options = BuildOptions(output, add, force, jobs, memory, scheduler, progress or Progress())
-    stage_seconds = build_bitext(files, [configured, given], options)
+    with _as_files(inputs) as paths:
+        files = BitextFiles(
+            paths, src, tgt, links, dictionary, format, encoding, columns, fields, tags, documents
+        )
+        stage_seconds = build_bitext(files, [configured, given], options)
     return Built(open_model(options.folder), time.perf_counter() - started, stage_seconds)
 
 
@@ -188,6 +184,22 @@ def _text_layer(
     if pretokenized and text.get("tokens") != "verbatim":
         text["tokens"] = "pretokenized"
     return text
+
+
+@contextmanager
+def _as_files(inputs: Inputs | Iterable[tuple[str, str]]) -> Iterator[list[str | Path]]:
+    """Give the files that are named, or a temporary one that has the pairs."""
+    items = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    paths = [each for each in items if isinstance(each, str | os.PathLike)]
+    if len(paths) == len(items):
+        yield paths
+        return
+    with TemporaryDirectory(prefix="xgrasp-") as folder:
+        path = Path(folder, "pairs.jsonl")
+        with path.open("w", encoding="utf-8") as file:
+            for source, target in map(checked_pair, items):
+                print(to_json({"source": source, "target": target}), file=file)
+        yield [path]
 
 
 def _listed(inputs: Inputs) -> list[str | Path]:

@@ -40,11 +40,11 @@ class Linking(ModelBase):
         from xgrasp.link.reading import in_batches
 
         if not isinstance(source, str):
-            batches = in_batches(map(_checked, source))
+            batches = in_batches(map(checked_pair, source))
             return [
                 each for batch in batches for each in self._linker.link(batch, pretokenized).pairs()
             ]
-        found = self._linker.link([_checked((source, target))], pretokenized)
+        found = self._linker.link([checked_pair((source, target))], pretokenized)
         if len(found.too_long):
             raise QueryError(
                 "long-pair", "a side has over {limit:,} tokens; link it in parts", limit=MAX_TOKENS
@@ -109,7 +109,8 @@ class Linking(ModelBase):
         return Linker(self._snapshot.require_bitext())
 
 
-def _checked(pair: object) -> tuple[str, str]:
+def checked_pair(pair: object) -> tuple[str, str]:
+    """Return a caller's pair of texts, refusing anything else."""
     match pair:
         case (str(), str()):
             source, target = (text.encode(errors="replace").decode() for text in pair)

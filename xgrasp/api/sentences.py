@@ -82,7 +82,7 @@ def align_sentences(
     check_inputs([source, target])
     snapshot = _snapshot_of(model)
     destination = None if output is None else _destination(output, snapshot, format, source, target)
-    options = _read_options(snapshot, src_lang, tgt_lang)
+    options = _read_options(snapshot, src_lang, tgt_lang, source, target)
     options = replace(options, builtin_dictionary=not no_dictionary)
     with ExitStack() as stack:
         named = (stack.enter_context(rereadable(each)) for each in (source, target))
@@ -161,17 +161,16 @@ def _snapshot_of(model: Model | PathLike | None) -> "Snapshot | None":
 
 
 def _read_options(
-    snapshot: "Snapshot | None", src_lang: str | None, tgt_lang: str | None
+    snapshot: "Snapshot | None", src_lang: str | None, tgt_lang: str | None, *texts: PathLike
 ) -> "ReadOptions":
     """Return the languages that were named, or else the model's, or else the default ones."""
+    from xgrasp.readers.bitext.language_tags import completed, pair_in_twin_names
     from xgrasp.readers.bitext.pairs import ReadOptions
 
     text = (snapshot.require_bitext().settings if snapshot else load_settings()).text
     source, target = (name and language_code(name) for name in (src_lang, tgt_lang))
-    usual = text.src_lang, text.tgt_lang
-    if source == text.tgt_lang or target == text.src_lang:
-        usual = usual[::-1]
-    return ReadOptions(source or usual[0], target or usual[1])
+    named = pair_in_twin_names(*map(Path, texts)) if texts and not snapshot else None
+    return ReadOptions(*completed(source, target, (text.src_lang, text.tgt_lang), named))
 
 
 def _destination(

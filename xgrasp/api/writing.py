@@ -90,6 +90,7 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
     from xgrasp.readers.documents.formats import BINARY, document_format
     from xgrasp.readers.documents.reading import read_paragraphs
     from xgrasp.readers.files.opening import rereadable, single_file, unheard
+    from xgrasp.readers.files.other_kinds import require_text
 
     blocks, size = [], 0
     with rereadable(path) as (place, name):
@@ -98,6 +99,7 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
             paragraphs = read_paragraphs(file, get_language(DEFAULT_LANGUAGE), unheard)
             pieces: Iterable[str] = (f"{each.text}\n\n" for each in paragraphs)
         else:
+            require_text(file)
             pieces = file.text_blocks()
         for block in pieces:
             blocks.append(block)

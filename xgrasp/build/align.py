@@ -21,12 +21,18 @@ from xgrasp.errors import UsageError
 from xgrasp.languages.codes import language_code
 from xgrasp.readers.bitext.glossary import Entry, read_glossary
 from xgrasp.readers.bitext.inputs import find_inputs, twins_among
-from xgrasp.readers.bitext.language_tags import declared_tag
+from xgrasp.readers.bitext.language_tags import (
+    completed,
+    declared_tag,
+    pair_in_name,
+    pair_in_twin_names,
+)
 from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.readers.files.formats import FORMAT_OF_SUFFIX
 from xgrasp.readers.files.opening import Notice, single_file, unheard
 from xgrasp.settings import Layer, Settings, load_settings
 from xgrasp.store.folder import Stage
-from xgrasp.store.manifest import BITEXT, Input
+from xgrasp.store.manifest import BITEXT, Half, Input
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Bitext
 
@@ -66,7 +72,9 @@ def build_bitext(
     load_settings(*layers)
     check_inputs([*files.pairs, files.src, files.tgt, files.links, files.dictionary])
     with building(BITEXT, options) as job, job.build.scratch() as scratch:
-        build, settings, old = job.build, job.settings(BITEXT, layers), job.extended(BITEXT)
+        build, old = job.build, job.extended(BITEXT)
+        previous = None if options.force and not old else job.manifest.bitext
+        settings = job.settings(BITEXT, [_implied_languages(files, layers, previous), *layers])
         take = partial(Argument, scratch=scratch, model=build.model)
         links, dictionary = (take(it) if it else None for it in (files.links, files.dictionary))
         reading = _read_options(files, settings)
@@ -101,6 +109,28 @@ def build_bitext(
         used = dictionary.file if dictionary else old and old.dictionary
         job.publish_built(BITEXT, changed(half, dictionary=used), plan)
         return build.seconds
+
+
+def _implied_languages(files: BitextFiles, layers: Sequence[Layer], previous: Half | None) -> Layer:
+    """Return the languages that were not given, from the model or else the files' names."""
+    usual = load_settings(previous.settings if previous else {}).text
+    named = None if previous else _named_languages(files, load_settings(*layers).text.tokens)
+    given = {key: value for layer in layers for key, value in layer.get("text", {}).items()}
+    source, target = completed(
+        given.get("src_lang"), given.get("tgt_lang"), (usual.src_lang, usual.tgt_lang), named
+    )
+    return {"text": {"src_lang": source, "tgt_lang": target}}
+
+
+def _named_languages(files: BitextFiles, tokens: str) -> tuple[str, str] | None:
+    paths = [Path(each) for each in (files.src, files.tgt, *files.pairs) if each is not None]
+    # Two files that each have both sides are no twins, whatever their names.
+    is_lone = FORMAT_OF_SUFFIX.keys().isdisjoint(path.suffix for path in paths)
+    if len(paths) == 2 and (files.src or is_lone) and (pair := pair_in_twin_names(*paths)):
+        return pair
+    # A name may list a table's languages in either order, and given tokens keep the file's.
+    pairs = set(map(pair_in_name, paths)) if tokens == "raw" and not files.links else set()
+    return pairs.pop() if len(pairs) == 1 else None
 
 
 def _read_options(files: BitextFiles, settings: Settings) -> ReadOptions:

@@ -40,7 +40,7 @@ _NAMES = {
     "tr": "tur turkish",
     "uk": "ukr ukrainian",
     "vi": "vie vietnamese",
-    "zh": "cmn zho chi chs cht zhs zht cn zhcn zhtw chinese mandarin "
+    "zh": "cmn zho chi chs cht zhs zht cn chinese mandarin zhcn zhtw "
     "中文 汉语 漢語 华语 華語 简体中文 繁體中文 繁体中文 正體中文",
 }
 _CODES = {name: code for code, names in _NAMES.items() for name in (code, *names.split())}
@@ -59,6 +59,16 @@ def language_code(tag: str) -> str:
 def is_known_language(tag: str) -> bool:
     """Say whether a tag names a language that is listed here."""
     return language_code(tag) in _NAMES
+
+
+def language_name(tag: str) -> str:
+    """Return a language's English name, or its code if it is not listed here.
+
+    >>> language_name("zh-TW"), language_name("de"), language_name("cy")
+    ('Chinese', 'German', 'cy')
+    """
+    code = language_code(tag)
+    return next((name.title() for name in _NAMES.get(code, "").split() if len(name) > 3), code)
 
 
 def three_letter_code(tag: str) -> str:

@@ -1,12 +1,12 @@
 """The separate inputs that a path stands for: each file, or pair of twins, can be read alone."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.pairs import NoBitextError, Pair, ReadOptions
@@ -107,21 +107,38 @@ def find_inputs(
 def twins_among(
     inputs: Sequence[BitextInput], options: ReadOptions, notice: Notice
 ) -> dict[BitextInput, BitextInput]:
-    """Return each source's twin among documents and resources that were named apart.
+    """Return each source's twin among the files that have none yet.
 
-    Two documents that are all there is are twins whatever their names, unless one is bilingual.
+    Twins are found by their names. Of the rest, two documents that are alone together, in all or
+    in a folder, are twins whatever their names, unless one is bilingual.
     """
+    with_plain_text = replace(options, documents=True)
     lone = {
         each.files[0]: each
         for each in inputs
-        if len(each.files) == 1 and _may_have_twin(each.files[0], options)
+        if len(each.files) == 1 and _may_have_twin(each.files[0], with_plain_text)
     }
     twins = find_twins(list(lone), options, notice)
-    if not twins and len(lone) == len(inputs) == 2:
-        first, second = (replace(file, languages=options.languages) for file in lone)
+    taken = {*twins, *twins.values()}
+    rest = [
+        replace(file, languages=options.languages)
+        for file in lone
+        if file not in taken and (len(inputs) == 2 or not _is_note(file))
+    ]
+    found = {lone[source]: lone[target] for source, target in twins.items()}
+    by_name = {file.name: each for file, each in lone.items()}
+    for first, second in _couples([file for file in rest if is_running_text(file, options)]):
         if _has_one_language(first, options) and _has_one_language(second, options):
-            return {inputs[0]: inputs[1]}
-    return {lone[source]: lone[target] for source, target in twins.items()}
+            found[by_name[first.name]] = by_name[second.name]
+    return found
+
+
+def _couples(files: list[InputFile]) -> list[list[InputFile]]:
+    """Return the files if there are two, and else those of each folder that has two."""
+    folders = defaultdict[PurePath, list[InputFile]](list)
+    for file in files:
+        folders[file.plain_name.parent].append(file)
+    return [files] if len(files) == 2 else [each for each in folders.values() if len(each) == 2]
 
 
 def is_running_text(file: InputFile, options: ReadOptions) -> bool:
@@ -169,12 +186,16 @@ def _require_candidate(file: InputFile, options: ReadOptions) -> None:
             "(give it by itself, or with --src and --tgt)",
             file=file.name,
         )
-    if file.plain_name.stem.lower().startswith(_NOTES) and file.suffix not in FORMAT_OF_SUFFIX:
+    if _is_note(file) and file.suffix not in FORMAT_OF_SUFFIX:
         if document_format(file) in BINARY:
             return
         require_text(file)
         if not _has_columns(file):
             raise NoBitextError("a-note", "{file} is a note on the other files", file=file.name)
+
+
+def _is_note(file: InputFile) -> bool:
+    return file.plain_name.stem.lower().startswith(_NOTES)
 
 
 def _has_columns(file: InputFile) -> bool:
@@ -191,8 +212,6 @@ def _may_have_twin(file: InputFile, options: ReadOptions) -> bool:
 
 
 def _has_one_language(file: InputFile, options: ReadOptions) -> bool:
-    if not is_running_text(file, options):
-        return False
     try:
         read_bilingual(file, options, unheard)
     except NoBitextError:

@@ -40,6 +40,13 @@ def require_text(file: InputFile, notice: Notice = unheard) -> None:
     try:
         _ = file.encoding
     except DataError as error:
+        if file.may_be_workbook:
+            raise OtherKindError(
+                "office-file",
+                "{file} is an office file that cannot be read here; save a document as DOCX, "
+                "with no password",
+                file=file.name,
+            ) from error
         refusal = OtherKindError if _is_meant_to_be_binary(file) else UnreadableError
         raise refusal.like(error) from error
     file.announce_encoding(notice)
@@ -48,6 +55,4 @@ def require_text(file: InputFile, notice: Notice = unheard) -> None:
 def _is_meant_to_be_binary(file: InputFile) -> bool:
     # The system's own table differs between machines, and claims suffixes such as `.pt`.
     kind = mimetypes.MimeTypes().guess_type(f"file{file.suffix}")[0] or ""
-    return (
-        kind.startswith(_MEDIA) or file.may_be_workbook or file.plain_name.name == _MEMOQ_SKELETON
-    )
+    return kind.startswith(_MEDIA) or file.plain_name.name == _MEMOQ_SKELETON
