@@ -72,6 +72,16 @@ def test_whole_terms_are_listed_without_their_parts_or_verbs(model):
     assert all(each.target in each.target_example for each in glossary.terms)
 
 
+def test_the_other_languages_terms_are_those_of_a_model_built_that_way(model, tmp_path):
+    glossary = model.export_terms(tmp_path / "terms.tbx", lang="English")
+    assert (glossary.source_language, glossary.target_language) == ("en", "zh")
+    assert entries(glossary)["competent authority"][1:] == (16, 16)
+    assert entries(glossary) == entries(build(tmp_path, reverse=True).terms())
+    assert tbx.tbxfile.parsefile(str(tmp_path / "terms.tbx")).units[0].source.isascii()
+    with pytest.raises(QueryError, match="not one of zh, en"):
+        model.terms(lang="de")
+
+
 def test_another_translation_is_marked_and_a_plural_is_not(model):
     (marked,) = (each for each in model.terms().terms if each.inconsistent)
     assert marked.source == "信用 卡"

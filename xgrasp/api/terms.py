@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.results import MAX_COUNT, check_range
+from xgrasp.languages.codes import language_code
+from xgrasp.results import MAX_COUNT, check_choice, check_range
 from xgrasp.store.origins import Where
 
 if TYPE_CHECKING:
@@ -23,11 +24,13 @@ class Terms(ModelBase):
         *,
         top: int = TOP_TERMS,
         min_count: int = MIN_TERM_COUNT,
+        lang: str | None = None,
         where: Where | None = None,
         jobs: int | None = None,
     ) -> "Glossary":
         """Return the `top` best terms of the bitext or a part, or all for 0, with translations.
 
+        `lang` is the language of the terms; by default the bitext's source.
         A long glossary is made by `jobs` processes; by default, one for each core.
         """
         from xgrasp.terms.entries import Request
@@ -36,7 +39,10 @@ class Terms(ModelBase):
         check_range("top", top, 0, MAX_COUNT)
         check_range("min_count", min_count, 1, MAX_COUNT)
         check_range("jobs", jobs, 1, 1024)
-        request = Request(min_count, self.settings.patterns.proximity, where)
+        codes = [side.tokens.language.code for side in self._snapshot.require_bitext().sides]
+        language = language_code(lang or codes[0])
+        check_choice("lang", language, codes)
+        request = Request(min_count, self.settings.patterns.proximity, where, language != codes[0])
         return find_terms(self._snapshot, request, top, jobs)
 
     def export_terms(
@@ -46,6 +52,7 @@ class Terms(ModelBase):
         format: str | None = None,
         top: int = TOP_TERMS,
         min_count: int = MIN_TERM_COUNT,
+        lang: str | None = None,
         where: Where | None = None,
         jobs: int | None = None,
     ) -> "Glossary":
@@ -54,6 +61,6 @@ class Terms(ModelBase):
         from xgrasp.terms.files import write_glossary
 
         destination = Destination(output, self._snapshot, format, TERM_FORMATS, {"tbx": "xml"})
-        glossary = self.terms(top=top, min_count=min_count, where=where, jobs=jobs)
+        glossary = self.terms(top=top, min_count=min_count, lang=lang, where=where, jobs=jobs)
         write_glossary(glossary, self._snapshot, destination)
         return glossary

@@ -1,9 +1,9 @@
-"""Picks from the phrase table the source phrases that may be terms."""
+"""Picks from the phrase table the phrases that may be terms."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,11 @@ from xgrasp.translate import roles
 _ROWS_AT_ONCE = 1 << 18
 _LEAST_AGREEMENT = 0.1
 
+Side = Literal["source", "target"]
+
 
 class TermCandidate(NamedTuple):
-    """A source phrase, with the table's likeliest translation."""
+    """A phrase of the glossary's first language, with the table's likeliest translation."""
 
     source: Lemmas
     target: Lemmas
@@ -38,6 +40,7 @@ class Shapes:
 
     def __init__(self, bitext: Bitext, store: TokenStore) -> None:
         self.store = store
+        self.side: Side = "source" if store is bitext.source else "target"
         self.has_tags = roles.reads_tags(store)
         known = store.language.terminology
         word_roles = roles.word_roles(store, Lexicon(bitext, store).is_word)
@@ -75,7 +78,7 @@ class Shapes:
 def find_candidates(
     bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int
 ) -> list[TermCandidate]:
-    """Return the source phrases that are translated by a noun phrase at least `least` times."""
+    """Return the first side's phrases that a noun phrase translates at least `least` times."""
     extracted: defaultdict[Lemmas, Counter[Lemmas]] = defaultdict(Counter)
     best_rows: dict[tuple[Lemmas, Lemmas], list[int]] = {}
     for source, target, count, segments in _pairs(bitext, shapes):
@@ -90,7 +93,7 @@ def find_candidates(
         is_tied = (
             len(source) == 1 or max(agreements[best], counts.total() / uses) >= _LEAST_AGREEMENT
         )
-        if is_tied and counts[best] >= least and _is_in_its_language(bitext.source, source):
+        if is_tied and counts[best] >= least and _is_in_its_language(shapes[0].store, source):
             candidates.append(
                 TermCandidate(source, best, counts[best], counts.total(), agreements[best])
             )
@@ -106,15 +109,16 @@ def _pairs(
     bitext: Bitext, shapes: tuple[Shapes, Shapes]
 ) -> Iterator[tuple[Lemmas, Lemmas, int, list[int]]]:
     table = PhraseTable(bitext)
+    both_first_second = [0, 1, 2] if shapes[0].side == "source" else [0, 2, 1]
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = start + (table.counts[start : start + _ROWS_AT_ONCE, 0] > 1).nonzero()[0]
-        for side, shape in zip(("source", "target"), shapes, strict=True):
-            rows = rows[shape.fit(table.phrases(side, rows))]
+        for shape in shapes:
+            rows = rows[shape.fit(table.phrases(shape.side, rows))]
         yield from zip(
-            shapes[0].lemmas(table.phrases("source", rows)),
-            shapes[1].lemmas(table.phrases("target", rows)),
+            shapes[0].lemmas(table.phrases(shapes[0].side, rows)),
+            shapes[1].lemmas(table.phrases(shapes[1].side, rows)),
             table.counts[rows, 0].tolist(),
-            table.sentence_counts[rows].tolist(),
+            table.sentence_counts[rows][:, both_first_second].tolist(),
             strict=True,
         )
         table.release()

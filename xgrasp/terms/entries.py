@@ -38,6 +38,8 @@ class Request(NamedTuple):
     min_count: int
     proximity: int
     where: Where | None
+    is_reversed: bool = False
+    """Whether the terms are those of the bitext's target language."""
 
 
 class _Rendering(NamedTuple):
@@ -51,9 +53,9 @@ class Entries:
 
     def __init__(self, snapshot: Snapshot, request: Request) -> None:
         bitext = snapshot.require_bitext()
-        direction = Direction(snapshot, bitext.source)
+        direction = Direction(snapshot, bitext.target if request.is_reversed else bitext.source)
         self.direction = direction.restricted(request.where) if request.where else direction
-        self.shapes = Shapes(bitext, bitext.source), Shapes(bitext, bitext.target)
+        self.shapes = Shapes(bitext, direction.source), Shapes(bitext, direction.target)
         self.request, self._least = request, request.min_count
         self._scores = PairScores(bitext)
 

@@ -24,6 +24,8 @@ def write_glossary(glossary: Glossary, snapshot: Snapshot, destination: Destinat
     """Write a glossary, and beside a TBX file the XCS file that it names, unless that is there."""
     if destination.format == "tbx":
         source, target = full_tags(snapshot)
+        if glossary.source_language != snapshot.require_bitext().source.language.code:
+            source, target = target, source
         glossary = replace(glossary, source_language=source, target_language=target)
     with destination.opened() as file:
         if destination.format == "xlsx":

@@ -29,7 +29,7 @@ _TERMHOOD_POWER = 2
 def find_terms(snapshot: Snapshot, request: Request, top: int, jobs: int | None) -> Glossary:
     """Return the `top` best terms, or all for 0."""
     entries = Entries(snapshot, request)
-    codes = [side.tokens.language.code for side in entries.direction.bitext.sides]
+    codes = [side.store.language.code for side in entries.shapes]
     corpora = (snapshot.generals.get(code) for code in reversed(codes))
     general = next((corpus.tokens for corpus in corpora if corpus), None)
     ranked = _ranked(entries.direction, entries.shapes, general, request.min_count)
@@ -41,19 +41,19 @@ def _ranked(
     direction: Direction, shapes: tuple[Shapes, Shapes], general: TokenStore | None, least: int
 ) -> list[tuple[TermCandidate, float]]:
     """Return the likely terms with their scores, best first."""
-    bitext, text = direction.bitext, direction.source
+    bitext, text, whole = direction.bitext, direction.source, shapes[0].store
     if not (candidates := find_candidates(bitext, shapes, min(least, min(_BARS)))):
         return []
     counts, features = describe(bitext, shapes, candidates)
     likely = termhood(features)
-    if text is not bitext.source:
+    if text is not whole:
         counts = count_phrases(text, [each.source for each in candidates]) * (counts > 0)
     scale = max(1, _LARGE_TEXT / max(text.token_count, 1)) ** 0.5
     bars = np.interp(np.log(scale * counts + 1), np.log(list(_BARS)), list(_BARS.values()))
     rows = np.flatnonzero((likely >= bars) & (counts >= least))
     candidates, counts = [candidates[row] for row in rows.tolist()], counts[rows]
     if general is None:
-        scores = _cohesion(direction, candidates, counts)
+        scores = _cohesion(shapes, candidates, counts)
     else:
         scores = _keyness(direction, candidates, counts, general)
     scores *= likely[rows] ** _TERMHOOD_POWER
@@ -61,7 +61,7 @@ def _ranked(
     # Text that was cut in two ways is one term.
     best: dict[str, tuple[TermCandidate, float]] = {}
     for at in order[scores[order] > 0].tolist():
-        text_of = "".join(bitext.source.lemmas[lemma] for lemma in candidates[at].source)
+        text_of = "".join(whole.lemmas[lemma] for lemma in candidates[at].source)
         best.setdefault(text_of, (candidates[at], scores.item(at)))
     return list(best.values())
 
@@ -88,11 +88,13 @@ def _keyness(
     )
 
 
-def _cohesion(direction: Direction, candidates: Sequence[TermCandidate], counts: Array) -> Array:
+def _cohesion(
+    shapes: tuple[Shapes, Shapes], candidates: Sequence[TermCandidate], counts: Array
+) -> Array:
     """Weigh how often a term is seen, how its sides agree, and how its words hold together."""
-    bitext, scores = direction.bitext, []
+    scores = []
     for each, count in zip(candidates, counts.tolist(), strict=True):
-        sides = (bitext.source, each.source), (bitext.target, each.target)
+        sides = (shapes[0].store, each.source), (shapes[1].store, each.target)
         shares = [
             min(each.extracted / np.sort(frequencies(store, np.array(lemmas)))[:2].prod() ** 0.5, 1)
             for store, lemmas in sides

@@ -39,7 +39,7 @@ def describe(
 
     A phrase that hardly occurs but as a piece of one longer phrase has the count 0.
     """
-    source = bitext.source
+    source, target = shapes[0].store, shapes[1].store
     phrases = [each.source for each in candidates]
     counts, before, after = contexts_of(source, shapes[0].opens, phrases)
     uses = np.maximum(counts, 1)
@@ -58,7 +58,7 @@ def describe(
         for side, own in zip(shapes, (words, targets), strict=True)
     ]
     modifiers = targets.values[targets.offsets[:-1]]
-    is_adjective = _by_lemma(bitext.target, shapes[1].roles == roles.ADJECTIVE)
+    is_adjective = _by_lemma(target, shapes[1].roles == roles.ADJECTIVE)
     is_modified = (targets.lengths > 1) * is_adjective[modifiers]
     features: Features = {
         "bias": np.ones(len(uses)),
@@ -72,7 +72,7 @@ def describe(
         "agreement": agreement,
         "extracted": np.minimum(extracted / uses, 1),
         "as_nouns": np.sqrt(np.minimum(as_nouns / uses, 1)),
-        "common_modifier": is_modified * np.log(frequencies(bitext.target, modifiers) / extracted),
+        "common_modifier": is_modified * np.log(frequencies(target, modifiers) / extracted),
         "modified": is_modified,
         **_rivals(candidates),
     }
@@ -119,12 +119,12 @@ def _linked_classes(bitext: Bitext, shapes: tuple[Shapes, Shapes]) -> dict[str, 
     side = shapes[0] if shapes[0].has_tags else shapes[1]
     if not side.has_tags:
         is_noun = {name: shapes[0].opens & (role == roles.NOUN) for name, role in kinds.items()}
-        return {name: _by_lemma(bitext.source, each) for name, each in is_noun.items()}
+        return {name: _by_lemma(shapes[0].store, each) for name, each in is_noun.items()}
     shares = {name: _by_lemma(side.store, side.roles == role) for name, role in kinds.items()}
     if side is shapes[0]:
         return shares
-    stage, size = bitext.parts["equivalents"], len(bitext.source.lemmas)
-    (lemmas, others), counts = split_keys(stage["source/keys"]), stage["source/counts"]
+    stage, own, size = bitext.parts["equivalents"], shapes[0].side, len(shapes[0].store.lemmas)
+    (lemmas, others), counts = split_keys(stage[f"{own}/keys"]), stage[f"{own}/counts"]
     totals = np.maximum(np.bincount(lemmas, counts, size), 1)
     return {
         name: np.bincount(lemmas, counts * each[others], size) / totals

@@ -30,6 +30,7 @@ from xgrasp.cli.shared.printing import notice
     show_default=True,
     help="The fewest segments that have a term with its translation.",
 )
+@click.option("--lang", metavar="CODE", help="The terms' language  [default: the model's source]")
 @where_option
 @jobs_option
 def terms(folder: str | None, **options: Any) -> None:
