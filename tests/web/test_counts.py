@@ -122,6 +122,13 @@ def test_nothing_drills_a_wording_that_the_page_warns_against(library, monkeypat
     )
 
 
+def test_a_patterns_card_asks_for_the_word_that_follows(library):
+    cards = cards_of(library.ask("/", "play role", download="anki"))
+    fronts = [front for front, back in cards if back.startswith("<div>play … role + in")]
+    assert fronts
+    assert all("role _____" in front for front in fronts)
+
+
 def test_known_parts_make_cards(library):
     query = "下雨角色"
     assert page_of(library.ask("/", query)).get_element_by_id("parts") is not None

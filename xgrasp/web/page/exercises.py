@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import product
 from typing import NamedTuple
 
 from xgrasp.grasp.results import Citation, Comparison, Concordance, Line, Search
@@ -58,13 +58,11 @@ def of_lookup(found: Lookup) -> Iterator[Exercise]:
         for each_pair in sketch.found.collocations:
             yield Exercise(sketch.found.query, each_pair.phrase, _cited(each_pair.example))
     if (usage := found.usage) and not found.is_to_avoid(usage.scope.language):
-        patterns = usage.patterns
-        others = *patterns.between, *patterns.after, *patterns.before
-        citations = [each.citations for each in patterns.main] + [each.citations for each in others]
-        for citation in chain.from_iterable(citations):
-            sentence = _only(_cited(citation), patterns.lemmas, usage.scope.language)
-            exercise = Exercise(usage.words, "", sentence)
-            yield exercise._replace(answer=exercise.key)
+        # The words that were asked for are the hint, so the gap is the word that they take.
+        for main in usage.patterns.main:
+            for citation, word in product(main.citations, main.pattern.split(" + ")[1:2]):
+                if sentence := _only(_cited(citation), word, usage.scope.language):
+                    yield Exercise(usage.words, main.pattern, sentence)
 
 
 def of_lines(found: Concordance | Search) -> Iterator[Exercise]:
@@ -139,18 +137,16 @@ def _lined(line: Line) -> Sentence:
     return Sentence(line.left + line.match + line.right, [span])
 
 
-def _only(sentence: Sentence, lemmas: Sequence[str], code: str) -> Sentence:
-    """Mark just some words of a match. Nobody could guess those that happen to be between them."""
-    language = get_language(code)
-    wanted = {language.fold(lemma) for lemma in lemmas}
-    word = re.compile(r"\w+" if language.is_spaced else "|".join(map(re.escape, lemmas)))
+def _only(sentence: Sentence, word: str, code: str) -> Sentence | None:
+    """Mark just one word of a match, if it has that."""
+    edge = r"\b" if get_language(code).is_spaced else ""
+    wanted = re.compile(edge + re.escape(word) + edge)
     spans = [
         found.span()
         for start, end in sentence.spans
-        for found in word.finditer(sentence.text, start, end)
-        if wanted & {form := language.fold(found[0]), *language.morphology.possible_lemmas(form)}
+        for found in wanted.finditer(sentence.text, start, end)
     ]
-    return sentence._replace(spans=spans) if len(spans) >= len(lemmas) else sentence
+    return sentence._replace(spans=spans[:1]) if spans else None
 
 
 def _with(words: str, text: str) -> Sentence:
