@@ -36,7 +36,10 @@ def test_a_closed_pipe_exits_quietly_with_141(answering):
     [
         ("translate 扮演角色", "Did you mean 'translate-query'?"),
         ("export phrasetable", "Did you mean 'phrase-table'?"),
-        ("扮演角色", "The commands are translate-query, patterns,"),
+        ("扮演角色", "`xgrasp translate-query WORDS` looks words up"),
+        ("export tmx", "bitext (the pairs, as TMX"),
+        ("eval everything", "The commands are alignment,"),
+        ("serve client", "A model is named with -m DIR"),
         ("-m model info", "No such option '-m' here; options follow their command."),
         ("export -o table.gz links", "No such option '-o' here"),
     ],
@@ -47,10 +50,33 @@ def test_a_slip_gets_advice(run, arguments, advice):
     assert advice in done.stderr
 
 
-def test_a_sentence_given_as_a_file_gets_advice(run, sample_model):
-    done = run("check", "We learn knowledge. " * 20, "-m", sample_model.path)
-    assert done.returncode == 1
-    assert done.stderr.endswith("echo TEXT | xgrasp check -\n")
+def test_check_takes_a_sentence_but_not_a_missing_file_for_one(run, sample_model):
+    text = "We learn knowledge. " * 20
+    [checked] = run("check", text, "--json", "-m", sample_model.path).objects
+    assert checked["text"] == text
+    done = run("check", "my last essay.docx", "-m", sample_model.path)
+    assert (done.returncode, "cannot read" in done.stderr) == (1, True)
+
+
+def test_compare_takes_words_as_the_page_does(run, sample_model):
+    lines = "make vs take\nmake, take\nmake\tvs\ttake\nmake take\n"
+    found = run("compare", "-", "--json", "-m", sample_model.path, stdin=lines).objects
+    assert [each["words"] for each in found] == [["make", "take"]] * 4
+
+
+def test_save_refuses_a_name_that_is_no_spreadsheets(run, sample_model, tmp_path):
+    done = run("collocations", "role", "--save", "cards.apkg", "-m", sample_model.path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+
+
+def test_chinese_patterns_are_said_to_be_from_the_chinese_side(run, sample_model):
+    done = run("translate-query", "make a decision", "--top", 1, "-m", sample_model.path)
+    assert "in the Chinese side of the bitext" in done.stdout
+
+
+def test_a_file_is_not_taken_for_a_models_folder(write):
+    with pytest.raises(xgrasp.XgraspError, match="is a file, and a model is a folder"):
+        xgrasp.open(write("memory.tmx", "<tmx/>"))
 
 
 @pytest.mark.parametrize("group", [[], ["export"], ["eval"]])

@@ -73,7 +73,9 @@ def plan_for(language, folder):
     return stopped.value.args[0]
 
 
-def test_both_halves_are_built_and_what_is_suggested_works(stocked, run, tmp_path):
+def test_both_halves_are_built_and_what_is_suggested_works(
+    stocked, run, tmp_path, sample_model, monkeypatch
+):
     done = run("quickstart", "--pairs", 400, "--words", 2000, "--jobs", 1)
     assert done.returncode == 0, done.stderr
     assert done.stderr.index("CC BY-NC-ND") < done.stderr.index("Downloading")
@@ -89,6 +91,10 @@ def test_both_halves_are_built_and_what_is_suggested_works(stocked, run, tmp_pat
     assert {line.origin["corpus"] for line in lines} == {"TED2020"}
     assert model.translate_query("知道").translations[0].text == "know"
     assert not (tmp_path / "cache" / "quickstart").exists()
+
+    monkeypatch.setattr("xgrasp.api.opening.sample_model", lambda _: sample_model.path)
+    xgrasp.open(progress=(elsewhere := Notices()))
+    assert str(model.path) in elsewhere.text
 
 
 def test_a_corpus_that_has_gone_is_left_out_and_added_when_it_is_back(stocked, tmp_path):

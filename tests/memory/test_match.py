@@ -28,6 +28,24 @@ def test_only_the_same_text_is_a_full_match(memory, query, similarity):
     assert memory.match(query).matches[0].similarity == similarity
 
 
+@pytest.mark.parametrize(
+    "sentences", [["他請求損害賠償。", "鲸鱼唱歌。"], ["He claimed damages.", "Whales sing!"]]
+)
+def test_each_sentence_of_a_file_is_matched(memory, write, sentences):
+    found = list(memory.match_file(write("new.md", " ".join(sentences)), min_similarity=0.9))
+    assert [each.query for each in found] == sentences
+    assert [bool(each.matches) for each in found] == [True, False]
+
+
+def test_a_sentence_with_no_match_keeps_its_row(memory, run, write, tmp_path):
+    write("new.txt", "She got restitution. Whales sing!")
+    done = run("match", "new.txt", "--top", 1, "--save", "out.csv", "-m", memory.path)
+    assert "1 of 2 sentences have a match" in done.stderr
+    _, first, second = (tmp_path / "out.csv").read_text("utf-8").splitlines()
+    assert first.startswith("She got restitution.,她 得到")
+    assert second == "Whales sing!,,,,"
+
+
 def test_a_part_and_no_match(memory):
     found = memory.match("He claimed damages .", where="law=Labour", top=2).matches
     assert [each.origin["line"] for each in found] == [9, 3]

@@ -1,10 +1,14 @@
 """What a translator asks of a memory: every line that has a phrase, and the nearest segments."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from xgrasp.api.translation import TranslationQueries
 from xgrasp.api.usage import MAX_LINES, MAX_PAGE, Count, UsageQueries
 from xgrasp.errors import QueryError
+from xgrasp.languages import Language, get_language
 from xgrasp.languages.codes import language_code
 from xgrasp.results import check_choice, check_range, checked_query
 from xgrasp.store.origins import Where
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
     from xgrasp.grasp.concordance import Page
     from xgrasp.grasp.results import Concordance
     from xgrasp.memory.results import Matches
+    from xgrasp.readers.files.opening import InputFile
 
 MAX_MATCHES = 100
 MAX_SENTENCE_CHARACTERS = 5000
@@ -115,6 +120,28 @@ class MemoryQueries(TranslationQueries, UsageQueries):
             found = memory.nearest(sentence, top, min_similarity)
             answers.append(Matches(sentence, direction.source.language.code, found))
         return max(answers, key=lambda each: each.matches[0].similarity if each.matches else 0)
+
+    def match_file(
+        self, path: str | Path, *, lang: str | None = None, **options: Any
+    ) -> "Iterator[Matches]":
+        """Yield what `match` gives for each sentence of a document or a text file."""
+        from xgrasp.readers.bitext.running.texts import split_paragraphs
+        from xgrasp.readers.documents.reading import read_paragraphs
+        from xgrasp.readers.documents.sides import is_foreign
+        from xgrasp.readers.files.opening import rereadable, single_file, unheard
+
+        def sentences(file: "InputFile", language: Language) -> Sequence[str]:
+            paragraphs = read_paragraphs(file, language, unheard)
+            return split_paragraphs(paragraphs, language).text.sentences
+
+        sides = [side.tokens.language for side in self._snapshot.require_bitext().sides]
+        with rereadable(path) as (place, name):
+            file = replace(single_file(place, name), languages=tuple(each.code for each in sides))
+            found = sentences(file, get_language(lang) if lang else sides[0])
+            if not lang and sum(is_foreign(each, sides[0]) for each in found) >= len(found) / 2:
+                found = sentences(file, sides[1])
+        for sentence in found:
+            yield self.match(sentence[:MAX_SENTENCE_CHARACTERS], lang=lang, **options)
 
     def _languages(self, query: str, lang: str | None, label: str | None) -> list[str]:
         """Return the languages that a query may be in: those of its script, English first."""

@@ -35,6 +35,9 @@ class Model(
     It keeps answering from the files that it opened, whatever is rebuilt in its folder.
     """
 
+    def __repr__(self) -> str:
+        return f"<xgrasp.Model in {self.path}>"
+
     @property
     def path(self) -> Path:
         """The model's folder."""

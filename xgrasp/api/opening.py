@@ -1,15 +1,18 @@
 """Finding and opening a model."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from xgrasp.api.model import Model
 from xgrasp.api.sample import sample_model
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.errors import ModelError
+from xgrasp.resources import cache_folder
 from xgrasp.settings import Layer, load_settings, read_config
-from xgrasp.store.manifest import DEFAULT_FOLDER, Manifest, read_manifest
+from xgrasp.store.manifest import DEFAULT_FOLDER, MANIFEST, Manifest, read_manifest
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
+from xgrasp.system import quoted
 
 _CORPUS_SECTIONS = ("patterns", "collocations", "association")
 
@@ -42,10 +45,21 @@ def chosen_folder(path: str | Path | None) -> Path | None:
 
 def _sample_folder(progress: Progress) -> Path:
     folder = sample_model(progress)
-    progress.notice(
-        "Using the built-in sample (model-written). `xgrasp quickstart` builds a real model."
-    )
+    remedy = "`xgrasp quickstart` builds a real model."
+    with suppress(OSError):
+        if ((built := Path(os.fsdecode(_quickstart_note().read_bytes()))) / MANIFEST).is_file():
+            remedy = f"For quickstart's model, add `-m {quoted(built)}`, or set XGRASP_MODEL to it."
+    progress.notice(f"Using the built-in sample (model-written). {remedy}")
     return folder
+
+
+def note_quickstart(folder: Path) -> None:
+    """Remember where `quickstart` has built, for a query that is made from another folder."""
+    _quickstart_note().write_bytes(os.fsencode(folder.resolve()))
+
+
+def _quickstart_note() -> Path:
+    return cache_folder() / "quickstart-folder.txt"
 
 
 def _stored_settings(manifest: Manifest) -> list[Layer]:

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from xgrasp.api.building import align, index_corpus
 from xgrasp.api.model import Model
-from xgrasp.api.opening import open_model
+from xgrasp.api.opening import note_quickstart, open_model
 from xgrasp.budget.bound import MemoryBound
 from xgrasp.build.runtime.progress import Progress
 from xgrasp.build.runtime.publishing import claimed
@@ -124,6 +124,7 @@ def quickstart(
             index_corpus(texts, folder, force=True, jobs=jobs, memory=memory, progress=progress)
         else:
             progress.notice("No English text could be had, so the bitext's English will serve.")
+    note_quickstart(folder)
     query = recipe.queries.get(bare(tag), "make a decision")
     seconds = time.perf_counter() - started
     return Quickstarted(open_model(folder), seconds, parallel.missing + english.missing, query)

@@ -7,11 +7,17 @@ import click
 
 
 class LazyGroup(click.Group):
-    """Finds the command `a-b` as `a_b` in its module of `xgrasp.cli`."""
+    """Finds the command `a-b` as `a_b` in its module of `xgrasp.cli`.
 
-    def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
+    `advice` is for someone who typed no name that is like a command's.
+    """
+
+    def __init__(
+        self, *arguments: Any, modules: dict[str, str], advice: str = "", **options: Any
+    ) -> None:
         super().__init__(*arguments, **options)
         self._modules = modules
+        self._general_advice = advice or f"The commands are {', '.join(modules)}."
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._modules)
@@ -43,4 +49,4 @@ class LazyGroup(click.Group):
 
         for name in get_close_matches(typed, self._modules, n=1):
             return f"Did you mean {name!r}?"
-        return f"The commands are {', '.join(self._modules)}."
+        return self._general_advice

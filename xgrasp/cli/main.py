@@ -20,6 +20,7 @@ _SIGPIPE = 13
 """Windows has no name for it."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than a query's imports make, none of which are garbage."""
+_MISPLACED = ". A model is named with -m DIR, and words that belong together go in quotes."
 _MODULES = {
     "translate-query": "queries.translate",
     "patterns": "queries.patterns",
@@ -57,6 +58,10 @@ class _Program(LazyGroup):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if error.message.startswith("Got unexpected extra argument"):
+                raise click.UsageError(error.message + _MISPLACED, error.ctx) from error
+            raise
         except KeyboardInterrupt:
             notice("\nAborted!")
             _exit_by(signal.SIGINT)
@@ -69,7 +74,10 @@ class _Program(LazyGroup):
 
 
 @click.group(
-    cls=_Program, modules=_MODULES, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Program,
+    modules=_MODULES,
+    advice="`xgrasp translate-query WORDS` looks words up, and `xgrasp help` lists the commands.",
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="xgrasp")
 @click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback on an error.")

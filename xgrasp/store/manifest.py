@@ -100,6 +100,12 @@ class _Version(msgspec.Struct):
 def read_manifest(model: Path) -> Manifest:
     """Read a model's manifest, refusing a format that this version does not know."""
     path = model / MANIFEST
+    if model.is_file():
+        raise ModelError(
+            "file-for-model",
+            "{model} is a file, and a model is a folder; `xgrasp align {model} -o DIR` builds one",
+            model=str(model),
+        )
     if not path.is_file():
         raise ModelError(
             "no-model",

@@ -9,5 +9,7 @@ _MODULES = dict.fromkeys(
 export = LazyGroup(
     "export",
     modules=_MODULES | {"terms": "export.terms"},
-    help="Write phrase tables, links, tokens or a glossary.",
+    help="Write phrase tables, links, a TMX file or a glossary.",
+    advice="The commands are bitext (the pairs, as TMX, XLSX or tokens), terms (a glossary), "
+    "links (word alignments), phrase-table, reordering and lexicon.",
 )

@@ -78,7 +78,7 @@ def links(folder: str | None, **options: Any) -> None:
 @_export_options(BITEXT_FORMATS)
 @_selection_options
 def bitext(folder: str | None, **options: Any) -> None:
-    """Write each input pair, as tokens or as it was written.
+    """Write the pairs, as TMX, XLSX, JSON Lines or tokens.
 
     tsv has the tokens, source TAB target, and a blank line for a pair that was left out; moses
     escapes them. tmx, xlsx and jsonl have the original text, with origins and scores.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +11,7 @@ import click
 from xgrasp.cli.models.info import bitext_lines, corpus_lines
 from xgrasp.cli.shared.options import (
     all_of,
+    built_folder_option,
     config_option,
     encoding_option,
     jobs_option,
@@ -41,18 +43,13 @@ _shared_options = all_of(
     click.option(
         "--set", "fields", multiple=True, metavar="KEY=VALUE", help="Give every record a field."
     ),
-    click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]"),
+    built_folder_option,
     click.option("--add", is_flag=True, help="Keep the model's inputs, and replace changed ones."),
     click.option("--force", is_flag=True, help="Drop the model's inputs that are not named."),
     config_option,
     _running_options,
 )
-_changing_options = all_of(
-    click.option(
-        "-o", "--output", "-m", metavar="DIR", help="The model  [default: ./xgrasp-model]"
-    ),
-    _running_options,
-)
+_changing_options = all_of(built_folder_option, _running_options)
 
 
 def _number_or_name(text: str) -> str | float:
@@ -65,12 +62,12 @@ def _number_or_name(text: str) -> str | float:
 
 @click.command()
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
-@click.option("--src", metavar="FILE", help="Source sentences, one a line.")
-@click.option("--tgt", metavar="FILE", help="Their translations, one a line.")
+@click.option("--src", metavar="FILE", help="A document, or source sentences one a line.")
+@click.option("--tgt", metavar="FILE", help="Its translation.")
 @click.option("--documents", is_flag=True, help="Align the sentences of running text first.")
 @click.option("--columns", metavar="SRC,TGT", help="The columns to read, by number or name.")
-@click.option("--src-lang", metavar="CODE", help="[default: zh]")
-@click.option("--tgt-lang", metavar="CODE", help="[default: en]")
+@click.option("--src-lang", metavar="CODE", help="[default: as in the files' names, else zh]")
+@click.option("--tgt-lang", metavar="CODE", help="[default: as in the files' names, else en]")
 @click.option("--pretokenized", is_flag=True, help="Keep the input's space-separated tokens.")
 @click.option("--links", metavar="FILE", help="Use these i-j links in place of running eflomal.")
 @click.option(
@@ -101,7 +98,8 @@ def align(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     info = built.model.info()
     lines = list(bitext_lines(info))
     for pair in islice(built.model.skipped(), _LEFT_OUT_SHOWN):
-        lines.append(f"Left out {pair.file}, line {pair.line}: {pair.reason.replace('_', ' ')}")
+        place = f"{pair.file}, {_unit_of(pair.file)} {pair.line}"
+        lines.append(f"Left out {place}: {pair.reason.replace('_', ' ')}")
     if sum(info.skipped.values()) > _LEFT_OUT_SHOWN:
         lines.append(f"`xgrasp info --skipped -m {quoted(built.model.path)}` lists the rest.")
     _report(built, lines, as_json)
@@ -118,8 +116,8 @@ def align(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
 def index(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Build a model's general corpus of a language.
 
-    An INPUT is text, JSON Lines, an annotated corpus (CoNLL-U, vertical, GENIA, BNC XML), a folder
-    of those, or - for stdin. Files may be compressed.
+    An INPUT is text, a document (DOCX, PDF, EPUB, HTML), a table, JSON Lines, an annotated corpus
+    (CoNLL-U, vertical, GENIA, BNC XML), a folder of those, or - for stdin. Files may be compressed.
     """
     from xgrasp.api.building import index_corpus
 
@@ -159,6 +157,13 @@ def upgrade(as_json: bool, **options: Any) -> None:
         built = run(progress=progress, **options)
     if as_json:
         say_json(to_dict(built.model.info()))
+
+
+def _unit_of(name: str) -> str:
+    """Return what a place in a file is counted in."""
+    from xgrasp.readers.documents.formats import BINARY, FORMAT_OF_SUFFIX
+
+    return "paragraph" if FORMAT_OF_SUFFIX.get(PurePath(name).suffix.lower()) in BINARY else "line"
 
 
 def _report(built: "Built", lines: Iterable[str], as_json: bool) -> None:

@@ -9,6 +9,7 @@ import click
 from xgrasp.cli.shared.answering import emit, with_model
 from xgrasp.cli.shared.options import json_option
 from xgrasp.cli.shared.printing import assignments, notice, plain, say
+from xgrasp.languages.codes import language_name
 
 if TYPE_CHECKING:
     from xgrasp.api.info import HalfInfo, Info
@@ -40,6 +41,8 @@ def info(model: "Model", verify: bool, skipped: bool, all_inputs: bool, as_json:
 
 def bitext_lines(info: "Info") -> Iterator[str]:
     """Describe the bilingual half."""
+    source, target = (language_name(info.settings["text"][key]) for key in ("src_lang", "tgt_lang"))
+    yield f"{source} to {target}"
     yield _row("Pairs read", info.pairs + sum(info.skipped.values()))
     yield from _left_out_rows(info.skipped)
     yield _row("Pairs kept", info.pairs)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xgrasp.cli.shared.options import jobs_option, json_option, memory_option
+from xgrasp.cli.shared.options import built_folder_option, jobs_option, json_option, memory_option
 from xgrasp.cli.shared.printing import notice, say, say_json
 from xgrasp.cli.shared.progress import build_progress
 from xgrasp.results import to_dict
@@ -19,7 +19,7 @@ _ROW = "  {:<13}{:<9}{:>11} {:>8}  {}"
 
 @click.command()
 @click.option("--src-lang", default="zh", show_default=True, metavar="CODE", help="Your language.")
-@click.option("-o", "--output", metavar="DIR", help="The model  [default: ./xgrasp-model]")
+@built_folder_option
 @click.option("--pairs", type=click.IntRange(1), help="Of parallel text  [default: a million]")
 @click.option("--words", type=click.IntRange(1), help="Of English  [default: 50 million]")
 @click.option("--dry-run", is_flag=True, help="Only show the corpora, sizes, time and licences.")
@@ -94,3 +94,4 @@ def _suggest(done: "Quickstarted", output: str | None) -> None:
         "serve",
     ):
         say(f"  xgrasp {command}{model}")
+    say(f"To use it from any folder, set XGRASP_MODEL to {done.model.path.resolve()}")

@@ -114,6 +114,8 @@ def synonym(
 
     if problem == "-" and not choices:
         answer(problem, ask_line, show, as_json, problem=None, answer=None, scores={})
+    elif not choices:
+        raise click.UsageError("Give choices after the word; `xgrasp similar` lists its synonyms.")
     else:
         emit(ask(problem, *choices), show, as_json)
 

@@ -1,6 +1,7 @@
 """`xgrasp check`."""
 
 import os
+import re
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -11,17 +12,19 @@ from xgrasp.cli.shared.answering import emit, encodable, error_keys, stdin_lines
 from xgrasp.cli.shared.options import encoding_option, json_option, save_option, where_option
 from xgrasp.cli.shared.printing import marked, notice, notice_once, plain, say, say_json, styled
 from xgrasp.cli.shared.usage_output import quotation
-from xgrasp.errors import DataError, QueryError, UsageError
+from xgrasp.errors import QueryError, UsageError
 
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.check.results import Check, Suggestion
 
 _CONTEXT_CHARACTERS = 36
+_FEWEST_WORDS = 3
+_SUFFIX = re.compile(r"\.[A-Za-z]\w{1,3}$")
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", metavar="FILE|TEXT")
 @click.option("--thorough", is_flag=True, help="Also list doubts, which are less sure.")
 @where_option
 @encoding_option
@@ -31,24 +34,28 @@ _CONTEXT_CHARACTERS = 36
 def check(model: "Model", file: str, encoding: str | None, as_json: bool, **options: Any) -> None:
     """Suggest better verbs, adjectives and prepositions.
 
-    FILE is one English text; - reads one text a line from standard input.
+    FILE is one English text, as plain text, DOCX, PDF or EPUB. TEXT is a sentence in quotes.
+    - reads one text a line from standard input.
     """
-    report = _Report(file, as_json)
+    is_text = _is_text(file)
+    report = _Report("text" if is_text else file, as_json)
     if file == "-":
         if encoding:
             raise UsageError(
                 "encoding-for-stdin", "standard input is read as UTF-8; --encoding is for a file"
             )
         _check_lines(model, report, options)
-    elif " " in file and not os.access(file, os.F_OK):
-        raise DataError(
-            "text-for-file",
-            "{file!r} is not a file; for a sentence, run: echo TEXT | xgrasp check -",
-            file=file,
-        )
+    elif is_text:
+        report.add(model.check(file, **options))
     else:
         report.add(model.check_file(file, encoding=encoding, **options))
     report.finish()
+
+
+def _is_text(argument: str) -> bool:
+    """Tell a sentence from the name of a file, which may be misspelt and have spaces."""
+    is_name = os.access(argument, os.F_OK) or _SUFFIX.search(argument)
+    return not is_name and len(argument.split()) >= _FEWEST_WORDS
 
 
 class _Report:

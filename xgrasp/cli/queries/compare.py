@@ -1,11 +1,12 @@
 """`xgrasp compare`."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from xgrasp.api.display import by_relation
-from xgrasp.cli.shared.answering import answer, emit, with_model
+from xgrasp.cli.shared.answering import answer, with_model
 from xgrasp.cli.shared.options import (
     corpus_option,
     json_option,
@@ -23,10 +24,11 @@ if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.grasp.results import Comparison
 
+_BETWEEN_WORDS = re.compile(r"[,，、]|\t(?:vs\.?\t)?| vs\.? ")
+
 
 @click.command()
-@click.argument("first")
-@click.argument("second", required=False)
+@click.argument("query", nargs=-1, required=True, metavar="WORD WORD")
 @pos_option
 @relation_option
 @click.option("--top", type=int, help="Collocates for each relation and list  [default: 8]")
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 @json_option
 @save_option
 @with_model
-def compare(model: "Model", first: str, second: str | None, as_json: bool, **options: Any) -> None:
+def compare(model: "Model", query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Show how two words differ in what goes with them.
 
     For example: xgrasp compare strong powerful. - reads two words a line.
@@ -57,17 +59,16 @@ def compare(model: "Model", first: str, second: str | None, as_json: bool, **opt
             hint(missing, unused or " ".join(words), found.corpus, "try another --pos or more text")
         return found
 
-    if second is None:
-        answer(
-            first, lambda line: ask(*_two_words(line)), _show, as_json, first=[], second=[], both=[]
-        )
-    else:
-        emit(ask(first, second), _show, as_json)
+    def ask_line(line: str) -> "Comparison":
+        return ask(*_words(line))
+
+    answer("\t".join(query), ask_line, _show, as_json, first=[], second=[], both=[])
 
 
-def _two_words(line: str) -> list[str]:
-    """Split a line at its tab if it has one, so that a word may be a phrasal verb."""
-    return line.strip().split("\t" if "\t" in line.strip() else None)
+def _words(line: str) -> list[str]:
+    """Split a line at spaces only if nothing else parts it, as a word may be a phrasal verb."""
+    words = list(filter(None, map(str.strip, _BETWEEN_WORDS.split(line))))
+    return words if len(words) > 1 else line.split()
 
 
 def _show(found: "Comparison") -> None:

@@ -1,11 +1,13 @@
 """`xgrasp concordance` and `xgrasp match`."""
 
+import os
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from xgrasp.api.memory import MIN_SIMILARITY, TOP_MATCHES
-from xgrasp.cli.shared.answering import answer, with_model
+from xgrasp.cli.shared.answering import answer, emit, with_model
 from xgrasp.cli.shared.options import (
     corpus_option,
     json_option,
@@ -72,7 +74,7 @@ def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options
 
 
 @click.command()
-@click.argument("sentence", nargs=-1, required=True)
+@click.argument("sentence", nargs=-1, required=True, metavar="SENTENCE|FILE")
 @click.option("--top", default=TOP_MATCHES, show_default=True, help="Matches to show.")
 @click.option(
     "--min-similarity", default=MIN_SIMILARITY, show_default=True, help="The least, from 0 to 1."
@@ -86,7 +88,7 @@ def match(model: "Model", sentence: tuple[str, ...], as_json: bool, **options: A
     """Find the stored pairs that are nearest to a SENTENCE.
 
     It may be in either language. The words that differ are marked, and so are their translations.
-    - reads one sentence a line.
+    A FILE (text, DOCX, PDF and so on) has each of its sentences matched. - reads one a line.
     """
 
     def ask(text: str) -> "Matches":
@@ -95,7 +97,16 @@ def match(model: "Model", sentence: tuple[str, ...], as_json: bool, **options: A
             notice("No stored segment is that similar; `xgrasp concordance` finds a part of one.")
         return found
 
-    answer(" ".join(sentence), ask, _show_matches, as_json, matches=[])
+    typed = " ".join(sentence)
+    # A word that happens to name a file, as LICENSE may, is still a word.
+    if not (PurePath(typed).suffix and os.access(typed, os.F_OK)):
+        answer(typed, ask, _show_matches, as_json, matches=[])
+        return
+    matched = sentences = 0
+    for found in model.match_file(typed, **options):
+        emit(found, _show_among_others, as_json, found.query)
+        matched, sentences = matched + bool(found.matches), sentences + 1
+    notice(f"{matched:,} of {counted(sentences, 'sentence')} have a match.")
 
 
 def _show_lines(found: "Concordance") -> None:
@@ -132,6 +143,14 @@ def _show_line(line: "Line") -> None:
 
 def _show_matches(found: "Matches") -> None:
     say_matches(found.query, found.matches)
+
+
+def _show_among_others(found: "Matches") -> None:
+    if found.matches:
+        _show_matches(found)
+    else:
+        say(f"{styled('No match', bold=True)}\n  new     {marked_line(found.query, ())}")
+    say()
 
 
 def say_matches(query: str, matches: "tuple[Match, ...]") -> None:

@@ -10,7 +10,7 @@ from xgrasp.cli.queries.patterns import show_patterns
 from xgrasp.cli.shared.answering import answer, with_model
 from xgrasp.cli.shared.options import json_option, save_option, where_option
 from xgrasp.cli.shared.printing import columns_of, marked_line, notice, plain, say, say_list, styled
-from xgrasp.cli.shared.usage_output import CORPUS_NAMES, counted, number, quotation
+from xgrasp.cli.shared.usage_output import counted, number, quotation, text_name
 from xgrasp.results import cited
 
 if TYPE_CHECKING:
@@ -120,19 +120,20 @@ def _details(rank: int, translation: "Translation") -> None:
     if translation.usage == "unattested" and rank > 1:
         return
     has_variants = len(translation.variants) > 1
-    if not (has_variants or translation.examples or translation.patterns):
+    patterns = translation.patterns
+    if not (has_variants or translation.examples or (patterns and patterns.hits)):
         return
     _heading(f"{rank}. {translation.text}")
     if has_variants:
         say_list(_INDENT, [f"{each.text} ({number(each.count)})" for each in translation.variants])
     for example in translation.examples:
         _example(example)
-    patterns = translation.patterns
     if patterns and patterns.hits:
         if not translation.examples:
             for entry in (*patterns.between, *patterns.after)[:1]:
                 say(f"{_INDENT}> {quotation(entry.citations[0])}")
-        where = f"{counted(patterns.hits, 'hit')} in {CORPUS_NAMES[patterns.corpus]}"
+        language = click.get_current_context().obj.language_of(patterns.query)
+        where = f"{counted(patterns.hits, 'hit')} in {text_name(patterns.corpus, language)}"
         say(f"{_INDENT}Patterns of {styled(patterns.query, bold=True)}: {where}")
         if rank > 1:
             patterns = replace(patterns, distances=patterns.distances[:1], before=())

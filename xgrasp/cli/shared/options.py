@@ -23,6 +23,10 @@ folder_option = click.option(
     metavar="DIR",
     help="The model  [default: $XGRASP_MODEL, else ./xgrasp-model, else the sample]",
 )
+built_folder_option = click.option(
+    "-o", "--output", "-m", "--model", metavar="DIR", help="The model  [default: ./xgrasp-model]"
+)
+"""A building command also takes the name under which queries are given their model."""
 save_option = click.option(
     "--save",
     metavar="FILE",

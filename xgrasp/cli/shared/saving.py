@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from xgrasp.errors import UsageError
+
 if TYPE_CHECKING:
     from xgrasp.api.model import Model
     from xgrasp.api.rows import Row
@@ -17,9 +19,15 @@ class Sheet:
     """Gathers the rows of a command's results. The file's name is checked before any work."""
 
     def __init__(self, model: "Model", path: str) -> None:
+        from xgrasp.export.names import endings
         from xgrasp.export.output import Destination
 
         self._destination = Destination(path, model._snapshot, None, FORMATS)
+        if endings(self._destination.name)[0] not in ("", "txt", *FORMATS):
+            raise UsageError(
+                "not-a-spreadsheet",
+                "--save writes a .csv or .xlsx file; the page of `xgrasp serve` has flash cards",
+            )
         self._results: list[tuple[str | None, object]] = []
 
     def add(self, result: object, query: str | None = None) -> None:
@@ -50,7 +58,9 @@ class Sheet:
         is_labelled = tables[0][0] is not None and "query" not in header
         yield ("query",) * is_labelled + header
         for query, rows in tables:
-            yield from ((query,) * is_labelled + row for row in rows[1:])
+            # A query that found nothing keeps a row, so that it is not overlooked.
+            found = rows[1:] or [(None,) * len(header)] * is_labelled
+            yield from ((query,) * is_labelled + row for row in found)
 
 
 def _widths(header: "Row", rows: Sequence["Row"]) -> dict[str, int]:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import click
 
 from xgrasp.cli.shared.printing import marked_line, notice, plain, styled
+from xgrasp.languages.codes import language_name
 from xgrasp.results import cited
 
 if TYPE_CHECKING:
     from xgrasp.grasp.results import Citation
 
-CORPUS_NAMES = {"general": "the general corpus", "bitext": "the English side of the bitext"}
 _LAST_LATIN = "\u024f"
 
 
@@ -32,11 +32,17 @@ def found_in(count: float, noun: str, corpus: str, query: str = "") -> str:
 def corpus_name(corpus: str, query: str = "") -> str:
     """Name the text that the running command read for a query, with its language and --where."""
     options = click.get_current_context().params
-    name = CORPUS_NAMES[corpus]
-    if lang := _other_language(query):
-        name = f"the {lang} side of the bitext" if corpus == "bitext" else f"{name} ({lang})"
+    name = text_name(corpus, _other_language(query))
     conditions = " and ".join(options.get("where") or ())
     return f"{name}, where {plain(conditions)}" if conditions else name
+
+
+def text_name(corpus: str, lang: str | None) -> str:
+    """Name a text of the model. The language is English unless it is given."""
+    name = language_name(lang or "en")
+    if corpus == "bitext":
+        return f"the {name} side of the bitext"
+    return "the general corpus" if name == "English" else f"the general corpus ({name})"
 
 
 def hint(missing: str, query: str, corpus: str, remedy: str) -> None:

@@ -60,7 +60,8 @@ class MorphemeAnalysis(analysis.Analysis):
             raise UsageError(
                 "no-language-extra",
                 "raw text in the language `{language}` needs an extra; "
-                'in xgrasp\'s clone, run `pip install ".[{language}]"`, or use --pretokenized',
+                'in xgrasp\'s clone, run `uv tool install ".[{language}]"` or '
+                '`pip install ".[{language}]"`, as you installed it, or use --pretokenized',
                 language=self.language.code,
             )
         return self._cut
