@@ -13,6 +13,7 @@ from xgrasp.index import counting, matcher, slots
 from xgrasp.index.matcher import Step, any_order, hit_count, in_order, phrase_starts
 from xgrasp.index.slots import any_slot, spelling_slot, tag_slot, word_slot
 from xgrasp.index.words import headwords, lemmas_of, query_words, word_slots
+from xgrasp.store import tokens as token_store
 
 VOCABULARY = ["a/DT", "b/NN", "bs/NNS/b", "B/VB", "c/JJ", "c/NN", "d/IN", "e/NN"]
 SENTENCES = random_sentences(Random(1), VOCABULARY, 120, 12)
@@ -24,8 +25,10 @@ def store(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def small_blocks(monkeypatch):
+def as_on_large_text(monkeypatch):
     monkeypatch.setattr(matcher, "_ANCHORS_AT_ONCE", 50)
+    monkeypatch.setattr(matcher, "_LEAST_SIFTED", 0)
+    monkeypatch.setattr(matcher, "_SIFTED_SHARE", 100)
 
 
 def slots_and_tests(store):
@@ -144,6 +147,23 @@ def test_run_keys_are_equal_only_for_equal_runs(width):
     expected = Counter(run if all(run) else None for run in runs)
     assert sorted(counting.tally(keys)[1]) == sorted(expected.values())
     assert (keys == 0).sum() == expected[None]
+
+
+@pytest.mark.parametrize("size", [0, 100, 5000])
+@pytest.mark.parametrize("key_bits", [0, 3, 51, 64])
+def test_order_within_is_a_stable_sort_by_owner_and_key(size, key_bits):
+    random = np.random.default_rng(size)
+    owners = np.sort(random.integers(0, 40, size))
+    keys = random.choice(random.integers(0, 2**key_bits, 30, np.uint64), size)
+    assert counting.order_within(owners, keys).tolist() == np.lexsort((keys, owners)).tolist()
+
+
+def test_sentences_are_found_alike_by_either_search(store, monkeypatch):
+    monkeypatch.setattr(token_store, "_MANY_SENTENCES", 0)
+    positions = np.arange(len(store.words) + 1)
+    assert len(positions) in token_store._BISECTED_TOGETHER
+    expected = store.sentence_offsets.searchsorted(positions, "right") - 1
+    assert store.sentence_of(positions).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize(("size", "top"), [(0, 3), (10, 0), (10, 20), (1000, 7), (1000, 600)])

@@ -9,15 +9,14 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.grasp.quality import stored_quality
 from xgrasp.grasp.results import Citation, Line
-from xgrasp.index.remembering import per_item
+from xgrasp.index.counting import order_within
 from xgrasp.index.sampling import evenly
 from xgrasp.store.snapshot import Corpus
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import BOUNDARY
 
 CANDIDATES_PER_EXAMPLE = 24
 """How many hits are ranked for each example that is wanted."""
 _NOT_WORDS = (string.punctuation + string.whitespace).encode()
-_document_name = per_item(TokenStore.document_name)
 
 
 class Examples:
@@ -45,13 +44,12 @@ class Examples:
         """Yield `best` for several lists of stretches, which are laid end to end."""
         ranked, start = self._ranked(firsts, lasts, lengths), 0
         for length, count in zip(lengths, wanted, strict=True):
-            yield tuple(self._distinct(ranked[start : start + length], count).values())
+            yield self._distinct(ranked, range(start, start + length), count)
             start += length
 
     def best_lines(self, firsts: Array, lasts: Array, wanted: int) -> tuple[Line, ...]:
         """Return `best` as the lines of a concordance."""
-        chosen = self._distinct(self._ranked(firsts, lasts, [len(firsts)]), wanted)
-        return tuple(map(_line, chosen.values()))
+        return tuple(map(_line, self.best(firsts, lasts, wanted)))
 
     def lines(self, firsts: Array, lasts: Array) -> tuple[Line, ...]:
         """Return a line for each stretch."""
@@ -67,35 +65,29 @@ class Examples:
             start = self._starts[first]
             end = len(text) if self._words[last + 1] == BOUNDARY else self._starts[last + 1]
             spans.append((start, start + len(text[start:end].rstrip())))
-        document = self._document_of(sentence)
-        name, origin = _document_name(store, document), self._corpus.origin(document)
+        document = bisect_right(self._documents, sentence) - 1
+        name, origin = store.document_name(document), self._corpus.origin(document)
         return Citation(text, tuple(spans), name, origin)
 
-    def _ranked(self, firsts: Array, lasts: Array, lengths: Sequence[int]) -> Array:
-        """Return rows of (sentence, first, last), with the best of each list first."""
-        # Positions are looked up faster in their order.
-        ascending, sentences = firsts.argsort(), np.empty_like(firsts)
-        sentences[ascending] = self._store.sentence_of(firsts.take(ascending))
+    def _ranked(self, firsts: Array, lasts: Array, lengths: Sequence[int]) -> list[memoryview]:
+        """Return the stretches' sentences, firsts and lasts, with the best of each list first."""
+        sentences = self._store.sentence_of(firsts)
         lists = np.arange(len(lengths)).repeat(lengths)
-        order = np.lexsort((~stored_quality(self._corpus, sentences), lists))
-        return np.column_stack([sentences, firsts, lasts]).take(order, axis=0)
+        order = order_within(lists, ~stored_quality(self._corpus, sentences))
+        return [column.take(order).data for column in (sentences, firsts, lasts)]
 
-    def _distinct(self, ranked: Array, wanted: int) -> dict[int, Citation]:
-        """Quote the first rows, by their sentence, but no wording twice."""
-        chosen: dict[bytes, tuple[int, Citation]] = {}
-        for row in range(len(ranked)):
+    def _distinct(self, ranked: list[memoryview], rows: range, wanted: int) -> tuple[Citation, ...]:
+        """Quote the first of some rows, but no wording twice."""
+        sentences, firsts, lasts = ranked
+        chosen: dict[bytes, Citation] = {}
+        for row in rows if wanted else ():
+            citation = self.cite(sentences[row], [(firsts[row], lasts[row])])
+            if wanted == 1:
+                return (citation,)
+            chosen.setdefault(citation.text.lower().encode().translate(None, _NOT_WORDS), citation)
             if len(chosen) == wanted:
                 break
-            sentence, first, last = ranked[row].tolist()
-            citation = self.cite(sentence, [(first, last)])
-            if wanted == 1:
-                return {sentence: citation}
-            wording = citation.text.lower().encode().translate(None, _NOT_WORDS)
-            chosen.setdefault(wording, (sentence, citation))
-        return dict(chosen.values())
-
-    def _document_of(self, sentence: int) -> int:
-        return bisect_right(self._documents, sentence) - 1
+        return tuple(chosen.values())
 
 
 def _line(citation: Citation) -> Line:

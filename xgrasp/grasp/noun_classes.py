@@ -12,8 +12,9 @@ from xgrasp.store.tokens import TokenStore
 CLEAR_SHARE = 0.5
 """A noun is *clearly* of a class that gets this much of it, so it has at most one other."""
 
-_BITS = np.arange(32, dtype=np.uint32)
-_SHARES = np.append(0, 1 / (_BITS + 1))
+CLASS_BITS = 32
+
+_SHARES = np.append(0, 1 / np.arange(1, CLASS_BITS + 1))
 """What each class gets of a noun that has 0, 1, 2, ... classes."""
 
 
@@ -29,13 +30,6 @@ def classes_of(corpus: Corpus, words: Array) -> Array:
     """Return the classes of each word, as bits."""
     lemma_classes = CollocationTable(corpus.parts["collocations"]).lemma_classes
     return lemma_classes.take(corpus.tokens.word_lemmas.take(words))
-
-
-def class_totals(classes: Array, counts: Array) -> Array:
-    """Return what each class gets, when nouns with these bits are seen `counts` times."""
-    shares = counts / np.maximum(np.bitwise_count(classes), 1)
-    totals: Array = (shares[:, None] * (classes[:, None] >> _BITS & 1)).sum(axis=0)
-    return totals
 
 
 def class_shares(classes: Array, noun_class: int | Array) -> Array:

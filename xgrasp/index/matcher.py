@@ -5,6 +5,7 @@ to place the slots is a hit, even one that overlaps another; no hit crosses a se
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
@@ -21,10 +22,16 @@ MAX_HITS = 10_000_000
 MAX_SHAPES = 20_000
 """The most arrangements of a query's words, whole or begun, that are followed up."""
 
-_ANCHORS_AT_ONCE = 1 << 15
-_TOKENS_PER_ANCHOR = 8
+_ANCHORS_AT_ONCE = 1 << 13
+"""The text around so many stays in the processor's cache."""
+_TOKENS_PER_ANCHOR = 32
 """How many tokens a scan reads for each anchor that is wanted."""
 _LOOK_AHEAD_TOKENS = 1 << 18
+_LEAST_SIFTED = 500
+_PARTNERS_PER_ANCHOR = 8
+"""Sorting so many positions costs what reading the text around one anchor does."""
+_SIFTED_SHARE = 0.25
+"""Sifting saves too little if more of the text is within the partners' reach."""
 
 
 class Fillable(Protocol):
@@ -36,6 +43,8 @@ class Fillable(Protocol):
     def accepts(self, words: Array) -> Array: ...
 
     def positions(self) -> Array | None: ...
+
+    def lemma_positions(self) -> list[Array] | None: ...
 
 
 class Step(NamedTuple):
@@ -63,8 +72,13 @@ _Found = tuple[tuple[int, ...], int, Array]
 def in_order(store: TokenStore, steps: Sequence[Step]) -> list[Placement]:
     """Match steps that follow one another. At least one of them is not optional."""
     required = [index for index, step in enumerate(steps) if step.least]
-    anchor = min(required, key=lambda index: steps[index].slot.count)
-    return _collect(store, steps[anchor].slot, lambda at: _follow(store.words, steps, anchor, at))
+    anchor, *others = sorted(required, key=lambda index: steps[index].slot.count)
+    find = partial(_follow, store.words, steps, anchor)
+    if not others:
+        return _collect(store, steps[anchor].slot, find)
+    first, last = sorted([anchor, others[0]])
+    reach = sum(step.most for step in steps[first:last])
+    return _collect(store, steps[anchor].slot, find, steps[others[0]].slot, reach)
 
 
 def any_order(store: TokenStore, slots: Sequence[Fillable], proximity: int) -> list[Placement]:
@@ -73,7 +87,9 @@ def any_order(store: TokenStore, slots: Sequence[Fillable], proximity: int) -> l
     A word that is wanted twice is given as the same slot object twice.
     """
     chains = _Chains(store.words, slots, proximity)
-    return _collect(store, slots[chains.anchor], chains.around)
+    partner = slots[chains.rarest_first[1]] if len(slots) > 1 else None
+    reach = (len(slots) - 1) * proximity
+    return _collect(store, slots[chains.anchor], chains.around, partner, reach)
 
 
 def phrase_starts(store: TokenStore, slots: Sequence[Fillable]) -> Array:
@@ -95,12 +111,19 @@ def words_at(words: Array, positions: Array, offset: int) -> Array:
 
 
 def _collect(
-    store: TokenStore, anchor: Fillable, find: Callable[[Array], Iterator[_Found]]
+    store: TokenStore,
+    anchor: Fillable,
+    find: Callable[[Array], Iterator[_Found]],
+    partner: Fillable | None = None,
+    reach: int = 0,
 ) -> list[Placement]:
+    """`partner` is a slot that every hit fills within `reach` of its anchor."""
     positions = anchor.positions()
     limit = MAX_HITS if positions is None else max(MAX_HITS, 2 * len(positions))
     shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
     hits = 0
+    if partner and positions is not None and len(positions) >= _LEAST_SIFTED:
+        positions = _sifted(store, positions, partner, reach)
     for block in _anchor_blocks(store, anchor, positions):
         for offsets, end, anchors in find(block):
             first = min(offsets)
@@ -120,6 +143,27 @@ def _collect(
         if len(starts := starts if whole is None else starts.compress(whole)):
             placements.append(Placement(offsets, width, starts))
     return placements
+
+
+def _sifted(store: TokenStore, anchors: Array, partner: Fillable, reach: int) -> Array:
+    """Drop most anchors that have no partner within reach, by merging the two lists of positions.
+
+    Reading the text around an anchor waits for memory, and sorting does not.
+    """
+    lists, size = partner.lemma_positions(), len(store.words)
+    most = min(_PARTNERS_PER_ANCHOR * len(anchors), _SIFTED_SHARE * size / (2 * reach))
+    if lists is None or sum(map(len, lists)) > most:
+        return anchors
+    # The lowest bit marks an anchor.
+    kind = np.uint32 if size < 2**31 else np.uint64
+    merged: Array = np.concatenate([anchors, *lists], dtype=kind, casting="unsafe")
+    merged <<= 1
+    merged[: len(anchors)] |= 1
+    merged.sort()
+    is_close = np.zeros(len(merged) + 1, np.bool_)
+    np.less_equal(merged[1:] - merged[:-1], 2 * reach + 1, out=is_close[1:-1])
+    near = merged.compress(is_close[1:] | is_close[:-1])
+    return np.asarray(near.compress((near & 1).astype(np.bool_)) >> 1)
 
 
 def _check_shapes(count: int) -> None:

@@ -80,6 +80,13 @@ class Slot:
             return np.sort(np.concatenate(lists), kind="stable")
         return lists[0] if lists else _NO_WORDS
 
+    def lemma_positions(self) -> list[Array] | None:
+        """Return ascending lists that hold its positions among others, if that takes no reading."""
+        if self.tags or len(self.words) > _MANY_WORDS:
+            return None
+        postings = whole_of(self.store).postings
+        return [postings[lemma] for lemma in set(self.store.word_lemmas[self.words].tolist())]
+
     def _positions_at_once(self, words: Array) -> Array | None:
         store, postings = self.store, whole_of(self.store).postings
         lemmas = np.unique(store.word_lemmas.take(words))

@@ -44,6 +44,8 @@ class Origins:
         self._field = lru_cache(_FIELDS_CACHED)(
             lambda entry: entries[entry].partition(SEPARATOR)[::2]
         )
+        # Single items come several times faster from a memoryview than from an array.
+        self._entries, self._offsets = self.fields.values.data, self.fields.offsets.data
 
     def __len__(self) -> int:
         return len(self.places)
@@ -51,7 +53,8 @@ class Origins:
     def __getitem__(self, record: int) -> Origin:
         """Return a record's origin. Several values of one key are joined by `|`."""
         fields: dict[str, str] = {}
-        for key, value in map(self._field, self.fields[record].tolist()):
+        entries = self._entries[self._offsets[record] : self._offsets[record + 1]]
+        for key, value in map(self._field, entries):
             fields[key] = f"{fields[key]}|{value}" if key in fields else value
         origin: Origin = {INPUT: fields[INPUT]}
         if place := self.places.item(record):

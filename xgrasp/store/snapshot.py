@@ -50,7 +50,7 @@ class Corpus:
         """The name by which results say where their text came from."""
         return "general" if self.general else "bitext"
 
-    @property
+    @cached_property
     def has_origins(self) -> bool:
         """Whether origins are stored."""
         return has_origins(self.parts["tokens"])
@@ -104,7 +104,9 @@ class Corpus:
         if not self.has_origins:
             return None
         records = self.records(document)
-        return self.origins[next((r for r in records if among is None or among[r]), records[0])]
+        if among is not None:
+            records = [record for record in records if among[record]] or records
+        return self.origins[records[0]]
 
     @cached_property
     def _by_script(self) -> dict[str, "Corpus"]:

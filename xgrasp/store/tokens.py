@@ -18,6 +18,8 @@ COLUMNS = {"chunks": np.uint8, "starts": np.uint16, "arcs": np.uint16}
 """The arrays of `Tokens` that have a value for each token, and are stored by position."""
 
 _SENTENCES_FOR_SCRIPT = 40
+_BISECTED_TOGETHER = range(200, 20_000)
+_MANY_SENTENCES = 100_000
 
 
 class TokenStore:
@@ -194,12 +196,22 @@ class TokenStore:
 
     def sentence_of(self, positions: Array) -> Array:
         """Return the sentence that holds each position."""
-        return self.sentence_offsets.searchsorted(positions, "right") - 1
+        offsets = self.sentence_offsets
+        if np.size(positions) not in _BISECTED_TOGETHER or len(offsets) < _MANY_SENTENCES:
+            return offsets.searchsorted(positions, "right") - 1
+        # NumPy's search waits for memory at each step. Taken together, the steps wait at once.
+        found, span = np.zeros(np.shape(positions), np.int64), len(offsets) + 1
+        while span > 1:
+            half = span // 2
+            found += (offsets[half - 1 :].take(found) <= positions) * half
+            span -= half
+        return found - 1
 
     def document_name(self, document: int) -> str:
         """Return a document's name, which is empty in a bitext."""
         names = self.document_names
-        return format1.renamed(names[document], self._renamed) if len(names) else ""
+        name = names[document] if len(names) else ""
+        return format1.renamed(name, self._renamed) if self._renamed else name
 
     def sentences(self, start: int = 0, stop: int | None = None) -> Ragged:
         """Return the words of a run of sentences, without boundaries."""

@@ -54,7 +54,8 @@ class ArcReader:
         """Say whether arcs join the words of each hit into one tree."""
         words = self._tokens(places)
         # A preposition depends on its own noun, and through that on the word that governs it.
-        governors = self._heads(words.heads) * (words.kinds == MARKER)
+        nouns = words.heads * (words.kinds == MARKER)
+        governors = _heads(nouns, self._arcs.take(nouns, mode="clip"))
         is_inside = _among(words.heads, places) | _among(governors, places)
         is_joined = is_inside.sum(axis=0, dtype=np.int16) >= len(places) - 1
         # "To write" is no use of "write to", where the preposition was typed after its head.
@@ -131,15 +132,13 @@ class ArcReader:
         return np.where(is_verb, following, np.where(has_subject | is_clause, CLAUSE, head.kinds))
 
     def _tokens(self, positions: Array) -> _Tokens:
-        heads, labels = self._heads(positions), self._labels(positions)
-        return _Tokens(positions, self._kinds_at(positions), heads, labels)
+        arcs = self._arcs.take(positions, mode="clip")
+        return _Tokens(
+            positions, self._kinds_at(positions), _heads(positions, arcs), labels_in(arcs)
+        )
 
     def _kinds_at(self, positions: Array) -> Array:
         return self._kinds.take(self._store.words.take(positions, mode="clip"))
-
-    def _heads(self, positions: Array) -> Array:
-        distances = distances_in(self._arcs.take(positions, mode="clip"))
-        return np.asarray((positions + distances) * (distances != 0))
 
     def _labels(self, positions: Array) -> Array:
         return labels_in(self._arcs.take(positions, mode="clip"))
@@ -159,6 +158,11 @@ def _word_kinds(store: TokenStore) -> Array:
     kinds[tagset.mask("preposition")] = MARKER
     kinds[tagset.mask("particle")] = PARTICLE
     return kinds.take(store.word_tags)
+
+
+def _heads(positions: Array, arcs: Array) -> Array:
+    distances = distances_in(arcs)
+    return np.asarray((positions + distances) * (distances != 0))
 
 
 def _among(positions: Array, places: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,18 @@ from alignment.arrays.ragged import Array
 from xgrasp.grasp.notation import GAP, Piece
 from xgrasp.index.counting import group, stretch_keys
 from xgrasp.index.matcher import Placement
+
+_HOLE = Piece("", "")
+
+
+class WordPlace(NamedTuple):
+    """Where a query word stands in each of a frame's hits."""
+
+    piece: int
+    from_end: bool
+    """Whether `offset` counts from the frame's `ends`, or else from its `starts`."""
+    offset: int
+    text: str
 
 
 @dataclass(eq=False)
@@ -28,39 +41,39 @@ class Frame:
     """What to add to `starts` and `ends` for each hit's first and last position."""
     distance: int | None = None
 
-    def stretches(self, hits: Array) -> tuple[Array, Array]:
-        """Return the first and the last position of some hits, holes included."""
-        return self.starts.take(hits) + self.margins[0], self.ends.take(hits) + self.margins[1]
-
     def written(self, in_holes: Sequence[Piece]) -> tuple[str, str]:
         """Return the notation and the gloss of the pattern that has these pieces in the holes."""
-        filler = iter(in_holes)
-        notations, glosses, _ = zip(*[piece or next(filler) for piece in self.pieces], strict=True)
+        notations, glosses, _ = self._columns
+        notations, glosses = notations.copy(), glosses.copy()
+        for index, piece in zip(self.hole_pieces, in_holes, strict=True):
+            notations[index], glosses[index], _ = piece
         return " ".join(notations), " + ".join(glosses).replace("+ … +", "…")
 
-    @cached_property
-    def template(self) -> list[str]:
-        """The text of each piece, and none for a hole."""
-        return [piece.text if piece else "" for piece in self.pieces]
+    def texts(self) -> list[str]:
+        """Return the text of each piece, and none for a hole."""
+        return self._columns[2].copy()
 
     @cached_property
-    def hole_places(self) -> list[tuple[int, int]]:
-        """Each hole's index among the pieces, and its offset from the origin."""
-        indices = (index for index, piece in enumerate(self.pieces) if piece is None)
-        return list(zip(indices, self.holes, strict=True))
+    def _columns(self) -> list[list[str]]:
+        return [*map(list, zip(*[piece or _HOLE for piece in self.pieces], strict=True))]
 
     @cached_property
-    def word_places(self) -> list[tuple[int, Array, int, str]]:
-        """Each query word's index, offset from `starts` or `ends` (if that is fixed) and text."""
+    def hole_pieces(self) -> list[int]:
+        """Each hole's index among the pieces."""
+        return [index for index, piece in enumerate(self.pieces) if piece is None]
+
+    @cached_property
+    def word_places(self) -> list[WordPlace]:
+        """The query's words, but for those between two gaps, which have no fixed place."""
         pieces, found = self.pieces, []
         for index, piece in enumerate(pieces):
             if piece is None or piece == GAP:
                 continue
             if GAP not in pieces[:index]:
-                found.append((index, self.starts, self.margins[0] + index, piece.text))
+                found.append(WordPlace(index, False, self.margins[0] + index, piece.text))
             elif GAP not in pieces[index:]:
                 offset = self.margins[1] + index + 1 - len(pieces)
-                found.append((index, self.ends, offset, piece.text))
+                found.append(WordPlace(index, True, offset, piece.text))
         return found
 
 

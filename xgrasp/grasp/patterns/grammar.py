@@ -4,6 +4,7 @@ A *use* is a hit whose words belong together. Uses are told apart by the order o
 object between them, and by up to two complements after them.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,9 +15,9 @@ from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.notation import Piece
 from xgrasp.grasp.patterns.complements import GLOSSES, NOUN, ArcReader, Complements
-from xgrasp.grasp.patterns.fillings import Forms, forms_of
+from xgrasp.grasp.patterns.fillings import forms_of
 from xgrasp.grasp.results import Depth, Instance, MainPattern
-from xgrasp.index.counting import group, largest, runs, tally
+from xgrasp.index.counting import group, group_within, largest, largest_within, runs, tally
 from xgrasp.index.hashing import scramble
 from xgrasp.index.matcher import Placement, hit_count
 from xgrasp.index.sampling import evenly, scale_of
@@ -34,6 +35,7 @@ _LEAST_SHARE, _LEAST_COUNT = 0.025, 2
 _FEW_HITS = 32
 """How many hits tell a word's class, or the usual wording of an instance."""
 _CODE_BITS = 34
+_SALTS = scramble(np.arange(1, 1024, dtype=np.uint64))
 
 
 class Summary(NamedTuple):
@@ -71,7 +73,7 @@ def main_patterns(
     total, groups = _grouped(store, words, placements, scale, depth.main)
     if not groups:
         return Summary()
-    examples, forms = Examples(corpus), forms_of(store)
+    examples = Examples(corpus)
     firsts, lasts = (
         [examples.sample(getattr(each, edge), depth.examples) for each in groups]
         for edge in ("firsts", "lasts")
@@ -81,11 +83,11 @@ def main_patterns(
         np.concatenate(firsts), np.concatenate(lasts), lengths, wanted
     )
     found = []
-    for each, cited in zip(groups, citations, strict=True):
-        instances = _instances(store, each.firsts, each.lasts, depth.instances, scale, forms)
+    instances = _instances(store, groups, depth.instances, scale)
+    for each, own, cited in zip(groups, instances, citations, strict=True):
         count, share = round(len(each.firsts) * scale), round(len(each.firsts) / total, 4)
         sentences = tuple(citation.text for citation in cited)
-        found.append(MainPattern(each.pattern, count, share, instances, sentences, cited))
+        found.append(MainPattern(each.pattern, count, share, tuple(own), sentences, cited))
     return Summary(round(total * scale), tuple(found), scale > 1)
 
 
@@ -206,25 +208,29 @@ def _numbered(keys: Array) -> Array:
 
 
 def _instances(
-    store: TokenStore, firsts: Array, lasts: Array, top: int, scale: float, forms: Forms
-) -> tuple[Instance, ...]:
-    """Return the commonest runs of lemmas, each with its commonest wording."""
-    lengths = lasts - firsts + 1
+    store: TokenStore, groups: Sequence[_Group], top: int, scale: float
+) -> list[list[Instance]]:
+    """Return each group's commonest runs of lemmas, each with its commonest wording."""
+    firsts = np.concatenate([each.firsts for each in groups])
+    lengths = np.concatenate([each.lasts for each in groups]) - firsts + 1
     starts = offsets_of(lengths)[:-1]
     steps = np.arange(starts[-1] + lengths[-1]) - starts.repeat(lengths)
     words = store.words.take(firsts.repeat(lengths) + steps)
-    salts = scramble(np.arange(1, lengths.max() + 1, dtype=np.uint64)).take(steps)
-    keys = np.add.reduceat(salts * store.word_lemmas.take(words).astype(np.uint64), starts)
+    terms = store.word_lemmas.take(words).astype(np.uint64)
+    terms *= _SALTS.take(steps, mode="wrap")
     # With the length in the top bits, the shorter of two equally common runs comes first.
-    keys = keys >> 10 | lengths.astype(np.uint64) << 54
-    distinct, counts = tally(keys)
-    found = []
-    for at in largest(counts, top).tolist():
-        alike = (keys == distinct[at]).nonzero()[0]
-        few = starts.take(evenly(alike, _FEW_HITS))
-        rows = words.take(few[:, None] + np.arange(lengths[alike[0]]))
-        wordings = list(map(tuple, rows.tolist()))
-        row = max(dict.fromkeys(wordings), key=wordings.count)
-        text = " ".join(shown_lemma(store, store.word_lemmas.item(word)) for word in row)
-        found.append(Instance(text, round(len(alike) * scale), forms.join([forms[w] for w in row])))
-    return tuple(found)
+    keys = np.add.reduceat(terms, starts) >> 10 | lengths.astype(np.uint64) << 54
+    owners = np.arange(len(groups)).repeat([len(each.firsts) for each in groups])
+    order, offsets, counts = group_within(owners, keys)
+    best = largest_within(owners.take(order.take(offsets)), counts, top)
+    found: list[list[Instance]] = [[] for _ in groups]
+    forms, rows, starts_at, words_at = forms_of(store), order.data, starts.data, words.data
+    for offset, count in zip(offsets.take(best).tolist(), counts.take(best).tolist(), strict=True):
+        size, length = min(count, _FEW_HITS), lengths.item(rows[offset])
+        few = [starts_at[rows[offset + index * count // size]] for index in range(size)]
+        wordings = Counter([words_at[start : start + length].tobytes() for start in few])
+        row = memoryview(max(wordings, key=wordings.__getitem__)).cast("i")
+        text = " ".join([shown_lemma(store, store.word_lemmas.item(word)) for word in row])
+        wording = forms.join([forms[word] for word in row])
+        found[owners.item(rows[offset])].append(Instance(text, round(count * scale), wording))
+    return found

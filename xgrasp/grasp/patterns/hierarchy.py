@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from xgrasp.grasp.notation import Piece, notation_of
-from xgrasp.grasp.patterns.entries import Draft, EntryWriter
+from xgrasp.grasp.patterns.entries import EntryWriter
+from xgrasp.grasp.patterns.fillings import Found
 from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
 from xgrasp.grasp.patterns.grammar import main_patterns
-from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Patterns
+from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Pattern, Patterns
 from xgrasp.index.matcher import Placement, hit_count, words_at
 from xgrasp.index.phrases import match_phrase, match_words
 from xgrasp.index.sampling import evenly
@@ -64,8 +65,9 @@ def _described(
     before, after = context_frames(words, placements, settings.patterns.context)
     alone = len(names) == 1
     distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
-    sides = [_listed(writer.families(frames, depth.contexts)) for frames in (before, after)]
-    patterns = iter(writer.finish([*between, *chain(*sides)]))
+    lists = [between, *(writer.commonest(frames, depth.contexts) for frames in (before, after))]
+    families = iter(writer.families([*chain(*lists)]))
+    listed = [_listed(islice(families, len(each))) for each in lists]
     summary = main_patterns(corpus, words, placements, depth)
     return Patterns(
         query=query,
@@ -76,9 +78,9 @@ def _described(
         main=summary.patterns,
         is_estimate=summary.is_estimate,
         distances=distances,
-        between=tuple(islice(patterns, len(between))),
-        before=tuple(islice(patterns, len(sides[0]))),
-        after=tuple(patterns),
+        between=listed[0],
+        before=listed[1],
+        after=listed[2],
         collocations=_leads(corpus, names[0], settings, depth.collocations) if alone else (),
     )
 
@@ -98,20 +100,19 @@ def query_pieces(
 
 def _between(
     writer: EntryWriter, words: list[Piece], placements: list[Placement], top: int
-) -> tuple[tuple[Distance, ...], list[Draft]]:
+) -> tuple[tuple[Distance, ...], list[Found]]:
     frames: dict[int, list[Frame]] = {}
     hits: Counter[int] = Counter()
     for placement in placements:
         frames.setdefault(placement.width - 1, []).append(between_frame(words, placement))
         hits[placement.width - 1] += len(placement.starts)
     distances = tuple(Distance(*each) for each in hits.most_common())
-    families = [writer.families(frames[each.distance], top) for each in distances]
-    return distances, _listed(chain.from_iterable(families))
+    found = [writer.commonest(frames[each.distance], top) for each in distances]
+    return distances, [*chain(*found)]
 
 
-def _listed(families: Iterable[list[Draft]]) -> list[Draft]:
-    ordered = sorted(families, key=lambda family: -family[0].hit_count)
-    return [draft for family in ordered for draft in family]
+def _listed(families: Iterable[list[Pattern]]) -> tuple[Pattern, ...]:
+    return tuple(chain(*sorted(families, key=lambda family: -family[0].count)))
 
 
 def _leads(
