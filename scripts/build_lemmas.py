@@ -23,7 +23,7 @@ def read_spellings(wordnet: Path, name: str) -> dict[str, set[str]]:
 
 
 def build_dictionary(wordnet: Path, name: str) -> dict[str, object]:
-    """Return the fields of a `lemmatizer.Dictionary`."""
+    """Return the fields of a `lemmatizer.Lemmas`."""
     spellings, counts = read_spellings(wordnet, name), read_counts(wordnet, name)
     exceptions = read_rows(wordnet / f"{name}.exc")
     return {

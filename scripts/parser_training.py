@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
+from perceptron import drop_features, quantized
 
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages.arcs import LABEL_IDS
@@ -37,8 +38,6 @@ FEATURES = """
 """
 MARGIN = 30
 """How far the best right action must lead before a step teaches nothing more."""
-DROPOUT = 0.1
-"""The share of features hidden at each step, so that none is relied on alone."""
 EXPLORATION = 0.7
 """How often the parser goes on from a wrong action, as it will have to in use."""
 CERTAINTY = 0.97
@@ -70,13 +69,10 @@ def train(
     rights = np.zeros((parser.CONTEXTS, ROW + 1), np.int32)
     choices = parser.allowed_actions(actions)
     _learn(order, text, templates, actions, choices, weights, lateness, rights)
-    averaged = weights - lateness
-    scale = 127 / np.quantile(np.abs(averaged), 0.99999)
-    quantized = np.clip(np.rint(averaged * scale), -127, 127).astype(np.int8)
     likeliest = rights[:, :ROW].argmax(axis=1)
     is_certain = rights[:, :ROW].max(axis=1) >= certainty * (rights[:, ROW] + 1)
     shortcuts = np.where(is_certain, likeliest, ROW).astype(np.uint8)
-    return parser.Parser(templates, actions, quantized, shortcuts)
+    return parser.Parser(templates, actions, quantized(weights - lateness, 0.99999), shortcuts)
 
 
 def _commonest_actions(treebank: Treebank) -> Array:
@@ -172,7 +168,7 @@ def _learn(
                 explores = np.random.random() < EXPLORATION
                 action = parser.best_action(scores, allowed if explores else right)
                 if allowed != right:
-                    kept = _drop_features(rows, weights, scores)
+                    kept = drop_features(rows, weights, scores)
                     best = parser.best_action(scores, right)
                     rival = parser.best_action(scores, allowed & ~right)
                     if scores[best] - scores[rival] < MARGIN:
@@ -188,16 +184,3 @@ def _learn(
                 head = front if actions[action, 0] == LEFT else stack[top - 1]
                 parser.attach(nodes, stack[top], head, np.int64(actions[action, 1]))
                 top -= 1
-
-
-@numba.njit
-def _drop_features(rows: Array, weights: Array, scores: Array) -> int:
-    """Take random features out of the scores and the rows; return how many rows are left."""
-    kept = len(rows)
-    for _ in range(int(DROPOUT * len(rows))):
-        dropped = np.random.randint(kept)
-        row, kept = rows[dropped], kept - 1
-        for action in range(ROW):
-            scores[action] -= weights[row + np.uint64(action)]
-        rows[dropped] = rows[kept]
-    return kept

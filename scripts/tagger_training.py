@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
+from perceptron import drop_features, quantized
 
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages.generic import tagger
@@ -19,8 +20,6 @@ COMMON = 2000
 USUAL, POSSIBLE = 0.08, 0.001
 MARGIN = 40
 """How far the right tag must lead before a token teaches nothing more."""
-DROPOUT = 0.1
-"""The share of features hidden at each token, so that none is relied on alone."""
 
 
 @dataclass(frozen=True)
@@ -60,19 +59,6 @@ def known_words(examples: Examples, hashes: Array, allowed: list[int]) -> KnownW
 def _tag_sets(has_tag: Array) -> Array:
     sets: Array = has_tag @ (1 << np.arange(has_tag.shape[1]))
     return sets
-
-
-@numba.njit
-def drop_features(rows: Array, weights: Array, scores: Array) -> int:
-    """Take random features out of the scores and the rows; return how many rows are left."""
-    kept = len(rows)
-    for _ in range(int(DROPOUT * len(rows))):
-        dropped = np.random.randint(kept)
-        row, kept = rows[dropped], kept - 1
-        for tag in range(tagger.ROW):
-            scores[tag] -= weights[row + np.uint64(tag)]
-        rows[dropped] = rows[kept]
-    return kept
 
 
 @numba.njit
@@ -128,10 +114,4 @@ def train(
     weights = np.zeros(2**bits + tagger.ROW, np.int16)
     lateness = np.zeros(len(weights), np.float32)
     learn(order, text, traits, landmarks, templates, weights, lateness)
-    return quantized(weights - lateness)
-
-
-def quantized(weights: Array) -> Array:
-    """Return weights in 8 bits, clipping the few largest."""
-    scale = 127 / np.quantile(np.abs(weights), 0.999995)
-    return np.clip(np.rint(weights * scale), -127, 127).astype(np.int8)
+    return quantized(weights - lateness, 0.999995)

@@ -40,6 +40,7 @@ class Semantics(semantics.Semantics):
 
     @cached_property
     def _false_negations(self) -> frozenset[str]:
+        """What `scripts/make_false_negations.py` found in WordNet."""
         file = Path(__file__).with_name("data") / "false_negations.txt"
         return frozenset(file.read_text(encoding="utf-8").split())
 

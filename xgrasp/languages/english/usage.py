@@ -5,6 +5,7 @@ from pathlib import Path
 from xgrasp.languages.generic import usage
 
 NOUN_TABLE = Path(__file__).with_name("data") / "noun_classes"
+"""What `scripts/make_noun_classes.py` wrote."""
 
 # WordNet's supersenses, in the order of its lexicographer files 03 to 28.
 _NOUN_CLASSES = {
