@@ -79,7 +79,9 @@ def test_the_words_of_the_sample_find_their_sentences(sample_model):
 @pytest.mark.parametrize("word", ["role", "promise", "decision", "responsibility"])
 def test_what_is_printed_finds_its_sentences_as_often_as_it_says(sample_model, word):
     model = sample_model
-    for collocation in model.collocations(word, top=1).collocations:
+    collocations = model.collocations(word, top=1).collocations
+    assert collocations
+    for collocation in collocations:
         assert collocation.example.text in sentences(model, collocation.phrase)
         found = model.patterns(collocation.phrase, top=2, noun_classes=False)
         assert len(sentences(model, collocation.phrase)) == found.hits

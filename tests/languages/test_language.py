@@ -32,11 +32,12 @@ def test_each_language_is_one_object_under_any_name():
 
 @pytest.mark.parametrize("code", ["en", "zh", "ja", "ko", "de"])
 def test_every_part_loads_and_extends_the_default(code):
-    for name, member in vars(Language).items():
-        if isinstance(member, Loaded):
-            part = getattr(get_language(code), name)
-            assert isinstance(part, type(getattr(get_language("xx"), name)))
-            assert part is getattr(get_language(code), name)
+    names = [name for name, member in vars(Language).items() if isinstance(member, Loaded)]
+    assert "analysis" in names
+    for name in names:
+        part = getattr(get_language(code), name)
+        assert isinstance(part, type(getattr(get_language("xx"), name)))
+        assert part is getattr(get_language(code), name)
 
 
 def test_stored_tags_keep_their_ids():

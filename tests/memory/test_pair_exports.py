@@ -71,7 +71,7 @@ def test_a_workbook_has_text_fields_and_no_formula(model):
     content = written(model.export_bitext, format="xlsx")
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    header, *rows = book.get_sheet_by_index(0).to_python()
+    header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert header[:5] == ["zh-HK", "en-GB", "score", "input", "line"]
     assert [tuple(row[:2]) for row in rows] == KEPT
     assert rows[1][header.index("tuid")] == "u1"
@@ -83,7 +83,10 @@ def test_rows_go_on_in_another_sheet(monkeypatch):
     write_units(units, ("zh", "en"), [], "xlsx", file)
     book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
     assert book.sheet_names == ["Pairs", "Pairs 2"]
-    assert book.get_sheet_by_index(1).to_python() == [["zh", "en"], ["<r>2&</r>", "b"]]
+    assert book.get_sheet_by_index(1, load_merged_cells=False).to_python() == [
+        ["zh", "en"],
+        ["<r>2&</r>", "b"],
+    ]
 
 
 def test_json_lines_keep_in_step_with_the_links(model):

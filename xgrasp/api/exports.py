@@ -9,7 +9,7 @@ another format is refused, as are the model's own files and its inputs.
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from xgrasp.api.terms import Terms
+from xgrasp.api.base import ModelBase
 from xgrasp.errors import ModelError
 from xgrasp.results import check_choice, check_range
 from xgrasp.store.origins import Where
@@ -28,7 +28,7 @@ BITEXT_FORMATS = ("tsv", "moses", "jsonl", "parquet", "tmx", "xlsx")
 DIRECTIONS = ("f2e", "e2f")
 
 
-class Exports(Terms):
+class Exports(ModelBase):
     """The methods behind `xgrasp export` and `xgrasp tokenize`."""
 
     def export_phrase_table(

@@ -4,27 +4,29 @@ from pathlib import Path
 
 from xgrasp.api.alignment_quality import AlignmentQuality
 from xgrasp.api.association import AssociationQueries
+from xgrasp.api.concordance import ConcordanceQueries
 from xgrasp.api.damage import naming_damage
 from xgrasp.api.exports import Exports
 from xgrasp.api.info import Inspection
 from xgrasp.api.linking import Linking
 from xgrasp.api.lists import WordLists
 from xgrasp.api.memory import MemoryQueries
+from xgrasp.api.terms import Terms
 from xgrasp.api.translation import TranslationQueries
 from xgrasp.api.usage import UsageQueries
 from xgrasp.api.writing import WritingTools
-from xgrasp.errors import ModelError
-from xgrasp.store.manifest import read_manifest
 
 
 @naming_damage
 class Model(
     AlignmentQuality,
     AssociationQueries,
+    ConcordanceQueries,
     Exports,
     Inspection,
     Linking,
     MemoryQueries,
+    Terms,
     TranslationQueries,
     UsageQueries,
     WordLists,
@@ -45,7 +47,4 @@ class Model(
 
     def is_outdated(self) -> bool:
         """Say whether opening the folder again would give a newer model."""
-        try:
-            return read_manifest(self.path) != self._snapshot.manifest
-        except ModelError:
-            return False
+        return self._snapshot.present_manifest() not in (None, self._snapshot.manifest)

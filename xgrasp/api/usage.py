@@ -1,48 +1,21 @@
 """How words are used: patterns, collocations, search, concordances and comparisons."""
 
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from xgrasp.api.base import ModelBase
-from xgrasp.results import MAX_EXAMPLES, check_choice, check_range, checked_query
+from xgrasp.results import MAX_EXAMPLES, check_range, checked_query
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Corpus
 
 if TYPE_CHECKING:
-    from alignment.arrays.ragged import Array
     from xgrasp.grasp.results import Collocations, Comparison, Patterns, Search
     from xgrasp.grasp.search.syntax import Readings
 
 MAX_TOP = 100_000
 MAX_LINES = 1000
-MAX_PAGE = 10**9
 SIMILAR_WORDS = 10
 """How many other words `~word` takes."""
-
-
-class Count(NamedTuple):
-    """Names a count of another query, as the keywords of `concordance` do."""
-
-    relation: str | None
-    collocate: str | None
-    collocate_first: bool
-    versus: str | None
-    main: str | None
-    instance: str | None
-    phrase: str | None
-    item: str | None
-    pos: str | None
-    forms: bool
-    tags: bool
-    every_hit: bool
-    clear_classes: bool = False
-
-    @property
-    def is_given(self) -> bool:
-        """Whether any count is named."""
-        named = self.relation, self.main, self.phrase, self.item, self.every_hit, self.clear_classes
-        return any(named)
 
 
 class UsageQueries(ModelBase):
@@ -152,43 +125,6 @@ class UsageQueries(ModelBase):
         text, pattern = self._corpus(corpus, lang, where, pattern), checked_query(pattern)
         readings = self._parse(text, pattern, proximity)
         return search_phrases(text, pattern, readings, top, lines, by and checked_query(by))
-
-    def _behind(
-        self, text: Corpus, query: str, count: "Count", proximity: int | None
-    ) -> "tuple[Array, Array]":
-        """Return the first and the last position of each hit behind another query's count."""
-        from xgrasp.grasp import behind
-        from xgrasp.grasp.frequencies.shapes import Shape
-        from xgrasp.grasp.search.phrases import extents, stretches_of
-        from xgrasp.index.phrases import match_phrase
-
-        for value in count:
-            checked_query(value if isinstance(value, str) else "")
-        reach = self._proximity(proximity)
-        if count.relation and count.versus:
-            words, collocate = (query, count.versus), count.collocate or ""
-            return behind.of_contrast(
-                text.require_tags(),
-                words,
-                count.pos,
-                count.relation,
-                collocate,
-                count.collocate_first,
-            )
-        if count.relation:
-            return behind.of_collocation(text.require_tags(), query.split(), count.relation)
-        if count.main:
-            return behind.of_main_pattern(text, query, reach, count.main, count.instance)
-        if count.phrase:
-            found = stretches_of(text, self._parse(text, query, proximity))
-            return behind.of_phrase(text, found, count.phrase)
-        if count.clear_classes:
-            return behind.of_clear_classes(stretches_of(text, self._parse(text, query, proximity)))
-        if count.item:
-            check_choice("item", count.item, ("frequency", "keyword"))
-            shape = Shape.of(len(query.split()), count.pos, count.forms, count.tags)
-            return behind.of_item(text, replace(shape, is_trimmed=count.item == "keyword"), query)
-        return extents(match_phrase(text.tokens, query, reach)[1])
 
     def _parse(self, corpus: Corpus, pattern: str, proximity: int | None) -> "Readings":
         from xgrasp.grasp.search.syntax import parse

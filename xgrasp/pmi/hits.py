@@ -6,13 +6,14 @@ from itertools import product
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.index.documents import document_starts
 from xgrasp.index.matcher import in_order
 from xgrasp.index.phrases import phrase_readings
 from xgrasp.index.remembering import per_item, per_store
 from xgrasp.index.restricted import documents_of
 from xgrasp.index.slots import Slot, lemma_slot, typed_slot, word_slot
 from xgrasp.pmi.expressions import And, Expression, Near, Not, Or, Words
-from xgrasp.pmi.nearness import Nearness, Occurrences, document_edges
+from xgrasp.pmi.nearness import Nearness, Occurrences
 from xgrasp.pmi.terms import possible_lemmas
 from xgrasp.store.tokens import TokenStore
 
@@ -104,7 +105,7 @@ class HitCounter:
 
 def _find(store: TokenStore, phrase: Words, exact: bool) -> list[Occurrences]:
     """Return a phrase's occurrences of each shape; at least one list, which may be empty."""
-    found, edges = [], document_edges(store)
+    found, edges = [], document_starts(store)
     for steps in phrase_readings(store, phrase.text, typed_slot if exact else _any_form):
         slots = [step.slot for step in steps if isinstance(step.slot, Slot)]
         words = frozenset(word for slot in slots for word in slot.words.tolist())

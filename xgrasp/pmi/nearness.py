@@ -137,14 +137,6 @@ class Nearness:
         return phrase.reach
 
 
-@per_store
-def document_edges(store: TokenStore) -> Array:
-    """Return the first position of each document, then the number of positions."""
-    if len(store.document_offsets) == len(store.sentence_offsets):
-        return store.sentence_offsets
-    return store.sentence_offsets.take(store.document_offsets)
-
-
 def _inside(positions: Array, lows: Array, highs: Array) -> Array:
     """Return one position or more from each zone that has any. All three arrays ascend."""
     if len(lows) <= len(positions):

@@ -218,7 +218,9 @@ def test_a_verbs_sketch_shows_its_phrasal_verbs_apart(verbs):
 
 
 def test_every_phrase_finds_its_example(verbs):
-    for each in verbs.collocations("carry").collocations:
+    found = verbs.collocations("carry").collocations
+    assert found
+    for each in found:
         lines = verbs.concordance(each.phrase).lines
         assert each.example.text in {line.left + line.match + line.right for line in lines}
 
