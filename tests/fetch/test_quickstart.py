@@ -94,7 +94,7 @@ def test_both_halves_are_built_and_what_is_suggested_works(
 
     monkeypatch.setattr("xgrasp.api.opening.sample_model", lambda _: sample_model.path)
     xgrasp.open(progress=(elsewhere := Notices()))
-    assert str(model.path) in elsewhere.text
+    assert str(model.path) in elsewhere.messages[0]
 
 
 def test_a_corpus_that_has_gone_is_left_out_and_added_when_it_is_back(stocked, tmp_path):
