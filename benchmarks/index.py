@@ -60,9 +60,7 @@ def index(inputs: list[Path], model: Path, *options: str, stderr: int | None = N
 
 
 def corpus_of(model: Path) -> TokenStore:
-    corpus = Snapshot(model).general
-    assert corpus is not None
-    return corpus.tokens
+    return Snapshot(model).require_english().tokens
 
 
 def word_count(store: TokenStore) -> int:

@@ -44,7 +44,7 @@ def all_bytes(model):
 
 
 def texts(model):
-    return Snapshot(model).general.tokens.texts.tolist()
+    return Snapshot(model).generals["en"].tokens.texts.tolist()
 
 
 def names(model):
@@ -165,7 +165,7 @@ def test_a_renamed_file_and_a_moved_project_are_known_again(write, tmp_path):
     model = (tmp_path / "old").rename(tmp_path / "new") / "model"
     index(write("new/a.txt", "Tea is cold."), model, add=True)
     assert texts(model) == ["Tea is cold."]
-    assert Snapshot(model).general.origin(0)["client"] == "X"
+    assert Snapshot(model).generals["en"].origin(0)["client"] == "X"
 
 
 def test_an_input_is_dropped_only_by_force(write, model):

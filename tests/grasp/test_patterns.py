@@ -168,7 +168,7 @@ def test_every_pattern_is_a_search_with_the_same_count(random_model, query):
 
 
 def test_the_bitext_is_a_labelled_fallback(model, sample_model):
-    corpora = [model._snapshot.general, *sample_model._snapshot.corpora]
+    corpora = [model._snapshot.generals["en"], *sample_model._snapshot.corpora]
 
     def corpus_of(*lemmas):
         found = find_patterns(corpora, " ".join(lemmas), model.settings, BRIEF, lemmas=lemmas)

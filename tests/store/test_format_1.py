@@ -70,9 +70,9 @@ def rename_inputs(folder, **names):
 
 def test_upgrading_adds_origins_and_keeps_links_and_tables(folder):
     before = Snapshot(folder)
-    assert before.general.origin(0) is None
+    assert before.generals["en"].origin(0) is None
     with pytest.raises(ModelError, match="xgrasp upgrade"):
-        before.general.select("input=a.txt")
+        before.generals["en"].select("input=a.txt")
 
     model = xgrasp.upgrade(folder, jobs=1).model
     model.verify()
@@ -80,9 +80,9 @@ def test_upgrading_adds_origins_and_keeps_links_and_tables(folder):
     assert model.info().format_version == 2
     assert after.bitext.parts["tables"].path == before.bitext.parts["tables"].path
     assert after.bitext.links.values.tolist() == before.bitext.links.values.tolist()
-    assert after.general.select("input=b.txt").tolist() == [False, True]
+    assert after.generals["en"].select("input=b.txt").tolist() == [False, True]
     assert after.bitext.english.origin(3) == {"input": "pairs.tsv", "record": 4}
-    assert after.general.tokens.arcs.any()
+    assert after.generals["en"].tokens.arcs.any()
     assert len(after.bitext.source.inner_starts) == 0
     assert [(pair.file, pair.line) for pair in model.skipped()] == [("pairs.tsv", 6)]
     assert model.translate_query("扮演角色").translations[0].text == "play a role"
@@ -92,7 +92,7 @@ def test_upgrading_adds_origins_and_keeps_links_and_tables(folder):
 
 def test_its_inputs_can_be_replaced_and_removed(folder, write):
     xgrasp.index_corpus(write("a.txt", "Milk is white."), folder, add=True, jobs=1)
-    assert Snapshot(folder).general.tokens.texts.take(np.arange(2)) == [
+    assert Snapshot(folder).generals["en"].tokens.texts.take(np.arange(2)) == [
         "Milk is white.",
         "We drink strong tea.",
     ]

@@ -25,7 +25,7 @@ def model(tmp_path_factory):
 
 @pytest.fixture
 def corpus(model):
-    return Snapshot(model.path).general
+    return Snapshot(model.path).generals["en"]
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,6 @@ class TranslationQueries(ModelBase):
         return evaluate(
             read_questions(Path(gold)),
             lambda query: self.translate_query(query, examples=0, patterns=False),
-            self._snapshot.general is not None,
             self.settings.as_dict(),
         )
 

@@ -39,6 +39,7 @@ class TranslationScores(Result):
     first_three_right: float
     misses: tuple[Miss, ...]
     general_corpus: bool
+    """Whether one checked the translations, which takes a corpus in their language."""
     settings: dict[str, dict[str, object]]
 
 
@@ -69,16 +70,16 @@ def is_right(translation: Translation, acceptable: Iterable[str], language: Lang
 def evaluate(
     questions: Sequence[Question],
     translate: Callable[[str], Translations],
-    general_corpus: bool,
     settings: dict[str, dict[str, object]],
 ) -> TranslationScores:
     """Ask each question."""
     answered = first = first_three = 0
-    misses = []
+    misses, general_corpus = [], False
     for query, acceptable in questions:
         found = translate(query)
         best, language = found.translations[:3], get_language(found.target_language)
         right = [is_right(each, acceptable, language) for each in best]
+        general_corpus |= found.usage_checked
         answered += bool(best)
         first += any(right[:1])
         first_three += any(right)

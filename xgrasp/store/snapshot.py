@@ -231,11 +231,6 @@ class Snapshot:
         return codes[0] if len(set(codes)) == 1 else DEFAULT_LANGUAGE
 
     @property
-    def general(self) -> Corpus | None:
-        """The general corpus of English."""
-        return self.generals.get(DEFAULT_LANGUAGE)
-
-    @property
     def corpora(self) -> list[Corpus]:
         """The English text that there is."""
         return self.corpora_in(DEFAULT_LANGUAGE)

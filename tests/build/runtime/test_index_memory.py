@@ -23,7 +23,7 @@ def test_a_million_distinct_words_are_indexed_within_the_least_memory(tmp_path):
             file.write(f"<text>\n<s>\n{tokens}</s>\n</text>\n")
     model = tmp_path / "model"
     assert peak_of("index", tmp_path / "words.vrt", "-o", model, "--memory", "600M") <= 600 << 20
-    corpus = xgrasp.open(model)._snapshot.general
+    corpus = xgrasp.open(model)._snapshot.generals["en"]
     assert len(corpus.tokens.forms) > 1_000_000
     assert corpus.parts["vectors"].facts["pmi_vectors"] > 50_000
 
