@@ -35,6 +35,7 @@ def test_documents_that_are_named_apart_build_a_model_with_origins(write, pairs,
     [match, *_] = model.match(pairs[4][0]).matches
     assert match.target == pairs[4][1]
     assert (match.origin["paragraph"], match.origin["target_paragraph"]) == ("2", "4")
+    assert (match.origin["input"], match.origin["line"]) == ("contract.md", 7)
 
 
 def test_plain_twins_need_the_option_that_their_error_names(write, pairs, tmp_path):

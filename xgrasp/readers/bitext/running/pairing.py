@@ -70,7 +70,7 @@ def pairs_of_texts(
     if is_reversed:
         source, target = target, source
     name = f"{first.name} with {second.name}"
-    return iter(_require_some(name, _aligned(source, target, input, options)))
+    return iter(_require_some(name, _aligned(source, target, input, options, is_reversed)))
 
 
 def pairs_of_bilingual(file: InputFile, options: ReadOptions, notice: Notice) -> Iterator[Pair]:
@@ -96,13 +96,18 @@ def realigned(pairs: Iterable[Pair], input: str, options: ReadOptions) -> Iterat
 
 
 def _aligned(
-    source: PlacedText, target: PlacedText, input: str, options: ReadOptions
+    source: PlacedText,
+    target: PlacedText,
+    input: str,
+    options: ReadOptions,
+    is_named_for_target: bool = False,
 ) -> list[Pair]:
-    pairs = []
+    pairs, named = [], target if is_named_for_target else source
     for group in aligned_groups(source, target, options):
-        # The input goes by the source's name, so a group without a source is placed there too.
-        owner = source.owners[min(group.rows.start, len(source.owners) - 1)]
-        paragraph = source.paragraphs[owner]
+        # Each group is placed in the file that the input goes by, even if it has no text there.
+        start = (group.columns if is_named_for_target else group.rows).start
+        owner = named.owners[min(start, len(named.owners) - 1)]
+        paragraph = named.paragraphs[owner]
         number = paragraph.line or int(paragraph.place.get("paragraph", owner + 1))
         fields = group.place | {SCORE_FIELD: f"{group.score:.2f}"}
         is_record = not paragraph.line
