@@ -136,6 +136,18 @@ def test_other_languages_have_their_own_rules():
     ]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "tokens"),
+    [
+        ("da", "Jeg så ham, f.eks. i går.", "Jeg så ham , f.eks. i går ."),
+        ("tr", "Çay içtim. Sen?", "Çay içtim . Sen ?"),
+        ("uk", "Він їсть, так?", "Він їсть , так ?"),
+    ],
+)
+def test_every_european_language_is_cut_from_raw_text(language, text, tokens):
+    assert rows_of(analyze(language, [text])) == [tokens.split()]
+
+
 def test_a_language_without_a_tokenizer_needs_tokens():
     with pytest.raises(UsageError, match="--pretokenized"):
         analyze("xx", ["a"])

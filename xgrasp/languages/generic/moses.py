@@ -9,6 +9,7 @@ from sacremoses import MosesTokenizer, NonbreakingPrefixes
 
 from alignment.arrays.ragged import offsets_of, ranges
 from xgrasp.errors import UsageError
+from xgrasp.languages.european import European
 from xgrasp.languages.generic.abbreviations import Abbreviations
 from xgrasp.languages.generic.cutting import TEXT, Parts, cut_final_marks, cut_pieces
 from xgrasp.languages.generic.masking import (
@@ -22,8 +23,8 @@ from xgrasp.languages.generic.normalizing import normalize
 from xgrasp.languages.tokens import Tokens
 
 _LISTED = frozenset(NonbreakingPrefixes().available_langs.values())
-# sacremoses has no abbreviations for Korean, but knows its letters.
-_KNOWN = _LISTED | {"ko"}
+# For the others, sacremoses knows the letters, and takes English's abbreviations as Moses does.
+_KNOWN = _LISTED | {"ko", *European.codes}
 
 # Most pieces are a word and at most one mark, and need no tokenizer.
 _MARKS = ".,;:?!"
