@@ -15,7 +15,7 @@ from xgrasp.cli.shared.options import (
     save_option,
     where_option,
 )
-from xgrasp.cli.shared.printing import marked_line, notice, say, say_list, styled
+from xgrasp.cli.shared.printing import marked_line, notice, notice_once, say, say_list, styled
 from xgrasp.cli.shared.usage_output import counted
 from xgrasp.memory.results import ParallelConcordance, ParallelLine
 from xgrasp.results import cited
@@ -68,6 +68,8 @@ def concordance(model: "Model", query: tuple[str, ...], as_json: bool, **options
                 f"No lines for `{found.query}` in {_TEXTS[found.corpus]}; "
                 f"check the spelling, or try fewer words{other}."
             )
+        elif found.corpus == "general" and not options["corpus"] and model.info().pairs:
+            notice_once("These lines have no translations; --corpus bitext reads the pairs.")
         return found
 
     answer(" ".join(query), ask, _show_lines, as_json, hits=0, lines=[])
