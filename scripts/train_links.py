@@ -3,8 +3,7 @@
 python scripts/train_links.py --corpus MODEL GOLD.links [--corpus ...] [--cache FOLDER] [--write]
 
 Each model is built with --pretokenized from some training pairs, followed by those in the .tsv
-beside its gold links. `--choose` picks the terms anew, on every other gold pair; the rest are
-the "unseen half" that is reported.
+beside its gold links. With `--choose`, every fit also picks its terms anew.
 """
 
 import argparse
@@ -35,13 +34,15 @@ from xgrasp.build.links.stage import rounds_for, sampling_for
 from xgrasp.build.links.traits import corpus_traits
 from xgrasp.build.links.words import LinkWords
 from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.writing import save
 
 FIRST_TERMS = ["one", "belief", "posterior", "chose", "free"]
 TERM_COUNTS = (16, 40)
-CONTEXTS = "one belief posterior chose next previous head child near_head diagonal crossed"
+FOLDS = 5
+CONTEXTS = "one belief posterior own chose next previous head child near_head diagonal crossed"
 OTHERS = "free chose common rare punctuation unspaced loner"
 QUALITIES = ["one", "null", *WORD_TRAITS, *TOKEN_TRAITS, *(f"other.{it}" for it in OTHERS.split())]
-RIDGE = 0.3
+RIDGE = 2.0
 LINKS_A_CORPUS = 1000
 """Each corpus weighs as much as if its gold had so many sure links."""
 
@@ -56,7 +57,7 @@ class Corpus:
     links: Ragged
     gold: list[Annotation]
 
-    def labels(self, found: Candidates, pairs: slice) -> tuple[Array, Array]:
+    def labels(self, found: Candidates, left_out: int | None) -> tuple[Array, Array]:
         """Return which candidates are sure links, and their weights. Possible ones have none."""
         grid = self.evidence.grid
         rows = grid.sentences[found.sources]
@@ -64,14 +65,13 @@ class Corpus:
         sure, possible = np.array(
             [[link in own for own in self.gold[row]] for row, link in zip(rows, links, strict=True)]
         ).T
-        counted = (sure | ~possible) & np.isin(rows, np.arange(len(self.gold))[pairs])
+        counted = (sure | ~possible) & (rows % FOLDS != left_out)
         return sure, counted * LINKS_A_CORPUS / sum(len(each.sure) for each in self.gold)
 
-    def error(self, passes: list[revise.Weights] | None, pairs: slice = slice(None)) -> float:
-        """Return the AER of some pairs in percent, after any revision."""
+    def found(self, passes: list[revise.Weights] | None) -> list[frozenset[tuple[int, int]]]:
+        """Return each pair's links, after any revision."""
         links = revise.revise(self.evidence, self.links, passes, 0) if passes else self.links
-        found = [frozenset(map(tuple, links[row].tolist())) for row in range(len(links))]
-        return 100 * accuracy(found[pairs], self.gold[pairs]).aer
+        return [frozenset(map(tuple, links[row].tolist())) for row in range(len(links))]
 
 
 def main() -> None:
@@ -83,17 +83,18 @@ def main() -> None:
     arguments = parser.parse_args()
     corpora = [each for files in arguments.corpus for each in cached(*files, arguments.cache)]
     terms = None if arguments.choose else list(map(list, revise.fitted()))
-    half = fit(corpora, terms, slice(0, None, 2))
-    terms = list(map(list, half))
     whole = fit(corpora, terms)
+    folds = [fit(corpora, terms, fold) for fold in range(FOLDS)]
     without = {
         name: fit([each for each in corpora if each.name != name], terms)
         for name in {each.name for each in corpora}
     }
-    print("AER %, on the unseen half: before, after; on all: before, language left out, fitted")
+    print("AER %: not revised, language left out, cross-validated by pair, fitted on all")
     for corpus in sorted(corpora, key=lambda each: each.aligner):
-        errors = [corpus.error(passes, slice(1, None, 2)) for passes in (None, half)]
-        errors += map(corpus.error, (None, without[corpus.name], whole))
+        by_fold = list(map(corpus.found, folds))
+        crossed = [by_fold[row % FOLDS][row] for row in range(len(corpus.gold))]
+        found = corpus.found(None), corpus.found(without[corpus.name]), crossed, corpus.found(whole)
+        errors = (100 * accuracy(each, corpus.gold).aer for each in found)
         print(f"{corpus.aligner:11}{corpus.name:8}", *(f"{error:6.1f}" for error in errors))
     if arguments.write:
         revise.WEIGHTS_FILE.write_text(json.dumps(whole, indent=1) + "\n")
@@ -112,16 +113,21 @@ def align(path: Path, gold: Path) -> list[Corpus]:
     """Align a model's text as one shard, and return its gold pairs with eflomal and without."""
     bitext = Snapshot(path).require_bitext()
     stores, settings = (bitext.source, bitext.target), bitext.settings.alignment
-    shard, words = LinkShard(*stores, 0, len(bitext)), list(map(LinkWords, stores))
-    grid, seeds = shard.grid(), find_seeds(*words, [], bitext.settings)
-    alike = likeness_counts(grid, *(each.letters() for each in words))
-    soft, counts = SoftLinks.none(grid), []
-    for number in range(rounds_for(stores[0], settings)):
-        model = warm_start.estimate(words[0].words, words[1].words, seeds, counts, 2**31)
-        soft = warm_start.expect(grid, model, soft, number == 0, alike.copy())
-        counts = [warm_start.count(grid, model, soft, number == 0)]
-    with tempfile.TemporaryDirectory() as folder:
-        sampled = align_warm(grid, soft, sampling_for(len(bitext), settings, 1), Path(folder))
+    words = list(map(LinkWords, stores))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        save(folder, source=words[0].classes.stored, target=words[1].classes.stored)
+        shard = LinkShard(*stores, 0, len(bitext), folder)
+        (grid, classes), seeds = shard.read(), find_seeds(*words, [], bitext.settings)
+        alike = likeness_counts(grid, *(each.letters() for each in words))
+        soft, counts = SoftLinks.none(grid), []
+        for number in range(rounds_for(stores[0], settings)):
+            model = warm_start.estimate(words[0].words, words[1].words, seeds, counts, 2**31)
+            soft = warm_start.expect(grid, classes, model, soft, number == 0, alike.copy())
+            counts = [warm_start.count(grid, classes, model, soft, number == 0)]
+        sampled = align_warm(
+            grid, soft, sampling_for(len(bitext), settings, 1), revise.SETTLED, folder
+        )
 
     segments = {
         tuple("".join(store.texts[row].split()) for store in stores): row
@@ -148,14 +154,14 @@ def taken(evidence: Evidence, rows: Array) -> Evidence:
     sources, targets = (
         ranges(side.offsets[rows], side.lengths[rows]) for side in (old.source, old.target)
     )
-    weights = old.zeros()
-    weights[old.cells(soft.sources, soft.targets)] = soft.weights
-    weights = Ragged(weights, old.rows).take(sources).values
-    cells = np.flatnonzero(weights)
+    own = Ragged(np.arange(len(soft.sources)), soft.sources.searchsorted(old.source.offsets))
+    kept = own.take(rows)
+    places = np.stack(old.places(soft.sources[kept.values], soft.targets[kept.values]), axis=1)
+    tokens = grid.linked_tokens(Ragged(places, kept.offsets))
     nulls = soft.source_nulls[sources], soft.target_nulls[targets]
     return Evidence(
         grid,
-        SoftLinks(*grid.tokens(cells), weights[cells], *nulls),
+        SoftLinks(*tokens, soft.weights[kept.values], soft.forwards[kept.values], *nulls),
         evidence.forward.take(rows),
         evidence.reverse.take(rows),
         evidence.source._make(each[sources] for each in evidence.source),
@@ -164,9 +170,9 @@ def taken(evidence: Evidence, rows: Array) -> Evidence:
 
 
 def fit(
-    corpora: list[Corpus], terms: list[list[str]] | None, pairs: slice = slice(None)
+    corpora: list[Corpus], terms: list[list[str]] | None, left_out: int | None = None
 ) -> list[revise.Weights]:
-    """Return the weights of both passes, for the given terms or for the best that are found."""
+    """Return the weights of both passes, for the given terms or the best, less any one fold."""
     passes: list[revise.Weights] = []
     for number, count in enumerate(TERM_COUNTS):
         parts = []
@@ -176,7 +182,7 @@ def fit(
             if passes:
                 found = revise.with_attachments(evidence, revise.judged(evidence, found, passes[0]))
             signs = np.concatenate(list(evidence.signs(found)), axis=-1)
-            sure, weights = corpus.labels(found, pairs)
+            sure, weights = corpus.labels(found, left_out)
             origins = np.full(len(sure), corpus.name)
             parts.append([each[..., weights > 0] for each in (signs, sure, weights, origins)])
         signs, sure, weights, origins = (

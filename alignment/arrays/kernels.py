@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from alignment.arrays.ragged import Array
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _uncached: list[Callable[..., Any]] = []
@@ -26,6 +28,13 @@ def kernel(function: Function, **options: object) -> Function:
 def approximate_kernel(function: Function) -> Function:
     """Make a kernel whose sums may be taken in any order, and so with vector instructions."""
     return kernel(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def read_only(array: Array) -> Array:
+    """Return a view like a mapped file's, so that one compiled kernel serves for both."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 @contextmanager

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.kernels import kernel
+from alignment.arrays.kernels import kernel, read_only
+from alignment.arrays.prefetch import CACHE_LINE, ROWS_AHEAD, prefetch
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 
 _COLUMN = np.dtype([("id", np.uint32), ("token", np.uint32), ("weight", np.float32)])
 _VISIT = np.dtype(
     [("base", np.uint32), ("first", np.uint32), ("stop", np.uint32), ("weight", np.float32)]
 )
+_LINES_AHEAD = 5
 
 
 class Table(NamedTuple):
@@ -23,12 +25,9 @@ class Table(NamedTuple):
     values: Array
 
 
-class Items(NamedTuple):
-    """The rows or columns of a table that stand for tokens, in the order of the tokens."""
-
-    ids: Array
-    tokens: Array
-    weights: Array
+def diagonal(values: Array) -> Table:
+    """Return the table that has these values on its diagonal, and no others."""
+    return Table(np.arange(len(values) + 1), np.arange(len(values), dtype=np.int32), values)
 
 
 @dataclass(frozen=True)
@@ -85,35 +84,62 @@ class Grid:
             self.target.offsets[pairs] + links.values[:, 1],
         )
 
-    def add(self, cells: Array, table: Table, source: Items, target: Items) -> None:
-        """Add to each cell the weighted entries of a table for its two tokens' items.
+    def add(self, cells: Array, table: Table, source: Table, target: Table) -> None:
+        """Add to each cell its two words' entry in the product `source @ table @ target.T`.
 
-        The work goes row by row of the table, each spread out once, so that no entry is searched
+        So the rows of `source` and `target` list the weighted *items* that stand for each word.
+        The work goes row by row of `table`, each spread out once, so that no entry is searched
         for: that is several times faster than hashing each pair.
         """
-        width = max(table.columns.max(initial=0), target.ids.max(initial=0)) + 1
+        table, source, target = (Table(*map(read_only, each)) for each in (table, source, target))
+        words = [each.values.astype(np.int32) for each in (self.source, self.target)]
         # Each side's items are packed, and the source's sorted, to spare the processor's cache.
-        columns = np.empty(len(target.ids), _COLUMN)
-        columns["id"], columns["token"], columns["weight"] = target
-        first_columns = np.searchsorted(target.tokens, self.target.offsets)
-        visits = np.empty(len(source.ids), _VISIT)
-        visit_ends = offsets_of(np.bincount(source.ids))[:-1]
-        _plan_visits(source, self.sentences, self._bases, first_columns, visit_ends, visits)
-        _add(cells, table, visit_ends, visits, columns, np.zeros(width, np.float32))
+        columns, firsts = _list_columns(target, words[1])
+        visits, ends = _plan_visits(
+            source, words[0], self.sentences, self._bases, firsts[self.target.offsets]
+        )
+        width = max(table.columns.max(initial=0), target.columns.max(initial=0)) + 1
+        _add(cells, table, ends, visits, columns, np.zeros(width, np.float32))
+
+
+@kernel
+def _list_columns(items: Table, words: Array) -> tuple[Array, Array]:
+    """Return the items of all tokens, and the first of each token's."""
+    firsts = np.zeros(len(words) + 1, np.int64)
+    for token, word in enumerate(words):
+        firsts[token + 1] = firsts[token] + items.offsets[word + 1] - items.offsets[word]
+    columns = np.empty(firsts[-1], _COLUMN)
+    for token, word in enumerate(words):
+        for item in range(items.offsets[word], items.offsets[word + 1]):
+            column = columns[firsts[token] + item - items.offsets[word]]
+            column["id"], column["weight"] = items.columns[item], items.values[item]
+            column["token"] = token
+    return columns, firsts
 
 
 @kernel
 def _plan_visits(
-    source: Items, sentences: Array, bases: Array, first_columns: Array, ends: Array, visits: Array
-) -> None:
-    """Sort the items by their row of the table. `ends` is given as the start of each row's."""
-    rows, tokens, weights = source
-    for item, row in enumerate(rows):
-        visit, token = visits[ends[row]], tokens[item]
-        visit["base"], visit["weight"] = bases[token], weights[item]
-        visit["first"] = first_columns[sentences[token]]
-        visit["stop"] = first_columns[sentences[token] + 1]
-        ends[row] += 1
+    items: Table, words: Array, sentences: Array, bases: Array, first_columns: Array
+) -> tuple[Array, Array]:
+    """Return the items of all tokens sorted by their row of the table, and where each row's end."""
+    size = 0
+    for row in items.columns:
+        size = max(size, row + 1)
+    ends = np.zeros(size + 1, np.int64)
+    for word in words:
+        for item in range(items.offsets[word], items.offsets[word + 1]):
+            ends[items.columns[item] + 1] += 1
+    for row in range(size):
+        ends[row + 1] += ends[row]
+    visits = np.empty(ends[-1], _VISIT)
+    for token, word in enumerate(words):
+        for item in range(items.offsets[word], items.offsets[word + 1]):
+            visit = visits[ends[items.columns[item]]]
+            visit["base"], visit["weight"] = bases[token], items.values[item]
+            visit["first"] = first_columns[sentences[token]]
+            visit["stop"] = first_columns[sentences[token] + 1]
+            ends[items.columns[item]] += 1
+    return visits, ends[:-1]
 
 
 @kernel
@@ -128,6 +154,7 @@ def _add(
         for entry in range(offsets[row], offsets[row + 1]):
             dense_row[entry_columns[entry]] = values[entry]
         for number in range(done, end):
+            _look_ahead(cells, visits, columns, number)
             visit = visits[number]
             base, weight = visit["base"], visit["weight"]
             for place in range(visit["first"], visit["stop"]):
@@ -136,3 +163,15 @@ def _add(
         for entry in range(offsets[row], offsets[row + 1]):
             dense_row[entry_columns[entry]] = 0
         done = end
+
+
+@kernel
+def _look_ahead(cells: Array, visits: Array, columns: Array, number: int) -> None:
+    far = visits[min(number + ROWS_AHEAD, len(visits) - 1)]
+    near = visits[min(number + ROWS_AHEAD // 2, len(visits) - 1)]
+    for line in range(_LINES_AHEAD):
+        prefetch(columns, far["first"] + line * CACHE_LINE // 3)
+    if near["first"] < near["stop"]:
+        cell = np.uint32(near["base"] + columns[near["first"]]["token"])
+        prefetch(cells, cell)
+        prefetch(cells, cell + CACHE_LINE)

@@ -29,6 +29,19 @@ def cut(grid: Grid, links: SoftLinks) -> Grid:
     )
 
 
+def doubtful(pieces: Grid, links: SoftLinks, settled: float) -> Array:
+    """Return the pieces with a token that no choice, not even that of no link, has so likely."""
+    is_doubtful = np.zeros(len(pieces.source), np.bool_)
+    for side, tokens, posteriors, nulls in (
+        (pieces.source, links.sources, links.weights / links.forwards, links.source_nulls),
+        (pieces.target, links.targets, links.forwards, links.target_nulls),
+    ):
+        is_open = nulls < settled
+        is_open[tokens[posteriors >= settled]] = False
+        is_doubtful |= np.logical_or.reduceat(is_open, side.offsets[:-1])
+    return np.flatnonzero(is_doubtful)
+
+
 def join(grid: Grid, pieces: Grid, forward: Ragged, reverse: Ragged) -> tuple[Ragged, Ragged]:
     """Turn the partners of target tokens and of source tokens in pieces into those in pairs."""
     return (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alignment.arrays.ragged import Array, Ragged
+from alignment.arrays.ragged import Array, Ragged, ranges
 from alignment.words import eflomal, pieces
 from alignment.words.cells import Grid
 from alignment.words.eflomal_files import Priors
@@ -18,22 +18,35 @@ _WARM_START_WEIGHT = 10.0
 
 
 def align_warm(
-    grid: Grid, links: SoftLinks, sampling: eflomal.Sampling, folder: Path
+    grid: Grid, links: SoftLinks, sampling: eflomal.Sampling, settled: float, folder: Path
 ) -> tuple[Ragged, Ragged]:
-    """Run eflomal on pieces, with the words, jumps and fertilities of soft links as priors."""
+    """Run eflomal on pieces, with the words, jumps and fertilities of soft links as priors.
+
+    A piece keeps its likeliest links if each token's likeliest choice has a posterior of `settled`.
+    """
     cut = pieces.cut(grid, links)
-    (source, _), (target, _) = _renumbered(cut.source), _renumbered(cut.target)
-    weights = links.weights * _WARM_START_WEIGHT
-    shape = source.values.max() + 1, target.values.max() + 1
-    pairs = matrix(source.values[links.sources], target.values[links.targets], weights, shape)
-    words = _rows(pairs)
     forward, reverse = links.partners(cut)
+    rows = pieces.doubtful(cut, links, settled)
+    if not len(rows):
+        return pieces.join(grid, cut, forward, reverse)
+    source, source_words = _renumbered(cut.source.take(rows))
+    target, target_words = _renumbered(cut.target.take(rows))
+    words = grid.source.values[links.sources], grid.target.values[links.targets]
+    shape = grid.source.values.max() + 1, grid.target.values.max() + 1
+    pairs = matrix(*words, links.weights * _WARM_START_WEIGHT, shape)
+    known = _rows(pairs[source_words][:, target_words])
     priors = Priors(
-        words=words[words[:, -1] > _LEAST_COUNT],
-        jumps=(_jump_rows(forward, source), _jump_rows(reverse, target)),
-        fertilities=(_fertility_rows(forward, source), _fertility_rows(reverse, target)),
+        words=known[known[:, -1] > _LEAST_COUNT],
+        jumps=(_jump_rows(forward.take(rows), source), _jump_rows(reverse.take(rows), target)),
+        fertilities=(
+            _fertility_rows(forward, cut.source, source_words),
+            _fertility_rows(reverse, cut.target, target_words),
+        ),
     )
-    return pieces.join(grid, cut, *eflomal.align(source, target, priors, sampling, folder))
+    sampled = eflomal.align(source, target, priors, sampling, folder)
+    for whole, part in zip((forward, reverse), sampled, strict=True):
+        whole.values[ranges(whole.offsets[rows], part.lengths)] = part.values
+    return pieces.join(grid, cut, forward, reverse)
 
 
 def align_cold(
@@ -64,9 +77,11 @@ def _jump_rows(partners: Ragged, other: Ragged) -> Array:
     return np.column_stack([np.arange(len(counts)) - longest, counts * _WARM_START_WEIGHT])
 
 
-def _fertility_rows(partners: Ragged, other: Ragged) -> Array:
+def _fertility_rows(partners: Ragged, other: Ragged, words: Array) -> Array:
     chosen = np.repeat(other.offsets[:-1], partners.lengths) + partners.values
     fertilities = np.bincount(chosen[partners.values != UNLINKED], minlength=len(other.values))
-    counts = np.bincount(other.values * _FERTILITIES + np.minimum(fertilities, _FERTILITIES - 1))
-    seen = np.flatnonzero(counts)
-    return np.column_stack([*np.divmod(seen, _FERTILITIES), counts[seen] * _WARM_START_WEIGHT])
+    keys = other.values * _FERTILITIES + np.minimum(fertilities, _FERTILITIES - 1)
+    size = (other.values.max() + 1) * _FERTILITIES
+    counts = np.bincount(keys, minlength=size).reshape(-1, _FERTILITIES)[words]
+    seen = np.nonzero(counts)
+    return np.column_stack([*seen, counts[seen] * _WARM_START_WEIGHT])

@@ -4,12 +4,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from alignment.arrays.kernels import kernel, read_only
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words.cells import Grid
 from alignment.words.symmetrize import UNLINKED
 
 LIKELY = 0.01
 """The least weight of a link that is more than a possibility."""
+ONE_SIDED = 0.1
+"""A link with this posterior in either direction is kept, whatever its weight."""
+
+FAR = 4
+"""Jumps of this length or more share one probability each way."""
+JUMP_KINDS = 2 * FAR + 1
 
 
 class SoftLinks(NamedTuple):
@@ -19,6 +26,8 @@ class SoftLinks(NamedTuple):
     targets: Array
     weights: Array
     """The product of the two directions' posteriors, or after the first round its root."""
+    forwards: Array
+    """The posterior that the target token chooses the source token."""
     source_nulls: Array
     target_nulls: Array
 
@@ -26,23 +35,24 @@ class SoftLinks(NamedTuple):
     def none(cls, grid: Grid) -> Self:
         """Return what sentences have that no round has read yet."""
         nulls = (np.zeros(len(side.values), np.float32) for side in (grid.source, grid.target))
-        return cls(np.arange(0), np.arange(0), np.zeros(0, np.float32), *nulls)
+        return cls(np.arange(0), np.arange(0), *np.zeros((2, 0), np.float32), *nulls)
 
     def own_counts(self) -> tuple[Array, Array]:
         """Return the weight of each source token's links, and of each target token's."""
         return (
-            np.bincount(self.sources, self.weights, len(self.source_nulls)),
-            np.bincount(self.targets, self.weights, len(self.target_nulls)),
+            np.bincount(self.sources, self.weights, len(self.source_nulls)).astype(np.float32),
+            np.bincount(self.targets, self.weights, len(self.target_nulls)).astype(np.float32),
         )
 
     def partners(self, grid: Grid) -> tuple[Ragged, Ragged]:
         """Return the likeliest partner, if any, of each target token and of each source token."""
-        sources, targets, weights = self.above(LIKELY)
-        source_places, target_places = grid.places(sources, targets)
-        return (
-            _likeliest(grid.target, targets, source_places, weights),
-            _likeliest(grid.source, sources, target_places, weights),
+        sides = grid.target, grid.source
+        forward, reverse = (np.full(len(side.values), UNLINKED, np.int16) for side in sides)
+        lefts, tops = (read_only(side.offsets) for side in sides)
+        _choose(
+            self.sources, self.targets, self.weights, grid.sentences, lefts, tops, forward, reverse
         )
+        return Ragged(forward, grid.target.offsets), Ragged(reverse, grid.source.offsets)
 
     def screen(
         self, grid: Grid, forward: Ragged, reverse: Ragged, confidence: float
@@ -65,26 +75,45 @@ def jumps_of(partners: Ragged, other: Ragged) -> Array:
 
     Places count one more token at the end of each sentence, which is linked to the other's end.
     """
-    ended = np.insert(partners.values, partners.offsets[1:], other.lengths)
-    is_end = np.insert(np.zeros(len(partners.values), np.bool_), partners.offsets[1:], True)
-    places = np.flatnonzero(ended != UNLINKED)
-    origins = np.roll(np.where(is_end[places], -1, ended[places]), 1)
-    return np.stack([places, ended[places] - origins])
+    return _jumps(partners.values, read_only(partners.offsets), other.lengths)
 
 
-def _partners(side: Ragged, tokens: Array, places: Array) -> Ragged:
-    partners = np.full(len(side.values), UNLINKED, np.int16)
-    partners[tokens] = places
-    return Ragged(partners, side.offsets)
+@kernel
+def _jumps(partners: Array, offsets: Array, other_lengths: Array) -> Array:
+    jumps, count = np.empty((2, len(partners) + len(offsets)), np.int64), 0
+    for pair, end in enumerate(other_lengths):
+        origin = -1
+        for token in range(offsets[pair], offsets[pair + 1] + 1):
+            partner = partners[token] if token < offsets[pair + 1] else end
+            jumps[0, count], jumps[1, count] = token + pair, partner - origin
+            count += partner != UNLINKED
+            origin = origin if partner == UNLINKED else partner
+    return jumps[:, :count]
 
 
-def _likeliest(side: Ragged, tokens: Array, places: Array, weights: Array) -> Ragged:
-    best = np.zeros(len(side.values), np.float32)
-    np.maximum.at(best, tokens, weights)
-    wins = weights == best[tokens]
-    return _partners(side, tokens[wins], places[wins])
+@kernel
+def _choose(
+    sources: Array,
+    targets: Array,
+    weights: Array,
+    sentences: Array,
+    lefts: Array,
+    tops: Array,
+    forward: Array,
+    reverse: Array,
+) -> None:
+    target_bests = np.full(len(forward), LIKELY, np.float32)
+    source_bests = np.full(len(reverse), LIKELY, np.float32)
+    for link, weight in enumerate(weights):
+        source, target = sources[link], targets[link]
+        if weight >= target_bests[target]:
+            target_bests[target], forward[target] = weight, source - tops[sentences[source]]
+        if weight >= source_bests[source]:
+            source_bests[source], reverse[source] = weight, target - lefts[sentences[source]]
 
 
 def _among(partners: Ragged, tokens: Array, places: Array) -> Ragged:
-    chosen = partners.values[tokens] == places
-    return _partners(partners, tokens[chosen], places[chosen])
+    chosen = np.flatnonzero(partners.values[tokens] == places)
+    kept = np.full(len(partners.values), UNLINKED, np.int16)
+    kept[tokens[chosen]] = places[chosen]
+    return Ragged(kept, partners.offsets)

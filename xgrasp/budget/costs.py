@@ -48,6 +48,8 @@ LEMMA_BYTES = Cost(48)
 LINKED_LEMMAS = Cost(250)
 LINK_CELLS = Cost(16)
 """A cell is a source token with a target token of the same pair."""
+BATCH_CELLS = Cost(96)
+"""The warm start's scratch, for the longest source with the longest target."""
 SUMMED_WORD_PAIRS = Cost(80)
 """In the one process that adds them up."""
 MAPPED_WORD_PAIRS = Cost(32)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from alignment.arrays.arrow import as_arrow
 from alignment.arrays.blocks import runs
-from alignment.arrays.ragged import Array, Ragged, offsets_of
+from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
 from alignment.words.cells import Grid
 from alignment.words.likeness import likeness_counts
 from alignment.words.new_pairs import (
@@ -36,6 +36,7 @@ from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS
 from xgrasp.link.results import LinkedPair
 from xgrasp.readers.bitext.screening import clean_pair
 from xgrasp.store.snapshot import Bitext
+from xgrasp.store.strings import pack_strings
 
 Item = TypeVar("Item")
 
@@ -57,6 +58,7 @@ class _Cut(NamedTuple):
     keys: list[str]
     lemmas: Array
     """The model's lemma, or 0."""
+    classes: Array
     arcs: Array | None
     """For each token, if it is parsed."""
 
@@ -110,19 +112,17 @@ class Linker:
         counts = matrix(*split_keys(stage["source/keys"]), stage["source/counts"], shape)
         seeds = find_seeds(source, target, stored_glossary(bitext.parts["links"]), bitext.settings)
         segments = evenly(np.arange(len(bitext)), _SAMPLED_SEGMENTS)
-        sides = [segment_lemmas(each.store, segments) for each in self._words]
-        whole = np.flatnonzero(sides[0].lengths * sides[1].lengths)
-        sample, links = (
-            Grid(*(each.take(whole) for each in sides)),
-            bitext.links.take(segments[whole]),
-        )
-        self._model = model_of_links(source.words, target.words, seeds, counts, sample, links)
+        lengths = (np.diff(side.store.sentence_offsets)[segments] - 1 for side in self._words)
+        whole = segments[np.minimum(*lengths) > 0]
+        sample = Grid(*(segment_lemmas(side.store, whole) for side in self._words))
+        classes = _classes(source, whole), _classes(target, whole)
+        words, links = (source.words, target.words), bitext.links.take(whole)
+        self._model = model_of_links(*words, seeds, counts, sample, classes, links)
         self._traits = None
         if is_revised(self._settings.alignment, len(bitext)):
             if bitext.source.token_count <= _FEW_TOKENS and len(segments) == len(bitext):
                 alike = likeness_counts(sample, source.letters(), target.letters())
-                words = source.words, target.words
-                self._model = settled(*words, seeds, self._model, sample, links, alike)
+                self._model = settled(*words, seeds, self._model, sample, classes, links, alike)
             self._traits = corpus_traits(source, target, self._model, len(segments) / len(bitext))
 
     def link(self, pairs: Sequence[tuple[str, str]], pretokenized: bool) -> Linked:
@@ -148,11 +148,10 @@ class Linker:
         return Linked((sides[0], sides[1]), links, scores, np.flatnonzero(too_long))
 
     def _cut(self, side: int, texts: list[str], is_raw: bool) -> _Cut:
-        """Take each form for its commonest lemma. Only the revision needs tags and arcs."""
+        """Take each form for its commonest lemma."""
         language, known = self._words[side].store.language, self._lemmas[side]
         tokens = language.analysis.cut(texts, is_raw)
-        if language.morphology.is_untagged or self._traits:
-            tokens = language.analysis.annotate(tokens, self._settings.text)
+        tokens = language.analysis.annotate(tokens, self._settings.text)
         lowered = [form.lower() for form in tokens.forms]
         keys = [
             language.fold(lemma or form) for lemma, form in zip(tokens.lemmas, lowered, strict=True)
@@ -162,7 +161,9 @@ class Linker:
             for form, key in zip(lowered, keys, strict=True)
         ]
         shown = lowered if is_raw else list(tokens.forms)
-        return _Cut(tokens.sentences, shown, keys, np.array(lemmas, np.int32), tokens.arcs)
+        ids, forms = np.array(lemmas, np.int32), as_arrow(pack_strings(tokens.forms))
+        classes = self._words[side].classes.of(forms, tokens.tags, ids)
+        return _Cut(tokens.sentences, shown, keys, ids, classes, tokens.arcs)
 
     def _link(self, sides: list[_Cut]) -> tuple[Ragged, Array]:
         unknown = [np.flatnonzero(side.lemmas == 0) for side in sides]
@@ -183,9 +184,13 @@ class Linker:
         cells = equal_counts(grid, (strings[0], strings[1]), EQUAL_STRING_WEIGHT)
         if self._traits:
             cells += self._likeness(sides)
-            source, target = map(side_of, lemmas, [side.arcs for side in sides], self._traits)
-            described = source, target
-        links = link_pairs(grid, model, cells, self._settings.alignment.symmetrize, described)
+            described = (
+                side_of(lemmas[0], sides[0].arcs, self._traits[0]),
+                side_of(lemmas[1], sides[1].arcs, self._traits[1]),
+            )
+        source, target = (side.classes[side.sentences.values] for side in sides)
+        method = self._settings.alignment.symmetrize
+        links = link_pairs(grid, (source, target), model, cells, method, described)
         return links, self._scores.of_new(lemmas[0], lemmas[1], links)
 
     def _likeness(self, sides: list[_Cut]) -> Array:
@@ -194,6 +199,12 @@ class Linker:
             for side, known in zip(sides, self._words, strict=True)
         )
         return likeness_counts(Grid(sides[0].sentences, sides[1].sentences), source, target)
+
+
+def _classes(side: LinkWords, segments: Array) -> Array:
+    offsets = side.store.sentence_offsets
+    positions = ranges(offsets[segments], offsets[segments + 1] - offsets[segments] - 1)
+    return side.classes.stored.take(side.store.words[positions])
 
 
 def _inflected(language: Language, form: str, known: dict[str, int]) -> int:

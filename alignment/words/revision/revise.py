@@ -17,11 +17,14 @@ from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words.cells import Grid
 from alignment.words.revision.signs import SIGNS, Candidates, Evidence
+from alignment.words.soft_links import ONE_SIDED
 from alignment.words.symmetrize import UNLINKED
 
 METHOD = "grow-diag-final"
 """The way of symmetrizing whose links the weights were fitted on."""
-LEAST_BELIEF = 0.33
+SETTLED = 0.4
+"""Where each token has a choice with this posterior, eflomal would add nothing to the revision."""
+LEAST_BELIEF = 0.36
 FEWEST_PAIRS = 500
 """In a smaller corpus every word is rare, and none shows its habits."""
 WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.json"
@@ -54,16 +57,18 @@ def revise(evidence: Evidence, links: Ragged, passes: Sequence[Weights], least: 
 def proposed(evidence: Evidence, links: Ragged) -> Candidates:
     """Return the soft links and both directions' links. The symmetrized `links` count for half."""
     grid = evidence.grid
-    sources, targets, weights = evidence.soft_links.above(_LEAST_WEIGHT)
-    soft = grid.cells(sources, targets)
+    sources, targets, weights, forwards, *_ = evidence.soft_links
+    both = np.stack([weights / forwards, forwards])
+    kept = np.flatnonzero((weights >= _LEAST_WEIGHT) | (np.maximum(*both) > ONE_SIDED))
+    soft = grid.cells(sources[kept], targets[kept])
     cells = _union(
         grid,
         soft,
         grid.cells(*_chosen(evidence.reverse, grid.target)),
         grid.cells(*_chosen(evidence.forward, grid.source)[::-1]),
     )
-    posteriors = _spread(np.sqrt(weights), soft, cells)
-    beliefs = posteriors / 2
+    posteriors = _spread(both.take(kept, axis=1), soft, cells)
+    beliefs = np.sqrt(posteriors[0] * posteriors[1]) / 2
     beliefs[np.searchsorted(cells, grid.cells(*grid.linked_tokens(links)))] += 0.5
     return Candidates(*grid.tokens(cells), posteriors, beliefs)
 
@@ -72,7 +77,7 @@ def with_attachments(evidence: Evidence, found: Candidates) -> Candidates:
     """Offer each token that is not surely linked the partners of its neighbours and its head."""
     grid = evidence.grid
     hopeful = np.flatnonzero(found.beliefs > _HOPELESS)
-    sources, targets, posteriors, beliefs = (each[hopeful] for each in found)
+    sources, targets, posteriors, beliefs = (each.take(hopeful, axis=-1) for each in found)
     old = grid.cells(sources, targets)
     cells = _union(
         grid,
@@ -82,7 +87,8 @@ def with_attachments(evidence: Evidence, found: Candidates) -> Candidates:
             *_attachments(grid.target, evidence.target.heads, targets, sources, beliefs)[::-1]
         ),
     )
-    return Candidates(*grid.tokens(cells), *_spread(np.stack([posteriors, beliefs]), old, cells))
+    spread = _spread(np.vstack([posteriors, beliefs]), old, cells)
+    return Candidates(*grid.tokens(cells), spread[:-1], spread[-1])
 
 
 def judged(evidence: Evidence, found: Candidates, weights: Weights) -> Candidates:

@@ -20,6 +20,7 @@ _LINK_SIGNS = (
     "one",
     "belief",
     "posterior",  # In the warm start.
+    "own",  # The posterior in the token's own direction.
     "null",  # The token's posterior of having no link.
     "chose",  # The token chose this partner, in its direction of the alignment.
     "free",  # It has no other link.
@@ -45,6 +46,7 @@ class Candidates(NamedTuple):
     sources: Array
     targets: Array
     posteriors: Array
+    """A row for the source tokens' direction, and one for the target tokens'."""
     beliefs: Array
 
 
@@ -57,6 +59,7 @@ class _View(NamedTuple):
     other_offsets: Array
     partners: Array
     nulls: Array
+    posteriors: Array
     heads: Array
     traits: Array
 
@@ -76,12 +79,9 @@ class Evidence:
         """Yield an array by side, sign and candidate, for one run of candidates after another."""
         offsets = self.grid.source.offsets.copy(), self.grid.target.offsets.copy()
         tokens, soft = (found.sources, found.targets), self.soft_links
-        views = (
-            _View(*tokens, *offsets, self.reverse.values, soft.source_nulls, *self.source),
-            _View(
-                *tokens[::-1], *offsets[::-1], self.forward.values, soft.target_nulls, *self.target
-            ),
-        )
+        source = self.reverse.values, soft.source_nulls, found.posteriors[0], *self.source
+        target = self.forward.values, soft.target_nulls, found.posteriors[1], *self.target
+        views = _View(*tokens, *offsets, *source), _View(*tokens[::-1], *offsets[::-1], *target)
         firsts = np.searchsorted(found.sources, offsets[0])
         size = max(np.diff(each).max() for each in offsets) + 2 * _MARGIN
         beliefs, children = np.zeros((2, size, size), np.float32)
@@ -106,7 +106,7 @@ def _describe(
     totals: Array,
 ) -> None:
     """Spread each pair's beliefs out by its tokens' places, read the signs, and wipe them again."""
-    tokens, others, offsets, other_offsets, partners, nulls, heads, traits = view
+    tokens, others, offsets, other_offsets, partners, nulls, posteriors, heads, traits = view
     for pair in range(start, stop):
         top, left = offsets[pair] - _MARGIN, other_offsets[pair] - _MARGIN
         for link in range(firsts[pair], firsts[pair + 1]):
@@ -121,17 +121,18 @@ def _describe(
             before = beliefs[head, j - 2] + beliefs[head, j - 1]
             signs[0, column] = 1
             signs[1, column] = beliefs[i, j]
-            signs[2, column] = found.posteriors[link]
-            signs[3, column] = nulls[token]
-            signs[4, column] = partners[token] == j - _MARGIN
-            signs[5, column] = max(1 - totals[i] + beliefs[i, j], 0)
-            signs[6, column] = beliefs[i + 1, j]
-            signs[7, column] = beliefs[i - 1, j]
-            signs[8, column] = beliefs[head, j]
-            signs[9, column] = min(children[i, j], 1)
-            signs[10, column] = min(before + beliefs[head, j + 1] + beliefs[head, j + 2], 1)
-            signs[11, column] = beliefs[i - 1, j - 1] + beliefs[i + 1, j + 1]
-            signs[12, column] = beliefs[i - 1, j + 1] + beliefs[i + 1, j - 1]
+            signs[2, column] = np.sqrt(found.posteriors[0, link] * found.posteriors[1, link])
+            signs[3, column] = posteriors[link]
+            signs[4, column] = nulls[token]
+            signs[5, column] = partners[token] == j - _MARGIN
+            signs[6, column] = max(1 - totals[i] + beliefs[i, j], 0)
+            signs[7, column] = beliefs[i + 1, j]
+            signs[8, column] = beliefs[i - 1, j]
+            signs[9, column] = beliefs[head, j]
+            signs[10, column] = min(children[i, j], 1)
+            signs[11, column] = min(before + beliefs[head, j + 1] + beliefs[head, j + 2], 1)
+            signs[12, column] = beliefs[i - 1, j - 1] + beliefs[i + 1, j + 1]
+            signs[13, column] = beliefs[i - 1, j + 1] + beliefs[i + 1, j - 1]
             for trait in range(traits.shape[1]):
                 signs[_FIRST_TRAIT + trait, column] = traits[token, trait]
         for link in range(firsts[pair], firsts[pair + 1]):

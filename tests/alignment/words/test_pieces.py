@@ -37,6 +37,15 @@ def test_pairs_with_a_link_or_none_stay_whole(cells):
     assert cut.target.offsets.tolist() == [0, 6, 7]
 
 
+@pytest.mark.parametrize(("settled", "expected"), [(0.3, []), (0.5, [1]), (np.inf, [0, 1, 2])])
+def test_a_piece_is_doubtful_if_a_token_has_no_likely_choice(settled, expected):
+    grid = grid_of((1, 1), (1, 2), (1, 1))
+    links = soft_links(grid, [0, 1, 2], [0.81, 0.4, 0.4])
+    links = links._replace(forwards=np.array([0.9, 1, 1]))
+    links.source_nulls[2] = links.target_nulls[3] = 0.95
+    assert pieces.doubtful(grid, links, settled).tolist() == expected
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_links_found_in_pieces_are_the_same_in_the_whole_pairs(seed):
     generator = np.random.default_rng(seed)

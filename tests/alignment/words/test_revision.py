@@ -44,7 +44,7 @@ def revised(passes, least=0, is_swapped=False):
         sentences, tokens, heads = sentences[::-1], tokens[::-1], heads[::-1]
     grid, width = Grid(*sentences), len(WORD_TRAITS + TOKEN_TRAITS)
     nulls = [np.zeros(len(each), np.float32) for each in heads]
-    soft = SoftLinks(*tokens, np.array([1, 0.25], np.float32), *nulls)
+    soft = SoftLinks(*tokens, *np.array([[1, 0.25], [1, 0.5]], np.float32), *nulls)
     sides = [Side(each, np.zeros((len(each), width), np.float32)) for each in heads]
     directions = soft.partners(grid)
     links = symmetrize(*directions, "grow-diag-final")

@@ -5,8 +5,8 @@ import pytest
 
 from alignment.arrays.ragged import Ragged
 from alignment.words import hmm, warm_start
-from alignment.words.cells import Grid, Items, Table
-from alignment.words.soft_links import SoftLinks, jumps_of
+from alignment.words.cells import Grid, Table
+from alignment.words.soft_links import FAR, JUMP_KINDS, ONE_SIDED, SoftLinks, jumps_of
 
 
 def random_grid(generator, shapes):
@@ -16,24 +16,25 @@ def random_grid(generator, shapes):
 
 def random_side(generator, sentences):
     size = len(sentences.values)
-    leeways, floors, scales, nulls = generator.uniform(0.02, 0.3, (4, size)).astype(np.float32)
-    jumps = generator.uniform(0.1, 1, (2, 4, hmm.JUMP_KINDS)).astype(np.float32)
-    classes = generator.integers(1, 4, size, np.int32)
-    return hmm.Side(sentences.offsets, leeways, floors, scales, nulls, classes, jumps)
+    leeways, scales, nulls = generator.uniform(0.02, 0.3, (3, size)).astype(np.float32)
+    jumps = generator.uniform(0.1, 1, (2, 4, JUMP_KINDS)).astype(np.float32)
+    classes = generator.integers(1, 4, size, np.uint8)
+    return hmm.Side(sentences.offsets, leeways, generator.random(), scales, nulls, classes, jumps)
 
 
-def posteriors_by_enumeration(counts, side, other, pair):
+def posteriors_by_enumeration(counts, affinities, gains, side, other, pair):
     """Sum over every alignment of a sentence's tokens; the last column is for no partner."""
     tokens, states = counts.shape
     own, others = (slice(*each.offsets[pair : pair + 2]) for each in (side, other))
-    counts = counts + np.outer(side.leeways[own], other.leeways[others])
-    chances = (counts + side.floors[own, None]) * other.scales[others]
+    affinities = affinities[np.ix_(side.classes[own], other.classes[others])]
+    lent = (np.outer(side.leeways[own], other.leeways[others]) + side.floor) * affinities**4
+    chances = (counts + lent) * affinities * other.scales[others] * gains
     classes, stop = [0, *side.classes[own], 0], 1 / (2 + states / 6)
 
     def jump(token, step):
         weights = side.jumps[0, classes[token + 1]] * side.jumps[1, classes[token]]
-        tail = stop * (1 - stop) ** (abs(step) - hmm.FAR) if abs(step) >= hmm.FAR else 1
-        return weights[max(-hmm.FAR, min(step, hmm.FAR)) + hmm.FAR] / weights.sum() * tail
+        tail = stop * (1 - stop) ** (abs(step) - FAR) if abs(step) >= FAR else 1
+        return weights[max(-FAR, min(step, FAR)) + FAR] / weights.sum() * tail
 
     totals = np.zeros((tokens, states + 1))
     for partners in product(range(states + 1), repeat=tokens):
@@ -52,58 +53,55 @@ def posteriors_by_enumeration(counts, side, other, pair):
 
 def test_posteriors_equal_the_sum_over_all_alignments():
     generator = np.random.default_rng(0)
-    shapes = [(7, 2), (1, 1), (3, 4), (2, 7), (1, 9)]
+    shapes = [(7, 2), (1, 1), (3, 4), (2, 7), (1, 9), (4, 3), (2, 2), (5, 1), (3, 3), (2, 3)]
     grid = random_grid(generator, shapes)
-    source, target = (random_side(generator, side) for side in (grid.source, grid.target))
-    counts = generator.uniform(0, 2, grid.rows[-1]).astype(np.float32) ** 3
-    blocks = np.split(counts, grid.rows[grid.source.offsets[1:-1]])
-    expected, expected_nulls = [], []
-    for pair, block in enumerate(map(np.reshape, blocks, shapes)):
-        forward = posteriors_by_enumeration(block.T, target, source, pair)
-        reverse = posteriors_by_enumeration(block, source, target, pair)
-        expected += (forward[:, :-1].T * reverse[:, :-1]).ravel().tolist()
-        expected_nulls += forward[:, -1].tolist()
-    hmm.agree(grid, counts, source, target, use_jumps=True)
-    assert counts == pytest.approx([p if p > 0.002 else 0 for p in expected], abs=1e-5)
-    assert target.nulls == pytest.approx(expected_nulls, abs=1e-5)
+    sides = source, target = tuple(random_side(generator, it) for it in (grid.source, grid.target))
+    counts, factors = generator.uniform(0, 2, (2, grid.rows[-1])).astype(np.float32) ** 3
+    affinities = generator.uniform(0.5, 1.5, (4, 4)).astype(np.float32)
+    blocks = np.split(np.stack([counts, factors]), grid.rows[grid.source.offsets[1:-1]], axis=1)
+    forwards, reverses, nulls = [], [], []
+    for pair, shape in enumerate(shapes):
+        block, gains = blocks[pair].reshape(2, *shape)
+        forward = posteriors_by_enumeration(block.T, affinities.T, gains.T, target, source, pair)
+        reverse = posteriors_by_enumeration(block, affinities, gains, source, target, pair)
+        forwards += forward[:, :-1].T.ravel().tolist()
+        reverses += reverse[:, :-1].ravel().tolist()
+        nulls += forward[:, -1].tolist()
+    gains = hmm.Gains(*grid.tokens(np.arange(len(counts))), factors)
+    links = hmm.agree(grid, counts, sides, affinities, gains, use_jumps=True)
+    products = np.multiply(forwards, reverses)
+    kept = np.flatnonzero((products > 0.002) | (np.maximum(forwards, reverses) > ONE_SIDED))
+    assert grid.cells(links.sources, links.targets).tolist() == kept.tolist()
+    assert links.weights == pytest.approx(products[kept], abs=1e-5)
+    assert links.forwards == pytest.approx(np.take(forwards, kept), abs=1e-5)
+    assert links.target_nulls == pytest.approx(nulls, abs=1e-5)
 
 
 def test_the_longest_sentences_do_not_underflow():
     generator = np.random.default_rng(1)
     grid = random_grid(generator, [(1023, 1023), (1023, 1), (1, 1023)])
-    source, target = (random_side(generator, side) for side in (grid.source, grid.target))
+    sides = tuple(random_side(generator, side) for side in (grid.source, grid.target))
     cells = grid.zeros()
     reversed_order = grid.cells(np.arange(1023), np.arange(1023)[::-1])
     cells[reversed_order] = 1e8
-    hmm.agree(grid, cells, source, target, use_jumps=True)
-    assert cells[reversed_order].min() > 0.9
-    assert np.isfinite(source.nulls).all()
-    assert np.isfinite(target.nulls).all()
+    no_gains = hmm.Gains(*SoftLinks.none(grid)[:3])
+    links = hmm.agree(grid, cells, sides, np.ones((4, 4), np.float32), no_gains, use_jumps=True)
+    assert grid.cells(*links.above(0.9)[:2])[:1023].tolist() == reversed_order.tolist()
+    assert np.isfinite(links.source_nulls).all()
+    assert np.isfinite(links.target_nulls).all()
 
 
 def test_a_table_is_added_to_the_cells():
     generator = np.random.default_rng(2)
     grid = random_grid(generator, generator.integers(1, 6, (30, 2)))
-    dense = generator.random((5, 5), np.float32) * (generator.random((5, 5)) < 0.5)
-    sparse = warm_start.matrix(*dense.nonzero(), dense[dense > 0], dense.shape)
-    source, target = (
-        Items(
-            generator.integers(5, size=100, dtype=np.int32),
-            np.sort(generator.integers(len(side.values), size=100)),
-            generator.random(100, np.float32),
-        )
-        for side in (grid.source, grid.target)
-    )
-    cells, expected = grid.zeros(), grid.zeros()
-    table = Table(sparse.indptr.astype(np.int64), sparse.indices, sparse.data)
-    grid.add(cells, table, source, target)
-    target_sentences = grid.target.row_numbers()
-    for row, i, weight in zip(*source, strict=True):
-        for column, j, other_weight in zip(*target, strict=True):
-            if grid.sentences[i] == target_sentences[j]:
-                expected[grid.cells(i, j)] += weight * other_weight * dense[row, column]
-    assert cells == pytest.approx(expected, abs=1e-5)
-    assert grid.cells(*grid.tokens(np.arange(len(cells)))).tolist() == list(range(len(cells)))
+    dense = generator.random((3, 5, 5), np.float32) * (generator.random((3, 5, 5)) < 0.4)
+    sparse = (warm_start.matrix(*it.nonzero(), it[it > 0], it.shape) for it in dense)
+    cells = grid.zeros()
+    grid.add(cells, *(Table(it.indptr.astype(np.int64), it.indices, it.data) for it in sparse))
+    sources, targets = grid.tokens(np.arange(len(cells)))
+    words = grid.source.values[sources], grid.target.values[targets]
+    assert cells == pytest.approx((dense[1] @ dense[0] @ dense[2].T)[words], abs=1e-5)
+    assert grid.cells(sources, targets).tolist() == list(range(len(cells)))
 
 
 def test_jumps_pass_over_unlinked_tokens_and_reach_the_end():
@@ -118,7 +116,8 @@ def test_jumps_pass_over_unlinked_tokens_and_reach_the_end():
 def test_screening_only_removes_links(confidence, expected):
     grid = Grid(Ragged.from_rows([[0, 0]]), Ragged.from_rows([[0, 0, 0]]))
     weights = np.array([0.9, 0.04, 0.9], np.float32)
-    links = SoftLinks(np.array([0, 1, 1]), np.array([0, 1, 2]), weights, np.zeros(2), np.zeros(3))
+    tokens = np.array([0, 1, 1]), np.array([0, 1, 2])
+    links = SoftLinks(*tokens, weights, weights, np.zeros(2), np.zeros(3))
     forward, reverse = (Ragged.from_rows([row], np.int16) for row in ([0, 1, 0], [0, -1]))
     forward, reverse = links.screen(grid, forward, reverse, confidence)
     assert forward.values.tolist() == expected
@@ -131,5 +130,5 @@ def test_the_table_keeps_its_commonest_pairs_within_a_limit():
     seeds = warm_start.Seeds(*(warm_start.matrix(none, none, none, (n, n)) for n in (10, 1)))
     pairs = warm_start.matrix(*np.divmod(np.arange(100), 10), np.arange(100) + 1, (10, 10))
     side = warm_start.SideCounts(np.zeros(10), 0)
-    model = warm_start.estimate(words, words, seeds, [warm_start.Counts(pairs, side, side)], 25)
+    model = warm_start.estimate(words, words, seeds, [warm_start.Counts(pairs, 0, side, side)], 25)
     assert sorted(model.words.values) == list(range(81, 101))

@@ -59,7 +59,7 @@ def test_cedict_gives_the_words_of_each_sense():
 def test_cedict_aligns_a_single_pair_with_a_warning(align, line, languages):
     notices = Notices()
     assert links_of(align([line], progress=notices, **languages)) == "1-0 0-1"
-    assert "too small to trust" in notices.text
+    assert "more errors, and this text has 1." in notices.text
 
 
 def test_equal_strings_attract(align):

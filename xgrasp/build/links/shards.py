@@ -1,5 +1,6 @@
 """A worker's part of aligning: one round of the warm start, or eflomal, on a run of segments."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,12 @@ from alignment.words.cells import Grid, Table
 from alignment.words.eflomal import Sampling
 from alignment.words.likeness import Letters, likeness_counts
 from alignment.words.priors import align_cold, align_warm
-from alignment.words.revision.revise import FEWEST_PAIRS, METHOD, fitted, revise
+from alignment.words.revision.revise import FEWEST_PAIRS, METHOD, SETTLED, fitted, revise
 from alignment.words.revision.signs import Evidence
 from alignment.words.revision.traits import Side
 from alignment.words.soft_links import SoftLinks
 from alignment.words.symmetrize import symmetrize
-from alignment.words.warm_start import Counts, Matrix, Model, SideModel
+from alignment.words.warm_start import Classes, Counts, Matrix, Model, SideModel
 from xgrasp.build.links.traits import side_of
 from xgrasp.settings import AlignmentSettings
 from xgrasp.store.folder import Folder
@@ -36,10 +37,18 @@ class LinkShard:
     target: TokenStore
     start: int
     stop: int
+    classes: Path
+    """A folder with the class of each side's words."""
 
-    def grid(self) -> Grid:
-        """Return the segments' lemmas."""
-        return Grid(self._lemmas(self.source), self._lemmas(self.target))
+    def read(self) -> tuple[Grid, Classes]:
+        """Return the segments' lemmas and classes."""
+        lemmas, classes = [], []
+        for store, name in zip((self.source, self.target), SIDES, strict=True):
+            words = store.sentences(self.start, self.stop)
+            lemmas.append(Ragged(store.word_lemmas.take(words.values), words.offsets))
+            classes.append(Folder(self.classes)[name].take(words.values))
+            store.folder.release()
+        return Grid(*lemmas), (classes[0], classes[1])
 
     def sides(self, grid: Grid, traits: Sequence[Array]) -> tuple[Side, Side]:
         """Describe the segments' tokens, given the traits of each side's lemmas."""
@@ -56,12 +65,6 @@ class LinkShard:
         store.folder.release()
         return arcs
 
-    def _lemmas(self, store: TokenStore) -> Ragged:
-        words = store.sentences(self.start, self.stop)
-        lemmas = store.word_lemmas[words.values]
-        store.folder.release()
-        return Ragged(lemmas, words.offsets)
-
 
 @dataclass(frozen=True)
 class Round:
@@ -74,33 +77,35 @@ class Round:
 
     def save_model(self, model: Model) -> None:
         """Write the model where the workers will map it."""
-        for name, arrays in model._asdict().items():
-            save(self.folder / "model" / name, **arrays._asdict())
+        save(self.folder / "model", affinities=model.affinities)
+        for name in (*SIDES, "words", "parts"):
+            save(self.folder / "model" / name, **getattr(model, name)._asdict())
 
     def load_model(self) -> Model:
         """Map the model."""
         folder = self.folder / "model"
         sides = [_load(folder / name, SideModel) for name in SIDES]
         tables = [_load(folder / name, Table) for name in ("words", "parts")]
-        return Model(sides[0], sides[1], tables[0], tables[1])
+        return Model(sides[0], sides[1], tables[0], tables[1], Folder(folder)["affinities"])
 
-    def expect(self, shard: LinkShard, grid: Grid, model: Model) -> SoftLinks:
+    def expect(self, shard: LinkShard, grid: Grid, classes: Classes, model: Model) -> SoftLinks:
         """Return a shard's soft links."""
         before = SoftLinks.none(grid)
         if self.previous and (self.previous / str(shard.start)).is_dir():
             before = _load(self.previous / str(shard.start), SoftLinks)
-        alike = None
         if self.letters:
-            alike = likeness_counts(grid, *(_load(self.letters / name, Letters) for name in SIDES))
-        return warm_start.expect(grid, model, before, self.previous is None, alike)
+            cells = likeness_counts(grid, *(_load(self.letters / name, Letters) for name in SIDES))
+        else:
+            cells = grid.zeros()
+        return warm_start.expect(grid, classes, model, before, self.previous is None, cells)
 
 
 def count_shard(shard: LinkShard, round: Round) -> Counts:
     """Run a round, keep its soft links for the next, and return their counts."""
-    grid, model = shard.grid(), round.load_model()
-    links = round.expect(shard, grid, model)
+    (grid, classes), model = shard.read(), round.load_model()
+    links = round.expect(shard, grid, classes, model)
     save(round.folder / str(shard.start), **links._asdict())
-    return warm_start.count(grid, model, links, is_first=round.previous is None)
+    return warm_start.count(grid, classes, model, links, is_first=round.previous is None)
 
 
 def link_shard(
@@ -114,16 +119,20 @@ def link_shard(
 
     With no `sampling`, eflomal is absent, and the links are the last round's own.
     """
-    grid = shard.grid()
+    grid, classes = shard.read()
     if not isinstance(start, Round):
         assert sampling
         return symmetrize(*align_cold(grid, start, sampling, scratch), settings.symmetrize)
-    soft = start.expect(shard, grid, start.load_model())
-    directions = align_warm(grid, soft, sampling, scratch) if sampling else soft.partners(grid)
+    soft = start.expect(shard, grid, classes, start.load_model())
+    revises = is_revised(settings, shard.source.sentence_count)
+    settled = SETTLED if revises else math.inf
+    directions = (
+        align_warm(grid, soft, sampling, settled, scratch) if sampling else soft.partners(grid)
+    )
     links = symmetrize(
         *soft.screen(grid, *directions, settings.min_confidence), settings.symmetrize
     )
-    if not is_revised(settings, shard.source.sentence_count):
+    if not revises:
         return links
     traits = Folder(start.folder / "traits")
     sides = shard.sides(grid, [traits[name] for name in SIDES])

@@ -49,9 +49,9 @@ def link_stage(build: Build, tokens: Stage, settings: Settings, glossary: list[E
     target = TokenStore(tokens / "target", settings.text.tgt_lang)
     if source.sentence_count < TRUSTWORTHY_PAIRS:
         build.progress.notice(
-            f"The corpus is too small to trust: word links need {TRUSTWORTHY_PAIRS:,} distinct "
-            f"sentence pairs or more, and it has {source.sentence_count:,}. Add text, or a "
-            "glossary with --dictionary."
+            f"Under {TRUSTWORTHY_PAIRS:,} distinct sentence pairs, word links and translations "
+            f"have more errors, and this text has {source.sentence_count:,}. More text helps, and "
+            "so does a glossary (--dictionary)."
         )
     has_eflomal = eflomal.is_installed()
     if not has_eflomal:
@@ -112,8 +112,9 @@ def _link(
 ) -> Facts:
     rounds = rounds_for(stores[0], settings.alignment)
     build.require(costs.LINKED_LEMMAS.of(sum(len(store.lemmas) for store in stores)))
-    shards = _shards(build, *stores, warm=rounds > 0)
+    shards = _shards(build, *stores, scratch / "classes", warm=rounds > 0)
     source, target = map(LinkWords, stores)
+    save(scratch / "classes", source=source.classes.stored, target=target.classes.stored)
     seeds = find_seeds(source, target, glossary, settings)
     return_freed_memory()
     start: Round | Matrix = seeds.words
@@ -145,17 +146,21 @@ def rounds_for(source: TokenStore, settings: AlignmentSettings) -> int:
     return rounds
 
 
-def _shards(build: Build, source: TokenStore, target: TokenStore, warm: bool) -> list[LinkShard]:
+def _shards(
+    build: Build, source: TokenStore, target: TokenStore, classes: Path, warm: bool
+) -> list[LinkShard]:
     """Cut the corpus into equal runs. Without a warm start they share little, so they are few."""
     heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
     cells = offsets_of(heights * widths + _CELLS_PER_TOKEN * (heights + widths))
     most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_PER_TOKEN
-    count = math.ceil(cells[-1] / min(most, costs.LINK_CELLS.fitting(build.room_per_job)))
+    batch = costs.BATCH_CELLS.of(int(heights.max() * widths.max())) if warm else 0
+    build.require(2 * batch, 2 * batch)
+    count = math.ceil(cells[-1] / min(most, costs.LINK_CELLS.fitting(build.room_per_job - batch)))
     if warm:
         busy_workers = min(build.jobs, max(1, cells[-1] // _CELLS_WORTH_A_WORKER))
         count = math.ceil(count / busy_workers) * busy_workers
     bounds = np.unique(np.searchsorted(cells, np.linspace(0, cells[-1], count + 1)))
-    return [LinkShard(source, target, start, stop) for start, stop in pairwise(bounds.tolist())]
+    return [LinkShard(source, target, *run, classes) for run in pairwise(bounds.tolist())]
 
 
 def _warm_start(

@@ -12,6 +12,7 @@ from alignment.arrays.arrow import as_arrow
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words.likeness import Letters
 from alignment.words.warm_start import Words
+from xgrasp.build.links.classes import WordClasses
 from xgrasp.languages.scripts import HAN
 from xgrasp.store.tokens import TokenStore
 
@@ -40,6 +41,7 @@ class LinkWords:
         self.parts = parts.dictionary
         numbered = Ragged(np.array(parts.indices), np.array(rows.offsets, np.int64))
         self.words = Words(counts, numbered, len(self.parts))
+        self.classes = WordClasses(store, counts)
 
     def letters(self) -> Letters:
         """Return how the lemmas sound."""
