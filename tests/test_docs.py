@@ -14,6 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import docx
 import pytest
 from download_service import serving_downloads
 
@@ -25,7 +26,10 @@ SAMPLE = (ROOT / "corpora" / "sample.zh-en.tsv").read_text(encoding="utf-8").spl
 PAIRS = [line.split("\t") for line in SAMPLE[:300]]
 CHINESE, ENGLISH = zip(*PAIRS, strict=True)
 # `serve` never ends, and has tests of its own.
-COMMAND = re.compile(r"^\$ (?!xgrasp serve)(.*xgrasp .*)\n(Error)?", re.MULTILINE)
+COMMAND = re.compile(r"^\$ (?!xgrasp serve)(.*xgrasp .*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+# These answers of the sample do not depend on its links, which differ from build to build.
+STEADY = re.compile(r".* side of the bitext\n|# sent_id")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 PYTHON = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -43,12 +47,18 @@ def users_files(write, sample_model, tmp_path, monkeypatch):
     write("queries.tsv", "扮演角色\tplay role")
     write("corpus.de", "Ich trinke Tee.", "Ich trinke Wasser.", "Er trinkt Tee.")
     write("corpus.en", "I drink tea.", "I drink water.", "He drinks tea.")
+    for name, sentences in (("合同.docx", CHINESE), ("contract.docx", ENGLISH)):
+        document = docx.Document()
+        for sentence in sentences[::10]:
+            document.add_paragraph(sentence)
+        document.save(tmp_path / name)
     unit = '<tu><tuv xml:lang="zh"><seg>{}</seg></tuv><tuv xml:lang="en"><seg>{}</seg></tuv></tu>'
     units = (unit.format(*map(escape, pair)) for pair in PAIRS)
     write("memory.tmx", '<tmx version="1.4"><body>', *units, "</body></tmx>")
     shutil.copytree(sample_model.path, tmp_path / "sample")
     monkeypatch.setenv("XGRASP_MODEL", str(tmp_path / "sample"))
     monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("COLUMNS", "100")
     monkeypatch.chdir(tmp_path)
 
 
@@ -75,11 +85,14 @@ def downloads(monkeypatch):
 @pytest.mark.parametrize("commands", pages_with(COMMAND))
 @pytest.mark.usefixtures("users_files", "downloads")
 def test_commands_run(commands, monkeypatch):
-    for command, shown_failing in commands:
+    for command, shown in commands:
         if Path("xgrasp-model").exists():
             monkeypatch.delenv("XGRASP_MODEL", raising=False)
         done = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8")
-        assert done.returncode == (2 if shown_failing else 0), f"{command}\n{done.stderr}"
+        assert done.returncode == 2 * shown.startswith("Error"), f"{command}\n{done.stderr}"
+        if STEADY.match(shown):
+            missing = [line for line in shown.splitlines() if line.strip() not in done.stdout]
+            assert missing == [], command
 
 
 @pytest.mark.parametrize("blocks", pages_with(PYTHON))
@@ -105,6 +118,10 @@ def test_docstrings_are_right():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_their_headings(page):
+    for name, anchor in LINK.findall(page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
