@@ -9,6 +9,7 @@ from web.reading import cards_of, having, numbers_in, page_of, rows_of, words_of
 
 from xgrasp.resources import shipped
 from xgrasp.web.page import lists
+from xgrasp.web.page.exercises import Sentence, _only
 
 COUNTING = [
     "/?q=扮演角色",
@@ -127,6 +128,8 @@ def test_a_patterns_card_asks_for_the_word_that_follows(library):
     fronts = [front for front, back in cards if back.startswith("<div>play … role + in")]
     assert fronts
     assert all("role _____" in front for front in fronts)
+    sentence = Sentence("a point of view of ours", [(2, 23)])
+    assert _only(sentence, "of", 1, "en").spans == [(16, 18)]
 
 
 def test_known_parts_make_cards(library):

@@ -61,7 +61,8 @@ def of_lookup(found: Lookup) -> Iterator[Exercise]:
         # The words that were asked for are the hint, so the gap is the word that they take.
         for main in usage.patterns.main:
             for citation, word in product(main.citations, main.pattern.split(" + ")[1:2]):
-                if sentence := _only(_cited(citation), word, usage.scope.language):
+                own = usage.words.split().count(word)
+                if sentence := _only(_cited(citation), word, own, usage.scope.language):
                     yield Exercise(usage.words, main.pattern, sentence)
 
 
@@ -137,8 +138,8 @@ def _lined(line: Line) -> Sentence:
     return Sentence(line.left + line.match + line.right, [span])
 
 
-def _only(sentence: Sentence, word: str, code: str) -> Sentence | None:
-    """Mark just one word of a match, if it has that."""
+def _only(sentence: Sentence, word: str, skipped: int, code: str) -> Sentence | None:
+    """Mark just one word of a match, if it has that, passing over its first few uses."""
     edge = r"\b" if get_language(code).is_spaced else ""
     wanted = re.compile(edge + re.escape(word) + edge)
     spans = [
@@ -146,7 +147,7 @@ def _only(sentence: Sentence, word: str, code: str) -> Sentence | None:
         for start, end in sentence.spans
         for found in wanted.finditer(sentence.text, start, end)
     ]
-    return sentence._replace(spans=spans[:1]) if spans else None
+    return sentence._replace(spans=[spans[skipped]]) if len(spans) > skipped else None
 
 
 def _with(words: str, text: str) -> Sentence:
