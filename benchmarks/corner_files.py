@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import readers
 from corner_figures import Figure, Plan, Row
 from input_files import Pairs, write_bitexts, write_corpora
 from measuring import XGRASP, run, seconds
@@ -16,6 +15,9 @@ from serve import DATA
 import xgrasp
 from xgrasp.api.exports import FORMATS
 from xgrasp.api.terms import TERM_FORMATS
+from xgrasp.readers.bitext.inputs import read_pairs
+from xgrasp.readers.bitext.pairs import ReadOptions
+from xgrasp.readers.files.opening import unheard
 from xgrasp.store.snapshot import Bitext, Snapshot
 from xgrasp.store.tokens import TokenStore
 
@@ -93,7 +95,7 @@ def _bitext_readers(pairs: Pairs, plan: Plan, folder: Path) -> Iterator[Row]:
 
 
 def _read_all(path: Path) -> None:
-    deque(readers.read(path), maxlen=0)
+    deque(read_pairs(path, path.name, ReadOptions("zh", "en"), unheard), maxlen=0)
 
 
 def _bitext_commands(bitext: Bitext, plan: Plan, folder: Path) -> Iterator[Row]:
