@@ -1,10 +1,11 @@
 """JMdict, read from the SQLite file that the extra `ja` installs."""
 
+import atexit
 import re
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.glosses import Glosses
 
 _PACKAGE = find_spec("jamdict_data")
+_ONE_AT_A_TIME = threading.Lock()
 _REMARK = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
 _ELLIPSIS = re.compile(r" ?\.{3} ?")
 _OWNER = re.compile(r"(?<= )(?:his|your)(?= )")
@@ -95,12 +97,21 @@ class Dictionary(dictionary.Dictionary):
 
 
 def select(statement: str, *values: object) -> list[Any]:
-    """Return the rows of a query. Each has its own connection, as threads cannot share one."""
+    """Return the rows of a query."""
+    with _ONE_AT_A_TIME:
+        connection = _connection()
+        return connection.execute(statement, values).fetchall() if connection else []
+
+
+@cache
+def _connection() -> sqlite3.Connection | None:
+    """Open the file once, as reading its schema takes far longer than a query."""
     if not (_PACKAGE and _PACKAGE.origin):
-        return []
+        return None
     address = f"{Path(_PACKAGE.origin).with_name('jamdict.db').as_uri()}?immutable=1"
-    with closing(sqlite3.connect(address, uri=True)) as connection:
-        return connection.execute(statement, values).fetchall()
+    connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+    atexit.register(connection.close)
+    return connection
 
 
 def _records_of(folded: str) -> list[_Record]:
