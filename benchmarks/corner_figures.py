@@ -11,6 +11,9 @@ class Plan(NamedTuple):
     clock: Clock
     only: str
     """A part of the names of the features to time."""
+    is_filtered: bool = False
+    """Whether each query reads only the largest input of its text."""
+    is_python_only: bool = False
     queries_a_band: int = 20
     cold_runs: int = 3
     sentences: int = 20_000

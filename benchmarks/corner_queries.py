@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import cache, partial
 from http.client import HTTPConnection
 from pathlib import Path
@@ -18,14 +18,14 @@ from serve import serving, succeeds
 
 import xgrasp
 from alignment.arrays.ragged import Array
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import Corpus, Snapshot
 
 COLD_TARGET = 3
 HTTP_TARGET = 250
 """Milliseconds, at the 95th percentile."""
-QUERY_COLUMNS = ("median", "95%", "max", *BANDS, "HTTP", "HTTP 95%", "page 95%", "cold")
+QUERY_COLUMNS = ("first", "median", "95%", "max", *BANDS, "HTTP", "HTTP 95%", "page 95%", "cold")
 
-_WITHOUT_COMMAND = ("complete", "concordance")
+_WITHOUT_COMMAND = ("complete",)
 _PAGES = {
     "translate-query": "/",
     "patterns": "/",
@@ -36,36 +36,56 @@ _PAGES = {
 def time_queries(path: Path, plan: Plan) -> Iterator[Row]:
     """Time each feature that a model has."""
     model, snapshot, band = xgrasp.open(path), Snapshot(path), cache(Band)
-    features = [each for each in FEATURES if plan.only in each.name and each.store(snapshot)]
-    if not features:
-        return
-    with serving(path, "--workers", "1") as (_, host):
+    features = [each for each in FEATURES if plan.only in each.name and each.corpus(snapshot)]
+    features = [each for each in features if not (plan.is_filtered and each.text == "vectors")]
+    with ExitStack() as stack:
+        host = None
+        if features and not plan.is_python_only:
+            _, host = stack.enter_context(serving(path, "--workers", "1"))
         for feature in features:
-            bands = [band(feature.store(snapshot), number) for number in range(len(BANDS))]
-            draw = partial(_rounds, feature, bands, 1 + plan.queries_a_band)
-            figures = _warm(model, feature, draw(), plan) | _served(host, feature.command, draw)
-            if feature.command not in _WITHOUT_COMMAND:
+            corpus = feature.corpus(snapshot)
+            assert corpus
+            bands = [band(corpus.tokens, number) for number in range(len(BANDS))]
+            options = _options(feature, corpus, plan)
+            draw = partial(_rounds, feature, bands, options, 1 + plan.queries_a_band)
+            figures = _warm(model, feature, draw(), plan)
+            if host:
+                figures |= _served(host, feature.command, draw)
+            if host and feature.command not in _WITHOUT_COMMAND:
                 figures["cold"] = _cold(path, feature.command, draw()[: plan.cold_runs], plan)
             yield Row(feature.name, figures)
 
 
-def _rounds(feature: Feature, bands: list[Band], count: int) -> list[Query]:
-    return [feature.draw(band) for _ in range(count) for band in bands]
+def _options(feature: Feature, corpus: Corpus, plan: Plan) -> dict[str, str]:
+    options = {"lang": corpus.tokens.language.code} if feature.text == "foreign" else {}
+    if plan.is_filtered and feature.command != "complete":
+        inputs = corpus.origins.input_ranges()
+        options["where"] = f"input={max(inputs, key=lambda name: len(inputs[name]))}"
+    return options
+
+
+def _rounds(
+    feature: Feature, bands: list[Band], options: dict[str, str], count: int
+) -> list[Query]:
+    drawn = [feature.draw(band) for _ in range(count) for band in bands]
+    return [Query(words, options | (own or {})) for words, own in drawn]
 
 
 def _milliseconds(clock: Clock, ask: Callable[[Query], None], queries: list[Query]) -> Array:
-    """Return a column of times for each band. The first round only warms up."""
+    """Return a column of times for each band, and a row for each round."""
     times = [1000 * seconds(clock, partial(ask, query)) for query in queries]
-    return np.reshape(times, (-1, len(BANDS)))[1:]
+    return np.reshape(times, (-1, len(BANDS)))
 
 
 def _warm(
     model: xgrasp.Model, feature: Feature, queries: list[Query], plan: Plan
 ) -> dict[str, Figure]:
     times = _milliseconds(plan.clock, partial(_call, model, feature.command), queries)
+    first, times = times[0, 0], times[1:]
     band_target = None if feature.slow else feature.median
     by_band = zip(BANDS, np.median(times, axis=0), strict=True)
     return {
+        "first": Figure(first),
         "median": Figure(np.median(times), feature.median),
         "95%": Figure(np.percentile(times, 95), feature.slow),
         "max": Figure(times.max(), feature.slowest),
@@ -82,7 +102,8 @@ def _call(model: xgrasp.Model, command: str, query: Query) -> None:
 def _served(host: str, command: str, draw: Callable[[], list[Query]]) -> dict[str, Figure]:
     def times_of(path: str) -> Array:
         with closing(HTTPConnection(host)) as connection:
-            return _milliseconds(time.perf_counter, partial(_request, connection, path), draw())
+            ask = partial(_request, connection, path)
+            return _milliseconds(time.perf_counter, ask, draw())[1:]
 
     median, slow = np.percentile(times_of(f"/api/{command}"), [50, 95])
     figures = {"HTTP": Figure(median), "HTTP 95%": Figure(slow, HTTP_TARGET)}

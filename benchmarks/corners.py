@@ -1,6 +1,6 @@
 """Time every feature, reader and exporter, and list the worst gaps to their targets first.
 
-    python benchmarks/corners.py [MODEL...] [--quick] [--cpu] [--only TEXT]
+    python benchmarks/corners.py [MODEL...] [--quick] [--cpu] [--only TEXT] [--filtered]
 
 The built-in sample is always timed too. Each interface gets queries of its own, drawn at random
 from the model's common, middle and rare words. Files are made of the first model's sentences.
@@ -21,7 +21,7 @@ import xgrasp
 from xgrasp.api.sample import sample_model
 from xgrasp.store.snapshot import Snapshot
 
-QUERY_LEGEND = """Queries, in ms. The Python API comes first, with each band's median.
+QUERY_LEGEND = """Queries, in ms. The Python API comes first: its first query, then the later ones by band.
 HTTP and pages are by the wall clock. cold: the command over `python -c "import numpy, click"`."""
 FILE_LEGEND = """Files. Seconds are of a cold command; rates are on one core.
 `align` and `tokenize` read {pairs:,} pairs; other inputs have up to {sentences:,} sentences."""
@@ -65,8 +65,12 @@ def show_misses(rows: Sequence[tuple[str, Row]]) -> None:
 @click.option("--quick", is_flag=True, help="Fewer queries, and no exports of large models.")
 @click.option("--cpu", is_flag=True, help="Use CPU time, on a busy machine.")
 @click.option("--only", default="", metavar="TEXT", help="Such as synonym, read, index or export.")
-def main(models: tuple[Path, ...], quick: bool, cpu: bool, only: str) -> None:
-    plan = Plan(cpu_seconds if cpu else time.perf_counter, only)
+@click.option("--filtered", is_flag=True, help="Ask each query of its text's largest input.")
+@click.option("--python", is_flag=True, help="Time only queries, and only through Python.")
+def main(
+    models: tuple[Path, ...], quick: bool, cpu: bool, only: str, filtered: bool, python: bool
+) -> None:
+    plan = Plan(cpu_seconds if cpu else time.perf_counter, only, filtered, python)
     if quick:
         plan = plan._replace(
             queries_a_band=5, cold_runs=1, sentences=5000, exports_large_models=False
@@ -74,6 +78,9 @@ def main(models: tuple[Path, ...], quick: bool, cpu: bool, only: str) -> None:
     named = [*((path.name, path) for path in models), ("sample", sample_model(xgrasp.Progress()))]
     queries = [(name, row) for name, path in named for row in time_queries(path, plan)]
     show_table(QUERY_LEGEND, QUERY_COLUMNS, queries)
+
+    if python:
+        return show_misses(queries)
 
     files = []
     with tempfile.TemporaryDirectory() as temporary:
@@ -84,7 +91,7 @@ def main(models: tuple[Path, ...], quick: bool, cpu: bool, only: str) -> None:
         files += [(name, row) for row in time_inputs(Snapshot(path), plan, folder)]
     legend = FILE_LEGEND.format(pairs=ALIGNED_PAIRS, sentences=plan.sentences)
     show_table(legend, FILE_COLUMNS, files)
-    show_misses(queries + files)
+    return show_misses(queries + files)
 
 
 if __name__ == "__main__":

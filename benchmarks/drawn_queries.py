@@ -9,7 +9,7 @@ import numpy as np
 
 from xgrasp.languages import get_language
 from xgrasp.languages.tagset import PARTS_OF_SPEECH
-from xgrasp.store.snapshot import Snapshot
+from xgrasp.store.snapshot import Corpus, Snapshot
 from xgrasp.store.tokens import TokenStore
 
 BANDS = ("common", "middle", "rare")
@@ -76,6 +76,12 @@ class Band:
             options["context"] = self._store.texts[sentence][:_CONTEXT_CHARACTERS]
         return Query([*words, *(self.word() for _ in range(_CHOICES))], options)
 
+    def sentence(self) -> Query:
+        """Return a sentence that has a word of the band, less its first few characters."""
+        return Query(
+            [" ".join(self._store.texts[self._in_use(1)[1]][3:_CONTEXT_CHARACTERS].split())]
+        )
+
     def text(self) -> str:
         """Return `CHECKED_WORDS` words of the sentences that have some words of the band."""
         words: list[str] = []
@@ -105,7 +111,8 @@ class Feature(NamedTuple):
     median: float | None = None
     slow: float | None = None
     text: str = "english"
-    """What it is drawn from: "english", that with "vectors", or the "source" or "target"."""
+    """What it is drawn from: "english", that with "vectors", the bitext's "source" or "target",
+    or the "foreign" text that queries about usage read in the source's language."""
     slowest: float | None = None
 
     @property
@@ -113,12 +120,18 @@ class Feature(NamedTuple):
         """Its name on the command line and in the HTTP API."""
         return self.name.split()[0]
 
-    def store(self, snapshot: Snapshot) -> TokenStore | None:
+    def corpus(self, snapshot: Snapshot) -> Corpus | None:
         """Return the text to draw from, if the model has the feature."""
-        if self.text in ("source", "target"):
-            return getattr(snapshot.bitext, self.text, None)
-        corpus = next(iter(snapshot.corpora), None)
-        return corpus.tokens if corpus and self.text in ("english", *corpus.parts) else None
+        if self.text in ("english", "vectors"):
+            corpus = next(iter(snapshot.corpora_in("en")), None)
+            return corpus if corpus and self.text in ("english", *corpus.parts) else None
+        if not snapshot.bitext:
+            return None
+        source, target = snapshot.bitext.sides
+        if self.text != "foreign":
+            return source if self.text == "source" else target
+        language = source.tokens.language
+        return snapshot.corpora_in(language.code)[0] if language.is_analysed else None
 
 
 def _spaced(words: list[str]) -> Query:
@@ -136,8 +149,14 @@ FEATURES = (
         slowest=200,
     ),
     Feature("complete", lambda band: Query([band.word()[:2]]), text="source"),
+    Feature("concordance bilingual", lambda band: Query([band.word()]), text="source"),
+    Feature("match", Band.sentence, 20, text="source"),
+    Feature("match back", Band.sentence, 20, text="target"),
+    Feature("patterns foreign", lambda band: _spaced(band.pair()), 10, 300, "foreign"),
+    Feature("collocations foreign", lambda band: Query([band.word()]), 20, text="foreign"),
+    Feature("search foreign", lambda band: Query([" * ".join(band.pair())]), 20, text="foreign"),
     Feature("patterns", lambda band: _spaced(band.pair()), 10, 300),
-    Feature("patterns commonest", lambda band: _spaced(band.commonest(2)), 300),
+    Feature("patterns commonest", lambda band: _spaced(band.commonest(2)), 50),
     Feature("patterns of three", lambda band: _spaced(band.phrase(1, 2, 4)), 10, 300),
     Feature("patterns of one", lambda band: Query([band.word()])),
     Feature("concordance", lambda band: _spaced(band.pair())),
