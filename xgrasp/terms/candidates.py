@@ -1,7 +1,8 @@
 """Picks from the phrase table the phrases that may be terms."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,10 @@ _ROWS_AT_ONCE = 1 << 18
 _LEAST_AGREEMENT = 0.1
 
 Side = Literal["source", "target"]
+_Segments = tuple[int, int, int]
+"""How many have both phrases, the first, and the second."""
+_Seen = tuple[int, _Segments]
+"""How often a pair of phrases was extracted in any form, and the segments of the commonest."""
 
 
 class TermCandidate(NamedTuple):
@@ -79,35 +84,34 @@ def find_candidates(
     bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int
 ) -> list[TermCandidate]:
     """Return the first side's phrases that a noun phrase translates at least `least` times."""
-    extracted: defaultdict[Lemmas, Counter[Lemmas]] = defaultdict(Counter)
-    best_rows: dict[tuple[Lemmas, Lemmas], list[int]] = {}
+    seen: defaultdict[Lemmas, dict[Lemmas, _Seen]] = defaultdict(dict)
     for source, target, count, segments in _pairs(bitext, shapes):
-        extracted[source][target] += count
-        best_rows[source, target] = max(best_rows.get((source, target), segments), segments)
+        earlier, most = seen[source].get(target, (0, segments))
+        seen[source][target] = earlier + count, max(most, segments)
+    store = shapes[0].store
+    # Names and code that are copied into a translation are not its terms.
+    is_own = cache(lambda lemma: store.language.recognition.has_letters(store.lemmas[lemma]))
     candidates = []
-    for source, counts in extracted.items():
-        agreements = {target: dice(*best_rows[source, target]) for target in counts}
-        best = max(counts, key=lambda each: counts[each] * agreements[each] ** 2)
-        uses = best_rows[source, best][1]
+    for source, targets in seen.items():
+        best, (count, segments) = max(targets.items(), key=_merit)
+        if count < least:
+            continue
+        agreement, total = dice(*segments), sum(each for each, _ in targets.values())
         # A term with a common word for its translation agrees poorly with it, but has it often.
-        is_tied = (
-            len(source) == 1 or max(agreements[best], counts.total() / uses) >= _LEAST_AGREEMENT
-        )
-        if is_tied and counts[best] >= least and _is_in_its_language(shapes[0].store, source):
-            candidates.append(
-                TermCandidate(source, best, counts[best], counts.total(), agreements[best])
-            )
+        is_tied = len(source) == 1 or max(agreement, total / segments[1]) >= _LEAST_AGREEMENT
+        if is_tied and any(map(is_own, source)):
+            candidates.append(TermCandidate(source, best, count, total, agreement))
     return candidates
 
 
-def _is_in_its_language(store: TokenStore, phrase: Lemmas) -> bool:
-    """Names and code that are copied into a translation are not its terms."""
-    return any(store.language.recognition.has_letters(store.lemmas[each]) for each in phrase)
+def _merit(translation: tuple[Lemmas, _Seen]) -> float:
+    _, (count, segments) = translation
+    return count * dice(*segments) ** 2
 
 
 def _pairs(
     bitext: Bitext, shapes: tuple[Shapes, Shapes]
-) -> Iterator[tuple[Lemmas, Lemmas, int, list[int]]]:
+) -> Iterator[tuple[Lemmas, Lemmas, int, _Segments]]:
     table = PhraseTable(bitext)
     both_first_second = [0, 1, 2] if shapes[0].side == "source" else [0, 2, 1]
     for start in range(0, len(table), _ROWS_AT_ONCE):
@@ -118,7 +122,7 @@ def _pairs(
             shapes[0].lemmas(table.phrases(shapes[0].side, rows)),
             shapes[1].lemmas(table.phrases(shapes[1].side, rows)),
             table.counts[rows, 0].tolist(),
-            table.sentence_counts[rows][:, both_first_second].tolist(),
+            zip(*table.sentence_counts[rows].T[both_first_second].tolist(), strict=True),
             strict=True,
         )
         table.release()

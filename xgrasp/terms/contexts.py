@@ -10,9 +10,12 @@ from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.index.restricted import text_blocks
 from xgrasp.store.sorted_keys import values_of
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 Lemmas = tuple[int, ...]
+
+_SPARE_BITS = 3
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Edge(NamedTuple):
@@ -71,18 +74,38 @@ def _uses(
         ends.append(node)
     numbers = np.full(len(nodes) + 1, -1)
     numbers[ends] = np.arange(len(phrases))
-    steps = pair_keys(*np.array(list(nodes), np.int64).reshape(-1, 2).T)
-    order = steps.argsort()
-    steps, children = steps[order], order + 1
-    firsts = values_of(steps, children, np.arange(len(store.lemmas)))
-    firsts[0] = 0
+    steps = _Steps(pair_keys(*np.array(list(nodes), np.int64).reshape(-1, 2).T))
+    firsts = steps.nodes(np.arange(len(store.lemmas))).astype(np.int32).take(store.word_lemmas)
+    firsts[BOUNDARY] = 0
     for block in text_blocks(store):
-        lemmas = store.word_lemmas.take(block.words)
-        reached, starts, width = firsts.take(lemmas), np.arange(len(lemmas)), 1
-        while len(going := np.flatnonzero(reached)):
+        reached, starts, width = firsts.take(block.words), np.arange(len(block.words)), 1
+        while len(going := (reached != 0).nonzero()[0]):
             reached, starts = reached.take(going), starts.take(going)
-            whole = np.flatnonzero(numbers.take(reached) >= 0)
-            yield block.words, numbers.take(reached.take(whole)), starts.take(whole), width
-            following = lemmas.take(starts + width)
-            reached = values_of(steps, children, pair_keys(reached, following)) * (following > 0)
+            own = numbers.take(reached)
+            whole = (own >= 0).nonzero()[0]
+            yield block.words, own.take(whole), starts.take(whole), width
+            following = store.word_lemmas.take(block.words.take(starts + width))
+            reached = steps.nodes(pair_keys(reached, following)) * (following != BOUNDARY)
             width += 1
+
+
+class _Steps:
+    """A trie's steps, each the key of a node and a lemma. Step `n` leads to node `n + 1`."""
+
+    def __init__(self, keys: Array) -> None:
+        order = keys.argsort()
+        self._keys, self._nodes = keys[order], order + 1
+        # Most steps that are asked for lead nowhere, which a hash tells far sooner than a search.
+        self._bits = len(keys).bit_length() + _SPARE_BITS
+        self._may_exist = np.zeros(1 << self._bits, np.bool_)
+        self._may_exist[self._hashes(keys)] = True
+
+    def nodes(self, keys: Array) -> Array:
+        """Return the node that each step leads to, or 0."""
+        found = np.zeros(len(keys), np.int64)
+        likely = self._may_exist.take(self._hashes(keys)).nonzero()[0]
+        found[likely] = values_of(self._keys, self._nodes, keys.take(likely))
+        return found
+
+    def _hashes(self, keys: Array) -> Array:
+        return np.asarray(keys.view(np.uint64) * _GOLDEN_RATIO >> 64 - self._bits).view(np.int64)

@@ -1,6 +1,7 @@
 """Draws a glossary from a bitext: ranks the likely terms, then has the best ones translated."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -75,10 +76,9 @@ def _keyness(
     """
     is_source = general.language.code != direction.target.language.code
     own = direction.source if is_source else direction.target
-    ids = general.lemma_ids(own.lemmas.tolist()).tolist()
+    in_general = cache(lambda lemma: general.lemma_id(own.lemmas[lemma]))
     phrases = [
-        tuple(ids[lemma] for lemma in (each.source if is_source else each.target))
-        for each in candidates
+        tuple(map(in_general, each.source if is_source else each.target)) for each in candidates
     ]
     distinct = {phrase: number for number, phrase in enumerate(dict.fromkeys(phrases))}
     usual = count_phrases(general, list(distinct))[[distinct[each] for each in phrases]]
