@@ -21,7 +21,7 @@ import xgrasp
 from xgrasp.api.sample import sample_model
 from xgrasp.store.snapshot import Snapshot
 
-QUERY_LEGEND = """Queries, in ms. The Python API comes first: its first query, then the later ones by band.
+QUERY_LEGEND = """Queries, in ms. First Python: its first query, then the later ones, and by band.
 HTTP and pages are by the wall clock. cold: the command over `python -c "import numpy, click"`."""
 FILE_LEGEND = """Files. Seconds are of a cold command; rates are on one core.
 `align` and `tokenize` read {pairs:,} pairs; other inputs have up to {sentences:,} sentences."""
