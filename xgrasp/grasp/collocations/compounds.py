@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.ragged import Array, ranges
 from xgrasp.index.counting import tally
 from xgrasp.index.matcher import phrase_starts
 from xgrasp.index.recounting import Sightings, best_sightings
 from xgrasp.index.slots import lemma_slot
+from xgrasp.languages.arcs import MAX_DISTANCE
 from xgrasp.store.collocations import FIRST, SECOND, lemmas_in, pair_keys
 from xgrasp.store.particles import ParticleTable, Uses
 from xgrasp.store.snapshot import Corpus
-from xgrasp.store.sorted_keys import values_of
+from xgrasp.store.sorted_keys import is_among, values_of
 from xgrasp.store.tokens import TokenStore
 
 
@@ -23,6 +24,17 @@ def compound_ends(store: TokenStore, lemmas: Sequence[int]) -> Array:
     return np.sort(phrase_starts(store, slots)).astype(np.int64) + len(lemmas) - 1
 
 
+def _with_word_at(seen: Sightings, side: int, places: Array) -> Sightings:
+    """Return the pairs whose word on one side is at one of some ascending places."""
+    reach, kind = MAX_DISTANCE * (side == SECOND), seen.positions.dtype
+    bounds = np.add.outer([-reach, reach + 1], places).clip(0, min(np.iinfo(kind).max, 2**62))
+    lows, highs = seen.positions.searchsorted(bounds.astype(kind))
+    lows[1:] = np.maximum(lows[1:], highs[:-1])
+    near = seen.take(ranges(lows, highs - lows))
+    own = near.positions.astype(np.int64) + near.distances * (side == SECOND)
+    return near.take(is_among(places, own))
+
+
 class CompoundTable(ParticleTable):
     """One side of one relation, with only the pairs of one compound, under its last lemma."""
 
@@ -31,10 +43,7 @@ class CompoundTable(ParticleTable):
         super().__init__(stage)
         ends = compound_ends(store, lemmas)
         seen = Sightings(*(stage[name] for name in Sightings.files(relation)))
-        own = seen.positions.astype(np.int64) + seen.distances * (side == SECOND)
-        is_end = np.zeros(len(store.words), np.bool_)
-        is_end[ends] = True
-        seen = seen.take(is_end.take(own))
+        seen = _with_word_at(seen, side, ends)
         # The compound's own first words are no collocates of it.
         back = seen.distances * (1 if side == SECOND else -1)
         seen = seen.take((back < 0) | (back >= len(lemmas)))
