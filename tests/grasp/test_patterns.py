@@ -1,6 +1,7 @@
 """Patterns, and their agreement with search and the concordance."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations
 from random import Random
 
@@ -113,6 +114,7 @@ def test_one_word_leads_to_collocations_and_their_patterns(model):
     lead = next(each for each in found.collocations if each.relation == "verb-object")
     assert (lead.collocate, lead.count) == ("play", 4)
     assert lead.patterns.between[0].pattern == "play DT JJ role"
+    assert model.patterns("role", collocations=False) == replace(found, collocations=())
 
 
 @pytest.mark.parametrize("query", ["", "  ", "play unicorn", "扮演", "\x00", "role role"])

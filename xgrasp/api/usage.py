@@ -36,6 +36,7 @@ class UsageQueries(ModelBase):
         context: int | None = None,
         lexicalize: bool | None = None,
         noun_classes: bool | None = None,
+        collocations: bool = True,
         corpus: str | None = None,
         lang: str | None = None,
         where: Where | None = None,
@@ -43,6 +44,7 @@ class UsageQueries(ModelBase):
         """Return the patterns of some words, given in any form and order.
 
         `top` limits the patterns of each distance and side, and `examples` those of a pattern.
+        A lone word also gets its `collocations`, each with its patterns, which takes longest.
         """
         from xgrasp.grasp.patterns.hierarchy import find_patterns
         from xgrasp.grasp.results import FULL
@@ -51,6 +53,7 @@ class UsageQueries(ModelBase):
         check_range("examples", examples, 0, MAX_EXAMPLES)
         depth = FULL if examples is None else FULL._replace(examples=examples)
         depth = depth if top is None else depth.listing(top)
+        depth = depth if collocations else depth._replace(collocations=0)
         settings = self._with(
             "patterns",
             proximity=proximity,

@@ -130,7 +130,12 @@ def _usage(model: Model, address: Address, language: str, words: str, query: str
     for scope in _scopes(model, address, language):
         try:
             found = model.patterns(
-                query, top=_PATTERNS, examples=1, proximity=address.proximity, **scope.options
+                query,
+                top=_PATTERNS,
+                examples=1,
+                proximity=address.proximity,
+                collocations=False,
+                **scope.options,
             )
         except ModelError as error:
             if error.code != "needs-upgrade":
@@ -140,7 +145,7 @@ def _usage(model: Model, address: Address, language: str, words: str, query: str
             lists = (_shown(each) for each in (found.between, found.before, found.after))
             found = replace(found, between=next(lists), before=next(lists), after=next(lists))
             main = (replace(each, instances=each.instances[:_INSTANCES]) for each in found.main)
-            return Usage(words, replace(found, main=tuple(main), collocations=()), scope)
+            return Usage(words, replace(found, main=tuple(main)), scope)
     return None
 
 
