@@ -20,6 +20,12 @@ class Plan(NamedTuple):
     """How many are saved in each format, for the readers."""
     exports_large_models: bool = True
 
+    def quick(self) -> "Plan":
+        """Return the plan with fewer queries, and no exports of large models."""
+        return self._replace(
+            queries_a_band=5, cold_runs=1, sentences=5000, exports_large_models=False
+        )
+
 
 class Figure(NamedTuple):
     """A measurement, with the most that it should be, or if it is a rate the least."""

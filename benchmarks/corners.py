@@ -71,10 +71,7 @@ def main(
     models: tuple[Path, ...], quick: bool, cpu: bool, only: str, filtered: bool, python: bool
 ) -> None:
     plan = Plan(cpu_seconds if cpu else time.perf_counter, only, filtered, python)
-    if quick:
-        plan = plan._replace(
-            queries_a_band=5, cold_runs=1, sentences=5000, exports_large_models=False
-        )
+    plan = plan.quick() if quick else plan
     named = [*((path.name, path) for path in models), ("sample", sample_model(xgrasp.Progress()))]
     queries = [(name, row) for name, path in named for row in time_queries(path, plan)]
     show_table(QUERY_LEGEND, QUERY_COLUMNS, queries)

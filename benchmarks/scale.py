@@ -2,17 +2,22 @@
 
 python benchmarks/scale.py MODEL SCRATCH --pairs 10000000 --words 500000000 --memory 8G
 
-Either size may be left out. The inputs stay in SCRATCH for the next run; the models are deleted.
+Each model is then asked every kind of query, warm and cold. Either size may be left out. The inputs
+stay in SCRATCH for the next run; the models are deleted.
 """
 
 import math
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import click
+from corner_figures import Plan
+from corner_queries import QUERY_COLUMNS, time_queries
+from corners import QUERY_LEGEND, show_table
 from growing_text import write_documents, write_pairs
 from measuring import XGRASP, Measurement, folder_bytes, measure
 
@@ -87,6 +92,8 @@ def _index(text: Path, memory: str) -> Trial:
 def _build(command: str, text: Path, model: str, memory: str) -> Measurement:
     cost = measure([*XGRASP, command, text, "-o", model, "--memory", memory])
     click.echo(f"{command} {text.name}: {cost}; {folder_bytes(Path(model)) / 2**30:.1f} GB on disk")
+    rows = time_queries(Path(model), Plan(time.perf_counter, only="").quick())
+    show_table(QUERY_LEGEND, QUERY_COLUMNS, [(text.name, row) for row in rows])
     return cost
 
 
