@@ -10,6 +10,7 @@ from tagged_corpus import positioned, random_sentences, tagged_model
 
 import xgrasp
 from xgrasp.errors import ModelError, QueryError
+from xgrasp.grasp.patterns import entries
 from xgrasp.grasp.patterns.hierarchy import find_patterns
 from xgrasp.grasp.results import BRIEF
 from xgrasp.results import to_dict
@@ -153,6 +154,13 @@ def test_counts_equal_brute_force(random_model):
         assert dict(counts(getattr(whole, side))) == +tallies
     best = random_model.patterns("a dog", top=3, noun_classes=False)
     assert [each.count for each in best.after] == [n for _, n in expected["after"].most_common(3)]
+
+
+@pytest.mark.parametrize("query", ["dog", "a dog", "a dog of"])
+def test_patterns_are_the_same_described_together_or_alone(random_model, monkeypatch, query):
+    together = random_model.patterns(query)
+    monkeypatch.setattr(entries, "_HITS_AT_ONCE", 1)
+    assert random_model.patterns(query) == together
 
 
 @pytest.mark.parametrize(

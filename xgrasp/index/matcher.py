@@ -22,9 +22,9 @@ MAX_HITS = 10_000_000
 MAX_SHAPES = 20_000
 """The most arrangements of a query's words, whole or begun, that are followed up."""
 
-_ANCHORS_AT_ONCE = 1 << 13
+_ANCHORS_AT_ONCE = 1 << 14
 """The text around so many stays in the processor's cache."""
-_TOKENS_PER_ANCHOR = 32
+_TOKENS_PER_ANCHOR = 16
 """How many tokens a scan reads for each anchor that is wanted."""
 _LOOK_AHEAD_TOKENS = 1 << 18
 _LEAST_SIFTED = 500

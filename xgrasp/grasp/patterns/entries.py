@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.blocks import runs
+from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.grasp.examples import CANDIDATES_PER_EXAMPLE, Examples
 from xgrasp.grasp.notation import Piece, notation_of, rounded
 from xgrasp.grasp.patterns.classes import Classes, NounHole, commonest_classes
@@ -21,6 +22,7 @@ from xgrasp.settings import PatternSettings
 from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
+_HITS_AT_ONCE = 1 << 16
 _NONE = np.arange(0)
 _NO_CLASSES = Classes(_NONE, _NONE, _NONE, _NONE, _NONE, _NONE, np.zeros(1, np.int64))
 
@@ -69,10 +71,12 @@ class EntryWriter:
             best = sorted(best, key=lambda candidate: -candidate.size)[:top]
         return [candidate.found() for candidate in best]
 
-    def families(self, found: Sequence[Found]) -> list[list[Pattern]]:
+    def families(self, found: Sequence[Found]) -> Iterator[list[Pattern]]:
         """Describe each pattern, and after it its noun classes."""
-        if not found:
-            return []
+        for run in runs(offsets_of([len(each.hits) for each in found]), _HITS_AT_ONCE):
+            yield from self._described(found[run.start : run.stop])
+
+    def _described(self, found: Sequence[Found]) -> list[list[Pattern]]:
         fillings, depth = Fillings(self._store, found), self._depth
         tags = list(map(self._tags, found))
         holes = self._noun_holes(found, tags)

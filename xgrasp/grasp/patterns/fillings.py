@@ -1,7 +1,7 @@
 """The distinct ways in which words fill the holes of patterns.
 
-An answer has dozens of patterns, most with few hits. All are worked out at once, in shared arrays,
-as a NumPy call for each would cost more than the counting.
+An answer has dozens of patterns, most with few hits. They are worked out together, in shared
+arrays, as a NumPy call for each would cost more than the counting.
 """
 
 import weakref

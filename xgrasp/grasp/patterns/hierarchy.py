@@ -66,7 +66,7 @@ def _described(
     alone = len(names) == 1
     distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
     lists = [between, *(writer.commonest(frames, depth.contexts) for frames in (before, after))]
-    families = iter(writer.families([*chain(*lists)]))
+    families = writer.families([*chain(*lists)])
     listed = [_listed(islice(families, len(each))) for each in lists]
     summary = main_patterns(corpus, words, placements, depth)
     return Patterns(
