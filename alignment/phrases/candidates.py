@@ -7,11 +7,12 @@ import numpy as np
 from alignment.arrays.grouping import PhraseIndex, among_best, group_by
 from alignment.arrays.ragged import Array
 from alignment.phrases.cooccurrence import count_containing, sentences_by_key
-from alignment.phrases.extract import Grammar, Sources, extract, pairs_at
+from alignment.phrases.extract import extract, pairs_at
 from alignment.phrases.inner_links import typical_occurrences
 from alignment.phrases.lexicon import WordProbabilities, lexical_weights
 from alignment.phrases.places import AlignedText, Pairs, Phrases
 from alignment.phrases.reordering import count_orientations
+from alignment.phrases.sources import Grammar, Listed, Sources
 
 Columns = dict[str, Array]
 
@@ -42,12 +43,12 @@ def count_pairs(
     text: AlignedText,
     grammar: Grammar,
     lexicon: WordProbabilities,
-    sources: Sources,
+    listed: Listed,
     screen: Screen,
 ) -> Counted:
-    """Extract and count pairs. `sources` must have every occurrence of each of its phrases."""
+    """Extract and count pairs. `listed` must have every occurrence of each of its phrases."""
+    sources, rows, targets, lone = extract(text, grammar, listed, screen.least_source_sentences > 1)
     phrases = PhraseIndex(text.source.symbols, sources.phrases, sources.heads)
-    rows, targets = extract(text, grammar, sources)
     occurrence_owners = phrases.ids[rows]
     pairs = PhraseIndex(grammar.targets, targets, occurrence_owners)
     owners, distinct = occurrence_owners[pairs.firsts], targets.take(pairs.firsts)
@@ -81,7 +82,8 @@ def count_pairs(
         "shared_sentences": shared,
         "source_sentences": source_sentences[owners[kept]],
     }
-    return Counted(distinct, counts, candidates)
+    targets = Phrases(*map(np.concatenate, zip(distinct, lone, strict=True)))
+    return Counted(targets, np.pad(counts, (0, len(lone.starts)), constant_values=1), candidates)
 
 
 def _ranks(symbols: Array, sources: Sources, phrases: PhraseIndex, owners: Array) -> Array:

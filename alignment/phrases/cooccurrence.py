@@ -6,8 +6,8 @@ from alignment.arrays.kernels import kernel
 from alignment.arrays.key_set import FREE, empty_slots, slot_of
 from alignment.arrays.prefetch import prefetch_rows
 from alignment.arrays.ragged import Array, Ragged, offsets_of
-from alignment.phrases.extract import Grammar
 from alignment.phrases.places import Phrases
+from alignment.phrases.sources import Grammar
 
 # What a node of the trie records: its count, and the sentence and the start that last reached it.
 _COUNT, _LATEST, _VISITED, _HAS_CHILD = range(4)

@@ -15,6 +15,8 @@ class Shapes(NamedTuple):
     """The distance from the first token to just past the last."""
     heads: Array
     """The number of tokens in the first piece, which tells `a b … c` from `a … b c`."""
+    tails: Array
+    """The number of tokens in the second piece."""
     seconds: Array
     """The distance to the second token; 0 if there is none."""
 
@@ -38,4 +40,4 @@ def _shapes(sizes: list[tuple[int, int, int]]) -> Shapes:
     heads, gaps, tails = np.array(sizes, np.int32).reshape(-1, 3).T.copy()
     masks = (1 << heads) - 1 | (1 << tails) - 1 << heads + gaps
     seconds = np.where(heads > 1, 1, (1 + gaps) * (tails > 0))
-    return Shapes(masks, heads + gaps + tails, heads, seconds)
+    return Shapes(masks, heads + gaps + tails, heads, tails, seconds)

@@ -26,7 +26,7 @@ Classes = tuple[Array, Array]
 """The uint8 class of each source token and of each target token. 0 is the edge of a sentence."""
 CLASS_COUNT = 256
 
-_NULL_PRIOR = 0.3
+_NULL_PRIOR = 0.22
 _LEAST_COUNT = 0.01
 
 # Counts that are added to each word's links, and shared evenly among the other side's words.

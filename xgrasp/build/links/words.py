@@ -23,6 +23,8 @@ _STEM_LENGTH = 4
 _MOST_PARTS = 6
 _COMMON_COUNT, _COMMON_SHARE = 50, 0.003
 _MOST_COUNT_FOR_LETTERS = 50
+_TOKENS_TO_TELL_APART = 200_000
+"""A smaller corpus may never have "European" without "Union", so commoner words get letters."""
 
 
 class LinkWords:
@@ -49,7 +51,8 @@ class LinkWords:
 
     def letters_of(self, texts: pa.Array, counts: Array) -> Letters:
         """Return how some words sound. Common ones need no such help, and get no letters."""
-        rare = pc.if_else(counts <= _MOST_COUNT_FOR_LETTERS, texts, "").to_pylist()
+        most = _MOST_COUNT_FOR_LETTERS * max(1, _TOKENS_TO_TELL_APART / self.store.token_count)
+        rare = pc.if_else(counts <= most, texts, "").to_pylist()
         readings = pa.array(self.store.language.analysis.readings(rare), pa.string())
         # Pinyin is like English words by chance more often than it is like names.
         return Letters.of(pc.replace_substring_regex(readings, r"\p{Han}+", "").to_pylist())

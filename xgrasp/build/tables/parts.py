@@ -69,8 +69,9 @@ def _take_sample(reader: Reader, positions: Array, all_are_candidates: bool) -> 
     starts = positions[::step].copy()
     release_pages(positions)
     symbols = reader.text.source.symbols
-    sources = reader.sources(starts, range(len(reader.grammar.is_word)))
-    pairs = np.bincount(extract(reader.text, reader.grammar, sources)[0], None, len(sources.heads))
+    listed = reader.sources(starts, range(len(reader.grammar.is_word)))
+    sources, rows, *_ = extract(reader.text, reader.grammar, listed, sifts=False)
+    pairs = np.bincount(rows, None, len(sources.heads))
     tokens = sources.phrases.positions()
     has_second = tokens.lengths > 1
     seconds = symbols[tokens.values[tokens.offsets[:-1] + has_second]] * has_second

@@ -10,10 +10,10 @@ import numpy as np
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array
 from alignment.arrays.signposts import sentences_at, signposts_of
-from alignment.phrases.extract import Grammar, Sources, source_phrases
 from alignment.phrases.lexicon import NULL, WordProbabilities, word_pair_keys
 from alignment.phrases.places import AlignedText, Side, reach_of
 from alignment.phrases.skip import contiguous_shapes, skip_shapes
+from alignment.phrases.sources import Grammar, Listed, list_sources
 from xgrasp.budget import costs
 from xgrasp.build.tokens.postings import write_postings
 from xgrasp.build.word_filter import is_word
@@ -40,11 +40,11 @@ class Reader:
     signposts: Array
     """Of the source."""
 
-    def sources(self, positions: Array, seconds: range) -> Sources:
+    def sources(self, positions: Array, seconds: range) -> Listed:
         """Return the source phrases at some positions, if their second symbol is in range."""
         starts = positions.astype(np.int64)
         sentences = sentences_at(self.text.source.offsets, self.signposts, starts)
-        return source_phrases(self.text.source, self.grammar, starts, sentences, seconds)
+        return list_sources(self.text.source.symbols, self.grammar, starts, sentences, seconds)
 
     def loaded(self) -> "Reader":
         """Return a reader with the text copied into memory, in place of its mapped pages.
