@@ -28,7 +28,7 @@ from alignment.words.revision.signs import Candidates, Evidence
 from alignment.words.revision.traits import TOKEN_TRAITS, WORD_TRAITS
 from alignment.words.soft_links import SoftLinks
 from alignment.words.symmetrize import symmetrize
-from xgrasp.build.links.seeds import find_seeds
+from xgrasp.build.links.seeds import find_seeds, read_dictionaries
 from xgrasp.build.links.shards import LinkShard
 from xgrasp.build.links.stage import rounds_for, sampling_for
 from xgrasp.build.links.traits import corpus_traits
@@ -118,7 +118,8 @@ def align(path: Path, gold: Path) -> list[Corpus]:
         folder = Path(name)
         save(folder, source=words[0].classes.stored, target=words[1].classes.stored)
         shard = LinkShard(*stores, 0, len(bitext), folder)
-        (grid, classes), seeds = shard.read(), find_seeds(*words, [], bitext.settings)
+        grid, classes = shard.read()
+        seeds = find_seeds(*words, read_dictionaries(*stores, bitext.settings), [], bitext.settings)
         alike = likeness_counts(grid, *(each.letters() for each in words))
         soft, counts = SoftLinks.none(grid), []
         for number in range(rounds_for(stores[0], settings)):

@@ -1,5 +1,6 @@
 """Worker processes that leave Ctrl-C to their parent, and never outlive it."""
 
+import gc
 import os
 import threading
 from collections.abc import Callable
@@ -27,6 +28,8 @@ def _begin(parent: int, prepare: Callable[[], None] | None) -> None:
         wait_for_end_of(parent)
         os._exit(1)
 
+    # Every 700 objects, as is usual, a worker would search all its imports for garbage.
+    gc.set_threshold(100_000)
     ignore_ctrl_c()
     threading.Thread(target=end_with_parent, daemon=True).start()
     if prepare:

@@ -9,7 +9,7 @@ UNLINKED = -1
 """In one direction's alignment, each token has the int16 position of its partner, or this."""
 
 METHODS = ("intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
-_INTERSECTION, _UNION, _GROW, _FINAL, _FINAL_AND = range(len(METHODS))
+_UNION, _GROW, _FINAL, _FINAL_AND = range(1, len(METHODS))
 
 # (source, target) steps, in symal's order, which decides between rival links.
 _NEIGHBOURS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1))

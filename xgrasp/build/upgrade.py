@@ -18,7 +18,6 @@ from xgrasp.build.runtime.job import BuildOptions, building, half_name, half_of
 from xgrasp.build.runtime.plan import Plan
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.build.tokens.bitext.segments import segment_records
-from xgrasp.build.tokens.bitext.shards import SIDES
 from xgrasp.build.tokens.inner_starts import write_inner_starts
 from xgrasp.build.tokens.lemmas import write_with_lemmas
 from xgrasp.build.tokens.records import counted_inputs, writing_records
@@ -32,7 +31,7 @@ from xgrasp.store.manifest import BITEXT, Half, Input, read_manifest
 from xgrasp.store.origins import has_origins
 from xgrasp.store.snapshot import collocations_part, open_parts
 from xgrasp.store.strings import Strings, pack_strings
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import BOUNDARY, SIDES, TokenStore
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 
 _TOKENS_AT_ONCE = 500_000

@@ -22,7 +22,7 @@ from alignment.words.new_pairs import (
     with_new_words,
 )
 from alignment.words.warm_start import matrix
-from xgrasp.build.links.seeds import EQUAL_STRING_WEIGHT, find_seeds
+from xgrasp.build.links.seeds import EQUAL_STRING_WEIGHT, find_seeds, read_dictionaries
 from xgrasp.build.links.shards import is_revised
 from xgrasp.build.links.stage import stored_glossary
 from xgrasp.build.links.traits import corpus_traits, side_of
@@ -110,7 +110,9 @@ class Linker:
         stage = bitext.parts["equivalents"]
         shape = len(source.lemmas), len(target.lemmas)
         counts = matrix(*split_keys(stage["source/keys"]), stage["source/counts"], shape)
-        seeds = find_seeds(source, target, stored_glossary(bitext.parts["links"]), bitext.settings)
+        dictionaries = read_dictionaries(bitext.source, bitext.target, bitext.settings)
+        glossary = stored_glossary(bitext.parts["links"])
+        seeds = find_seeds(source, target, dictionaries, glossary, bitext.settings)
         segments = evenly(np.arange(len(bitext)), _SAMPLED_SEGMENTS)
         lengths = (np.diff(side.store.sentence_offsets)[segments] - 1 for side in self._words)
         whole = segments[np.minimum(*lengths) > 0]

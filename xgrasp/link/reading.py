@@ -7,6 +7,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
+from xgrasp.batching import batched
 from xgrasp.errors import DataError
 from xgrasp.readers.bitext.inputs import read_pairs
 from xgrasp.readers.bitext.pairs import ReadOptions
@@ -22,15 +23,9 @@ _LONGEST_LINE = 1 << 24
 
 def in_batches(pairs: Iterable[TextPair]) -> Iterator[list[TextPair]]:
     """Yield lists of pairs that are worth linking at once."""
-    batch, size = [], 0
-    for source, target in pairs:
-        batch.append((source, target))
-        size += len(source) + len(target) + _CHARACTERS_PER_PAIR
-        if size >= _CHARACTERS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(
+        pairs, _CHARACTERS_PER_BATCH, lambda it: sum(map(len, it)) + _CHARACTERS_PER_PAIR
+    )
 
 
 def read_batches(

@@ -14,6 +14,9 @@ from xgrasp.store.strings import Strings, Vocabulary
 BOUNDARY = 0
 """The word, and its form, spelling, lemma and tag, before and after each sentence."""
 
+SIDES = ("source", "target")
+"""The folders of a bitext's two stores."""
+
 COLUMNS = {"chunks": np.uint8, "starts": np.uint16, "arcs": np.uint16}
 """The arrays of `Tokens` that have a value for each token, and are stored by position."""
 

@@ -11,11 +11,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged
-from alignment.words.cells import Grid
 from alignment.words.revision.signs import SIGNS, Candidates, Evidence
 from alignment.words.soft_links import ONE_SIDED
 from alignment.words.symmetrize import UNLINKED
@@ -31,6 +29,8 @@ WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.json"
 
 _LEAST_WEIGHT = 0.002
 _HOPELESS, _TAKEN = 0.02, 0.9
+_TARGET_BITS = 32
+_TARGET = (1 << _TARGET_BITS) - 1
 _NAMES = (*SIGNS, *(f"other.{name}" for name in SIGNS))
 
 Weights = Mapping[str, float]
@@ -60,42 +60,33 @@ def proposed(evidence: Evidence, links: Ragged) -> Candidates:
     sources, targets, weights, forwards, *_ = evidence.soft_links
     both = np.stack([weights / forwards, forwards])
     kept = np.flatnonzero((weights >= _LEAST_WEIGHT) | (np.maximum(*both) > ONE_SIDED))
-    soft = grid.cells(sources[kept], targets[kept])
-    cells = _union(
-        grid,
-        soft,
-        grid.cells(*_chosen(evidence.reverse, grid.target)),
-        grid.cells(*_chosen(evidence.forward, grid.source)[::-1]),
+    chosen = (
+        _keys(*_chosen(evidence.reverse, grid.target)),
+        _keys(*_chosen(evidence.forward, grid.source)[::-1]),
     )
-    posteriors = _spread(both.take(kept, axis=1), soft, cells)
+    keys, posteriors = _with_more(_keys(sources, targets), both, kept, chosen)
     beliefs = np.sqrt(posteriors[0] * posteriors[1]) / 2
-    beliefs[np.searchsorted(cells, grid.cells(*grid.linked_tokens(links)))] += 0.5
-    return Candidates(*grid.tokens(cells), posteriors, beliefs)
+    beliefs[np.searchsorted(keys, _keys(*grid.linked_tokens(links)))] += 0.5
+    return Candidates(keys >> _TARGET_BITS, keys & _TARGET, posteriors, beliefs)
 
 
 def with_attachments(evidence: Evidence, found: Candidates) -> Candidates:
     """Offer each token that is not surely linked the partners of its neighbours and its head."""
-    grid = evidence.grid
-    hopeful = np.flatnonzero(found.beliefs > _HOPELESS)
-    sources, targets, posteriors, beliefs = (each.take(hopeful, axis=-1) for each in found)
-    old = grid.cells(sources, targets)
-    cells = _union(
-        grid,
-        old,
-        grid.cells(*_attachments(grid.source, evidence.source.heads, sources, targets, beliefs)),
-        grid.cells(
-            *_attachments(grid.target, evidence.target.heads, targets, sources, beliefs)[::-1]
-        ),
+    grid, (sources, targets, posteriors, beliefs) = evidence.grid, found
+    offered = (
+        _keys(*_attachments(grid.source, evidence.source.heads, sources, targets, beliefs)),
+        _keys(*_attachments(grid.target, evidence.target.heads, targets, sources, beliefs)[::-1]),
     )
-    spread = _spread(np.vstack([posteriors, beliefs]), old, cells)
-    return Candidates(*grid.tokens(cells), spread[:-1], spread[-1])
+    values, hopeful = np.vstack([posteriors, beliefs]), np.flatnonzero(beliefs > _HOPELESS)
+    keys, values = _with_more(_keys(sources, targets), values, hopeful, offered)
+    return Candidates(keys >> _TARGET_BITS, keys & _TARGET, values[:-1], values[-1])
 
 
 def judged(evidence: Evidence, found: Candidates, weights: Weights) -> Candidates:
     """Return the candidates with new beliefs."""
     factors, values = factors_of(list(weights)), np.array(list(weights.values()), np.float32)
     scores = [weigh(signs, factors, values) for signs in evidence.signs(found)]
-    return found._replace(beliefs=expit(np.concatenate(scores)))
+    return found._replace(beliefs=(1 + np.tanh(np.concatenate(scores) / 2)) / 2)
 
 
 def factors_of(terms: Sequence[str]) -> Array:
@@ -142,15 +133,30 @@ def _attachments(
     return np.concatenate([with_previous, with_next, free])[kept], offered[kept]
 
 
-def _union(grid: Grid, *cells: Array) -> Array:
-    is_given = np.zeros(grid.rows[-1], np.bool_)
-    for each in cells:
-        is_given[each] = True
-    return np.flatnonzero(is_given)
+def _keys(sources: Array, targets: Array) -> Array:
+    """Return a number for each link, in the order of their cells."""
+    return np.asarray(sources << _TARGET_BITS | targets)
 
 
-def _spread(values: Array, own_cells: Array, cells: Array) -> Array:
-    """Return the values of some cells among more cells, the rest of which get 0."""
-    spread = np.zeros((*values.shape[:-1], len(cells)), np.float32)
-    spread[..., np.searchsorted(cells, own_cells)] = values
-    return spread
+def _with_more(
+    keys: Array, values: Array, kept: Array, more: Sequence[Array]
+) -> tuple[Array, Array]:
+    """Return the kept keys merged with more, and their columns of values; a new key has zeros."""
+    others = np.sort(np.concatenate(more))
+    merged, origins = np.empty((2, len(kept) + len(others)), np.int64)
+    count = _merge(keys, kept, others, merged, origins)
+    return merged[:count], np.pad(values, ((0, 0), (0, 1))).take(origins[:count], axis=1)
+
+
+@kernel
+def _merge(keys: Array, kept: Array, others: Array, merged: Array, origins: Array) -> int:
+    own = other = count = 0
+    while own < len(kept) or other < len(others):
+        if other == len(others) or (own < len(kept) and keys[kept[own]] <= others[other]):
+            merged[count], origins[count] = keys[kept[own]], kept[own]
+            own += 1
+        else:
+            merged[count], origins[count] = others[other], len(keys)
+            other += 1
+        count += count == 0 or merged[count] != merged[count - 1]
+    return count

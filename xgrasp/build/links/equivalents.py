@@ -13,10 +13,9 @@ from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.store.folder import Folder, Stage
 from xgrasp.store.paging import mapped_runs
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import SIDES, TokenStore
 from xgrasp.store.writing import ArrayWriter, save
 
-_SIDES = ("source", "target")
 _LINKS_AT_ONCE = 1_000_000
 # One link between two words that are both commoner than this is noise, and is not stored.
 _COMMON = 200
@@ -26,10 +25,10 @@ def equivalents_stage(build: Build, tokens: Stage, links: Stage) -> Stage:
     """Write what `xgrasp.index.equivalents` reads."""
 
     def run(folder: Path) -> Facts:
-        stores = [TokenStore(tokens / side, "") for side in _SIDES]
+        stores = [TokenStore(tokens / side, "") for side in SIDES]
         blocks = mapped_runs(links["links.offsets"], _LINKS_AT_ONCE)
         with build.scratch() as scratch:
-            counts = [SortedRuns(scratch / side, count=np.uint32) for side in _SIDES]
+            counts = [SortedRuns(scratch / side, count=np.uint32) for side in SIDES]
             for found in build.map(_count_links, [(stores, links, block) for block in blocks]):
                 for side_counts, (keys, more) in zip(counts, found, strict=True):
                     side_counts.add(keys, more)

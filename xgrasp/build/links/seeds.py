@@ -9,9 +9,12 @@ import pyarrow.compute as pc
 from alignment.arrays.ragged import Array, Ragged, ranges
 from alignment.words.warm_start import Matrix, Seeds, matrix
 from xgrasp.build.links.words import ABSENT, LinkWords
+from xgrasp.languages import Language
 from xgrasp.languages.characters import code_points, translated
+from xgrasp.languages.glosses import Glosses
 from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import Settings
+from xgrasp.store.tokens import TokenStore
 
 # Each is counted as so many links. A word of a built-in dictionary counts as one at most.
 EQUAL_STRING_WEIGHT = 3.0
@@ -23,22 +26,36 @@ _LONGEST_TELLING_HEADWORD = 4
 _PLAIN_MARKS = dict(zip("。、“”「」『』《》‘’【】", '.,""""""""\'\'[]', strict=True))
 
 
+Dictionaries = tuple[Glosses | None, Glosses | None]
+"""The built-in dictionary from the source into the target, and the one the other way."""
+
+
+def read_dictionaries(source: TokenStore, target: TokenStore, settings: Settings) -> Dictionaries:
+    """Return those that there are, if the settings allow them."""
+
+    def read(own: Language, other: Language) -> Glosses | None:
+        fits = own.dictionary.gloss_language == other.code
+        return own.dictionary.glosses() if fits and settings.alignment.builtin_dictionary else None
+
+    return read(source.language, target.language), read(target.language, source.language)
+
+
 def find_seeds(
-    source: LinkWords, target: LinkWords, glossary: Sequence[Entry], settings: Settings
+    source: LinkWords,
+    target: LinkWords,
+    dictionaries: Dictionaries,
+    glossary: Sequence[Entry],
+    settings: Settings,
 ) -> Seeds:
     """Add up all that the settings allow."""
     seeds = _glossary_seeds(source, target, glossary, raw=settings.text.tokens == "raw")
     if settings.alignment.warm_start_rounds:
         seeds += _equal_strings(source, target)
-    if settings.alignment.builtin_dictionary and _is_glossed_in(source, target):
-        seeds += _dictionary_seeds(source, target)
-    if settings.alignment.builtin_dictionary and _is_glossed_in(target, source):
-        seeds += _dictionary_seeds(target, source).transposed()
+    if dictionaries[0]:
+        seeds += _dictionary_seeds(source, target, dictionaries[0])
+    if dictionaries[1]:
+        seeds += _dictionary_seeds(target, source, dictionaries[1]).transposed()
     return seeds
-
-
-def _is_glossed_in(side: LinkWords, other: LinkWords) -> bool:
-    return side.store.language.dictionary.gloss_language == other.store.language.code
 
 
 def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
@@ -51,9 +68,8 @@ def _equal_strings(source: LinkWords, target: LinkWords) -> Seeds:
     return Seeds(words * EQUAL_STRING_WEIGHT, parts * EQUAL_STRING_WEIGHT)
 
 
-def _dictionary_seeds(own: LinkWords, other: LinkWords) -> Seeds:
+def _dictionary_seeds(own: LinkWords, other: LinkWords, glosses: Glosses) -> Seeds:
     """Every short headword also tells what its characters mean, even if the corpus lacks it."""
-    glosses = own.store.language.dictionary.glosses()
     shape = len(glosses.headwords), len(glosses.english)
     entries = matrix(*glosses.pairs, glosses.weights, shape).minimum(1).tocoo()
     sources, targets = own.find(glosses.headwords), other.find(glosses.english)

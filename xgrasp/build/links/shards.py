@@ -21,12 +21,10 @@ from alignment.words.warm_start import Classes, Counts, Matrix, Model, SideModel
 from xgrasp.build.links.traits import side_of
 from xgrasp.settings import AlignmentSettings
 from xgrasp.store.folder import Folder
-from xgrasp.store.tokens import BOUNDARY, TokenStore
+from xgrasp.store.tokens import BOUNDARY, SIDES, TokenStore
 from xgrasp.store.writing import save
 
 Arrays = TypeVar("Arrays", Letters, SideModel, SoftLinks, Table)
-
-SIDES = ("source", "target")
 
 
 @dataclass(frozen=True)

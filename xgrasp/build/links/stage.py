@@ -3,6 +3,7 @@
 import math
 import shutil
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from alignment.words import eflomal
 from alignment.words.warm_start import Counts, Matrix, Seeds, estimate
 from xgrasp.budget import costs
 from xgrasp.budget.freeing import return_freed_memory
-from xgrasp.build.links.seeds import find_seeds
-from xgrasp.build.links.shards import SIDES, LinkShard, Round, count_shard, link_shard
+from xgrasp.build.links.seeds import find_seeds, read_dictionaries
+from xgrasp.build.links.shards import LinkShard, Round, count_shard, link_shard
 from xgrasp.build.links.traits import corpus_traits
 from xgrasp.build.links.words import LinkWords
 from xgrasp.build.runtime.stages import Build, Facts
@@ -24,7 +25,7 @@ from xgrasp.readers.bitext.glossary import Entry
 from xgrasp.settings import AlignmentSettings, Settings, load_settings
 from xgrasp.store.folder import Stage
 from xgrasp.store.strings import Strings, pack_strings
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import SIDES, TokenStore
 from xgrasp.store.writing import RaggedWriter, save
 
 TRUSTWORTHY_PAIRS = 1000
@@ -113,14 +114,19 @@ def _link(
     rounds = rounds_for(stores[0], settings.alignment)
     build.require(costs.LINKED_LEMMAS.of(sum(len(store.lemmas) for store in stores)))
     shards = _shards(build, *stores, scratch / "classes", warm=rounds > 0)
-    source, target = map(LinkWords, stores)
-    save(scratch / "classes", source=source.classes.stored, target=target.classes.stored)
-    seeds = find_seeds(source, target, glossary, settings)
+    # The workers have nothing to do yet, and Arrow releases the GIL.
+    with ThreadPoolExecutor(min(build.jobs, 2)) as helpers:
+        dictionaries = helpers.submit(read_dictionaries, *stores, settings)
+        source, target = helpers.map(LinkWords, stores)
+        letters = scratch / "letters" if rounds and settings.alignment.revise else None
+        saved = helpers.submit(_save_words, (source, target), scratch / "classes", letters)
+        seeds = find_seeds(source, target, dictionaries.result(), glossary, settings)
+        saved.result()
+    del dictionaries
     return_freed_memory()
     start: Round | Matrix = seeds.words
     if rounds:
-        revises = settings.alignment.revise
-        start = _warm_start(build, shards, (source, target), seeds, rounds, revises, scratch)
+        start = _warm_start(build, shards, (source, target), seeds, rounds, letters, scratch)
     sampling, threads = None, max(1, build.jobs // len(shards))
     if eflomal.is_installed():
         sampling = sampling_for(shards[-1].stop, settings.alignment, threads)
@@ -136,6 +142,13 @@ def _link(
         "rounds": rounds,
         "eflomal_sweeps": sampling and sampling.sweeps,
     }
+
+
+def _save_words(sides: tuple[LinkWords, LinkWords], classes: Path, letters: Path | None) -> None:
+    for name, side in zip(SIDES, sides, strict=True):
+        save(classes, **{name: side.classes.stored})
+        if letters:
+            save(letters / name, **side.letters()._asdict())
 
 
 def rounds_for(source: TokenStore, settings: AlignmentSettings) -> int:
@@ -169,15 +182,12 @@ def _warm_start(
     sides: tuple[LinkWords, LinkWords],
     seeds: Seeds,
     rounds: int,
-    revises: bool,
+    letters: Path | None,
     scratch: Path,
 ) -> Round:
     """Run all rounds but the last, which each shard runs just before eflomal, and return that."""
     counts: Iterable[Counts] = []
-    previous, letters = None, scratch / "letters" if revises else None
-    if letters:
-        for name, side in zip(SIDES, sides, strict=True):
-            save(letters / name, **side.letters()._asdict())
+    previous = None
     maps = build.jobs if build.workers.is_local else 1
     most_pairs = build.room // (costs.SUMMED_WORD_PAIRS.of(1) + costs.MAPPED_WORD_PAIRS.of(maps))
     for number in range(rounds):
@@ -188,7 +198,7 @@ def _warm_start(
             read = _sample(shards, _SAMPLE_GROWTH ** (number + 2 - rounds), build.jobs)
             counts = build.map(count_shard, [(shard, round) for shard in read])
         previous = round.folder
-    if revises:
+    if letters:
         source, target = corpus_traits(*sides, round.load_model())
         save(round.folder / "traits", source=source, target=target)
     return round

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
-from alignment.words.revision.traits import Side, word_traits
+from alignment.words.revision.traits import TOKEN_TRAITS, Side, word_traits
 from alignment.words.warm_start import Model
 from xgrasp.build.links.words import LinkWords
 from xgrasp.build.word_filter import is_word
@@ -36,7 +36,8 @@ def _lemma_traits(side: LinkWords, other_tokens: int, nulls: Array) -> Array:
     # The boundary's lemma stands for any word that the model lacks.
     is_punctuation[BOUNDARY] = False
     counts, is_spaced = side.words.counts, store.language.is_spaced
-    return word_traits(counts, nulls, is_punctuation, is_spaced, sample, other_tokens)
+    traits = word_traits(counts, nulls, is_punctuation, is_spaced, sample, other_tokens)
+    return np.pad(traits, ((0, 0), (0, len(TOKEN_TRAITS))))
 
 
 def side_of(lemmas: Ragged, arcs: Array | None, traits: Array) -> Side:
@@ -51,5 +52,6 @@ def side_of(lemmas: Ragged, arcs: Array | None, traits: Array) -> Side:
         )
         == sentences
     )
-    own = traits.take(lemmas.values, axis=0), _LABEL_TRAITS.take(labels_in(arcs), axis=0)
-    return Side(heads, np.hstack(own))
+    own = traits.take(lemmas.values, axis=0)
+    own[:, -len(TOKEN_TRAITS) :] = _LABEL_TRAITS.take(labels_in(arcs), axis=0)
+    return Side(heads, own)

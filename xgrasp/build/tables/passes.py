@@ -10,9 +10,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from alignment.arrays.grouping import PhraseIndex, among_best, group_by
+from alignment.arrays.kernels import kernel
 from alignment.arrays.ragged import Array, Ragged, offsets_of
 from alignment.arrays.signposts import sentences_at
-from alignment.phrases.candidates import Columns, Counted, count_pairs
+from alignment.phrases.candidates import Columns, count_pairs
 from alignment.phrases.cooccurrence import count_containing, sentences_by_key
 from alignment.phrases.places import Phrases
 from alignment.phrases.score import MOST_COUNTED, Smoothing, counts_of_counts, probabilities
@@ -37,7 +38,7 @@ def count_sources(work: TableWork, number: int, part: Part) -> tuple[Array, Arra
         sources = reader.sources(postings.slice(firsts.start, firsts.stop).values, seconds)
         counted = count_pairs(reader.text, reader.grammar, reader.lexicon, sources, work.screen)
         candidates.append({name: work.narrowed(rows) for name, rows in counted.candidates.items()})
-        targets.append(_routed(work, reader, _target_rows(work, counted))[0])
+        targets.append(_routed(work, reader, counted.targets, counted.counts))
         tally += counts_of_counts(counted.counts)
     release_pages(postings.values)
     work.targets.send(number, *targets)
@@ -107,27 +108,32 @@ def keep_rows(work: TableWork, part: int, smoothing: Smoothing) -> None:
     )
 
 
-def _target_rows(work: TableWork, counted: Counted) -> Array:
-    starts = work.narrowed(counted.targets.starts)
-    columns = [starts, counted.targets.masks, counted.counts]
-    return np.stack(columns, axis=1, dtype=starts.dtype, casting="unsafe")
-
-
 def _save_candidates(work: TableWork, reader: Reader, part: int, batches: list[Columns]) -> Array:
     """Write the candidates, and ask the second pass for their targets' counts."""
     found = {name: np.concatenate([batch.pop(name) for batch in batches]) for name in [*batches[0]]}
-    masks = found["target_masks"].astype(work.position_type)
-    wanted, routes = _routed(work, reader, np.stack([found["target_starts"], masks], axis=1))
-    save(work.scratch / f"candidates-{part}", routes=work.narrowed(routes), **found)
+    targets = Phrases(found["target_starts"].astype(np.int64), found["target_masks"])
+    routed = _routed(work, reader, targets, np.arange(len(targets.starts)))
+    save(work.scratch / f"candidates-{part}", routes=routed.values[:, 2], **found)
+    wanted = Ragged(routed.values[:, :2], routed.offsets)
     work.wanted.send(part, wanted)
     return wanted.lengths
 
 
-def _routed(work: TableWork, reader: Reader, rows: Array) -> tuple[Ragged, Array]:
-    """Group rows that begin with a target's start by their run; also return their new order."""
-    runs = work.run_of_symbol.take(reader.grammar.targets.take(rows[:, 0]))
-    routes = group_by(runs, len(work.target_runs))
-    return Ragged(rows.take(routes.values, axis=0), routes.offsets), routes.values
+def _routed(work: TableWork, reader: Reader, targets: Phrases, values: Array) -> Ragged:
+    """Return rows of a target's start, its mask and its value, grouped by their run."""
+    runs = work.run_of_symbol.take(reader.grammar.targets.take(targets.starts))
+    offsets = offsets_of(np.bincount(runs, minlength=len(work.target_runs)))
+    rows = np.empty((len(runs), 3), work.position_type)
+    _route(runs, targets, values, offsets.copy(), rows)
+    return Ragged(rows, offsets)
+
+
+@kernel
+def _route(runs: Array, targets: Phrases, values: Array, cursors: Array, rows: Array) -> None:
+    for index, run in enumerate(runs):
+        row = cursors[run]
+        rows[row, 0], rows[row, 1] = targets.starts[index], targets.masks[index]
+        rows[row, 2], cursors[run] = values[index], row + 1
 
 
 def _shares(work: TableWork, post: Post, run: int) -> Iterator[Array]:

@@ -23,10 +23,9 @@ from xgrasp.store.folder import Folder, release_pages
 from xgrasp.store.phrases import Kind, table_tokens
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Vocabulary
-from xgrasp.store.tokens import TokenStore
+from xgrasp.store.tokens import SIDES, TokenStore
 from xgrasp.store.writing import ArrayWriter, save
 
-_SIDES = ("source", "target")
 _POSITIONS_AT_ONCE = 1 << 20
 
 
@@ -126,7 +125,7 @@ class TableText:
         """Map the text of table tokens."""
         source, target = (
             Side(folder["symbols"], store.sentence_offsets, folder["reach"])
-            for folder, store in zip(map(self.folder, _SIDES), self.stores, strict=True)
+            for folder, store in zip(map(self.folder, SIDES), self.stores, strict=True)
         )
         return AlignedText(source, target, self.bitext.links.values, self.bitext.links.offsets)
 
@@ -161,7 +160,7 @@ def write_arrays(text: TableText, name: str, memory: int) -> None:
     if name == "content":
         _write_symbols(text.path / name, text.bitext.target, _content(text.bitext.target), memory)
         return
-    column = _SIDES.index(name)
+    column = SIDES.index(name)
     vocabulary, word_symbols = table_tokens(text.stores[column], text.bitext.settings)
     _write_symbols(text.path / name, text.stores[column], word_symbols, memory)
     signposts = signposts_of(text.stores[column].sentence_offsets)
@@ -205,7 +204,7 @@ def _write_symbols(folder: Path, store: TokenStore, word_symbols: Array, memory:
 
 
 def _write_reach(text: TableText, column: int) -> None:
-    folder, links = text.path / _SIDES[column], text.bitext.links
+    folder, links = text.path / SIDES[column], text.bitext.links
     with ArrayWriter(folder, "reach", text.reach_type, (2,)) as reach:
         reach.append(np.zeros((1, 2)))  # The boundary before the first sentence.
         for block in text.blocks:

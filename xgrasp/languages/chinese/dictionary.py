@@ -14,7 +14,7 @@ from xgrasp.languages.generic.dictionary import Entry, Sense, gloss_key
 from xgrasp.languages.sorted_lines import SortedLines
 
 if TYPE_CHECKING:
-    from xgrasp.languages.generic.glosses import Glosses
+    from xgrasp.languages.glosses import Glosses
 
 _FILE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"
 _TABLE_VERSION = 2

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from xgrasp.languages.characters import code_points, text_of, translated
 from xgrasp.languages.chinese.dictionary import cedict_file
 from xgrasp.languages.chinese.folding import fold
-from xgrasp.languages.generic.glosses import Glosses, words_of_senses
+from xgrasp.languages.glosses import Glosses, words_of_senses
 
 
 def read_cedict() -> Glosses:

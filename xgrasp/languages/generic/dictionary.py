@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xgrasp.languages.parts import Part
 
 if TYPE_CHECKING:
-    from xgrasp.languages.generic.glosses import Glosses
+    from xgrasp.languages.glosses import Glosses
 
 
 class Sense(NamedTuple):

@@ -14,7 +14,7 @@ from xgrasp.languages.generic import dictionary
 from xgrasp.languages.generic.dictionary import Entry, Sense, gloss_key
 
 if TYPE_CHECKING:
-    from xgrasp.languages.generic.glosses import Glosses
+    from xgrasp.languages.glosses import Glosses
 
 _PACKAGE = find_spec("jamdict_data")
 _ONE_AT_A_TIME = threading.Lock()

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from alignment.arrays.ragged import Ragged, offsets_of
-from xgrasp.languages.generic.glosses import Glosses, words_of_senses
+from xgrasp.languages.glosses import Glosses, words_of_senses
 from xgrasp.languages.japanese.dictionary import select
 
 # A reading is a headword only where the word is written in kana: は is not 歯, "tooth".

@@ -17,7 +17,7 @@ from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.budget import costs
 from xgrasp.build.runtime.stages import Build, Facts
 from xgrasp.build.tables.stage import least_room
-from xgrasp.build.tokens.bitext.shards import SIDES, CutPairs
+from xgrasp.build.tokens.bitext.shards import CutPairs
 from xgrasp.build.tokens.bitext.variants import old_variants, save_variant_shard, write_variants
 from xgrasp.build.tokens.inner_starts import write_inner_starts
 from xgrasp.build.tokens.records import Run
@@ -26,6 +26,7 @@ from xgrasp.settings import TextSettings
 from xgrasp.store.folder import Folder
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import pack_strings
+from xgrasp.store.tokens import SIDES
 from xgrasp.store.writing import RaggedWriter, save
 
 _LINKS_AT_ONCE = 1 << 20

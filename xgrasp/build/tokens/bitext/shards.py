@@ -16,8 +16,9 @@ from xgrasp.languages.tokens import MAX_SENTENCE_CHARACTERS, Tokens
 from xgrasp.readers.bitext.screening import clean_pair, reason_to_skip
 from xgrasp.readers.bitext.splitting import split_pair
 from xgrasp.settings import TextSettings
+from xgrasp.store.tokens import SIDES
 
-SIDES = ("source", "target")
+_EMPTY_DIGEST = hashlib.blake2b(digest_size=8)
 
 
 @dataclass(frozen=True)
@@ -95,9 +96,15 @@ def _screen(
 def _token_numbers(tokens: Tokens, settings: TextSettings) -> Ragged:
     """Replace each token by a digest of its exported text, which is the same in every batch."""
     texts = map(str.lower, tokens.forms) if settings.tokens == "raw" else tokens.forms
-    digests = b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    digests = b"".join(map(_digest, texts))
     numbers = np.frombuffer(digests, np.uint64)
     return Ragged(numbers[tokens.sentences.values], tokens.sentences.offsets)
+
+
+def _digest(text: str) -> bytes:
+    digest = _EMPTY_DIGEST.copy()  # Which is quicker than making one.
+    digest.update(text.encode())
+    return digest.digest()
 
 
 def _fingerprints(parts: list[Ragged]) -> Array:

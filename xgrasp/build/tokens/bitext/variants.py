@@ -13,11 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged, offsets_of
-from xgrasp.build.tokens.bitext.shards import SIDES, CutPairs
+from xgrasp.build.tokens.bitext.shards import CutPairs
 from xgrasp.build.tokens.token_store import save_shard
 from xgrasp.store.folder import Folder
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import Strings
+from xgrasp.store.tokens import SIDES
 from xgrasp.store.writing import ArrayWriter, RaggedWriter, save
 
 _PIECES_AT_ONCE = 5000
