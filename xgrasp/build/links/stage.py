@@ -40,7 +40,9 @@ _LEAST_TOKENS_PER_SAMPLE = 800_000
 # Shards are measured in cells, one for each source and target token of a pair, with each token
 # counted as so many more.
 _CELLS_PER_TOKEN = 16
-_WARM_SHARD_CELLS = 32_000_000
+# Small shards stay in the processor's cache, but each reads the table, which grows with the corpus.
+_WARM_SHARD_CELLS, _MOST_WARM_SHARD_CELLS = 12_000_000, 32_000_000
+_MANY_SHARDS = 100
 _CELLS_WORTH_A_WORKER = 4_000_000
 
 
@@ -165,7 +167,9 @@ def _shards(
     """Cut the corpus into equal runs. Without a warm start they share little, so they are few."""
     heights, widths = (np.diff(store.sentence_offsets) - 1 for store in (source, target))
     cells = offsets_of(heights * widths + _CELLS_PER_TOKEN * (heights + widths))
-    most = _WARM_SHARD_CELLS if warm else eflomal.MAX_TOKENS * _CELLS_PER_TOKEN
+    most = eflomal.MAX_TOKENS * _CELLS_PER_TOKEN
+    if warm:
+        most = min(max(_WARM_SHARD_CELLS, cells[-1] // _MANY_SHARDS), _MOST_WARM_SHARD_CELLS)
     batch = costs.BATCH_CELLS.of(int(heights.max() * widths.max())) if warm else 0
     build.require(2 * batch, 2 * batch)
     count = math.ceil(cells[-1] / min(most, costs.LINK_CELLS.fitting(build.room_per_job - batch)))
@@ -216,4 +220,6 @@ def sampling_for(pairs: int, settings: AlignmentSettings, threads: int) -> eflom
     """Scale the numbers of sweeps that eflomal would choose for itself."""
     last = max(1, round(settings.effort * 5000 / math.sqrt(pairs)))
     first = max(1, last // 4)
-    return eflomal.Sampling((first, first, last), settings.samplers, threads)
+    # A warm start gives the jumps, so that the HMM needs no sweep of its own.
+    second = last // 4 if settings.warm_start_rounds else first
+    return eflomal.Sampling((first, second, last), settings.samplers, threads)
