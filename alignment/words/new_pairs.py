@@ -90,14 +90,13 @@ def _extended(side: SideModel, parts: Ragged) -> SideModel:
     )
 
 
-def equal_counts(grid: Grid, strings: tuple[Array, Array], weight: float) -> Array:
-    """Return `weight` for each cell whose two tokens have the same number in `strings`, but 0."""
-    size = max(int(each.max()) for each in strings) + 1
+def equal_counts(grid: Grid, weight: float) -> Array:
+    """Return `weight` for each cell whose two tokens have the same number, unless that is 0."""
+    size = max(grid.source.values.max(), grid.target.values.max()) + 1
     weights = np.full(size, weight, np.float32)
     weights[0] = 0
-    sides = map(Ragged, strings, (grid.source.offsets, grid.target.offsets))
     cells, same = grid.zeros(), diagonal(np.ones_like(weights))
-    Grid(*sides).add(cells, diagonal(weights), same, same)
+    grid.add(cells, diagonal(weights), same, same)
     return cells
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from xgrasp.cli.shared.printing import NoticesOnly
 from xgrasp.errors import QueryError, UsageError
+from xgrasp.link import linker
 
 PAIR = ("老師 喜歡 Zork 茶 。", "Teachers liked Zork tea .")
 LINKS = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 4))
@@ -26,6 +27,14 @@ def test_a_pair_gets_the_same_answer_alone_and_among_others(memory):
     for bad in (pairs[1], ("茶",)):
         with pytest.raises(QueryError):
             memory.link(*bad)
+
+
+def test_threads_and_blocks_change_no_answer(memory, monkeypatch):
+    pairs = [PAIR, ("", "tea"), ("他 買 魚", "She saw books"), ("Zorks 茶", "tea Zorkish")] * 5
+    expected = [memory.link(*pair) for pair in pairs[:4]] * 5
+    monkeypatch.setattr(linker, "_PAIRS_WORTH_THREADS", 2)
+    monkeypatch.setattr(linker, "_CELLS_AT_ONCE", 50)
+    assert memory.link(pairs) == expected
 
 
 def test_raw_text_is_cut_as_the_exports_are(sample_model):

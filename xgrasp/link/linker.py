@@ -1,7 +1,9 @@
 """Cuts new pairs as the bitext was cut, finds their words in the model, and links them."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +15,7 @@ from alignment.arrays.arrow import as_arrow
 from alignment.arrays.blocks import runs
 from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
 from alignment.words.cells import Grid
-from alignment.words.likeness import likeness_counts
+from alignment.words.likeness import Letters, likeness_counts
 from alignment.words.new_pairs import (
     equal_counts,
     link_pairs,
@@ -21,7 +23,7 @@ from alignment.words.new_pairs import (
     settled,
     with_new_words,
 )
-from alignment.words.warm_start import matrix
+from alignment.words.warm_start import Model, matrix
 from xgrasp.build.links.seeds import EQUAL_STRING_WEIGHT, find_seeds, read_dictionaries
 from xgrasp.build.links.shards import is_revised
 from xgrasp.build.links.stage import stored_glossary
@@ -37,6 +39,7 @@ from xgrasp.link.results import LinkedPair
 from xgrasp.readers.bitext.screening import clean_pair
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.strings import pack_strings
+from xgrasp.system import cores
 
 Item = TypeVar("Item")
 
@@ -47,7 +50,8 @@ _STEM_LENGTH = 4
 _TOKENS_TO_TELL = 30
 _SAMPLED_SEGMENTS = 30_000
 _FEW_TOKENS = 200_000
-_CELLS_AT_ONCE = 8_000_000
+_CELLS_AT_ONCE = 1_000_000
+_PAIRS_WORTH_THREADS, _MOST_THREADS = 1000, 4
 
 
 class _Cut(NamedTuple):
@@ -55,12 +59,20 @@ class _Cut(NamedTuple):
 
     sentences: Ragged
     shown: list[str]
-    keys: list[str]
+    stems: list[str]
     lemmas: Array
     """The model's lemma, or 0."""
+    words: Array
+    """The same, but the forms that the model lacks are numbered on from its lemmas."""
+    new_parts: Ragged
+    """The parts of those forms."""
     classes: Array
+    letters: Letters
     arcs: Array | None
     """For each token, if it is parsed."""
+
+    def by_token(self, values: Array) -> Ragged:
+        return Ragged(values.take(self.sentences.values), self.sentences.offsets)
 
     def take(self, rows: Array) -> "_Cut":
         arcs = self.arcs
@@ -132,18 +144,25 @@ class Linker:
         is_raw = self._settings.text.tokens == "raw" and not pretokenized
         is_huge = np.array([max(map(len, pair)) > MAX_SENTENCE_CHARACTERS for pair in pairs])
         pairs = [("", "") if huge else pair for pair, huge in zip(pairs, is_huge, strict=True)]
+        languages = [side.store.language for side in self._words]
         if is_raw:
-            languages = [side.store.language for side in self._words]
             pairs = [clean_pair(*pair, *languages) for pair in pairs]
-        sides = tuple(self._cut(at, [pair[at] for pair in pairs], is_raw) for at in (0, 1))
-        heights, widths = (side.sentences.lengths for side in sides)
-        too_long = is_huge | (np.maximum(heights, widths) > MAX_TOKENS)
-        rows = np.flatnonzero(heights * widths * ~too_long)
-        found, scores = [Ragged(np.zeros((0, 2), np.uint16), offsets_of([]))], np.zeros(len(pairs))
-        for run in runs(offsets_of((heights * widths)[rows]), _CELLS_AT_ONCE):
-            some = rows[run.start : run.stop]
-            links, scores[some] = self._link([each.take(some) for each in sides])
-            found.append(links)
+        texts = [[pair[side] for pair in pairs] for side in (0, 1)]
+        with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as threads:
+            apply = threads.map if len(pairs) >= _PAIRS_WORTH_THREADS else map
+            # A language's cutter may serve only one thread at a time.
+            cut = map if languages[0] is languages[1] else apply
+            sides = tuple(cut(partial(self._cut, is_raw=is_raw), (0, 1), texts))
+            heights, widths = (side.sentences.lengths for side in sides)
+            too_long = is_huge | (np.maximum(heights, widths) > MAX_TOKENS)
+            rows = np.flatnonzero(heights * widths * ~too_long)
+            blocks = runs(offsets_of((heights * widths)[rows]), _CELLS_AT_ONCE)
+            model = with_new_words(self._model, sides[0].new_parts, sides[1].new_parts)
+            link = partial(self._link, model, sides, _stem_numbers(sides))
+            linked = list(apply(link, (rows[block.start : block.stop] for block in blocks)))
+        found = [Ragged(np.zeros((0, 2), np.uint16), offsets_of([])), *(it[0] for it in linked)]
+        scores = np.zeros(len(pairs))
+        scores[rows] = np.concatenate([[], *(it[1] for it in linked)])
         links, counts = Ragged.concatenate(found), np.zeros(len(pairs), np.int64)
         counts[rows] = links.lengths
         links = Ragged(links.values, offsets_of(counts))
@@ -151,56 +170,59 @@ class Linker:
 
     def _cut(self, side: int, texts: list[str], is_raw: bool) -> _Cut:
         """Take each form for its commonest lemma."""
-        language, known = self._words[side].store.language, self._lemmas[side]
+        known, numbers = self._words[side], self._lemmas[side]
+        language = known.store.language
         tokens = language.analysis.cut(texts, is_raw)
         tokens = language.analysis.annotate(tokens, self._settings.text)
-        lowered = [form.lower() for form in tokens.forms]
+        lowered = list(map(str.lower, tokens.forms))
         keys = [
             language.fold(lemma or form) for lemma, form in zip(tokens.lemmas, lowered, strict=True)
         ]
-        lemmas = [
-            known.get(form) or known.get(key) or _inflected(language, form, known)
+        found = [
+            numbers.get(form) or numbers.get(key) or _inflected(language, form, numbers)
             for form, key in zip(lowered, keys, strict=True)
         ]
-        shown = lowered if is_raw else list(tokens.forms)
-        ids, forms = np.array(lemmas, np.int32), as_arrow(pack_strings(tokens.forms))
-        classes = self._words[side].classes.of(forms, tokens.tags, ids)
-        return _Cut(tokens.sentences, shown, keys, ids, classes, tokens.arcs)
-
-    def _link(self, sides: list[_Cut]) -> tuple[Ragged, Array]:
-        unknown = [np.flatnonzero(side.lemmas == 0) for side in sides]
-        new = [
-            [side.keys[at] for at in own.tolist()] for side, own in zip(sides, unknown, strict=True)
-        ]
-        stems = {_stem(key) for keys in new for key in keys}
-        numbers = {stem: number for number, stem in enumerate(stems, 1)}
-        lemmas, words, strings = [], [], []
-        for side, known, own in zip(sides, self._words, unknown, strict=True):
-            forms, offsets, ids = side.sentences.values, side.sentences.offsets, side.lemmas.copy()
-            ids[own] = len(known.lemmas) + np.arange(len(own))
-            lemmas.append(Ragged(side.lemmas[forms], offsets))
-            words.append(Ragged(ids[forms], offsets))
-            strings.append(np.array([numbers.get(_stem(key), 0) for key in side.keys])[forms])
-        model = with_new_words(self._model, *map(LinkWords.parts_of, self._words, new))
-        grid, described = Grid(*words), None
-        cells = equal_counts(grid, (strings[0], strings[1]), EQUAL_STRING_WEIGHT)
-        if self._traits:
-            cells += self._likeness(sides)
-            described = (
-                side_of(lemmas[0], sides[0].arcs, self._traits[0]),
-                side_of(lemmas[1], sides[1].arcs, self._traits[1]),
-            )
-        source, target = (side.classes[side.sentences.values] for side in sides)
-        method = self._settings.alignment.symmetrize
-        links = link_pairs(grid, (source, target), model, cells, method, described)
-        return links, self._scores.of_new(lemmas[0], lemmas[1], links)
-
-    def _likeness(self, sides: list[_Cut]) -> Array:
-        source, target = (
-            known.letters_of(pa.array(side.keys, pa.string()), known.words.counts[side.lemmas])
-            for side, known in zip(sides, self._words, strict=True)
+        lemmas = np.array(found, np.int32)
+        words, new = lemmas.copy(), np.flatnonzero(lemmas == 0)
+        words[new] = len(known.lemmas) + np.arange(len(new))
+        return _Cut(
+            tokens.sentences,
+            shown=lowered if is_raw else list(tokens.forms),
+            stems=list(map(_stem, keys)),
+            lemmas=lemmas,
+            words=words,
+            new_parts=known.parts_of([keys[at] for at in new.tolist()]),
+            classes=known.classes.of(as_arrow(pack_strings(tokens.forms)), tokens.tags, lemmas),
+            letters=known.letters_of(pa.array(keys, pa.string()), known.words.counts[lemmas]),
+            arcs=tokens.arcs,
         )
-        return likeness_counts(Grid(sides[0].sentences, sides[1].sentences), source, target)
+
+    def _link(
+        self, model: Model, sides: Sequence[_Cut], stems: list[Array], rows: Array
+    ) -> tuple[Ragged, Array]:
+        source, target = (side.take(rows) for side in sides)
+        grid = Grid(source.by_token(source.words), target.by_token(target.words))
+        lemmas = source.by_token(source.lemmas), target.by_token(target.lemmas)
+        strings = Grid(source.by_token(stems[0]), target.by_token(stems[1]))
+        cells, described = equal_counts(strings, EQUAL_STRING_WEIGHT), None
+        if self._traits:
+            forms = Grid(source.sentences, target.sentences)
+            cells += likeness_counts(forms, source.letters, target.letters)
+            described = (
+                side_of(lemmas[0], source.arcs, self._traits[0]),
+                side_of(lemmas[1], target.arcs, self._traits[1]),
+            )
+        classes = source.by_token(source.classes).values, target.by_token(target.classes).values
+        method = self._settings.alignment.symmetrize
+        links = link_pairs(grid, classes, model, cells, method, described)
+        return links, self._scores.of_new(*lemmas, links)
+
+
+def _stem_numbers(sides: Sequence[_Cut]) -> list[Array]:
+    """Number each form's stem, if a form that the model lacks has it too, and give the rest 0."""
+    stems = {side.stems[at] for side in sides for at in np.flatnonzero(side.lemmas == 0).tolist()}
+    numbers = {stem: number for number, stem in enumerate(stems, 1)}
+    return [np.array([numbers.get(stem, 0) for stem in side.stems], np.int32) for side in sides]
 
 
 def _classes(side: LinkWords, segments: Array) -> Array:
