@@ -13,7 +13,7 @@ from xgrasp.index import counting, matcher, slots
 from xgrasp.index.matcher import Step, any_order, hit_count, in_order, phrase_starts
 from xgrasp.index.slots import any_slot, spelling_slot, tag_slot, word_slot
 from xgrasp.index.words import headwords, lemmas_of, query_words, word_slots
-from xgrasp.store import tokens as token_store
+from xgrasp.store import sentence_finder
 
 VOCABULARY = ["a/DT", "b/NN", "bs/NNS/b", "B/VB", "c/JJ", "c/NN", "d/IN", "e/NN"]
 SENTENCES = random_sentences(Random(1), VOCABULARY, 120, 12)
@@ -158,10 +158,9 @@ def test_order_within_is_a_stable_sort_by_owner_and_key(size, key_bits):
     assert counting.order_within(owners, keys).tolist() == np.lexsort((keys, owners)).tolist()
 
 
-def test_sentences_are_found_alike_by_either_search(store, monkeypatch):
-    monkeypatch.setattr(token_store, "_MANY_SENTENCES", 0)
-    positions = np.arange(len(store.words) + 1)
-    assert len(positions) in token_store._BISECTED_TOGETHER
+def test_many_positions_get_the_sentences_that_a_search_gives(store, monkeypatch):
+    monkeypatch.setattr(sentence_finder, "_AT_ONCE", 100)
+    positions = np.arange(-2, len(store.words) + 70)[:, None] + [0, 1]
     expected = store.sentence_offsets.searchsorted(positions, "right") - 1
     assert store.sentence_of(positions).tolist() == expected.tolist()
 

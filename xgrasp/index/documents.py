@@ -1,5 +1,7 @@
 """From positions and words to the documents that have them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from alignment.arrays.ragged import Array
@@ -12,7 +14,16 @@ from xgrasp.store.tokens import TokenStore
 @per_store
 def document_starts(store: TokenStore) -> Array:
     """Return the position of each document's first token, then the number of positions."""
-    return store.sentence_offsets.take(store.document_offsets)
+    offsets = store.sentence_offsets
+    return offsets.take(store.document_offsets) if len(store.document_names) else offsets
+
+
+def document_finder(store: TokenStore) -> Callable[[Array], Array]:
+    """Return a function from positions to their documents, which does not keep the store alive."""
+    if not len(store.document_names):
+        return store.sentence_of
+    starts = document_starts(store)
+    return lambda positions: starts.searchsorted(positions, "right") - 1
 
 
 @per_item
@@ -25,7 +36,7 @@ def document_count(store: TokenStore, *words: int) -> int:
         is_whole = slot.accepts(whole.lemma_words[lemma]).all()
         if len(postings) < len(starts):
             found = postings if is_whole else postings[slot.accepts(whole.words.take(postings))]
-            missing[starts.searchsorted(found.astype(np.int64), "right") - 1] = False
+            missing[document_finder(store)(found)] = False
             continue
         bounds = postings.searchsorted(starts.astype(postings.dtype))
         documents = (missing & (bounds[1:] > bounds[:-1])).nonzero()[0]

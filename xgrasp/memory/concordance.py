@@ -11,7 +11,7 @@ from xgrasp.grasp.concordance import Page, in_order_of_text, rows_on_page
 from xgrasp.grasp.examples import Examples
 from xgrasp.grasp.results import Line
 from xgrasp.index.marks import marks_of
-from xgrasp.index.restricted import documents_of
+from xgrasp.index.restricted import Restricted
 from xgrasp.memory.renderings import Renderings
 from xgrasp.memory.results import ParallelConcordance, ParallelLine
 from xgrasp.store.characters import CharacterIndex
@@ -52,7 +52,7 @@ def find_characters(corpus: Corpus, index: CharacterIndex, query: str) -> Hits:
     pieces = pieces_of(folded(store, query))
     found = index.find(pieces[0] if pieces else "")
     firsts, rows = np.unique(found.first, return_index=True)
-    rows = rows[documents_of(store).take(store.sentence_of(firsts))]
+    rows = rows[store.holds(firsts)] if isinstance(store, Restricted) else rows
     tokens = spread(found.first[rows], found.last[rows])
     if len(pieces) <= 1:
         return Hits(tokens, np.where(found.whole[rows], CONTIGUOUS, INSIDE), "".join(pieces))

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.documents import document_starts
+from xgrasp.index.documents import document_finder, document_starts
 from xgrasp.index.matcher import in_order
 from xgrasp.index.phrases import phrase_readings
 from xgrasp.index.remembering import per_item, per_store
@@ -105,18 +105,18 @@ class HitCounter:
 
 def _find(store: TokenStore, phrase: Words, exact: bool) -> list[Occurrences]:
     """Return a phrase's occurrences of each shape; at least one list, which may be empty."""
-    found, edges = [], document_starts(store)
+    found, documents = [], (document_starts(store), document_finder(store))
     for steps in phrase_readings(store, phrase.text, typed_slot if exact else _any_form):
         slots = [step.slot for step in steps if isinstance(step.slot, Slot)]
         words = frozenset(word for slot in slots for word in slot.words.tolist())
         if len(steps) == 1 and (positions := slots[0].positions()) is not None:
-            found.append(Occurrences(positions.astype(np.int64), 1, words, edges))
+            found.append(Occurrences(positions.astype(np.int64), 1, words, *documents))
         elif steps:
             known = None if any(slot.tags for slot in slots) else words
             found += [
-                Occurrences(at, width, known, edges) for _, width, at in in_order(store, steps)
+                Occurrences(at, width, known, *documents) for _, width, at in in_order(store, steps)
             ]
-    return found or [Occurrences(np.arange(0), 1, frozenset(), edges)]
+    return found or [Occurrences(np.arange(0), 1, frozenset(), *documents)]
 
 
 @per_store
@@ -149,6 +149,7 @@ def _pooled(phrases: list[Occurrences]) -> list[Occurrences]:
             width,
             None,
             alike[0].edges,
+            alike[0].documents_at,
         )
         for width, alike in by_width.items()
     ]

@@ -4,7 +4,8 @@ Punctuation does not count, so only the text can tell how far an occurrence reac
 around one of the two phrases, and the other's positions are then compared with those reaches.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +36,8 @@ class Occurrences:
     """The words that may be part of it, if they are known."""
     edges: Array
     """The first position of each document, then the number of positions."""
+    documents_at: Callable[[Array], Array]
+    """Returns the document that holds each position."""
     reach: tuple[Array, Array] | None = None
     """The first and the last position that is near each occurrence."""
     read_instead: int = 0
@@ -51,10 +54,6 @@ class Occurrences:
         offsets, counts = runs(documents)
         return documents.take(offsets), counts
 
-    def documents_at(self, positions: Array) -> Array:
-        """Return the document that holds each position."""
-        return self.edges.searchsorted(positions, "right") - 1
-
     def within(self, documents: Array) -> "Occurrences":
         """Drop the occurrences outside the marked documents, if that saves time."""
         marked = np.count_nonzero(documents)
@@ -68,7 +67,7 @@ class Occurrences:
         firsts, stops = (self.starts.searchsorted(self.edges.take(numbers + n)) for n in (0, 1))
         rows = ranges(firsts, np.minimum(stops - firsts, most))
         reach = self.reach and (self.reach[0].take(rows), self.reach[1].take(rows))
-        return Occurrences(self.starts.take(rows), self.width, self.words, self.edges, reach)
+        return replace(self, starts=self.starts.take(rows), reach=reach, read_instead=0)
 
     def document_bounds(self) -> tuple[Array, Array]:
         """Return the first and the last position of each occurrence's document."""

@@ -9,6 +9,7 @@ from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages import Language, get_language, without_tags
 from xgrasp.store import format1
 from xgrasp.store.folder import Folder
+from xgrasp.store.sentence_finder import SentenceFinder
 from xgrasp.store.strings import Strings, Vocabulary
 
 BOUNDARY = 0
@@ -21,8 +22,6 @@ COLUMNS = {"chunks": np.uint8, "starts": np.uint16, "arcs": np.uint16}
 """The arrays of `Tokens` that have a value for each token, and are stored by position."""
 
 _SENTENCES_FOR_SCRIPT = 40
-_BISECTED_TOGETHER = range(200, 20_000)
-_MANY_SENTENCES = 100_000
 
 
 class TokenStore:
@@ -34,6 +33,8 @@ class TokenStore:
 
     def __init__(self, folder: Folder, language: str, renamed: Mapping[str, str] = {}) -> None:
         self.folder = folder
+        self.sentence_of = SentenceFinder(folder)
+        """Returns the sentence that holds each position."""
         self._renamed = renamed
         self._language = get_language(language)
         self.script: str | None = None
@@ -196,19 +197,6 @@ class TokenStore:
             return np.arange(0)
         bounds = np.array([spelling, spelling + 1], self.word_spellings.dtype)
         return np.arange(*self.word_spellings.searchsorted(bounds).tolist())
-
-    def sentence_of(self, positions: Array) -> Array:
-        """Return the sentence that holds each position."""
-        offsets = self.sentence_offsets
-        if np.size(positions) not in _BISECTED_TOGETHER or len(offsets) < _MANY_SENTENCES:
-            return offsets.searchsorted(positions, "right") - 1
-        # NumPy's search waits for memory at each step. Taken together, the steps wait at once.
-        found, span = np.zeros(np.shape(positions), np.int64), len(offsets) + 1
-        while span > 1:
-            half = span // 2
-            found += (offsets[half - 1 :].take(found) <= positions) * half
-            span -= half
-        return found - 1
 
     def document_name(self, document: int) -> str:
         """Return a document's name, which is empty in a bitext."""
