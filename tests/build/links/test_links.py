@@ -5,6 +5,7 @@ import pytest
 from xopen import xopen
 
 import xgrasp
+from alignment.words import eflomal
 from xgrasp.budget import costs
 from xgrasp.build.links import stage as link_stage
 from xgrasp.index.equivalents import Lexicon
@@ -143,6 +144,19 @@ def test_french_gold_links(align, shared_data):
     gold = shared_data / "alignment" / "en-fr.links"
     lines = with_gold(shared_data / "bitext" / "europarl-tokenized.en-fr.tsv.xz", gold)
     assert align(lines, src_lang="en", tgt_lang="fr").evaluate_alignment(gold).aer < 0.09
+
+
+@pytest.mark.eflomal
+@pytest.mark.parametrize(("revise", "least", "most"), [("true", 0.05, 0.9), ("false", 1, 1)])
+def test_eflomal_aligns_the_doubtful_pieces_or_all(
+    align, write, shared_data, monkeypatch, revise, least, most
+):
+    given, run = [], eflomal.align
+    monkeypatch.setattr(eflomal, "align", lambda *all: given.append(all[0]) or run(*all))
+    lines = (shared_data / "moses" / "bitext.tsv").read_text("utf-8").splitlines()[:600]
+    config = write("own.toml", "[alignment]", f"revise = {revise}", "builtin_dictionary = false")
+    tokens = align(lines, config=config)._snapshot.bitext.source.token_count
+    assert least <= len(given[0].values) / tokens <= most
 
 
 def test_a_common_pair_that_the_dictionary_lacks_is_learnt(align, shared_data):

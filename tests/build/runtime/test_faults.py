@@ -69,8 +69,10 @@ def interrupt(build, number, child_name):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.eflomal
-def test_a_build_stopped_while_aligning_resumes(model, run, number):
-    errors = interrupt(start("align", SAMPLE, "-o", model, "--force"), number, "eflomal")
+def test_a_build_stopped_while_aligning_resumes(model, run, write, number):
+    slow = write("slow.toml", "[alignment]", "revise = false", "effort = 10")
+    build = start("align", SAMPLE, "-o", model, "--force", "--config", slow)
+    errors = interrupt(build, number, "eflomal")
     assert "Traceback" not in errors
     assert xgrasp.open(model).info().pairs == 1
     assert (model / "scratch").exists() == (number == signal.SIGKILL)

@@ -1,4 +1,9 @@
+import json
+import time
+
 import xgrasp
+from xgrasp.build.runtime import stages
+from xgrasp.store.manifest import MANIFEST
 
 
 def test_a_build_deletes_only_its_own_files(tmp_path, write):
@@ -22,3 +27,17 @@ def test_a_build_deletes_only_its_own_files(tmp_path, write):
     assert not leftover.parent.parent.exists()
     assert [path.name for path in old_stages[0].iterdir()] == ["notes.txt"]
     assert [stage for stage in old_stages[1:] if stage.exists()] == []
+
+
+def test_every_file_is_on_the_disk_before_it_is_published(tmp_path, write, monkeypatch):
+    flushed = []
+
+    def flush(path):
+        time.sleep(0.002)
+        flushed.append((path, json.loads((model / MANIFEST).read_bytes()).get("halves")))
+
+    model = tmp_path / "model"
+    monkeypatch.setattr(stages, "flush_to_disk", flush)
+    xgrasp.align(write("text.tsv", "红 花\tred flower"), model)
+    files = {path for path in (model / "stages").rglob("*") if path.is_file()}
+    assert {path for path, halves in flushed if not halves} == files

@@ -98,6 +98,7 @@ class Job:
     def publish(self, key: str, half: Half | None) -> None:
         """Switch the model to a new half, or take the half out."""
         self.manifest = self.manifest.with_half(key, half)
+        self.build.flush()
         publish(self.build.model, self.manifest)
 
     def publish_built(self, key: str, half: Half, plan: Plan) -> None:
@@ -155,9 +156,10 @@ def building(key: str, options: BuildOptions) -> Iterator[Job]:
         with (
             claimed(options.folder, options.force, progress) as manifest,
             closing(Workers(jobs, options.scheduler)) as workers,
+            closing(Build(options.folder, workers, memory, progress)) as build,
             on_compiling(progress.notice),
         ):
-            yield Job(Build(options.folder, workers, memory, progress), manifest, options)
+            yield Job(build, manifest, options)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise

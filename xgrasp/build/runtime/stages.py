@@ -5,6 +5,7 @@ import json
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +44,8 @@ class Build:
         self.progress = progress
         self.seconds: dict[str, float] = {}
         """The time of each stage that ran, without the stages that it called for."""
+        self._flusher = ThreadPoolExecutor(1)
+        self._flushes: list[Future[None]] = []
 
     @property
     def jobs(self) -> int:
@@ -88,18 +91,33 @@ class Build:
             finished = Stage(path)
             finished.verify()
             self.progress.finish(name, 0.0, reused=True)
-            return finished
+            return self._flushing(finished)
         self.progress.start(name)
         return_freed_memory()
         jobs = self.jobs
         with self.scratch() as folder:
-            _seal(folder, run(folder))
+            _seal(folder, run(folder), jobs)
             delete_tree(path)
             _move_stage(folder, path)
         self.workers.resize(jobs)
         self.seconds[name] = time.perf_counter() - started - (sum(self.seconds.values()) - nested)
         self.progress.finish(name, self.seconds[name], reused=False)
-        return Stage(path)
+        return self._flushing(Stage(path))
+
+    def flush(self) -> None:
+        """Wait until every stage so far would outlast a power cut, as it must to be published."""
+        while self._flushes:
+            self._flushes.pop().result()
+
+    def close(self) -> None:
+        """Let go of the stages' files."""
+        self._flusher.shutdown(cancel_futures=True)
+
+    def _flushing(self, stage: Stage) -> Stage:
+        """Let the disk work beside the next stage. One that is cut short fails its digests."""
+        for name in (*stage.files, RECORD):
+            self._flushes.append(self._flusher.submit(flush_to_disk, stage.path / name))
+        return stage
 
     def map(
         self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]
@@ -146,14 +164,11 @@ def _move_stage(folder: Path, path: Path) -> None:
         move_file(file, target)
 
 
-def _seal(folder: Path, facts: Facts) -> None:
-    files = {
-        path.relative_to(folder).as_posix(): {
-            "size": path.stat().st_size,
-            "sha256": file_digest(path),
+def _seal(folder: Path, facts: Facts, jobs: int) -> None:
+    paths = sorted(folder.rglob("*.npy"))
+    with ThreadPoolExecutor(jobs) as threads:
+        files = {
+            path.relative_to(folder).as_posix(): {"size": path.stat().st_size, "sha256": digest}
+            for path, digest in zip(paths, threads.map(file_digest, paths), strict=True)
         }
-        for path in sorted(folder.rglob("*.npy"))
-    }
     (folder / RECORD).write_text(json.dumps({"facts": facts, "files": files}, indent=1))
-    for name in (*files, RECORD):
-        flush_to_disk(folder / name)
