@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.index.counting import tally
+from xgrasp.index.counting import runs
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.index.restricted import text_blocks
 from xgrasp.store.sorted_keys import values_of
@@ -14,6 +14,7 @@ from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 Lemmas = tuple[int, ...]
 
+_KEYS_AT_ONCE = 1 << 18
 _SPARE_BITS = 3
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
@@ -34,23 +35,32 @@ def contexts_of(
 ) -> tuple[Array, Edge, Edge]:
     """Return the count of each distinct phrase, and what stands before and after it."""
     neighbours = store.word_lemmas * is_content
+    counts = np.zeros(len(phrases), np.int64)
     keys: list[list[Array]] = [[np.arange(0)], [np.arange(0)]]
     for words, numbers, starts, width in _uses(store, phrases):
+        np.add.at(counts, numbers, 1)
         for side, places in zip(keys, (starts - 1, starts + width), strict=True):
             # A block ends with a boundary, which is thus also found before its first word.
-            side.append(pair_keys(numbers, neighbours.take(words.take(places))))
-    edges = []
-    for side in keys:
-        distinct, counts = tally(np.concatenate(side))
-        numbers, lemmas = split_keys(distinct)
-        commonest = np.zeros(len(phrases), np.int64)
-        np.maximum.at(commonest, numbers, counts * (lemmas > 0))
-        sums = [
-            np.bincount(numbers, each, len(phrases))
-            for each in (counts * (lemmas == 0), lemmas > 0, counts)
-        ]
-        edges.append(Edge(sums[0], commonest, sums[1]))
-    return sums[2], edges[0], edges[1]
+            lemmas = neighbours.take(words.take(places))
+            side.append(pair_keys(numbers, lemmas).compress(lemmas != 0))
+    before, after = (_edge(side, counts) for side in keys)
+    return counts, before, after
+
+
+def _edge(blocks: list[Array], uses: Array) -> Edge:
+    """Count the keys of phrases with their content neighbours. This empties `blocks`."""
+    keys = np.concatenate(blocks)
+    blocks.clear()
+    keys.sort()
+    edge = Edge(uses.copy(), np.zeros_like(uses), np.zeros_like(uses))
+    cuts = keys.searchsorted(keys[_KEYS_AT_ONCE::_KEYS_AT_ONCE])
+    for block in np.split(keys, cuts):
+        starts, counts = runs(block)
+        numbers, _ = split_keys(block.take(starts))
+        np.subtract.at(edge.free, numbers, counts)
+        np.maximum.at(edge.commonest, numbers, counts)
+        np.add.at(edge.variety, numbers, 1)
+    return edge
 
 
 def count_phrases(store: TokenStore, phrases: Sequence[Lemmas]) -> Array:
