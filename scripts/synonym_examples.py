@@ -24,6 +24,8 @@ PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 SYNONYM, RELATED, OPPOSITE, OTHER = "synonym", "related", "opposite", "other"
 LISTS = 80
 """For each part of speech, in each language and make-up."""
+QUESTIONS = 450
+"""From each source, for each make-up."""
 CHINESE_WORDS = 6000
 
 
@@ -98,7 +100,7 @@ def examples(folders: list[Path], wordnet: Path, in_context: Path) -> Iterator[E
             label = f"{folder.name} {name}"
             thesaurus = Thesaurus(snapshot)
             for source, items in english.items():
-                share = chance.sample(items, min(len(items), 600))
+                share = chance.sample(items, min(len(items), QUESTIONS))
                 yield from (_question(thesaurus, source, label, item) for item in share)
             yield from english_lists(thesaurus, relations, label, "dev")
             if snapshot.corpora_in("zh") and not (name == "both" and "zh" not in snapshot.generals):

@@ -9,6 +9,7 @@ too. `--cache` keeps the described examples, which take minutes, where the fit t
 import pickle
 import random
 from collections.abc import Callable
+from itertools import compress
 from pathlib import Path
 
 import click
@@ -23,14 +24,17 @@ from xgrasp.thesaurus.model import WEIGHTS_FILE, Evidence, Network, inputs
 
 LIKENESS = ["translations", "best translation", "characters", "dictionary", "spelling"]
 LIKENESS += ["vectors", "neighbours", "collocates"]
-CONTRAST = ["negation", "opposite", "contrasted"]
+CONTRAST = ["negation", "opposite", "contrasted", "antonym", "other sort"]
 EITHER_WAY = ["joined", "uses", "problem uses"]
 OF_CHOICES = [*LIKENESS, "bitext neighbours", *CONTRAST, *EITHER_WAY]
 CONTEXT = ["context", "sense"]
 RELATIVE = ["relative translations", "relative vectors", "relative neighbours"]
 UNITS = 8
+UNLISTED = 0.4
+"""The share of the examples in which WordNet's verdict is withheld."""
 WEIGHTS = {"written": 2.0, "semeval": 0.5, "opposites": 1.5}
 RANKING_WEIGHT = 2
+PLAUSIBLE, MISLED_WEIGHT = 0.38, 2.0
 OPPOSITE_WEIGHT = 15
 """An opposite in a list does more harm than another wrong word."""
 
@@ -74,7 +78,9 @@ def thinned(pairs: list[Evidence], chance: random.Random) -> list[Evidence]:
     """Now and then hide what a model may lack, such as one with a bitext of other languages."""
     hidden = {name for name in ("characters", "vectors", "dictionary") if chance.random() < 0.15}
     hidden |= {f"relative {name}" for name in hidden}
-    return [{name: pair[name] for name in pair.keys() - hidden} for pair in pairs]
+    # The labels are WordNet's too, so without this the other signs of an opposite would be unused.
+    unlisted = {name: 0.0 for name in ("antonym", "other sort") if chance.random() < UNLISTED}
+    return [{name: pair[name] for name in pair.keys() - hidden} | unlisted for pair in pairs]
 
 
 def binary_loss(is_right: Array, weights: Array) -> Loss:
@@ -121,10 +127,20 @@ def fit_choices(questions: list[Example]) -> Network:
     return fit_network(OF_CHOICES, pairs_of(questions), loss_of)
 
 
-def fit_in_context(questions: list[Example]) -> Network:
-    """Fit which of several synonyms a sentence wants. Only SemEval's questions ask that."""
+def fit_in_context(questions: list[Example], choices: Network) -> Network:
+    """Fit which of several synonyms a sentence wants, as SemEval's questions ask.
+
+    The other questions teach it not to be led off by a word that only looks like a synonym.
+    """
     asked = [each for each in questions if each.source == "semeval"]
-    loss_of = ranking_loss(asked, np.ones(len(asked)))
+    weights = [1.0] * len(asked)
+    for each in questions:
+        is_likely = choices.chances(each.pairs) > PLAUSIBLE
+        has_rival = is_likely[0] and is_likely[1:].any()
+        if each.source != "semeval" and "context" in each.pairs[0] and has_rival:
+            asked.append(each._replace(pairs=list(compress(each.pairs, is_likely))))
+            weights.append(MISLED_WEIGHT)
+    loss_of = ranking_loss(asked, np.array(weights))
     return fit_network([*OF_CHOICES, *CONTEXT], pairs_of(asked), loss_of, decay=3)
 
 
@@ -150,9 +166,10 @@ def main(wordnet: Path, in_context: Path, models: tuple[Path, ...], cache: Path 
         if cache:
             cache.write_bytes(pickle.dumps(found))
     questions = [each for each in found if each.relations is None]
+    choices = fit_choices(questions)
     networks = {
-        "choices": fit_choices(questions),
-        "in context": fit_in_context(questions),
+        "choices": choices,
+        "in context": fit_in_context(questions, choices),
         "lists": fit_lists([each for each in found if each.relations]),
     }
     WEIGHTS_FILE.write_bytes(msgspec.json.encode(networks) + b"\n")

@@ -12,7 +12,7 @@ from xgrasp.errors import DataError, QueryError
 from xgrasp.languages import get_language
 from xgrasp.pmi.terms import Term
 from xgrasp.thesaurus.context import Context
-from xgrasp.thesaurus.contrast import is_negation
+from xgrasp.thesaurus.contrast import are_of_other_sorts, is_negation
 from xgrasp.thesaurus.model import shares
 from xgrasp.thesaurus.term_reader import TermReader
 
@@ -157,6 +157,21 @@ def test_what_was_read_lacking_or_ignored_is_named(models, sample_model, run):
     assert "score2 ignores the sentence" in done.stderr
     assert "Not found in the general corpus: `zebra`" in done.stderr
     assert sample_model.synonym("big", ["large"]).corpus == "bitext"
+
+
+def test_wordnet_gives_opposites_both_ways_and_through_like_words():
+    opposites = get_language("en").semantics.opposites
+    assert "forget" in opposites("remember")
+    assert "remember" in opposites("forget")
+    assert {"small", "tiny"} <= opposites("huge")
+    assert opposites("huge").isdisjoint({"large", "huge"})
+    assert opposites("zorble") == opposites("|") == opposites("") == set()
+
+
+def test_nouns_are_compared_by_what_they_mostly_name():
+    english = get_language("en")
+    others = [are_of_other_sorts(english, "dog", each) for each in ("kennel", "puppy", "zorble")]
+    assert others == [True, False, False]
 
 
 def test_similar_leaves_out_a_misspelling(tmp_path):

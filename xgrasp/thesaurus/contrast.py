@@ -1,11 +1,17 @@
 """Signs that two words are opposites or siblings, which keep the same company as synonyms do."""
 
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 
+from alignment.arrays.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import frequencies, lemmas_at
 from xgrasp.languages import Language
 from xgrasp.pmi.terms import Term, occurrences
+from xgrasp.store.folder import Folder
+from xgrasp.store.strings import Vocabulary
 from xgrasp.store.tokens import TokenStore
 from xgrasp.thesaurus.profiles import Profile
 
@@ -33,6 +39,21 @@ def company(store: TokenStore, word: str) -> dict[str, Profile]:
         shares = (counts - _CHANCE_COUNT) / max(len(starts), 1)
         found[name] = Profile(lemmas, _SCALE * shares * ratios)
     return found
+
+
+def are_of_other_sorts(language: Language, first: str, second: str) -> bool:
+    """Say whether two nouns mostly name different sorts of thing, as "dog" and "kennel" do."""
+    if language.usage.noun_table is None:
+        return False
+    nouns, classes = _usual_classes(language.usage.noun_table)
+    one, other = nouns.find(first), nouns.find(second)
+    return one is not None and other is not None and not classes[one] & classes[other]
+
+
+@cache
+def _usual_classes(table: Path) -> tuple[Vocabulary, Array]:
+    folder = Folder(table)
+    return Vocabulary(folder.ragged("nouns")), folder["usual_classes"]
 
 
 def is_negation(language: Language, first: str, second: str) -> bool:

@@ -11,7 +11,7 @@ from xgrasp.languages.tagset import PartOfSpeech
 from xgrasp.pmi.terms import Term
 from xgrasp.store.snapshot import DEFAULT_LANGUAGE, Snapshot
 from xgrasp.store.vectors import ROUNDING_NOISE
-from xgrasp.thesaurus.contrast import company, is_negation
+from xgrasp.thesaurus.contrast import are_of_other_sorts, company, is_negation
 from xgrasp.thesaurus.model import Evidence, fitted
 from xgrasp.thesaurus.pivoting import Pivot
 from xgrasp.thesaurus.profiles import CollocateProfiles, NeighbourProfiles, Profile, pooled
@@ -76,9 +76,13 @@ class Thesaurus:
         uses = np.log1p(counts) / _LOG_OF_MANY
         columns |= {"problem uses": np.full(len(words), uses[0]), "uses": uses[1:]}
         opposite = self._opposite(problem) if "translations" in self.kinds else None
+        antonyms = language.semantics.opposites(word)
         for row, (pair, choice, other) in enumerate(zip(found, choices, words, strict=True)):
             pair |= {name: float(column[row]) for name, column in columns.items()}
             pair["negation"] = float(is_negation(language, word, other))
+            pair["antonym"] = float(other in antonyms)
+            is_noun = problem.part == choice.part == "noun"
+            pair["other sort"] = float(is_noun and are_of_other_sorts(language, word, other))
             if opposite is not None and "translations" in pair:
                 own, theirs = map(self.kinds["translations"], (problem, choice))
                 pair["opposite"] = opposite.cosine(theirs)
@@ -94,7 +98,8 @@ class Thesaurus:
     ) -> list[SimilarWord]:
         """Return a word's likeliest synonyms, in its commonest part of speech or `part`."""
         part = part or self.reader.common_part([word])
-        found = self.described_candidates(word, part, top)
+        described = self.described_candidates(word, part, top)
+        found = {each: pair for each, pair in described.items() if not pair["antonym"]}
         if (uses := self.reader.frequency(self.reader.term(word, part))) >= _TELLING_USES:
             # A word that shares translations but no company is a mere neighbour: 看病 for 医生.
             found = {w: e for w, e in found.items() if e.get("relative neighbours", 1) >= _COMPANY}

@@ -16,8 +16,10 @@ from xgrasp.thesaurus.results import Synonym
 from xgrasp.thesaurus.similarity import Thesaurus
 from xgrasp.thesaurus.term_reader import TermReader
 
-_LIKELY, _LIKELY_UNTRANSLATED = 0.5, 0.7
+_LIKELY, _LIKELY_UNTRANSLATED = 0.73, 0.87
 """A sentence chooses only among the words that have this chance of being synonyms."""
+_FAR_BEHIND = 4
+"""Nor does it choose a word whose log-odds are so far below the best word's."""
 _DIGITS = 4
 
 
@@ -109,6 +111,7 @@ def _by_all_evidence(
     merits = fitted("choices").log_odds(pairs)
     # Without translations an opposite looks much like a synonym, so more is asked of a choice.
     is_likely = chances >= (_LIKELY if thesaurus.pivot else _LIKELY_UNTRANSLATED)
+    is_likely &= merits >= merits.max() - _FAR_BEHIND
     if sentence and is_likely.sum() > 1:
         suits = fitted("in context").log_odds(pairs)[is_likely]
         merits[is_likely] = suits - suits.min() + merits[is_likely].min()

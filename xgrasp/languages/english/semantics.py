@@ -44,6 +44,21 @@ class Semantics(semantics.Semantics):
         file = Path(__file__).with_name("data") / "false_negations.txt"
         return frozenset(file.read_text(encoding="utf-8").split())
 
+    def opposites(self, word: str) -> set[str]:
+        """Return the words that WordNet sets against a word, or against one that it is like."""
+        text, found = self._opposites, set[str]()
+        # Searching the file takes less time than reading all of it into a table.
+        for place in re.finditer(re.escape(f" {word} "), text):
+            start, end = text.rindex("\n", 0, place.start()), text.index("\n", place.end())
+            one, other = map(str.split, text[start:end].split("|"))
+            found.update(other if word in one else one if word in other else ())
+        return found
+
+    @cached_property
+    def _opposites(self) -> str:
+        file = Path(__file__).with_name("data") / "opposites.txt"
+        return f"\n{file.read_text(encoding='utf-8')}".replace("\n", " \n ")
+
     def adjectives_behind(self, word: str, part: str | None) -> Iterator[str]:
         """Yield what an adverb or a noun could be derived from: "frail" for "frailly"."""
         for ending, replaced in _DERIVATIONS.get(part or "", ()):

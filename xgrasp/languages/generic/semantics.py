@@ -22,6 +22,10 @@ class Semantics(Part):
         """Return the words that a word negates by an affix."""
         return []
 
+    def opposites(self, word: str) -> set[str]:
+        """Return what a dictionary has as a word's opposites."""
+        return set()
+
     def adjectives_behind(self, word: str, part: str | None) -> Iterator[str]:
         """Yield what a word of some part of speech could be derived from."""
         return iter(())

@@ -26,7 +26,7 @@ class Usage(Part):
     noun_classes: ClassVar[Mapping[str, str]] = {}
     """Each class's name and gloss. Models store bit i for class i, so there are 32 at most."""
     noun_table: ClassVar[Path | None] = None
-    """The folder of two arrays: the sorted `nouns`, and the `classes` of each as bits."""
+    """A folder of the sorted `nouns`, with the `classes` and `usual_classes` of each as bits."""
 
     distracting_tags: ClassVar[Mapping[int, tuple[str, ...]]] = {}
     """Tags of signs that make a sentence a worse example, by what each token costs."""
