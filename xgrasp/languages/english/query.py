@@ -17,8 +17,8 @@ class Query(query.Query):
 
     _fused = {word.replace("|", ""): word.index("|") for word in _FUSED.split()}  # noqa: RUF012
 
-    def tokens(self, text: str) -> list[str]:
-        """Return a text's tokens by our own rules, without asking a store.
+    def placed_tokens(self, text: str) -> dict[int, str]:
+        """Return a text's tokens by where each starts.
 
         >>> from xgrasp.languages import get_language
         >>> get_language("en").query.tokens("don’t tell Mr. O'Brien.")

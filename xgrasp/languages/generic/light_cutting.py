@@ -17,10 +17,11 @@ def cut_lightly(
     rules: tuple[Rule, ...],
     keeps_stop: Callable[[str, str], bool],
     letter: str | None = None,
-) -> list[str]:
-    """Return a text's forms. `keeps_stop` is asked about a word and the token after it.
+) -> dict[int, str]:
+    """Return a text's forms, by where each starts.
 
-    `letter` is a pattern for more characters that make up words.
+    `keeps_stop` is asked about a word and the token after it. `letter` is a pattern for more
+    characters that make up words.
     """
     masked, places = stand_in(text, rules)
     in_word = f"{_IN_WORD}|{letter}" if letter else _IN_WORD
@@ -32,4 +33,4 @@ def cut_lightly(
         for token, following in pairwise([*tokens, ""])
     )
     starts = token_starts(spaced, places).tolist()
-    return [normalize(text[start:end]) for start, end in pairwise([*starts, len(text)])]
+    return {start: normalize(text[start:end]) for start, end in pairwise([*starts, len(text)])}

@@ -80,6 +80,10 @@ class Query(Part):
 
     def tokens(self, text: str) -> list[str]:
         """Return a text's tokens by our own rules, without asking a store."""
+        return list(self.placed_tokens(text).values())
+
+    def placed_tokens(self, text: str) -> dict[int, str]:
+        """Return the tokens of a text in a spaced language, by where each starts."""
         from xgrasp.languages.generic.light_cutting import cut_lightly
         from xgrasp.languages.generic.masking import ANY_LANGUAGE
 
