@@ -12,7 +12,9 @@ import lzma
 import re
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
 import xgrasp
@@ -25,9 +27,11 @@ _PREPOSITIONS = (
     "of off on onto over since than through to toward towards under until upon with within without"
 )
 PREPOSITIONS = frozenset(_PREPOSITIONS.split())
+TEST_SETS = "miscollocations-test", "miscollocations-fresh", "prepositions-fresh"
 LONG_TAIL = ", as one of the older teachers in our town told the class some time ago."
 
 Place = tuple[int, int]
+CheckAll = Callable[[list[str]], list[Check]]
 
 
 def described(check: Check, suggestion: Suggestion) -> str:
@@ -37,24 +41,35 @@ def described(check: Check, suggestion: Suggestion) -> str:
     return f"  {before[-40:]}{change}{after[:30]}   {suggestion.reason}"
 
 
-def miscollocations(model: Model, name: str, tail: str, show: bool, thorough: bool) -> None:
+def marked_faults(name: str) -> Iterator[tuple[str, int, list[str]]]:
+    """Yield each sentence of a test set, where its fault starts, and what would mend it."""
+    with (DATA / f"{name}.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            acceptable = row["acceptable"].removeprefix("-").split("|")
+            yield re.sub(r"[][]", "", row["sentence"]), row["sentence"].index("["), acceptable
+
+
+def mended(check_all: CheckAll, name: str, tail: str, show: bool) -> None:
     """Print how often a right replacement is among the first three."""
-    with (DATA / f"miscollocations-{name}.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    texts = [re.sub(r"[][]", "", row["sentence"])[:-1] + tail for row in rows]
-    right = first = 0
-    for row, check in zip(rows, model.check_all(texts, thorough=thorough), strict=True):
-        place, acceptable = row["sentence"].index("["), row["acceptable"].split("|")
-        here = [each for each in check.suggestions if each.start <= place < each.end]
-        offered = [re.sub("^an? ", "", words) for each in here for words in each.replacements[:3]]
-        fits = [words in acceptable for words in offered]
+    rows = list(marked_faults(name))
+    right = first = wrong = 0
+    checks = check_all([text[:-1] + tail for text, _, _ in rows])
+    for (text, place, acceptable), check in zip(rows, checks, strict=True):
+        here = [
+            each
+            for each in check.suggestions
+            if each.start <= place < max(each.end, each.start + 1)
+        ]
+        offered = [re.sub("^an? ", "", w).strip() for each in here for w in each.replacements[:3]]
+        fits = [words.lower() in map(str.lower, acceptable) for words in offered]
         right, first = right + any(fits), first + any(fits[:1])
+        wrong += bool(fits) and not any(fits)
         if show and not any(fits):
-            print(f"  {row['sentence']} {offered}")
+            print(f"  {text[:place]}*{text[place:]} {offered}")
     length = "short" if tail == "." else "lengthened"
     print(
-        f"miscollocations, {name}, {length}: {right / len(rows):.1%} in the first three, "
-        f"{first / len(rows):.1%} first, of {len(rows)}"
+        f"{name}, {length}: {right / len(rows):.1%} in the first three, "
+        f"{first / len(rows):.1%} first, {wrong} mended wrongly, of {len(rows)}"
     )
 
 
@@ -80,12 +95,12 @@ def corrections_of(source: Path, texts: list[str]) -> tuple[Counter[Place], dict
     return changed, prepositions
 
 
-def essays(model: Model, source: Path, show: bool, thorough: bool) -> None:
+def essays(check_all: CheckAll, source: Path, show: bool) -> None:
     """Print how the suggestions for learners' sentences agree with their four correctors."""
     texts = source.read_text(encoding="utf-8").splitlines()
     changed, corrections = corrections_of(source, texts)
     kinds, right, words = Counter[str](), set(), []
-    for number, check in enumerate(model.check_all(texts, thorough=thorough)):
+    for number, check in enumerate(check_all(texts)):
         for each in check.suggestions:
             # The span of an adjective may begin with its article.
             place = number, each.start + each.found.rstrip().rfind(" ") + 1
@@ -111,9 +126,9 @@ def essays(model: Model, source: Path, show: bool, thorough: bool) -> None:
     )
 
 
-def false_alarms(model: Model, name: str, texts: list[str], show: bool, thorough: bool) -> None:
+def false_alarms(check_all: CheckAll, name: str, texts: list[str], show: bool) -> None:
     """Print the suggestions in 1,000 words."""
-    checks = model.check_all(texts, thorough=thorough)
+    checks = check_all(texts)
     found = [(check, each) for check in checks for each in check.suggestions]
     if show:
         print(*(described(*each) for each in found), sep="\n")
@@ -146,17 +161,28 @@ def main() -> None:
     parser.add_argument("--thorough", action="store_true")
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    model = xgrasp.open(arguments.model)
     if arguments.speed:
-        return speed(model, arguments.data)
+        return speed(xgrasp.open(arguments.model), arguments.data)
     from correct_texts import correct_texts
 
-    part, options = "test" if arguments.held_out else "dev", (arguments.show, arguments.thorough)
+    from xgrasp.check.checker import Checker
+    from xgrasp.settings import load_settings
+    from xgrasp.store.snapshot import Snapshot
+
+    checker = Checker(Snapshot(arguments.model), load_settings({}))
+    check_all, show = partial(checker.check, thorough=arguments.thorough), arguments.show
+    part = "test" if arguments.held_out else "dev"
     for name, texts in correct_texts(arguments.model, arguments.data, part).items():
-        false_alarms(model, name, texts, *options)
-    miscollocations(model, part, ".", *options)
-    miscollocations(model, part, LONG_TAIL, False, arguments.thorough)
-    return essays(model, arguments.data / "learner" / f"jfleg-{part}.src", *options)
+        false_alarms(check_all, name, texts, show)
+    essays(check_all, arguments.data / "learner" / f"jfleg-{part}.src", show)
+    for is_blind in False, True:
+        print("With each fault's own entry struck from the list:" if is_blind else "As shipped:")
+        for each in checker.confusions.values():
+            each.is_blind = is_blind
+        for name in TEST_SETS if arguments.held_out else ["miscollocations-dev"]:
+            mended(check_all, name, ".", show and not is_blind)
+            mended(check_all, name, LONG_TAIL, False)
+    return None
 
 
 if __name__ == "__main__":

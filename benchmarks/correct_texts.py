@@ -51,6 +51,11 @@ def correct_texts(model: Path, data: Path, part: str) -> dict[str, list[str]]:
         texts["GUM"] = chosen(
             (text for genre, text in gum if genre in EDITED_GENRES.split()), False
         )
+    # The English of other bitexts, without what the first two also have.
+    used = [*column("general.ja-en.tsv.xz", 1), *column("news.en-de.tsv.xz", 0)]
+    known.update(key for text in used for key in _keys(text))
+    texts["from Spanish"] = chosen(column("general.es-en.tsv.xz", 1))
+    texts["from Korean"] = chosen(column("general.ko-en.tsv.xz", 1))
     return texts
 
 

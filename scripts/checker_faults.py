@@ -1,8 +1,9 @@
 """Puts a learner's faults into correct sentences, for `train_checker.py`."""
 
 import random
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,40 +14,28 @@ from xgrasp.check.checker import Checker
 from xgrasp.check.confusions import listed_faults
 from xgrasp.check.gaps import NOTHING, OTHER, Gaps, is_verbal
 from xgrasp.check.passage import Passage, sentences_of
+from xgrasp.check.prepositions import AFTER, AFTER_OBJECT, BEFORE
 from xgrasp.check.reference import Likeness
 from xgrasp.check.word_choice import PARTS, pairs_in
 from xgrasp.index.equivalents import Lexicon, frequencies
 from xgrasp.store.collocations import FIRST
 from xgrasp.store.snapshot import Bitext
 
-GOVERNED = Path(__file__).with_name("preposition_faults.txt")
+SENTENCES = Path(__file__).with_name("learner_sentences.txt")
 
 LEAST_COUNT = 8
 LEAST_LEAD = 25
 """A wording that is only rarer than the right one is no fault."""
 LEAST_USES = 300
 """A learner knows the word that they misuse."""
-CHANGED_SHARE = 0.4
-UNRELATED, RELATED = 0.1, 0.65
-"""How easily any two prepositions are confused, and how much more if they share translations."""
-MISSED = {"of": 0.3, "in": 0.7, "for": 1.6, "on": 2.8, "by": 0.7, "about": 1.6, "into": 0.7}
-OVERUSED = {
-    "of": 0.8,
-    "in": 1.6,
-    "for": 1.2,
-    "on": 1.2,
-    "by": 0.5,
-    "from": 0.4,
-    "about": 0.7,
-    "into": 0.3,
-}
-"""How much more often than those learners fail to use a preposition, and use it wrongly. These
-were set by looking at the corrections in JFLEG's development part."""
 ADDED = "about", "about", "with", "to", "on"
 """What other languages most often have where English has a plain object."""
-CARRIERS = 6
-MOST_GOVERNED = 16
-"""How many sentences are given each listed fault of a preposition."""
+CARRIERS, MOST_GOVERNED = 4, 8
+"""How many sentences are given each listed fault of a word, and at most of a preposition."""
+WORD_KINDS = "word", "listed word", "sentence's word"
+"""The other kinds of fault are in gaps."""
+
+_FAULT = re.compile(r"\[(\w*)>([^]]*)\]")
 
 
 class Change(NamedTuple):
@@ -55,14 +44,12 @@ class Change(NamedTuple):
     start: int
     end: int
     text: str
-    place: int = -1
-    """Where the word starts that is wrong, or that the wrong gap follows."""
     kind: str = ""
     right: tuple[str, ...] = ()
 
 
 class Faulty(NamedTuple):
-    """A text, with the kind and the remedies of the fault at each place."""
+    """A text, with the kind and the remedies of the fault that starts at each offset."""
 
     text: str
     faults: dict[int, tuple[str, tuple[str, ...]]]
@@ -71,12 +58,25 @@ class Faulty(NamedTuple):
 def changed(text: str, changes: list[Change]) -> Faulty:
     """Make changes that do not overlap."""
     faults, shift = {}, 0
-    for start, end, words, place, kind, right in sorted(changes):
+    for start, end, words, kind, right in sorted(changes):
         text = text[: start + shift] + words + text[end + shift :]
         if kind:
-            faults[place + shift] = kind, right
+            faults[start + shift] = kind, right
         shift += len(words) - (end - start)
     return Faulty(text, faults)
+
+
+def learner_sentences(prepositions: Collection[str]) -> Iterator[tuple[str, Faulty]]:
+    """Yield each model-written sentence as it should be, and as a learner has it."""
+    for line in SENTENCES.read_text(encoding="utf-8").splitlines():
+        changes = []
+        for found in _FAULT.finditer(line):
+            wrong, rights = found[1], tuple(found[2].lower().split("|"))
+            kind = "sentence's gap" if rights[0] in prepositions else "sentence's word"
+            changes.append(Change(found.start(), found.end() + (not wrong), wrong, kind, rights))
+        if changes and not line.startswith("#"):
+            mended = _FAULT.sub(lambda found: found[2].partition("|")[0], line)
+            yield " ".join(mended.split()), changed(line, changes)
 
 
 class Corrupter:
@@ -85,10 +85,10 @@ class Corrupter:
     def __init__(self, checker: Checker, bitext: Bitext) -> None:
         self.checker, self.random = checker, random.Random(0)
         self.main, self.translated = checker.references
-        self.forward = Lexicon(bitext, self.translated.store)
-        self.back = Lexicon(bitext, self.forward.other)
+        self.back = Lexicon(bitext, Lexicon(bitext, self.translated.store).other)
         self.verbs = Likeness(self.main, "verb")
         self.fillers = checker.prepositions.counters[0].fillers
+        self.listed = listed_faults(checker.language.checking.typical_faults)
         self.confusion = self.confusion_of_prepositions()
         self.renderings = cache(self.read_renderings)
 
@@ -117,49 +117,70 @@ class Corrupter:
                 word, token = self.random.choice(ADDED), passage.token(verb + 1)
                 is_wrong = counts[self.fillers.index(word)] * 2 * LEAST_LEAD < counts[NOTHING]
                 if filler == NOTHING and is_wrong and counts[NOTHING] < 20 * LEAST_USES:
-                    span, place = (token.start, token.start), passage.token(verb).start
-                    changes[token.owner].append(Change(*span, f"{word} ", place, "added", ("",)))
+                    change = Change(token.start, token.start, f"{word} ", "added", ("",))
+                    changes[token.owner].append(change)
         return [changed(texts[owner], own) for owner, own in changes.items()]
 
-    def written(self, texts: list[str]) -> list[Faulty]:
-        """Put each model-written fault in the place of a pair of words in several texts."""
+    def listed_words(self, texts: list[str]) -> list[Faulty]:
+        """Put each listed fault in the place of a pair of words in several texts."""
         carriers = defaultdict(list)
         for passage in self.passages(texts):
             for relation in PARTS:
                 for first, noun in zip(*pairs_in(passage, relation), strict=True):
                     carriers[relation].append((passage, int(first), int(noun)))
         found = []
-        listed = self.checker.language.checking.miscollocations
-        for relation, word, noun, right in listed_faults(listed):
+        faults = ((each, *fault) for each in PARTS for fault in self.listed[each].items())
+        for relation, (word, noun), (right, _) in faults:
             for passage, first, second in self.random.sample(carriers[relation], CARRIERS):
                 wrong, other = self.put(passage, first, word), self.put(passage, second, noun)
                 if wrong and other:
-                    wrong = wrong._replace(kind="written", right=right)
+                    wrong = wrong._replace(kind="listed word", right=right)
                     found.append(changed(texts[passage.token(first).owner], [wrong, other]))
         return found
 
-    def governed(self, texts: list[str], path: Path = GOVERNED) -> list[Faulty]:
-        """Put each model-written fault of a preposition where its word has the right one."""
+    def listed_gaps(self, texts: list[str]) -> list[Faulty]:
+        """Put each listed fault of a preposition where its word has the right one."""
         wrongs, found = defaultdict(list), defaultdict(list)
-        for heading, word, right, own in listed_faults(path):
-            wrongs[heading, word, right.strip("-")] += [each.strip("-") for each in own]
+        for heading in (*AFTER.values(), AFTER_OBJECT, BEFORE):
+            for (wrong, partner), (rights, _) in self.listed[heading].items():
+                for right in rights:
+                    wrongs[heading, partner, right].append(wrong)
         for passage in self.passages(texts):
             reader = self.checker.prepositions.counters[0].reader_of(passage)
             places = reader.after(np.arange(len(passage.words)))
-            fillers = reader.describe(places).filler
-            objects = passage.trees.are(reader.heads(places), "obj")
-            for part in "verb", "adjective", "noun":
-                own = passage.have(places, part) & ((fillers != NOTHING) | objects)
-                for place, filler in zip(places[own].tolist(), fillers[own], strict=True):
-                    right = self.fillers[filler]
-                    for wrong in wrongs.get((part, passage.lemma(place), right), ()):
-                        left, token = passage.token(place), passage.token(place + 1)
-                        span = token.start, passage.token(place + 1 + bool(right)).start
-                        words = f"{wrong} ".lstrip()
-                        change = Change(*span, words, left.start, "governed", (right,))
-                        faulty = changed(texts[token.owner], [change])
-                        found[passage.lemma(place), right, wrong].append(faulty)
+            fillers, heads, leads = (
+                reader.fillers(places),
+                reader.heads(places),
+                reader.leads(places),
+            )
+            is_plain = (fillers != NOTHING) | passage.trees.are(heads, "obj")
+            governs = passage.have(leads, "verb") & (passage.trees.heads(heads) == leads)
+            asked = [(AFTER[part], places, passage.have(places, part)) for part in AFTER]
+            asked += [(AFTER_OBJECT, leads, governs), (BEFORE, heads, fillers != NOTHING)]
+            for heading, partners, applies in asked:
+                for row in (applies & is_plain).nonzero()[0]:
+                    key = heading, passage.lemma(partners[row]), self.fillers[fillers[row]]
+                    for wrong in wrongs.get(key, ()):
+                        if wrong or passage.have(places[row], "verb"):
+                            token = passage.token(places[row] + 1)
+                            end = passage.token(places[row] + 1 + bool(key[2])).start
+                            wrong = wrong.capitalize() if token.written.istitle() else wrong
+                            words = f"{wrong} ".lstrip()
+                            change = Change(token.start, end, words, "listed gap", key[2:])
+                            found[key, wrong].append(changed(texts[token.owner], [change]))
         return [text for own in found.values() for text in own[:MOST_GOVERNED]]
+
+    def sentences(self, texts: list[str]) -> list[Faulty]:
+        """Return the model-written sentences, alone and lengthened at each end."""
+        found = []
+        for _, (text, faults) in learner_sentences(self.fillers):
+            before, after = self.random.sample(texts, 2)
+            before = f"{before[:-1]}, and "
+            moved = {start + len(before): fault for start, fault in faults.items()}
+            lowered = text if text.startswith("I ") else text[0].lower() + text[1:]
+            found += [Faulty(text, faults), Faulty(before + lowered, moved)]
+            found.append(Faulty(f"{text[:-1]}, but {after[0].lower()}{after[1:]}", faults))
+        return found
 
     def passages(self, texts: list[str]) -> Iterator[Passage]:
         """Annotate texts."""
@@ -170,7 +191,7 @@ class Corrupter:
         token, tag = passage.token(position), passage.tag(position)
         if form := passage.language.morphology.inflect(self.main.store, lemma, tag):
             form = form.capitalize() if token.written.istitle() else form
-            return Change(token.start, token.end, form, token.start)
+            return Change(token.start, token.end, form)
         return None
 
     def wrong_words(self, passage: Passage) -> Iterator[tuple[int, int, Change]]:
@@ -180,7 +201,7 @@ class Corrupter:
                 right, noun = passage.lemma(first), passage.lemma(second)
                 noun_id = self.main.lemma_id(noun)
                 count = self.main.table.count(relation, self.main.lemma_id(right), noun_id)
-                rivals = self.checker.words.rivals(relation, noun) if count >= LEAST_COUNT else None
+                rivals = count >= LEAST_COUNT and self.checker.words.rivals(relation, noun, ())
                 if not rivals or right not in rivals.words or not rivals.sources_of(right):
                     continue
                 source = self.random.choice(rivals.sources_of(right))
@@ -210,9 +231,9 @@ class Corrupter:
         patterns = counter.patterns(gaps)[:, 0]
         for place, gap, counts in zip(places.tolist(), np.transpose(gaps), patterns, strict=True):
             gap = Gaps(*gap)
-            if gap.filler == OTHER or not passage.words[place]:
+            if gap.filler == OTHER:
                 continue
-            left, token = passage.token(place), passage.token(place + 1)
+            token = passage.token(place + 1)
             share, right = counts[gap.filler] / (counts.sum() + 5), (self.fillers[gap.filler],)
             if gap.filler == NOTHING:
                 kind, end = "needless", token.start
@@ -222,10 +243,11 @@ class Corrupter:
                 kind, end, words, chance = "missing", passage.token(place + 2).start, "", 1.0
             else:
                 kind, end = "wrong", token.end
-                chance = CHANGED_SHARE * MISSED.get(right[0], 1)
+                chance = self.confusion[gap.filler].sum()
                 words = self.random.choices(self.fillers, self.confusion[gap.filler])[0]
+                words = words.capitalize() if token.written.istitle() else words
             if self.random.random() < chance:
-                yield place, place + 2, Change(token.start, end, words, left.start, kind, right)
+                yield place, place + 2, Change(token.start, end, words, kind, right)
 
     def needless(self, verb: str) -> str:
         """Choose a preposition that a verb's noun takes, or verbs like it: "discuss about"."""
@@ -243,15 +265,18 @@ class Corrupter:
         return self.random.choices(self.fillers[1:OTHER], weights[1:OTHER])[0]
 
     def confusion_of_prepositions(self) -> np.ndarray:
-        """Return how readily each filler is written (columns) when another is meant (rows)."""
-        found = [self.forward.translations(each, 40) for each in self.fillers]
-        sources = sorted(set().union(*found))
-        chances = np.array([[each.get(source, 0) for source in sources] for each in found])
-        roots = np.sqrt(chances / (chances.sum(axis=1, keepdims=True) + 1e-9))
-        # Writers fall back on the commoner prepositions.
-        uses = frequencies(self.main.store, self.main.lemma_ids(self.fillers))
-        confusion = (UNRELATED + RELATED * roots @ roots.T) * np.sqrt(uses)
-        confusion *= [OVERUSED.get(filler, 1) for filler in self.fillers]
-        confusion[:, [NOTHING, OTHER]] = 0
-        np.fill_diagonal(confusion, 0)
-        return confusion
+        """Return the chance that each filler is written (columns) when another is meant (rows).
+
+        The faults are then mixed as they are in the model-written sentences.
+        """
+        counts = np.full((len(self.fillers),) * 2, 0.5)
+        for _, (text, faults) in learner_sentences(self.fillers):
+            for start, (_, rights) in faults.items():
+                if {wrong := text[start:].split()[0].lower(), rights[0]} <= {*self.fillers}:
+                    counts[self.fillers.index(rights[0]), self.fillers.index(wrong)] += 1
+        counts[:, [NOTHING, OTHER]] = 0
+        np.fill_diagonal(counts, 0)
+        rates = (
+            counts / (frequencies(self.main.store, self.main.lemma_ids(self.fillers)) + 1)[:, None]
+        )
+        return rates / np.sort(rates[1:OTHER].sum(axis=1))[-3]

@@ -1,12 +1,20 @@
+import subprocess
+import sys
 from itertools import product
 
+import numpy as np
 import pytest
 
 import xgrasp
-from xgrasp.check.confusions import Confusions
+from xgrasp.check.checker import Checker
+from xgrasp.check.confusions import ALWAYS, SOMETIMES, Confusions, listed_faults
+from xgrasp.check.gap_guesses import shipped_guesser
+from xgrasp.check.passage import sentences_of
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
 from xgrasp.errors import QueryError
 from xgrasp.results import to_dict
+from xgrasp.settings import load_settings
+from xgrasp.store.snapshot import Snapshot
 
 SUBJECTS = {"我们": "We", "他们": "They", "你": "You", "我": "I"}
 TIMES = {
@@ -21,14 +29,14 @@ PHRASES = {
     "做 作业": "do homework",
     "讨厌 大 雨": "hate heavy rain",
     "喜欢 大 狗": "love big dogs",
-    "需要 大 努力": "need enormous effort",
+    "感到 大 痛": "feel intense pain",
     "打开 门": "open doors",
     "打开 - 灯": "turn on lights",
 }
 ENGLISH = [
     "took the medicine", "take the medicine", "ate some rice", "made a mistake",
     "have made a mistake", "are making mistakes", "did the homework", "hate the heavy rain",
-    "love a big dog", "need an enormous effort", "turned on the lights", "turn the lights on",
+    "love a big dog", "felt an intense pain", "turned on the lights", "turn the lights on",
     "opened the door", "depend on the weather", "depend on friends", "depend on it",
     "listen to the music", "listen to friends", "listen to it", "discuss the problem",
     "discuss the plan", "discuss it", "sit in the garden", "love the top of the hill",
@@ -85,10 +93,11 @@ def mended(check):
         ("She ate the medicine.", "verb", "ate", "She took the medicine."),
         ("He has done a mistake.", "verb", "done", "He has made a mistake."),
         ("They are doing mistakes.", "verb", "doing", "They are making mistakes."),
+        ("We did a lot of mistakes.", "verb", "did", "We made a lot of mistakes."),
         ("Eat the medicine.", "verb", "Eat", "Take the medicine."),
         ("She opened the lights.", "verb", "opened", "She turned on the lights."),
         ("I hate the big rain.", "adjective", "big", "I hate the heavy rain."),
-        ("It was a big effort.", "adjective", "a big", "It was an enormous effort."),
+        ("It was a big pain.", "adjective", "a big", "It was an intense pain."),
         ("It depends of the weather.", "wrong-preposition", "of", "It depends on the weather."),
         ("They listen the music.", "missing-preposition", "", "They listen to the music."),
         (
@@ -106,9 +115,9 @@ def test_replacing_the_span_mends_the_text(model, text, kind, found, right):
 
 
 def test_an_article_that_changes_keeps_its_capital(model):
-    check = model.check("A big effort is needed.", thorough=True)
+    check = model.check("A big pain is felt.", thorough=True)
     assert [each.found for each in check.suggestions] == ["A big"]
-    assert mended(check) == "An enormous effort is needed."
+    assert mended(check) == "An intense pain is felt."
 
 
 def test_what_the_corpus_has_or_cannot_judge_passes(model):
@@ -117,21 +126,59 @@ def test_what_the_corpus_has_or_cannot_judge_passes(model):
     assert [check.suggestions for check in model.check_all(texts)] == [()] * len(texts)
 
 
-def test_a_listed_fault_speaks_for_those_like_it_and_not_for_itself(write):
+def test_a_listed_fault_speaks_for_itself_and_apart_for_those_like_it(write):
     path = write(
         "faults.txt",
         "# A comment: no fault",
         "verb-object",
-        "do: choice make, promise make give",
-        "take: choice make",
-        "make: homework do",
-        "adjective-noun",
-        "do: choice make",
+        "choice: make < do take?",
+        "promise: make give < do",
+        "homework: do < make",
+        "",
+        "after a verb",
+        "discuss mention: - < about; with < -?",
     )
-    confusions = Confusions(path, "verb-object")
-    listed, new = (confusions.counts(["do", "make"], noun) for noun in ("choice", "plan"))
-    assert listed.tolist() == [[0, 0, 1, 0, 1], [1, 1, 2, 1, 1]]
-    assert new.tolist() == [[0, 0, 1, 0, 2], [2, 0, 3, 1, 1]]
+    listed = listed_faults(path)
+    assert listed["after a verb"]["about", "mention"] == (("",), ALWAYS)
+    assert listed["after a verb"]["", "discuss"] == (("with",), SOMETIMES)
+    confusions = Confusions(listed["verb-object"])
+    known, new = (confusions.counts(["do", "make"], noun) for noun in ("choice", "plan"))
+    assert known.tolist() == [[ALWAYS, 0, 0, 1, 0, 1], [ALWAYS, 1, 1, 2, 1, 1]]
+    assert new.tolist() == [[0, 0, 0, 1, 0, 2], [0, 2, 0, 3, 1, 1]]
+    confusions.is_blind = True
+    assert confusions.rights("do", "choice") == ()
+    assert confusions.counts(["do", "make"], "choice").tolist() == [[0, *row[1:]] for row in known]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "filler"),
+    [
+        ("It is very hard", "me to understand.", "for"),
+        ("She was born", "1987.", "in"),
+        ("He put the cup", "the table.", "on"),
+        ("The novel was written", "a young woman.", "by"),
+    ],
+)
+def test_a_gap_is_guessed_from_its_surroundings_and_not_its_filler(model, before, after, filler):
+    checker = Checker(Snapshot(model.path), load_settings({}))
+    counter, guesser = checker.prepositions.counters[0], shipped_guesser(checker.language)
+    for written in "at", "with":
+        sentences = list(sentences_of(checker.language, [f"{before} {written} {after}"]))
+        passage, gap = next(checker.passages(sentences)), np.array([len(before.split())])
+        guesses = guesser.guesses(counter.reader_of(passage), guesser.rows_of(passage.lemmas), gap)
+        assert counter.fillers[guesses.argmax()] == filler
+
+
+def test_checking_does_not_load_the_tokenizer_of_builds(model):
+    script = (
+        f"import sys, xgrasp; model = xgrasp.open({str(model.path)!r});"
+        "check = model.check('We eat medicine (today).');"
+        "print(len(check.suggestions), 'sacremoses' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
+        "1",
+        "False",
+    ]
 
 
 def test_a_fault_is_found_in_a_long_sentence(model):
@@ -185,7 +232,7 @@ def test_a_text_past_the_limit_is_refused_and_a_file_is_not(model, write):
             "It depends on [the weather](http://a.b/c).",
         ),
         ("They listen *the music*.", "They listen to *the music*."),
-        ("It was a *big* effort.", "It was an *enormous* effort."),
+        ("It was a *big* pain.", "It was an *intense* pain."),
         ("We discuss *about* the problem.", "We discuss the problem."),
         ("We *discuss about* the problem.", "We *discuss* the problem."),
         ("We discuss *about the problem*.", "We discuss *the problem*."),
@@ -240,11 +287,14 @@ def test_a_model_says_what_limits_it(model, sample_model, tmp_path):
 def test_a_bitext_alone_judges_and_warns_of_translationese(tmp_path):
     pairs, links = write_bitext(tmp_path)
     alone = xgrasp.align(pairs, tmp_path / "model", pretokenized=True, links=links, jobs=1).model
-    check = alone.check("We take rice.", thorough=True)
-    assert (mended(check), check.caveats) == ("We eat rice.", ("small-corpus", "bitext-only"))
+    check = alone.check("We hate intense rain.", thorough=True)
+    assert (mended(check), check.caveats) == (
+        "We hate heavy rain.",
+        ("small-corpus", "bitext-only"),
+    )
     assert check.suggestions[0].doubt
     assert check.suggestions[0].reason.startswith("This may be right, but the corpus has")
-    assert alone.check("We take rice.").suggestions == ()
+    assert alone.check("We hate intense rain.").suggestions == ()
 
 
 def test_the_command_answers_each_line_even_a_bad_one(model, run):

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from xgrasp.check.confusions import Confusions, listed_faults
 from xgrasp.check.edits import Advice, suggestion_of
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage, Sentence, sentences_of
@@ -43,12 +44,16 @@ class Checker:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self._store = snapshot.require_english().tokens
         self.language = self._store.language
-        self._text_settings = settings.changed(text={"tokens": "raw"}).text
+        self._text_settings = settings.text
         self.references = [Reference(corpus) for corpus in snapshot.corpora]
         main, last = self.references[0], self.references[-1]
         literal = None if last.corpus.general else Literalness(snapshot.require_bitext(), last)
-        self.prepositions = Prepositions(self.references)
-        self.words = WordChoice(self.references, literal, cache(partial(Likeness, main)))
+        assert self.language.checking.typical_faults
+        listed = listed_faults(self.language.checking.typical_faults)
+        self.confusions = {heading: Confusions(faults) for heading, faults in listed.items()}
+        self.prepositions = Prepositions(self.references, self.confusions)
+        likeness = cache(partial(Likeness, main))
+        self.words = WordChoice(self.references, literal, likeness, self.confusions)
         self._tokens = sum(reference.store.token_count for reference in self.references)
         self._applies: dict[str, bool] = {
             "small-corpus": self._tokens < ENOUGH_TOKENS,

@@ -1,61 +1,92 @@
 """Which words learners tend to put for which, from a language's list of typical faults."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
 
+SOMETIMES, ALWAYS = 1, 2
+"""How often a listed wording is wrong."""
 
-def listed_faults(path: Path) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
-    """Yield a list's faults: the heading, the line's word, an entry's first word and its others."""
-    heading = ""
+
+class Entry(NamedTuple):
+    """The right words for a wrong one, and how often it is wrong."""
+
+    rights: tuple[str, ...] = ()
+    grade: int = 0
+
+
+Listed = dict[tuple[str, str], Entry]
+"""The entry for each wrong word and its partner: ("do", "choice") has "make"."""
+
+
+@cache
+def listed_faults(path: Path) -> dict[str, Listed]:
+    """Return the faults under each heading of a list."""
+    sections: dict[str, Listed] = {}
     for line in path.read_text(encoding="utf-8").splitlines():
-        word, colon, entries = line.partition(": ")
-        if line.startswith("#"):
+        partners, colon, entries = line.partition(": ")
+        if not line or line.startswith("#"):
             continue
         if not colon:
-            heading = line
+            section = sections[line] = {}
             continue
-        for first, *others in map(str.split, entries.split(", ")):
-            yield heading, word, first, tuple(others)
+        for entry in entries.split("; "):
+            rights, wrongs = map(str.split, entry.split("<"))
+            own = tuple(right.strip("-") for right in rights)
+            for wrong, partner in product(wrongs, partners.split()):
+                grade = SOMETIMES if wrong.endswith("?") else ALWAYS
+                section[wrong.strip("-?"), partner] = Entry(own, grade)
+    return sections
 
 
 class Confusions:
     """Counts the listed faults that are like a user's pair: "do a choice" for "do a promise"."""
 
-    def __init__(self, path: Path, relation: str) -> None:
-        self._rights = {
-            (word, noun): rights
-            for heading, word, noun, rights in listed_faults(path)
-            if heading == relation
-        }
-        mends = [(*pair, right) for pair, rights in self._rights.items() for right in rights]
-        self._misused = Counter(word for word, _ in self._rights)
+    def __init__(self, listed: Listed) -> None:
+        self._listed = listed
+        self.is_blind = False
+        """Whether a pair's own entry is overlooked, to learn and to measure what else is found."""
+        mends = [(*pair, right) for pair, entry in listed.items() for right in entry.rights]
+        self._misused = Counter(word for word, _ in listed)
         self._missed = Counter(right for _, _, right in mends)
-        self._put_for = Counter((word, right) for word, _, right in mends)
-        self._missed_with = Counter((noun, right) for _, noun, right in mends)
+        self._missed_with = Counter((partner, right) for _, partner, right in mends)
+        self._partners: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for word, partner, right in mends:
+            self._partners[word, right].append(partner)
 
-    def counts(self, options: Sequence[str], noun: str) -> Array:
-        """Return five counts for each option, of which the first is what is written.
+    def rights(self, word: str, partner: str) -> tuple[str, ...]:
+        """Return what the list would put for a word beside its partner."""
+        return () if self.is_blind else self._listed.get((word, partner), Entry()).rights
 
-        They are of faults where the written word is put for the option, where the option is missed
-        with this noun, where it is missed at all, where it is put for the written word, and where
-        it is misused. The pair itself is left out, or fitting on the list would teach the model to
-        find only what is listed.
+    def other_partners(self, word: str, right: str, partner: str) -> list[str]:
+        """Return the other words beside which `word` is listed as put for `right`."""
+        return [each for each in self._partners.get((word, right), ()) if each != partner]
+
+    def counts(self, options: Sequence[str], partner: str) -> Array:
+        """Return six counts for each option, of which the first is what is written.
+
+        The first is the grade of this very remedy in the list. The rest are of its other faults:
+        where the written word is put for the option, where the option is missed with this partner,
+        where it is missed at all, where it is put for the written word, and where it is misused.
         """
-        word = options[0]
-        own = self._rights.get((word, noun), ())
+        word, partners = options[0], self._partners.get
+        (own, grade), known = self._listed.get((word, partner), Entry()), self.rights(word, partner)
         return np.array(
             [
                 (
-                    self._put_for[word, each] - (each in own),
-                    self._missed_with[noun, each] - (each in own),
-                    self._missed[each] - (each in own),
-                    self._put_for[each, word],
-                    self._misused[each] - (each == word and bool(own)),
+                    grade * (each in known or (each == word and bool(known))),
+                    len(partners((word, each), ())) - (each in own),
+                    self._missed_with.get((partner, each), 0) - (each in own),
+                    self._missed.get(each, 0) - (each in own),
+                    len(partners((each, word), ())),
+                    self._misused.get(each, 0) - (each == word and bool(own)),
                 )
                 for each in options
             ]

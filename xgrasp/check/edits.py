@@ -103,9 +103,9 @@ def _article_of(store: TokenStore, words: str) -> str:
     """Ask the corpus, since spelling does not tell "an honest" from "a useful"."""
     places = phrase_starts(store, [spelling_slot(store, words.split()[0])])
     before = store.words.take(evenly(places, _ARTICLE_SAMPLE) - 1)
-    checking = store.language.checking
-    likely = checking.likely_article(words)
+    articles = store.language.checking.articles
+    likely = store.language.citing.agreeing(articles[0], words)
     return max(
-        checking.articles,
+        articles,
         key=lambda each: (spelling_slot(store, each).accepts(before).sum(), each == likely),
     )

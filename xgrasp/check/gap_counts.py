@@ -66,7 +66,7 @@ class GapCounter:
             fillers[store.lemma_words[reference.lemma_id(lemma)]] = filler
         self._lemmas = reference.lemma_ids(self.fillers)
         columns = store.words, store.chunks, store.word_tags, store.word_lemmas
-        self._corpus = GapReader(store.language, *columns, fillers, reference.table.lemma_classes)
+        self.corpus = GapReader(store.language, *columns, fillers, reference.table.lemma_classes)
         self._sample = lru_cache(_REMEMBERED_SAMPLES)(self._read_sample)
         self._between = lru_cache(_REMEMBERED_SAMPLES)(self._read_between)
 
@@ -76,7 +76,7 @@ class GapCounter:
         lemmas[1:][lemmas[1:] == 0] = _UNKNOWN
         fillers = np.array([self._filler_ids.get(each, OTHER) for each in passage.lemmas], np.uint8)
         columns = passage.words, passage.chunks, passage.word_tags, lemmas
-        return GapReader(passage.language, *columns, fillers, self._corpus.lemma_classes)
+        return GapReader(passage.language, *columns, fillers, self.corpus.lemma_classes)
 
     def patterns(self, gaps: Gaps) -> Array:
         """Return how often each filler belongs to the left word, or to a verb that leads to it.
@@ -101,7 +101,7 @@ class GapCounter:
         rows = []
         verbs = gaps.lead * (is_verbal(gaps.lead_sort) & ~is_verbal(gaps.left_sort))
         for verb, values in zip(verbs.tolist(), np.transpose(gaps).tolist(), strict=True):
-            gap, corpus = Gaps(*values), self._corpus
+            gap, corpus = Gaps(*values), self.corpus
             samples = (
                 self._sample(corpus.after, int(gap.left)),
                 self._sample(corpus.before, int(gap.head)),
@@ -115,15 +115,15 @@ class GapCounter:
         return self._reference.store.postings[max(lemma, 0)]
 
     def _read_sample(self, find: Callable[[Array], Array], lemma: int) -> Gaps:
-        return self._corpus.describe(find(evenly(self._positions(lemma), _SAMPLE).astype(np.int64)))
+        return self.corpus.describe(find(evenly(self._positions(lemma), _SAMPLE).astype(np.int64)))
 
     def _read_between(self, left: int, head: int) -> Gaps:
         """Return the gaps between two words. Of common ones, a sample would miss most."""
         lefts, heads = self._positions(left), self._positions(head)
         if len(lefts) <= _SAMPLE:
-            gaps = self._sample(self._corpus.after, left)
+            gaps = self._sample(self.corpus.after, left)
         elif len(heads) <= _SAMPLE:
-            gaps = self._sample(self._corpus.before, head)
+            gaps = self._sample(self.corpus.before, head)
         else:
             if len(lefts) <= len(heads):
                 lefts = evenly(lefts, _MOST_USES)
@@ -132,6 +132,6 @@ class GapCounter:
                 heads = evenly(heads, _MOST_USES)
                 lefts = lefts.take(lefts.searchsorted(heads) - 1)
             near = lefts[abs(heads.astype(np.int64) - lefts) <= _NEAR].astype(np.int64)
-            gaps = self._corpus.describe(self._corpus.after(tally(near)[0]))
+            gaps = self.corpus.describe(self.corpus.after(tally(near)[0]))
         own = ((gaps.left == left) & (gaps.head == head)).nonzero()[0]
         return Gaps(*(column.take(own) for column in gaps))

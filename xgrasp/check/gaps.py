@@ -19,7 +19,7 @@ SORTS: tuple[WordClass, ...] = (
 )  # fmt: skip
 _VERB, _PARTICIPLE = map(SORTS.index, ("verb", "participle"))
 
-_LONGEST_PHRASE = 6
+_LONGEST_PHRASE, _FARTHEST_VERB = 6, 12
 _BEGINS, _CONTINUES, _PREPOSITION = (CHUNK_IDS[name] for name in ("B-NP", "I-NP", "B-PP"))
 
 
@@ -96,6 +96,24 @@ class GapReader:
         """Return the position before the phrase of each gap's left word."""
         return self._edge(gaps, -1) - 1
 
+    def fillers(self, gaps: Array) -> Array:
+        """Return what fills each gap."""
+        return np.asarray(self.word_fillers[words_at(self.words, gaps, 1)] * self._is_filled(gaps))
+
+    def verbs(self, gaps: Array) -> Array:
+        """Return the position of the nearest verb before each gap's left word, or 0."""
+        behind = gaps[:, None] - np.arange(1, _FARTHEST_VERB + 1)
+        is_verb = is_verbal(self._sorts(behind)) & self._are_in_sentence(behind)
+        return np.asarray((gaps - 1 - is_verb.argmax(axis=1)) * is_verb.any(axis=1))
+
+    def surroundings(self, gaps: Array) -> Array:
+        """Return a row of words for each gap: those on each side, around its head, and before."""
+        starts, heads = gaps + 1 + self._is_filled(gaps), self.heads(gaps)
+        runs = gaps[:, None] - np.arange(5), starts[:, None] + [0, 1], heads[:, None] + np.arange(4)
+        further = np.column_stack([self.leads(gaps), self.verbs(gaps)])
+        positions = np.hstack([*(run * self._are_in_sentence(run) for run in runs), further])
+        return self.words.take(positions, mode="clip")
+
     def describe(self, gaps: Array) -> Gaps:
         """Return what fills and surrounds some gaps."""
         is_filled, heads = self._is_filled(gaps), self.heads(gaps)
@@ -111,6 +129,10 @@ class GapReader:
             *(filler, lead, lead_sort, left, left_sort, opener * is_long, modifier * is_long),
             *(head, head_sort, tags[2], classes, follower),
         )
+
+    def _are_in_sentence(self, runs: Array) -> Array:
+        """Say of each position in some rows whether its row has come to no boundary yet."""
+        return np.logical_and.accumulate(self.words.take(runs, mode="clip") > 0, axis=1)
 
     def _is_filled(self, gaps: Array) -> Array:
         return np.asarray(words_at(self.chunks, gaps, 1) == _PREPOSITION)

@@ -2,6 +2,9 @@
 
 import re
 
+CODE = "0"
+"""What stands for code or an address."""
+
 _BLOCKS = "p|div|br|li|ul|ol|h[1-6]|td|th|tr|table|blockquote|title|section"
 # No pattern looks further than a line or a fixed length for a mark that may never close.
 _HIDDEN = re.compile(
@@ -28,7 +31,7 @@ _HIDDEN = re.compile(
 def prose_of(text: str) -> str:
     """Return a text of the same length, with spaces for markup and a number for code.
 
-    A number keeps the sentence whole, and is never judged.
+    A number keeps the sentence whole, and no gap beside this one is judged.
 
     >>> prose_of("Run `a of b` in **bold**.")
     'Run 0        in   bold  .'
@@ -37,4 +40,4 @@ def prose_of(text: str) -> str:
 
 
 def _stand_in(found: re.Match[str]) -> str:
-    return ("\n\n" if found["block"] else "0" if found["code"] else "").ljust(len(found[0]))
+    return ("\n\n" if found["block"] else CODE if found["code"] else "").ljust(len(found[0]))

@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.check.markup import prose_of
 from xgrasp.check.reference import Reference
 from xgrasp.index.equivalents import frequencies
 from xgrasp.index.matcher import words_at
 from xgrasp.index.trees import Trees
 from xgrasp.languages import Language
-from xgrasp.languages.tagset import WordClass
+from xgrasp.languages.arcs import Role
+from xgrasp.languages.tagset import CHUNK_IDS, WordClass
+from xgrasp.languages.tokens import Tokens
 from xgrasp.settings import TextSettings
 
 _RARE_SHARES = 1e-7, 2e-5
 """A word that is rarer still is most likely misspelt."""
-_REACH = 12
+_REACH = 4
+"""Short, so that a longer sentence is judged as a short one is."""
 
 
 class Sentence(NamedTuple):
@@ -50,6 +53,17 @@ def sentences_of(language: Language, texts: Sequence[str]) -> Iterator[Sentence]
             yield Sentence(owner, start, text[start:end])
 
 
+def _cut(language: Language, texts: list[str]) -> Tokens:
+    """Cut sentences as queries are cut, since the build's tokenizer is slow to load."""
+    # A lone surrogate becomes one question mark, which keeps the offsets right.
+    rows = [language.query.placed_tokens(text.encode(errors="replace").decode()) for text in texts]
+    numbers: dict[str, int] = {}
+    words = [numbers.setdefault(form, len(numbers)) for row in rows for form in row.values()]
+    sentences = Ragged(np.array(words, np.int32), offsets_of([len(row) for row in rows]))
+    starts = np.array([start for row in rows for start in row], np.int64)
+    return Tokens.untagged(texts, sentences, starts, list(numbers))
+
+
 class Passage:
     """Sentences with a boundary before and after each."""
 
@@ -58,7 +72,7 @@ class Passage:
     ) -> None:
         self.language = language
         self._sentences = sentences
-        tokens = language.analysis.analyze([each.prose for each in sentences], settings)
+        tokens = language.analysis.annotate(_cut(language, [s.prose for s in sentences]), settings)
         edges = tokens.sentences.offsets
         self.words: Array = np.insert(tokens.sentences.values + 1, edges, 0)
         self.chunks: Array = np.insert(tokens.chunks, edges, 0)
@@ -95,10 +109,31 @@ class Passage:
         """Say of each position whether it has one of some lemmas."""
         return np.array([lemma in lemmas for lemma in self.lemmas_at(positions)], np.bool_)
 
+    def follow(self, positions: Array, *classes: WordClass) -> Array:
+        """Say of each position whether a word of some classes comes before it in its sentence."""
+        sums = self.have(np.arange(len(self.words)), *classes).cumsum()
+        starts = self._boundaries[self._boundaries.searchsorted(positions, "right") - 1]
+        return np.asarray(sums[positions] > sums[starts])
+
     def are_capitalized(self, positions: Array) -> Array:
         """Say of each position whether it has a capital that does not start the sentence."""
         capitals = [self.forms[word][:1].isupper() for word in self.words[positions].tolist()]
         return np.asarray(capitals & (self.words[positions - 1] > 0))
+
+    def adjacent_objects(self) -> tuple[Array, Array]:
+        """Return the verbs that a noun phrase follows, and its noun, unless that has other work."""
+        trees, inside = self.trees, self.chunks == CHUNK_IDS["I-NP"]
+        starts = (self.chunks == CHUNK_IDS["B-NP"]).nonzero()[0]
+        outside = (~inside).nonzero()[0]
+        verbs, heads = starts - 1, outside[outside.searchsorted(starts, "right")] - 1
+        # In "make him a question", the first phrase is the receiver.
+        is_second = self.have(verbs, "pronoun")
+        verbs = verbs - is_second
+        kept = trees.have(verbs, Role.VERB) & trees.have(heads, Role.NOUN)
+        kept &= ~trees.have(heads, Role.INDEFINITE) & ~self.have(heads + 1, "verb", "modal")
+        # In "give the boy a book" and "sleep all night", the noun is no object.
+        kept &= ~trees.are(heads, "iobj", "obl:unmarked", "nsubj", "nsubj:pass")
+        return verbs[kept], heads[kept]
 
     def ornaments(self, reference: Reference) -> Array:
         """Count the names, numbers, marks and rare words near each position, in its sentence."""
@@ -112,7 +147,7 @@ class Passage:
         sentences = self._boundaries.searchsorted(everywhere)
         ends = np.minimum(everywhere + _REACH, self._boundaries[sentences])
         starts = np.maximum(everywhere - _REACH, self._boundaries[(sentences - 1).clip(min=0)])
-        return np.asarray(np.minimum(sums[ends] - sums[starts], _REACH / 2) / 3)
+        return np.asarray((sums[ends] - sums[starts]) / 2)
 
     def token(self, position: int) -> Token:
         """Return the token at a position that is no boundary."""

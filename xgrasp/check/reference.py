@@ -11,6 +11,7 @@ from xgrasp.store.snapshot import Corpus
 from xgrasp.store.tokens import BOUNDARY
 from xgrasp.store.vectors import VectorSpace
 
+_FITTED_TOKENS = 4e6, 8e7
 _NEIGHBOURS = 24
 _COMMON_WORDS = 5000
 """Only the commonest words have enough uses to speak for a neighbour."""
@@ -48,6 +49,12 @@ class Reference:
     def id_rows(self, rows: Sequence[Sequence[str]]) -> Array:
         """Return the `lemma_ids` of rows of one length."""
         return self.lemma_ids([lemma for row in rows for lemma in row]).reshape(len(rows), -1)
+
+
+def size_of(references: Sequence[Reference]) -> float:
+    """Return how much text there is, as a feature: 0 for the most that was fitted on, else less."""
+    tokens = sum(each.store.token_count for each in references)
+    return float(np.log(np.clip(tokens, *_FITTED_TOKENS) / _FITTED_TOKENS[1]) / 2)
 
 
 class Likeness:

@@ -29,8 +29,14 @@ class Rivals:
     """The commonest verbs or adjectives of one noun, in all the model's English."""
 
     def __init__(
-        self, references: Sequence[Reference], literal: Literalness | None, relation: str, noun: str
+        self,
+        references: Sequence[Reference],
+        literal: Literalness | None,
+        relation: str,
+        noun: str,
+        also: Sequence[str] = (),
     ) -> None:
+        """`also` has words that are rivals if a corpus has them with the noun at all."""
         self._references, self._literal = references, literal
         self._relation, self._noun = relation, noun
         self._homes: dict[str, Reference] = {}
@@ -40,7 +46,8 @@ class Rivals:
         for each in reversed(references):
             lemmas, counts = each.table.collocates(relation, SECOND, each.lemma_id(noun))
             commonest = each.lemmas_of(lemmas[largest(counts, _RIVALS_PER_CORPUS)])
-            self._homes |= dict.fromkeys(commonest, each)
+            rarer = [word for word in also if each.lemma_id(word) in lemmas]
+            self._homes |= dict.fromkeys([*commonest, *rarer], each)
             self.listed += int(counts.sum())
         self.words = sorted(self._homes)
         if literal:

@@ -30,17 +30,27 @@ class Options(NamedTuple):
     """Each option's features."""
     shared: Array
     """Each place's features."""
-    names: list[str]
-    """Those of the first of these, which tell of the words around the place."""
+    names: tuple[list[str], list[str]]
+    """The name of each column of `own`, and of `shared`."""
 
 
 def options_of(
     places: Array, words: Array, is_open: Array, own: Features, shared: Features, context: Features
 ) -> Options:
     """Put features side by side. Every option is weighed in view of the written one."""
+    names = _names(own, 2)
+    all_names = names, [*_names(context | shared, 1), *(f"written {name}" for name in names)]
     rows = np.concatenate([np.atleast_3d(each) for each in own.values()], axis=2, dtype=np.float32)
     beside = np.column_stack([*context.values(), *shared.values(), rows[:, 0]]).astype(np.float32)
-    return Options(places, words, is_open, rows, beside, list(context))
+    return Options(places, words, is_open, rows, beside, all_names)
+
+
+def _names(features: Features, axis: int) -> list[str]:
+    return [
+        f"{name} {at}" if each.ndim > axis else name
+        for name, each in features.items()
+        for at in range(each.shape[axis] if each.ndim > axis else 1)
+    ]
 
 
 class Network(NamedTuple):

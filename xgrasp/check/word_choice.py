@@ -1,7 +1,7 @@
 """The remedies that put another verb or adjective with a noun, and what speaks for each."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from xgrasp.check.confusions import Confusions
 from xgrasp.check.edits import Advice, Remedy
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage
-from xgrasp.check.reference import Likenesses, Reference
+from xgrasp.check.reference import Likenesses, Reference, size_of
 from xgrasp.check.results import Fault, Usage
 from xgrasp.check.rivals import Rivals
 from xgrasp.check.weighing import Features, Options, options_of
@@ -22,14 +22,15 @@ from xgrasp.store.collocations import FIRST, SECOND
 PARTS: dict[str, PartOfSpeech] = {"verb-object": "verb", "adjective-noun": "adjective"}
 
 _OPTIONS, _REMEMBERED_WORDS = 10, 4096
-_NEAREST = 6
+_NEAREST, _USUAL_NOUNS, _LIKEST = 6, 300, np.array([1, 4, 20])
+_PROMISE = np.array([1000, 0.1, 0.1])
+"""How many literal uses the first three counts of `Confusions` are worth, in choosing options."""
 # To save time, a pair is weighed only if the corpora could be quoted against it.
 _LEAST_COUNT, _LEAST_LEAD, _ESTABLISHED_COUNT = 5, 5, 25
 _BETWEEN: tuple[WordClass, ...] = (
     "determiner", "possessive", "adjective", "noun", "name", "number", "verb", "punctuation",
     "conjunction", "pronoun",
 )  # fmt: skip
-_confusions = cache(Confusions)
 
 
 class WordChoice:
@@ -38,13 +39,16 @@ class WordChoice:
     name = "words"
 
     def __init__(
-        self, references: Sequence[Reference], literal: Literalness | None, likeness: Likenesses
+        self,
+        references: Sequence[Reference],
+        literal: Literalness | None,
+        likeness: Likenesses,
+        confusions: dict[str, Confusions],
     ) -> None:
         self._references, self._main, self._likeness = references, references[0], likeness
         self.rivals = lru_cache(_REMEMBERED_WORDS)(partial(Rivals, references, literal))
-        listed = self._main.store.language.checking.miscollocations
-        assert listed
-        self._confusions = {relation: _confusions(listed, relation) for relation in PARTS}
+        self._confusions = confusions
+        self._usual_nouns = lru_cache(_REMEMBERED_WORDS)(partial(_usual_nouns, self._main))
         self._variety = lru_cache(_REMEMBERED_WORDS)(partial(_variety, self._main))
 
     def options(self, passage: Passage) -> Iterator[Options]:
@@ -57,6 +61,7 @@ class WordChoice:
                 words, own, shared = self._evidence(relation, *lemmas)
                 context = _context(passage, firsts, nouns)
                 context["ornaments"] = passage.ornaments(self._main)[firsts]
+                context["corpus size"] = np.full(len(firsts), size_of(self._references))
                 yield options_of(firsts, words, words != "", own, shared, context)
 
     def advice(self, passage: Passage, place: int, ranked: list[str]) -> Advice | None:
@@ -67,7 +72,7 @@ class WordChoice:
         relation = "verb-object" if is_verb else "adjective-noun"
         firsts, nouns = pairs_in(passage, relation)
         noun = passage.lemma(nouns[firsts.searchsorted(place)])
-        rivals, remedies = self.rivals(relation, noun), []
+        rivals, remedies = self._rivals_of(relation, word, noun), []
         count = int(self._counts(relation, [word], [noun]).sum())
         for rival in ranked:
             forms = (inflect(each.store, rival, tag) for each in self._references)
@@ -77,6 +82,9 @@ class WordChoice:
                 remedies.append(Remedy(f"{form} {particle}" if particle else form, usage))
         kind: Fault = "verb" if is_verb else "adjective"
         return Advice(kind, place, Usage(f"{word} {noun}", count), remedies) if remedies else None
+
+    def _rivals_of(self, relation: str, word: str, noun: str) -> Rivals:
+        return self.rivals(relation, noun, self._confusions[relation].rights(word, noun))
 
     def _counts(self, relation: str, words: list[str], nouns: list[str]) -> Array:
         return np.array([each.counts(relation, words, nouns) for each in self._references])
@@ -88,8 +96,9 @@ class WordChoice:
         is_open = (counts[0] < _ESTABLISHED_COUNT) & (np.asarray(uses) >= _LEAST_COUNT)
         return [
             pair
-            for pair in is_open.nonzero()[0].tolist()
-            if self.rivals(relation, nouns[pair]).may_be_meant(words[pair], needed[pair])
+            for pair, (word, noun) in enumerate(zip(words, nouns, strict=True))
+            if self._confusions[relation].rights(word, noun)
+            or (is_open[pair] and self.rivals(relation, noun, ()).may_be_meant(word, needed[pair]))
         ]
 
     def _evidence(
@@ -97,20 +106,24 @@ class WordChoice:
     ) -> tuple[Array, Features, Features]:
         """Return each pair's options, their features, and its own."""
         rows, chances = [], np.zeros((len(nouns), _OPTIONS, 5))
-        all_rivals = [self.rivals(relation, noun) for noun in nouns]
+        all_rivals = list(map(partial(self._rivals_of, relation), written, nouns))
+        confusions = self._confusions[relation]
         for pair, (word, rivals) in enumerate(zip(written, all_rivals, strict=True)):
             found = rivals.chances(word)
             # "long-term" is no mend for "long", but shares its translations.
             counts = rivals.counts * [f"-{word}-" not in f"-{each}-" for each in rivals.words]
             literal_uses = counts * found[1:3].mean(axis=0)
-            best = largest(literal_uses + counts / 1000, min(_OPTIONS - 1, (counts > 0).sum()))
+            listed = confusions.counts([word, *rivals.words], nouns[pair])[1:]
+            promise = literal_uses + counts / 1000 + (counts > 0) * ((listed[:, :3] > 0) @ _PROMISE)
+            best = largest(promise, min(_OPTIONS - 1, (counts > 0).sum()))
             rows.append([word, *(rivals.words[at] for at in best), *[""] * _OPTIONS][:_OPTIONS])
             chances[pair, 1 : len(best) + 1] = np.vstack([found, literal_uses / 100]).T[best]
             chances[pair, 0, -1] = literal_uses.sum() / 100
         language = self._main.store.language
-        alike = np.array(list(map(self._confusions[relation].counts, rows, nouns)))
+        alike = np.array(list(map(confusions.counts, rows, nouns)))
         own: Features = {
-            "like listed faults": np.concatenate([np.log1p(alike) / 2, alike[..., :2] > 0], axis=2),
+            "listed": alike[..., :3] > 0,
+            "like listed faults": np.log1p(alike[..., 1:]) / 2,
             "put as the written word": np.log1p(chances * 1000) / 3,
         }
         classes = self._main.table.lemma_classes.take(self._main.lemma_ids(nouns))
@@ -119,7 +132,9 @@ class WordChoice:
             "noun's classes": classes[:, None] >> np.arange(len(language.usage.noun_classes)) & 1,
             "is a verb": np.full(len(nouns), relation == "verb-object"),
             "noun's listed uses": _log(np.array([each.listed for each in all_rivals])),
-            "noun's best rival": _log(np.array([each.counts.max() for each in all_rivals])),
+            "noun's best rival": _log(
+                np.array([each.counts.max(initial=0) for each in all_rivals])
+            ),
         }
         like_nouns = self._likeness("noun").neighbours(nouns)
         for label in ("general", "bitext"):
@@ -135,19 +150,47 @@ class WordChoice:
         noun_vectors = self._likeness("noun").vectors(self._main.lemma_ids(nouns))
         own["like the written word"] = 3 * (vectors * vectors[:, :1]).sum(axis=2)
         own["like the noun"] = 3 * (vectors * noun_vectors[:, None]).sum(axis=2)
+        own["listed with a like noun"] = np.zeros(alike.shape[:2])
+        for pair, at in np.argwhere(alike[..., 1]).tolist():
+            others = confusions.other_partners(written[pair], rows[pair][at], nouns[pair])
+            cosines = self._cosines(self._main.lemma_ids(others), noun_vectors[pair])
+            own["listed with a like noun"][pair, at] = 3 * cosines[0]
+        usual = (self._usual_nouns(relation, *pair) for pair in zip(written, nouns, strict=True))
+        shared["like the word's nouns"] = 3 * np.array([*map(self._cosines, usual, noun_vectors)])
         return np.array(rows, object), own, shared
+
+    def _cosines(self, nouns: Array, vector: Array) -> Array:
+        """Return how like a vector the likest of some nouns are: one, a few, and many."""
+        cosines = np.append(self._likeness("noun").vectors(nouns) @ vector, np.zeros(_LIKEST[-1]))
+        return np.asarray(-np.sort(-cosines).cumsum()[_LIKEST - 1] / _LIKEST)
 
 
 def pairs_in(passage: Passage, relation: str) -> tuple[Array, Array]:
     """Return the pairs whose first word could be replaced alone, each with its first noun."""
-    firsts, nouns = passage.trees.collocations(relation)
-    kept = (np.diff(firsts, prepend=0) > 0) & (passage.trees.particles[firsts] == 0)
+    trees = passage.trees
+    firsts, nouns = trees.collocations(relation)
+    if relation == "verb-object":
+        # A wrong verb can mislead the parser, so the phrase right after a verb is tried first.
+        verbs, heads = passage.adjacent_objects()
+        firsts, nouns = np.append(verbs, firsts), np.append(heads, nouns)
+        inner = trees.dependent(nouns, "nmod")
+        is_reached = passage.are(nouns, passage.language.checking.quantities) & (inner > nouns)
+        nouns = np.where(is_reached & trees.have(inner, Role.NOUN), inner, nouns)
+    order = firsts.argsort(kind="stable")
+    firsts, nouns = firsts[order], nouns[order]
+    kept = (np.diff(firsts, prepend=0) > 0) & (trees.particles[firsts] == 0)
     kept &= firsts != nouns + 1  # "Something new" and "ten years old" are no choice of word.
     return firsts[kept], nouns[kept]
 
 
 def _log(counts: Array) -> Array:
     return np.asarray(np.log1p(counts) / 3)
+
+
+def _usual_nouns(reference: Reference, relation: str, word: str, but: str) -> Array:
+    lemmas, counts = reference.table.collocates(relation, FIRST, reference.lemma_id(word))
+    usual = lemmas[largest(counts, _USUAL_NOUNS)]
+    return np.asarray(usual[usual != reference.lemma_id(but)])
 
 
 def _variety(reference: Reference, relation: str, word: str) -> tuple[float, float]:
@@ -181,6 +224,7 @@ def _counted(
         "count": _log(counts) * 2,
         "seen": counts > 0,
         "word's total": _log(word_totals),
+        "count over chance": np.log((counts + 0.3) / (by_chance + 0.3)) / 2,
         "count by chance": np.log(by_chance + 0.02) / 2,
         "with like nouns": _log(with_like.sum(axis=2)),
         "like nouns seen with": _log((with_like > 0).sum(axis=2)) * 2,
@@ -220,5 +264,8 @@ def _context(passage: Passage, firsts: Array, nouns: Array) -> Features:
         "before a verb": have(nouns + 1, "verb", "modal", "infinitive marker"),
         "before a modifier": have(nouns + 1, "adjective", "noun", "name", "genitive", "hyphen"),
         "complement": trees.dependent(firsts, "xcomp", "ccomp", "iobj") > 0,
+        "parsed so": trees.heads(np.maximum(firsts, nouns)) == np.minimum(firsts, nouns),
+        "object": trees.are(nouns, "obj"),
+        "time or measure": trees.are(nouns, "obl:unmarked"),
         "conjunct": trees.dependent(nouns, "conj") > 0,
     }

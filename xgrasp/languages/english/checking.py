@@ -13,9 +13,7 @@ class Checking(checking.Checking):
     )  # fmt: skip
     conjunctions = ("as",)
     weights = Path(__file__).with_name("data") / "checker.npz"
-    miscollocations = Path(__file__).with_name("miscollocations.txt")
+    gap_guesses = Path(__file__).with_name("data") / "gap_guesses.npz"
+    typical_faults = Path(__file__).with_name("typical_faults.txt")
+    quantities = ("lot", "plenty", "deal", "bit", "kind", "sort")
     articles = ("a", "an")
-
-    def likely_article(self, word: str) -> str:
-        """Return "an" before a vowel letter."""
-        return "an" if word[0] in "aeiou" else "a"

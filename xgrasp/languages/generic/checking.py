@@ -14,11 +14,11 @@ class Checking(Part):
     """Those of them that also open clauses, and so are too often misread to be judged."""
     weights: Path | None = None
     """What `scripts/train_checker.py` fitted."""
-    miscollocations: Path | None = None
-    """Typical faults of word choice, as `xgrasp.check.confusions` reads them."""
+    gap_guesses: Path | None = None
+    """What `scripts/train_gap_guesses.py` fitted."""
+    typical_faults: Path | None = None
+    """Learners' wrong words and prepositions, as `xgrasp.check.confusions` reads them."""
+    quantities: tuple[str, ...] = ()
+    """Nouns that a verb reaches through to its real object: "make a lot of mistakes"."""
     articles: tuple[str, ...] = ()
     """The forms of an article that depends on the sound of the next word."""
-
-    def likely_article(self, word: str) -> str:
-        """Guess from a word's spelling which of `articles` goes before it."""
-        return self.articles[0]
