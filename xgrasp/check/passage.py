@@ -55,8 +55,7 @@ def sentences_of(language: Language, texts: Sequence[str]) -> Iterator[Sentence]
 
 def _cut(language: Language, texts: list[str]) -> Tokens:
     """Cut sentences as queries are cut, since the build's tokenizer is slow to load."""
-    # A lone surrogate becomes one question mark, which keeps the offsets right.
-    rows = [language.query.placed_tokens(text.encode(errors="replace").decode()) for text in texts]
+    rows = list(map(language.query.placed_tokens, texts))
     numbers: dict[str, int] = {}
     words = [numbers.setdefault(form, len(numbers)) for row in rows for form in row.values()]
     sentences = Ragged(np.array(words, np.int32), offsets_of([len(row) for row in rows]))
