@@ -160,6 +160,7 @@ def test_counts_equal_brute_force(random_model):
 def test_patterns_are_the_same_described_together_or_alone(random_model, monkeypatch, query):
     together = random_model.patterns(query)
     monkeypatch.setattr(entries, "_HITS_AT_ONCE", 1)
+    monkeypatch.setattr("xgrasp.index.threads._LEAST_SIZE", 0)
     assert random_model.patterns(query) == together
 
 

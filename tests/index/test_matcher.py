@@ -9,7 +9,7 @@ import pytest
 from tagged_corpus import positioned, random_sentences, store_of, tagged_model
 
 from xgrasp.errors import QueryError
-from xgrasp.index import counting, matcher, slots
+from xgrasp.index import common_pairs, counting, matcher, slots
 from xgrasp.index.matcher import Step, any_order, hit_count, in_order, phrase_starts
 from xgrasp.index.slots import any_slot, spelling_slot, tag_slot, word_slot
 from xgrasp.index.words import headwords, lemmas_of, query_words, word_slots
@@ -29,6 +29,7 @@ def as_on_large_text(monkeypatch):
     monkeypatch.setattr(matcher, "_ANCHORS_AT_ONCE", 50)
     monkeypatch.setattr(matcher, "_LEAST_SIFTED", 0)
     monkeypatch.setattr(matcher, "_SIFTED_SHARE", 100)
+    monkeypatch.setattr(matcher, "_COMMON_SHARE", 1)
 
 
 def slots_and_tests(store):
@@ -93,6 +94,19 @@ def test_any_order_finds_every_set_of_positions_once(store, seed):
     for positions, end in found:
         assert store.lemmas.take(store.word_lemmas[store.words[list(positions)]]) == names
         assert end == max(positions) + 1
+
+
+@pytest.mark.parametrize("proximity", [1, 4, 5, 13, 20])
+def test_common_pairs_have_the_hits_that_reading_the_text_gives(store, monkeypatch, proximity):
+    def placements(pair):
+        found = any_order(store, pair, proximity)
+        return [(offsets, width, starts.tolist()) for offsets, width, starts in found]
+
+    pairs = list(product([slot for slot, _ in slots_and_tests(store)[:5]], repeat=2))
+    expected = list(map(placements, pairs))
+    monkeypatch.setattr(matcher, "_COMMON_SHARE", 0)
+    monkeypatch.setattr(common_pairs, "_POSITIONS_AT_ONCE", 300)
+    assert list(map(placements, pairs)) == expected
 
 
 def test_phrase_starts_ascend(store):

@@ -6,13 +6,14 @@ to place the slots is a hit, even one that overlaps another; no hit crosses a se
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.errors import QueryError
+from xgrasp.index.common_pairs import MAX_REACH, close_pairs
 from xgrasp.index.restricted import Restricted
 from xgrasp.index.sentence_ends import in_one_sentence
 from xgrasp.store.tokens import BOUNDARY, TokenStore
@@ -32,6 +33,8 @@ _PARTNERS_PER_ANCHOR = 8
 """Sorting so many positions costs what reading the text around one anchor does."""
 _SIFTED_SHARE = 0.25
 """Sifting saves too little if more of the text is within the partners' reach."""
+_COMMON_SHARE = 1 / 300
+"""Around the tokens of a commoner word, `close_pairs` is quicker than reading the text."""
 
 
 class Fillable(Protocol):
@@ -87,6 +90,16 @@ def any_order(store: TokenStore, slots: Sequence[Fillable], proximity: int) -> l
     A word that is wanted twice is given as the same slot object twice.
     """
     chains = _Chains(store.words, slots, proximity)
+    common = max(_LEAST_SIFTED, _COMMON_SHARE * len(store.words))
+    if len(slots) == 2 and slots[chains.anchor].count > common and proximity <= MAX_REACH:
+        anchors, partners = (slots[index].positions() for index in chains.rarest_first)
+        if anchors is not None and partners is not None and len(anchors) > common:
+            found = (
+                ((0, gap) if chains.anchor == 0 else (gap, 0), max(gap, 0) + 1, some)
+                for gap, some in close_pairs(anchors, partners, store.sentence_offsets, proximity)
+                if gap > 0 or slots[0] is not slots[1]
+            )
+            return _placements(store, found, len(anchors))
     partner = slots[chains.rarest_first[1]] if len(slots) > 1 else None
     reach = (len(slots) - 1) * proximity
     return _collect(store, slots[chains.anchor], chains.around, partner, reach)
@@ -119,23 +132,27 @@ def _collect(
 ) -> list[Placement]:
     """`partner` is a slot that every hit fills within `reach` of its anchor."""
     positions = anchor.positions()
-    limit = MAX_HITS if positions is None else max(MAX_HITS, 2 * len(positions))
-    shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
-    hits = 0
-    if partner and positions is not None and len(positions) >= _LEAST_SIFTED:
+    count = 0 if positions is None else len(positions)
+    if partner and positions is not None and count >= _LEAST_SIFTED:
         positions = _sifted(store, positions, partner, reach)
-    for block in _anchor_blocks(store, anchor, positions):
-        for offsets, end, anchors in find(block):
-            first = min(offsets)
-            shape = tuple(offset - first for offset in offsets), end - first
-            shapes.setdefault(shape, []).append(anchors + first)
-            hits += len(anchors)
-            if hits > limit:
-                raise QueryError(
-                    "many-hits",
-                    "the query has over {limit:,} hits; add a word to narrow it",
-                    limit=limit,
-                )
+    blocks = _anchor_blocks(store, anchor, positions)
+    return _placements(store, chain.from_iterable(map(find, blocks)), count)
+
+
+def _placements(store: TokenStore, found: Iterable[_Found], anchor_count: int) -> list[Placement]:
+    shapes: dict[tuple[tuple[int, ...], int], list[Array]] = {}
+    hits, limit = 0, max(MAX_HITS, 2 * anchor_count)
+    for offsets, end, anchors in found:
+        first = min(offsets)
+        shape = tuple(offset - first for offset in offsets), end - first
+        shapes.setdefault(shape, []).append(anchors + first if first else anchors)
+        hits += len(anchors)
+        if hits > limit:
+            raise QueryError(
+                "many-hits",
+                "the query has over {limit:,} hits; add a word to narrow it",
+                limit=limit,
+            )
     placements = []
     for offsets, width in sorted(shapes):
         starts = np.concatenate(shapes.pop((offsets, width)))
@@ -258,8 +275,8 @@ class _Chains:
             for slot, indices in waiting.items():
                 fits = slot.accepts(words) & inside
                 for row in fits.any(axis=1).nonzero()[0].tolist():
-                    chain = {**placed, indices[0]: offsets.item(row)}
-                    longer.append((chain, kept.compress(fits[row])))
+                    grown = {**placed, indices[0]: offsets.item(row)}
+                    longer.append((grown, kept.compress(fits[row])))
         return longer
 
     def _promising(

@@ -58,6 +58,12 @@ def match_phrase(store: TokenStore, query: str, reach: int) -> tuple[list[str], 
     if placements := _as_fixed_phrase(store, words, names, reach):
         return names, placements
     placements = match_words(store, names, reach)
+    if len(words) == 2 and language.is_spaced and _is_mostly(store, words[0], "preposition"):
+        # "In fact" is fixed and "in context" is not, which only the text can tell.
+        as_typed = [each for each in placements if each.offsets[0] < each.offsets[1]]
+        together = [each for each in as_typed if each.width == len(words)]
+        if 2 * hit_count(together) > hit_count(as_typed):
+            return names, together
     doubtful = {*usage.articles, *usage.vague_words, *language.copulas}
     certain = [word for word in words if language.fold(word) not in doubtful]
     if not placements and 1 < len(certain) < len(words):
@@ -138,32 +144,24 @@ def _as_fixed_phrase(
 ) -> list[Placement]:
     """Return the hits of a phrase that function words hold in order, or none for any other.
 
-    "In the end" and "of course" stand side by side. A verb keeps its particles after it, but lets
+    The words of "in the end" stand side by side. A verb keeps its particles after it, but lets
     words in, as in "look eagerly forward to". With a noun it moves freely: "the role played in".
     """
-    if len(words) < 2 or not store.language.is_spaced:
+    if len(words) < 3 or not store.language.is_spaced:
         return []
     steps = list(map(Step, word_slots(store, names)))
-    if len(words) > 2 and _is_mostly(store, words[0], "preposition", "determiner", "conjunction"):
+    if _is_mostly(store, words[0], "preposition", "determiner", "conjunction"):
         return in_order(store, steps)
-    if len(words) == 2:
-        is_ordered = _is_mostly(store, words[0], "preposition")
-    else:
-        is_ordered = (
-            _is_mostly(store, words[0], "verb")
-            and _is_mostly(store, words[-1], "preposition", "particle")
-            and not any(_is_mostly(store, word, "noun") for word in words)
-        )
+    is_ordered = (
+        _is_mostly(store, words[0], "verb")
+        and _is_mostly(store, words[-1], "preposition", "particle")
+        and not any(_is_mostly(store, word, "noun") for word in words)
+    )
     if not is_ordered:
         return []
     gap = Step(any_slot(store), 0, reach - 1)
     found = in_order(store, [step for word in steps for step in (gap, word)][1:])
-    found = [each._replace(offsets=each.offsets[::2]) for each in found]
-    if len(words) > 2:
-        return found
-    # "In fact" is fixed and "in context" is not, which only the text can tell.
-    together = [each for each in found if each.width == len(words)]
-    return together if 2 * hit_count(together) > hit_count(found) else []
+    return [each._replace(offsets=each.offsets[::2]) for each in found]
 
 
 def _is_mostly(store: TokenStore, word: str, *classes: WordClass) -> bool:

@@ -1,14 +1,15 @@
 """The commonest noun classes of patterns, as in NNS[PERSON], and the fillings of each."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from alignment.arrays.ragged import Array, offsets_of, ranges
-from xgrasp.grasp.noun_classes import CLASS_BITS, CLEAR_SHARE, class_shares, classes_of
+from xgrasp.grasp.noun_classes import CLASS_BITS, CLEAR_SHARE, classes_of
 from xgrasp.grasp.patterns.fillings import Fillings
-from xgrasp.index.counting import first_within, largest_within, tally
+from xgrasp.index.counting import first_within, group, largest_within
 from xgrasp.store.snapshot import Corpus
 
 _FINENESS = CLASS_BITS**2
@@ -44,26 +45,37 @@ def commonest_classes(
 ) -> Classes:
     """Return the `top` classes of each pattern, whichever of its holes they are in."""
     patterns = np.array([each.pattern for each in holes])
-    first_rows, sizes = fillings.first_rows.take(patterns), fillings.sizes.take(patterns)
-    bits = classes_of(corpus, np.concatenate([each.words for each in holes]))
-    totals = _totals(np.arange(len(holes)).repeat(sizes), bits)
+    firsts = fillings.first_fillings.take(patterns)
+    sizes = fillings.first_fillings.take(patterns + 1) - firsts
+    # From here on there is an item for each filling of each hole.
+    hole_fillings, offsets = ranges(firsts, sizes), offsets_of(sizes)
+    columns = fillings.members.take(hole_fillings)
+    columns -= fillings.first_rows.take(patterns).repeat(sizes)
+    nouns = [
+        each.words.take(columns[start:stop])
+        for each, (start, stop) in zip(holes, pairwise(offsets.tolist()), strict=True)
+    ]
+    bits, uses = classes_of(corpus, np.concatenate(nouns)), fillings.counts.take(hole_fillings)
+    totals = _totals(np.arange(len(holes)).repeat(sizes), bits, uses)
 
     present = totals.nonzero()[0]
     owners = patterns.take(present // CLASS_BITS)
     best = present.take(np.lexsort((-totals.take(present), owners))[first_within(owners, top)])
     own_holes, numbers = np.divmod(best, CLASS_BITS)
 
-    own_patterns = patterns.take(own_holes)
-    firsts = fillings.first_fillings.take(own_patterns)
-    lengths = fillings.first_fillings.take(own_patterns + 1) - firsts
-    listed = ranges(firsts, lengths)
-    row_to_bits = (offsets_of(sizes)[:-1] - first_rows).take(own_holes).repeat(lengths)
-    own_bits = bits.take(fillings.members.take(listed) + row_to_bits)
-    shares = class_shares(own_bits, numbers.astype(np.uint32).repeat(lengths))
-    kept = (shares > 0).nonzero()[0]
-    classes = np.arange(len(best)).repeat(lengths).take(kept)
-    listed, shares = listed.take(kept), shares.take(kept)
-    counts = fillings.counts.take(listed)
+    members = [
+        start + (bits[start:stop] & 1 << number != 0).nonzero()[0]
+        for start, stop, number in zip(
+            offsets.take(own_holes).tolist(),
+            offsets.take(own_holes + 1).tolist(),
+            numbers.tolist(),
+            strict=True,
+        )
+    ]
+    items = np.concatenate([own_holes[:0], *members])
+    classes = np.arange(len(best)).repeat([*map(len, members)])
+    listed, counts = hole_fillings.take(items), uses.take(items)
+    shares = 1 / np.bitwise_count(bits.take(items))
     clear_hits = np.bincount(classes, counts * (shares >= CLEAR_SHARE), len(best))
     shares *= counts
     leading = largest_within(classes, np.rint(shares * _FINENESS).astype(np.int64), top_fillings)
@@ -78,9 +90,11 @@ def commonest_classes(
     )
 
 
-def _totals(holes: Array, bits: Array) -> Array:
+def _totals(holes: Array, bits: Array, uses: Array) -> Array:
     """Return what each class gets of each hole's nouns, at `hole * CLASS_BITS + class`."""
-    distinct, counts = tally(holes << CLASS_BITS | bits)
+    keys = holes << CLASS_BITS | bits
+    order, offsets, _ = group(keys)
+    distinct, counts = keys.take(order.take(offsets)), np.add.reduceat(uses.take(order), offsets)
     bits = distinct.astype("<u4")
     has_class = np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_)
     nouns, numbers = np.divmod(has_class.nonzero()[0], CLASS_BITS)

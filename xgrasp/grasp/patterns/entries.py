@@ -1,7 +1,7 @@
 """From frames to their commonest patterns, each with instances, examples and noun classes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from xgrasp.grasp.results import Citation, ClassPattern, Depth, Instance, Patter
 from xgrasp.index.counting import column_keys, first_within, largest, tally, words_along
 from xgrasp.index.remembering import per_item, per_store
 from xgrasp.index.sentence_ends import in_one_sentence
+from xgrasp.index.threads import mapped
 from xgrasp.index.words import shown_lemma
 from xgrasp.settings import PatternSettings
 from xgrasp.store.snapshot import Corpus
@@ -73,8 +74,9 @@ class EntryWriter:
 
     def families(self, found: Sequence[Found]) -> Iterator[list[Pattern]]:
         """Describe each pattern, and after it its noun classes."""
-        for run in runs(offsets_of([len(each.hits) for each in found]), _HITS_AT_ONCE):
-            yield from self._described(found[run.start : run.stop])
+        offsets = offsets_of([len(each.hits) for each in found])
+        batches = [found[run.start : run.stop] for run in runs(offsets, _HITS_AT_ONCE)]
+        return chain.from_iterable(mapped(self._described, batches, offsets.item(-1)))
 
     def _described(self, found: Sequence[Found]) -> list[list[Pattern]]:
         fillings, depth = Fillings(self._store, found), self._depth

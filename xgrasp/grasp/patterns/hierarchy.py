@@ -6,13 +6,13 @@ from itertools import chain, islice
 
 from xgrasp.grasp.notation import Piece, notation_of
 from xgrasp.grasp.patterns.entries import EntryWriter
-from xgrasp.grasp.patterns.fillings import Found
 from xgrasp.grasp.patterns.frames import Frame, between_frame, context_frames
 from xgrasp.grasp.patterns.grammar import main_patterns
 from xgrasp.grasp.results import BRIEF, FULL, Depth, Distance, LeadingCollocation, Pattern, Patterns
 from xgrasp.index.matcher import Placement, hit_count, words_at
 from xgrasp.index.phrases import match_phrase, match_words
 from xgrasp.index.sampling import evenly
+from xgrasp.index.threads import mapped
 from xgrasp.index.words import shown_name, usual_case
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Corpus
@@ -64,8 +64,12 @@ def _described(
     writer = EntryWriter(corpus, settings.patterns, depth)
     before, after = context_frames(words, placements, settings.patterns.context)
     alone = len(names) == 1
-    distances, between = ((), []) if alone else _between(writer, words, placements, depth.between)
-    lists = [between, *(writer.commonest(frames, depth.contexts) for frames in (before, after))]
+    distances, between = ((), []) if alone else _between(words, placements)
+    hits = hit_count(placements)
+    wanted = [(before, depth.contexts), (after, depth.contexts)]
+    wanted += [(frames, depth.between) for frames in between]
+    found = mapped(lambda each: writer.commonest(*each), wanted, hits)
+    lists = [[*chain(*found[2:])], *found[:2]]
     families = writer.families([*chain(*lists)])
     listed = [_listed(islice(families, len(each))) for each in lists]
     summary = main_patterns(corpus, words, placements, depth)
@@ -73,7 +77,7 @@ def _described(
         query=query,
         lemmas=tuple(names),
         corpus=corpus.label,
-        hits=hit_count(placements),
+        hits=hits,
         uses=summary.uses,
         main=summary.patterns,
         is_estimate=summary.is_estimate,
@@ -99,16 +103,16 @@ def query_pieces(
 
 
 def _between(
-    writer: EntryWriter, words: list[Piece], placements: list[Placement], top: int
-) -> tuple[tuple[Distance, ...], list[Found]]:
+    words: list[Piece], placements: list[Placement]
+) -> tuple[tuple[Distance, ...], list[list[Frame]]]:
+    """Return the distances, commonest first, and the frames of each."""
     frames: dict[int, list[Frame]] = {}
     hits: Counter[int] = Counter()
     for placement in placements:
         frames.setdefault(placement.width - 1, []).append(between_frame(words, placement))
         hits[placement.width - 1] += len(placement.starts)
     distances = tuple(Distance(*each) for each in hits.most_common())
-    found = [writer.commonest(frames[each.distance], top) for each in distances]
-    return distances, [*chain(*found)]
+    return distances, [frames[each.distance] for each in distances]
 
 
 def _listed(families: Iterable[list[Pattern]]) -> tuple[Pattern, ...]:
