@@ -112,6 +112,12 @@ def group(keys: Array) -> Groups:
     return Groups(order, *runs(keys.take(order)))
 
 
+def first_occurrences(keys: Array) -> Array:
+    """Return, for each key, the index of the first that is equal to it."""
+    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(firsts[groups])
+
+
 def largest(values: Array, top: int) -> Array:
     """Return the indices of the `top` largest values, largest first, ties in their own order."""
     if len(values) <= max(top, _QUICKLY_SORTED) or not top:

@@ -1,7 +1,5 @@
 """Picks from the phrase table the phrases that may be terms."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -10,7 +8,9 @@ import numpy as np
 
 from alignment.arrays.ragged import Array, Ragged
 from alignment.phrases.places import Phrases
-from xgrasp.index.equivalents import Lexicon
+from xgrasp.index.counting import first_occurrences, first_within
+from xgrasp.index.equivalents import Lexicon, pair_keys
+from xgrasp.index.hashing import row_keys
 from xgrasp.store.phrases import PhraseTable
 from xgrasp.store.snapshot import Bitext
 from xgrasp.store.tokens import TokenStore
@@ -21,10 +21,6 @@ _ROWS_AT_ONCE = 1 << 18
 _LEAST_AGREEMENT = 0.1
 
 Side = Literal["source", "target"]
-_Segments = tuple[int, int, int]
-"""How many have both phrases, the first, and the second."""
-_Seen = tuple[int, _Segments]
-"""How often a pair of phrases was extracted in any form, and the segments of the commonest."""
 
 
 class TermCandidate(NamedTuple):
@@ -69,11 +65,10 @@ class Shapes:
         firsts, lasts = words.values[words.offsets[:-1]], words.values[words.offsets[1:] - 1]
         return np.asarray(self.opens[firsts] & self.closes[lasts] & (strays == 0))
 
-    def lemmas(self, phrases: Phrases) -> list[Lemmas]:
+    def lemmas(self, phrases: Phrases) -> Ragged:
         """Return the lemmas of each phrase."""
         words = self._words(phrases)
-        lemmas, offsets = self.store.word_lemmas[words.values].tolist(), words.offsets.tolist()
-        return [tuple(lemmas[start:stop]) for start, stop in pairwise(offsets)]
+        return Ragged(self.store.word_lemmas[words.values], words.offsets)
 
     def _words(self, phrases: Phrases) -> Ragged:
         positions = phrases.positions()
@@ -84,53 +79,70 @@ def find_candidates(
     bitext: Bitext, shapes: tuple[Shapes, Shapes], least: int
 ) -> list[TermCandidate]:
     """Return the first side's phrases that a noun phrase translates at least `least` times."""
-    seen: defaultdict[Lemmas, dict[Lemmas, _Seen]] = defaultdict(dict)
-    for source, target, count, segments in _pairs(bitext, shapes):
-        earlier, most = seen[source].get(target, (0, segments))
-        seen[source][target] = earlier + count, max(most, segments)
+    if not len(table := PhraseTable(bitext)):
+        return []
+    sources, targets, counts, segments = _rows(table, shapes)
+    source_of = _numbered(sources)
+    pair_of = first_occurrences(pair_keys(source_of, _numbered(targets)))
+    # A pair of lemmas has the counts of all its forms, and the segments of the commonest.
+    extracted, totals = (
+        np.bincount(each, counts).astype(np.int64) for each in (pair_of, source_of)
+    )
+    pairs = _best_of_each(pair_of, *segments.T)
+    both, first, second = segments.take(pairs, axis=0).T
+    extracted, owners = extracted.take(pair_of.take(pairs)), source_of.take(pairs)
+    agreement = 2 * both / (first + second)
+    best = _best_of_each(owners, extracted * agreement**2)
+    pairs, totals = pairs.take(best), totals.take(owners.take(best))
+    extracted, agreement, first = extracted.take(best), agreement.take(best), first.take(best)
+
+    # A term with a common word for its translation agrees poorly with it, but has it often.
+    is_tied = np.maximum(agreement, totals / first) >= _LEAST_AGREEMENT
+    kept = (extracted >= least) & (is_tied | (sources.lengths.take(pairs) == 1))
+    phrases = (_tuples(side.take(pairs[kept])) for side in (sources, targets))
+    figures = (each[kept].tolist() for each in (extracted, totals, agreement))
     store = shapes[0].store
     # Names and code that are copied into a translation are not its terms.
     is_own = cache(lambda lemma: store.language.recognition.has_letters(store.lemmas[lemma]))
-    candidates = []
-    for source, targets in seen.items():
-        best, (count, segments) = max(targets.items(), key=_merit)
-        if count < least:
-            continue
-        agreement, total = dice(*segments), sum(each for each, _ in targets.values())
-        # A term with a common word for its translation agrees poorly with it, but has it often.
-        is_tied = len(source) == 1 or max(agreement, total / segments[1]) >= _LEAST_AGREEMENT
-        if is_tied and any(map(is_own, source)):
-            candidates.append(TermCandidate(source, best, count, total, agreement))
-    return candidates
+    candidates = map(TermCandidate, *phrases, *figures)
+    return [each for each in candidates if any(map(is_own, each.source))]
 
 
-def _merit(translation: tuple[Lemmas, _Seen]) -> float:
-    _, (count, segments) = translation
-    return count * dice(*segments) ** 2
+def _rows(table: PhraseTable, shapes: tuple[Shapes, Shapes]) -> tuple[Ragged, Ragged, Array, Array]:
+    """Return the lemmas, counts and segments of the rows that have two noun phrases.
 
-
-def _pairs(
-    bitext: Bitext, shapes: tuple[Shapes, Shapes]
-) -> Iterator[tuple[Lemmas, Lemmas, int, _Segments]]:
-    table = PhraseTable(bitext)
+    The segments are those with both phrases, with the first side's, and with the other's.
+    """
     both_first_second = [0, 1, 2] if shapes[0].side == "source" else [0, 2, 1]
+    sources, targets, counts, segments = [], [], [], []
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = start + (table.counts[start : start + _ROWS_AT_ONCE, 0] > 1).nonzero()[0]
         for shape in shapes:
             rows = rows[shape.fit(table.phrases(shape.side, rows))]
-        yield from zip(
-            shapes[0].lemmas(table.phrases(shapes[0].side, rows)),
-            shapes[1].lemmas(table.phrases(shapes[1].side, rows)),
-            table.counts[rows, 0].tolist(),
-            zip(*table.sentence_counts[rows].T[both_first_second].tolist(), strict=True),
-            strict=True,
-        )
+        sources.append(shapes[0].lemmas(table.phrases(shapes[0].side, rows)))
+        targets.append(shapes[1].lemmas(table.phrases(shapes[1].side, rows)))
+        counts.append(table.counts[rows, 0])
+        segments.append(table.sentence_counts[rows][:, both_first_second].astype(np.int64))
         table.release()
+    lemmas = Ragged.concatenate(sources), Ragged.concatenate(targets)
+    return *lemmas, np.concatenate(counts), np.concatenate(segments)
 
 
-def dice(both: int, first: int, second: int) -> float:
-    """Return how far two phrases keep to the same segments, from 0 to 1."""
-    return 2 * both / (first + second)
+def _numbered(phrases: Ragged) -> Array:
+    """Return, for each phrase, the first that has the same lemmas."""
+    keys = row_keys(phrases.row_numbers(), phrases.values, len(phrases), ordered=True)
+    return first_occurrences(keys)
+
+
+def _best_of_each(owners: Array, *merits: Array) -> Array:
+    """Return each owner's best row, by one merit and then by the next. Earlier rows win ties."""
+    order = np.lexsort((*(-each for each in reversed(merits)), owners))
+    return order.compress(first_within(owners.take(order), 1))
+
+
+def _tuples(phrases: Ragged) -> list[Lemmas]:
+    lemmas = tuple(phrases.values.tolist())
+    return [lemmas[start:stop] for start, stop in pairwise(phrases.offsets.tolist())]
 
 
 def _spelled(store: TokenStore, spellings: tuple[str, ...]) -> Array:

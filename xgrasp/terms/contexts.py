@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignment.arrays.ragged import Array
+from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.index.counting import runs
 from xgrasp.index.equivalents import pair_keys, split_keys
 from xgrasp.index.restricted import text_blocks
-from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import BOUNDARY, TokenStore
 
 Lemmas = tuple[int, ...]
@@ -103,19 +102,36 @@ class _Steps:
     """A trie's steps, each the key of a node and a lemma. Step `n` leads to node `n + 1`."""
 
     def __init__(self, keys: Array) -> None:
-        order = keys.argsort()
-        self._keys, self._nodes = keys[order], order + 1
-        # Most steps that are asked for lead nowhere, which a hash tells far sooner than a search.
-        self._bits = len(keys).bit_length() + _SPARE_BITS
-        self._may_exist = np.zeros(1 << self._bits, np.bool_)
-        self._may_exist[self._hashes(keys)] = True
+        hashes = _hashes(keys)
+        order = hashes.argsort()
+        # A last hash that is the greatest ends every search.
+        self._hashes = np.append(hashes[order], np.uint64(2**64 - 1))
+        self._nodes = np.append(order + 1, 0)
+        # Most steps that are asked for lead nowhere, which the first bits of a hash tell.
+        bits = len(keys).bit_length() + _SPARE_BITS
+        self._shift = 64 - bits
+        buckets = self._buckets(hashes[order])
+        self._may_exist = np.zeros(1 << bits, np.bool_)
+        self._may_exist[buckets] = True
+        self._firsts = offsets_of(np.bincount(buckets >> _SPARE_BITS))
 
     def nodes(self, keys: Array) -> Array:
         """Return the node that each step leads to, or 0."""
-        found = np.zeros(len(keys), np.int64)
-        likely = self._may_exist.take(self._hashes(keys)).nonzero()[0]
-        found[likely] = values_of(self._keys, self._nodes, keys.take(likely))
+        found, hashes = np.zeros(len(keys), np.int64), _hashes(keys)
+        likely = self._may_exist.take(self._buckets(hashes)).nonzero()[0]
+        hashes = hashes.take(likely)
+        rows = self._firsts.take(self._buckets(hashes) >> _SPARE_BITS)
+        early = (self._hashes.take(rows) < hashes).nonzero()[0]
+        while len(early):
+            rows[early] += 1
+            early = early.compress(self._hashes.take(rows.take(early)) < hashes.take(early))
+        found[likely] = self._nodes.take(rows) * (self._hashes.take(rows) == hashes)
         return found
 
-    def _hashes(self, keys: Array) -> Array:
-        return np.asarray(keys.view(np.uint64) * _GOLDEN_RATIO >> 64 - self._bits).view(np.int64)
+    def _buckets(self, hashes: Array) -> Array:
+        return np.asarray(hashes >> self._shift).view(np.int64)
+
+
+def _hashes(keys: Array) -> Array:
+    """Spread keys evenly. The factor is odd, so no two share a hash."""
+    return np.asarray(keys.view(np.uint64) * _GOLDEN_RATIO)

@@ -22,6 +22,7 @@ from xgrasp.build.tokens.bitext.variants import old_variants, save_variant_shard
 from xgrasp.build.tokens.inner_starts import write_inner_starts
 from xgrasp.build.tokens.records import Run
 from xgrasp.build.tokens.token_store import Shard, write_token_store
+from xgrasp.index.counting import first_occurrences
 from xgrasp.settings import TextSettings
 from xgrasp.store.folder import Folder
 from xgrasp.store.snapshot import Bitext
@@ -50,7 +51,7 @@ def write_segments(
     pieces = _candidates_of_records(records, base, new, bounds[len(old)])
     fingerprints = np.concatenate([cut.fingerprints for cut in cuts])[pieces.values]
     numbers = np.arange(len(fingerprints))
-    firsts = numbers if settings.tokens == "verbatim" else _first_occurrences(fingerprints)
+    firsts = numbers if settings.tokens == "verbatim" else first_occurrences(fingerprints)
     is_first = firsts == numbers
     segments = Ragged((np.cumsum(is_first) - 1)[firsts], pieces.offsets)
     save(folder, segments=segments, fingerprints=fingerprints[is_first])
@@ -150,8 +151,3 @@ def _make_room(build: Build, cuts: list[CutPairs]) -> None:
         # The tables will need far more, so one refusal names a size that does for both.
         build.afford(sum(least_room(Folder(cut.folder)) for cut in cuts if cut.folder.exists()))
     build.require(needed)
-
-
-def _first_occurrences(values: Array) -> Array:
-    _, firsts, groups = np.unique(values, return_index=True, return_inverse=True)
-    return np.asarray(firsts[groups])
