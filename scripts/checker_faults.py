@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from xgrasp.check.checker import Checker
-from xgrasp.check.confusions import listed_faults
 from xgrasp.check.gaps import NOTHING, OTHER, Gaps, is_verbal
 from xgrasp.check.passage import Passage, sentences_of
 from xgrasp.check.prepositions import AFTER, AFTER_OBJECT, BEFORE
 from xgrasp.check.reference import Likeness
 from xgrasp.check.word_choice import PARTS, pairs_in
 from xgrasp.index.equivalents import Lexicon, frequencies
+from xgrasp.languages.typical_faults import listed_faults
 from xgrasp.store.collocations import FIRST
 from xgrasp.store.snapshot import Bitext
 

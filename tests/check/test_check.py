@@ -7,11 +7,12 @@ import pytest
 
 import xgrasp
 from xgrasp.check.checker import Checker
-from xgrasp.check.confusions import ALWAYS, SOMETIMES, Confusions, listed_faults
+from xgrasp.check.confusions import Confusions
 from xgrasp.check.gap_guesses import shipped_guesser
 from xgrasp.check.passage import sentences_of
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
 from xgrasp.errors import QueryError
+from xgrasp.languages.typical_faults import ALWAYS, SOMETIMES, listed_faults
 from xgrasp.results import to_dict
 from xgrasp.settings import load_settings
 from xgrasp.store.snapshot import Snapshot

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from xgrasp.check.confusions import Confusions, listed_faults
+from xgrasp.check.confusions import Confusions
 from xgrasp.check.edits import Advice, suggestion_of
 from xgrasp.check.literal import Literalness
 from xgrasp.check.passage import Passage, Sentence, sentences_of
@@ -15,6 +15,7 @@ from xgrasp.check.results import Caveat, Check, Suggestion
 from xgrasp.check.weighing import probabilities, shipped_network
 from xgrasp.check.word_choice import WordChoice
 from xgrasp.index.counting import largest
+from xgrasp.languages.typical_faults import listed_faults
 from xgrasp.settings import Settings
 from xgrasp.store.snapshot import Snapshot
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from alignment.arrays.ragged import Array
-from xgrasp.check.confusions import ALWAYS, Confusions
+from xgrasp.check.confusions import Confusions
 from xgrasp.check.edits import Advice, Remedy
 from xgrasp.check.gap_counts import OF_THE_LEFT_WORD, GapCounter
 from xgrasp.check.gap_guesses import shipped_guesser
@@ -18,6 +18,7 @@ from xgrasp.check.results import Fault
 from xgrasp.check.weighing import Features, Options, options_of
 from xgrasp.check.wordings import Wording, usage_of
 from xgrasp.languages.tagset import WordClass
+from xgrasp.languages.typical_faults import ALWAYS
 
 AFTER: dict[WordClass, str] = {
     "verb": "after a verb", "adjective": "after an adjective", "noun": "after a noun",

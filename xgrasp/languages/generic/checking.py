@@ -17,7 +17,7 @@ class Checking(Part):
     gap_guesses: Path | None = None
     """What `scripts/train_gap_guesses.py` fitted."""
     typical_faults: Path | None = None
-    """Learners' wrong words and prepositions, as `xgrasp.check.confusions` reads them."""
+    """Learners' wrong words and prepositions, as `typical_faults.py` reads them."""
     quantities: tuple[str, ...] = ()
     """Nouns that a verb reaches through to its real object: "make a lot of mistakes"."""
     articles: tuple[str, ...] = ()
