@@ -21,7 +21,8 @@ def offsets_of(lengths: Array | Sequence[int]) -> Array:
 def ranges(starts: Array, lengths: Array) -> Array:
     """Concatenate `range(start, start + length)` for each start."""
     offsets = offsets_of(lengths)
-    indices: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    indices: Array = np.repeat(starts - offsets[:-1], lengths)
+    indices += np.arange(offsets[-1])
     return indices
 
 
@@ -72,4 +73,9 @@ class Ragged:
         """Return the given rows, in the given order."""
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
-        return Ragged(self.values[ranges(starts, lengths)], offsets_of(lengths))
+        return Ragged(self.values.take(ranges(starts, lengths), axis=0), offsets_of(lengths))
+
+    def compress(self, is_kept: Array) -> "Ragged":
+        """Return the rows that are flagged, which is quicker than `take` if most are."""
+        lengths = self.lengths
+        return Ragged(self.values[is_kept.repeat(lengths)], offsets_of(lengths.compress(is_kept)))

@@ -16,7 +16,7 @@ def signposts_of(offsets: Array) -> Array:
 
 def sentences_at(offsets: Array, signposts: Array, positions: Array) -> Array:
     """Return the int32 sentence of each int64 position."""
-    sentences = signposts[positions // _SPACING]
+    sentences = signposts.take(positions // _SPACING)
     _walk(offsets, positions, sentences)
     return np.asarray(sentences)
 

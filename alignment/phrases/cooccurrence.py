@@ -33,8 +33,8 @@ def count_containing(
     Row `i` of `groups` lists phrases, and row `i` of `sentences` the distinct sentences to look
     for them in. A gapped phrase is contained if its symbols come in order within the limit.
     """
-    wanted = np.flatnonzero(groups.lengths)
-    groups, sentences = groups.take(wanted), sentences.take(wanted)
+    is_wanted = groups.lengths > 0
+    groups, sentences = groups.compress(is_wanted), sentences.compress(is_wanted)
     sizes = np.diff(offsets_of(phrases.lengths[groups.values])[groups.offsets])
     trie = empty_slots(sizes.max(initial=0))
     roots = np.zeros(grammar.targets[phrases.starts].max(initial=0) + 2, np.int32)

@@ -27,8 +27,10 @@ def typical_occurrences(
     two choices are returned in that order.
     """
     chosen = np.empty(count, np.intp)
-    chosen[ids] = np.arange(len(ids))
-    rows = np.flatnonzero((np.bincount(ids) > 1)[ids])
+    chosen[ids[::-1]] = np.arange(len(ids))[::-1]
+    # Two single words can be linked in only one way.
+    may_vary = pairs.source.masks | pairs.target.masks > 1
+    rows = np.flatnonzero((np.bincount(ids) > 1).take(ids) & may_vary)
     links = Ragged(text.links, text.link_offsets)
     linked = inner_links(links, text.source.offsets, text.target.offsets, pairs.take(rows), limit)
     linked.flags.writeable = False  # Like a text's symbols, so that one compiled kernel serves.

@@ -94,52 +94,49 @@ class Grid:
         table, source, target = (Table(*map(read_only, each)) for each in (table, source, target))
         words = [each.values.astype(np.int32) for each in (self.source, self.target)]
         # Each side's items are packed, and the source's sorted, to spare the processor's cache.
-        columns, firsts = _list_columns(target, words[1])
-        visits, ends = _plan_visits(
-            source, words[0], self.sentences, self._bases, firsts[self.target.offsets]
-        )
+        # NumPy makes the arrays, as it gives large ones huge pages and a kernel does not.
+        firsts = offsets_of(np.diff(target.offsets).take(words[1]))
+        columns = np.empty(firsts[-1], _COLUMN)
+        _list_columns(target, words[1], columns)
+        uses = np.bincount(words[0], minlength=len(source.offsets) - 1)
+        sizes = np.bincount(source.columns, uses.repeat(np.diff(source.offsets)))
+        cursors = offsets_of(sizes.astype(np.int64))
+        visits, first_columns = np.empty(cursors[-1], _VISIT), firsts.take(self.target.offsets)
+        _plan_visits(source, words[0], self.sentences, self._bases, first_columns, cursors, visits)
         width = max(table.columns.max(initial=0), target.columns.max(initial=0)) + 1
-        _add(cells, table, ends, visits, columns, np.zeros(width, np.float32))
+        _add(cells, table, cursors[:-1], visits, columns, np.zeros(width, np.float32))
 
 
 @kernel
-def _list_columns(items: Table, words: Array) -> tuple[Array, Array]:
-    """Return the items of all tokens, and the first of each token's."""
-    firsts = np.zeros(len(words) + 1, np.int64)
-    for token, word in enumerate(words):
-        firsts[token + 1] = firsts[token] + items.offsets[word + 1] - items.offsets[word]
-    columns = np.empty(firsts[-1], _COLUMN)
+def _list_columns(items: Table, words: Array, columns: Array) -> None:
+    """Write the items of all tokens."""
+    count = 0
     for token, word in enumerate(words):
         for item in range(items.offsets[word], items.offsets[word + 1]):
-            column = columns[firsts[token] + item - items.offsets[word]]
+            column = columns[count]
             column["id"], column["weight"] = items.columns[item], items.values[item]
             column["token"] = token
-    return columns, firsts
+            count += 1
 
 
 @kernel
 def _plan_visits(
-    items: Table, words: Array, sentences: Array, bases: Array, first_columns: Array
-) -> tuple[Array, Array]:
-    """Return the items of all tokens sorted by their row of the table, and where each row's end."""
-    size = 0
-    for row in items.columns:
-        size = max(size, row + 1)
-    ends = np.zeros(size + 1, np.int64)
-    for word in words:
-        for item in range(items.offsets[word], items.offsets[word + 1]):
-            ends[items.columns[item] + 1] += 1
-    for row in range(size):
-        ends[row + 1] += ends[row]
-    visits = np.empty(ends[-1], _VISIT)
+    items: Table,
+    words: Array,
+    sentences: Array,
+    bases: Array,
+    first_columns: Array,
+    cursors: Array,
+    visits: Array,
+) -> None:
+    """Write the items of all tokens by their row of the table, moving its cursor to its end."""
     for token, word in enumerate(words):
         for item in range(items.offsets[word], items.offsets[word + 1]):
-            visit = visits[ends[items.columns[item]]]
+            visit = visits[cursors[items.columns[item]]]
             visit["base"], visit["weight"] = bases[token], items.values[item]
             visit["first"] = first_columns[sentences[token]]
             visit["stop"] = first_columns[sentences[token] + 1]
-            ends[items.columns[item]] += 1
-    return visits, ends[:-1]
+            cursors[items.columns[item]] += 1
 
 
 @kernel

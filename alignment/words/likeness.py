@@ -66,7 +66,7 @@ def likeness_counts(grid: Grid, source: Letters, target: Letters) -> Array:
 
 
 def _tokens(sentences: Ragged, letters: Letters) -> _Tokens:
-    tokens = np.flatnonzero(letters.lengths[sentences.values])
+    tokens = np.flatnonzero((letters.lengths > 0).take(sentences.values))
     offsets = np.searchsorted(tokens, sentences.offsets)
     return _Tokens(letters.take(sentences.values[tokens]), tokens, offsets)
 

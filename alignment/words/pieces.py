@@ -37,7 +37,7 @@ def doubtful(pieces: Grid, links: SoftLinks, settled: float) -> Array:
         (pieces.target, links.targets, links.forwards, links.target_nulls),
     ):
         is_open = nulls < settled
-        is_open[tokens[posteriors >= settled]] = False
+        is_open[tokens.compress(posteriors >= settled)] = False
         is_doubtful |= np.logical_or.reduceat(is_open, side.offsets[:-1])
     return np.flatnonzero(is_doubtful)
 

@@ -79,7 +79,8 @@ def _jump_rows(partners: Ragged, other: Ragged) -> Array:
 
 def _fertility_rows(partners: Ragged, other: Ragged, words: Array) -> Array:
     chosen = np.repeat(other.offsets[:-1], partners.lengths) + partners.values
-    fertilities = np.bincount(chosen[partners.values != UNLINKED], minlength=len(other.values))
+    linked = chosen.compress(partners.values != UNLINKED)
+    fertilities = np.bincount(linked, minlength=len(other.values))
     keys = other.values * _FERTILITIES + np.minimum(fertilities, _FERTILITIES - 1)
     size = (other.values.max() + 1) * _FERTILITIES
     counts = np.bincount(keys, minlength=size).reshape(-1, _FERTILITIES)[words]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.index.counting import runs
 
 
 def row_keys(rows: Array, symbols: Array, row_count: int, ordered: bool) -> Array:
@@ -14,7 +15,10 @@ def row_keys(rows: Array, symbols: Array, row_count: int, ordered: bool) -> Arra
     >>> [len(set(row_keys(rows, symbols, 2, ordered))) for ordered in (True, False)]
     [2, 1]
     """
-    places = np.arange(len(rows)) - rows.searchsorted(rows) if ordered else np.zeros(1, np.int64)
+    places = np.zeros(1, np.int64)
+    if ordered:
+        firsts, lengths = runs(rows)
+        places = np.arange(len(rows)) - firsts.repeat(lengths)
     salts = scramble(np.arange(1, places.max(initial=0) + 2, dtype=np.uint64))
     keys = np.zeros(row_count, np.uint64)
     np.add.at(keys, rows, scramble(symbols.astype(np.uint64) + salts.take(places)))

@@ -23,5 +23,5 @@ def translated(codes: Array, function: Callable[[str], int]) -> Array:
     table[codes] = 1
     present = np.flatnonzero(table)
     table[present] = [function(chr(code)) for code in present.tolist()]
-    values: Array = table[codes]
+    values: Array = table.take(codes)
     return values

@@ -15,7 +15,9 @@ from xgrasp.store.tokens import BOUNDARY
 _SAMPLED_SEGMENTS = 30_000
 _FUNCTION = "det case mark aux aux:pass cop"
 _MODIFIER = "compound compound:prt flat fixed amod nummod"
-_LABEL_TRAITS = np.stack([np.isin(LABELS, each.split()) for each in (_FUNCTION, _MODIFIER)], axis=1)
+_LABEL_TRAITS = [
+    np.isin(LABELS, each.split()).astype(np.float32) for each in (_FUNCTION, _MODIFIER)
+]
 
 
 def corpus_traits(
@@ -53,5 +55,6 @@ def side_of(lemmas: Ragged, arcs: Array | None, traits: Array) -> Side:
         == sentences
     )
     own = traits.take(lemmas.values, axis=0)
-    own[:, -len(TOKEN_TRAITS) :] = _LABEL_TRAITS.take(labels_in(arcs), axis=0)
+    for column, has_trait in enumerate(_LABEL_TRAITS, -len(TOKEN_TRAITS)):
+        own[:, column] = has_trait.take(labels_in(arcs))
     return Side(heads, own)

@@ -60,10 +60,12 @@ def count_targets(work: TableWork, run: int) -> None:
     shares = list(_shares(work, work.wanted, run))
     wanted = _phrases(np.concatenate(shares))
     index = PhraseIndex(grammar.targets, wanted)
-    totals = np.zeros((3, len(index) + 1), np.int64)  # The last column takes the unwanted, -1.
+    totals = np.zeros((3, len(index)), np.int64)
     for rows in _shares(work, work.targets, run):
         ids = index.find(_phrases(rows))
-        np.add.at(totals[0], ids, rows[:, 2].astype(np.int64))
+        found = np.flatnonzero(ids >= 0)
+        ids = ids.take(found).astype(np.intp)
+        np.add.at(totals[0], ids, rows[found, 2].astype(np.int64))
         np.add.at(totals[1], ids, 1)
 
     distinct = wanted.take(index.firsts)
@@ -74,7 +76,7 @@ def count_targets(work: TableWork, run: int) -> None:
     release_pages(postings.values)
     sentences = sentences_by_key(postings.row_numbers().astype(np.int32), len(firsts), numbers)
     groups = group_by(grammar.targets[distinct.starts] - firsts.start, len(firsts))
-    totals[2, :-1] = count_containing(grammar, offsets, distinct, groups, sentences)
+    totals[2] = count_containing(grammar, offsets, distinct, groups, sentences)
     answers = work.narrowed(totals.T).take(index.ids, axis=0)
     work.totals.send(run, Ragged(answers, offsets_of([*map(len, shares)])))
 

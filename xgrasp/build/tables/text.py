@@ -197,7 +197,7 @@ def _content(store: TokenStore) -> Array:
 def _write_symbols(folder: Path, store: TokenStore, word_symbols: Array, memory: int) -> None:
     with ArrayWriter(folder, "symbols", np.int32) as symbols:
         for start in range(0, len(store.words), _POSITIONS_AT_ONCE):
-            symbols.append(word_symbols[store.words[start : start + _POSITIONS_AT_ONCE]])
+            symbols.append(word_symbols.take(store.words[start : start + _POSITIONS_AT_ONCE]))
             release_pages(store.words)
     counts = np.bincount(word_symbols, store.word_counts * (word_symbols != 0)).astype(np.int64)
     write_postings(folder, Folder(folder)["symbols"], np.arange(len(counts)), counts, memory)

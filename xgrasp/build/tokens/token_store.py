@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from alignment.arrays.blocks import runs
-from alignment.arrays.ragged import Array, Ragged, offsets_of, ranges
+from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.build.runtime.stages import Build
 from xgrasp.build.tokens.postings import write_postings
 from xgrasp.build.tokens.vocabularies import merge_words
@@ -36,6 +36,19 @@ class Shard:
     path: Path
     kept: Array | range
     """The numbers of the sentences to merge, in their new order."""
+
+
+class _Cover:
+    """Some ranges of an array. Most go on from the one before, and are copied together."""
+
+    def __init__(self, starts: Array, lengths: Array) -> None:
+        ends = starts + lengths
+        breaks = np.flatnonzero(starts[1:] != ends[:-1])
+        firsts, stops = starts[np.append(0, breaks + 1)], ends[np.append(breaks, -1)]
+        self._slices = list(map(slice, firsts.tolist(), stops.tolist()))
+
+    def of(self, array: Array) -> Array:
+        return np.concatenate([array[each] for each in self._slices])
 
 
 def save_shard(folder: Path, tokens: Tokens) -> None:
@@ -106,12 +119,12 @@ def _copy_sentences(folder: Path, shards: Sequence[Shard]) -> None:
             writer.append(np.array([BOUNDARY]))
         sentence_offsets.append(np.array([1]))
         for shard, arrays in _opened(shards):
-            for rows, lengths, positions in _blocks(arrays, shard.kept):
+            for rows, lengths, cover in _blocks(arrays, shard.kept):
                 sentence_offsets.append(np.cumsum(lengths) + columns["starts"].rows)
                 for name, writer in columns.items():
                     # In a language with no parser, only some files may have come with arcs.
                     is_stored = name in arrays
-                    writer.append(arrays[name][positions] if is_stored else np.zeros(lengths.sum()))
+                    writer.append(cover.of(arrays[name]) if is_stored else np.zeros(lengths.sum()))
                 texts.append(_rows(arrays.ragged("texts"), rows))
 
 
@@ -121,8 +134,8 @@ def _used_words(shards: Sequence[Shard]) -> dict[Path, Array]:
     for shard, arrays in _opened(shards):
         if shard.path not in used:
             used[shard.path] = np.zeros(len(arrays["word_tags"]), np.bool_)
-        for _, _, positions in _blocks(arrays, shard.kept):
-            used[shard.path][arrays["words"][positions]] = True
+        for _, _, cover in _blocks(arrays, shard.kept):
+            used[shard.path][cover.of(arrays["words"]).astype(np.intp)] = True
     return used
 
 
@@ -144,8 +157,8 @@ def _renumber(
     with ArrayWriter(folder, "words", np.int32) as writer:
         writer.append(np.array([BOUNDARY]))
         for shard, arrays in _opened(shards):
-            for _, _, positions in _blocks(arrays, shard.kept):
-                block = new_words(shard.path).take(arrays["words"][positions])
+            for _, _, cover in _blocks(arrays, shard.kept):
+                block = new_words(shard.path).take(cover.of(arrays["words"]))
                 np.add.at(counts, block, 1)
                 writer.append(block)
     counts[BOUNDARY] = 0
@@ -157,7 +170,7 @@ def _opened(shards: Sequence[Shard]) -> Iterator[tuple[Shard, Folder]]:
     return ((shard, opened(shard.path)) for shard in shards)
 
 
-def _blocks(arrays: Folder, kept: Array | range) -> Iterator[tuple[Array, Array, slice | Array]]:
+def _blocks(arrays: Folder, kept: Array | range) -> Iterator[tuple[Array, Array, _Cover]]:
     """Yield some sentences at a time, with their lengths and positions, boundaries included."""
     offsets = arrays["sentence_offsets"]
     for first in range(0, len(kept), _SENTENCES_AT_ONCE):
@@ -166,17 +179,10 @@ def _blocks(arrays: Folder, kept: Array | range) -> Iterator[tuple[Array, Array,
         lengths = offsets[rows + 1] - offsets[rows]
         for run in runs(offsets_of(lengths), _TOKENS_AT_ONCE):
             some = slice(run.start, run.stop)
-            yield rows[some], lengths[some], _cover(offsets[rows[some]], lengths[some])
+            yield rows[some], lengths[some], _Cover(offsets[rows[some]], lengths[some])
             arrays.release()
-
-
-def _cover(starts: Array, lengths: Array) -> slice | Array:
-    """Index ranges; a slice, which copies nothing, where each goes on from the one before."""
-    ends = starts + lengths
-    is_unbroken = np.array_equal(starts[1:], ends[:-1])
-    return slice(starts[0], ends[-1]) if is_unbroken else ranges(starts, lengths)
 
 
 def _rows(ragged: Ragged, rows: Array) -> Ragged:
     lengths = ragged.offsets[rows + 1] - ragged.offsets[rows]
-    return Ragged(ragged.values[_cover(ragged.offsets[rows], lengths)], offsets_of(lengths))
+    return Ragged(_Cover(ragged.offsets[rows], lengths).of(ragged.values), offsets_of(lengths))

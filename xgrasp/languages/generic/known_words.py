@@ -22,7 +22,9 @@ class KnownWords:
 
     def look_up(self, words: Array) -> Array:
         """Return the traits of hashed words."""
-        places = np.searchsorted(self.words[:-1], words)
+        # In ascending order, each search follows the last one's path, which is far quicker.
+        order, places = words.argsort(), np.empty(len(words), np.intp)
+        places[order] = np.searchsorted(self.words[:-1], words[order])
         found: Array = self.traits[np.where(self.words[places] == words, self.entries[places], 0)]
         return found
 

@@ -15,6 +15,7 @@ from typing import Self
 import numpy as np
 
 from alignment.arrays.kernels import kernel
+from alignment.arrays.prefetch import prefetch
 from alignment.arrays.ragged import Array, Ragged
 from xgrasp.languages.arcs import LABEL_IDS, MAX_DISTANCE
 from xgrasp.languages.generic.scoring import row_adder
@@ -216,7 +217,8 @@ def score_actions(
         value = feature + 1
         for part in range(_PARTS_PER_FEATURE):
             value = (value + facts[templates[feature, part]]) * 0x2545F4914F6CDD1D
-        rows[feature] = value >> 40 & mask
+        rows[feature] = row = value >> 40 & mask
+        prefetch(weights, row)
     _sum_rows(weights, rows, scores)
 
 
