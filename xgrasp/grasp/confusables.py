@@ -17,6 +17,7 @@ from xgrasp.grasp.results import Contrast
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.relations import Relations, word_roles
 from xgrasp.index.slots import Slot, lemma_slot, spelling_slot
+from xgrasp.index.threads import mapped
 from xgrasp.index.words import shown_form, shown_keys
 from xgrasp.languages.arcs import LABEL_IDS, Role, distances_in, labels_in
 from xgrasp.languages.tagset import WordClass
@@ -39,6 +40,8 @@ _USUAL_SHARE, _LEAST_SHARE = 0.25, 0.05
 """The share of a word's uses that makes a class usual for it, and more than a tagger's slip."""
 _OWNING = 20
 """A collocate is one word's alone if its other forms have it this many times more often."""
+_USES_AT_ONCE = 1 << 14
+"""The sentences of so many stay in the processor's cache."""
 
 
 class Uses(NamedTuple):
@@ -115,25 +118,44 @@ def shared_spellings(store: TokenStore, lemmas: Sequence[int], pos: str) -> Arra
 def disentangled(store: TokenStore, lemmas: Sequence[int], pos: str) -> Iterator[Pairing]:
     """Yield two lemmas' pairs. A shared form's go to a word that alone has them elsewhere."""
     shared = shared_spellings(store, lemmas, pos)
-    places = [np.asarray(_as_part(store, lemma, pos).positions(), np.int64) for lemma in lemmas]
-    relations = Relations(store, np.concatenate(places))
-    for relation in store.language.grammar.relations:
-        parts = RELATIONS[relation]
-        for side in (each for each in (FIRST, SECOND) if parts[each] == pos):
+    for relation, uses in _uses_of(store, lemmas, pos):
+        words = store.words.take(uses.own)
+        owners = [store.word_lemmas.take(words) == lemma for lemma in lemmas]
+        is_doubtful = np.isin(store.word_spellings.take(words), shared)
+        first, second = (
+            values_of(*tally(uses.collocates[owner & ~is_doubtful]), uses.collocates)
+            for owner in owners
+        )
+        to_first = is_doubtful & (first > _OWNING * second + 1)
+        to_second = is_doubtful & (second > _OWNING * first + 1)
+        firsts = uses.take(owners[FIRST] & ~to_second | to_first)
+        yield relation, (firsts, uses.take(owners[SECOND] & ~to_first | to_second))
+
+
+def _uses_of(store: TokenStore, lemmas: Sequence[int], pos: str) -> Iterator[tuple[str, Uses]]:
+    """Yield some lemmas' uses on each side of a relation that their part of speech can take."""
+    sides = [
+        (relation, side)
+        for relation in store.language.grammar.relations
+        for side in (FIRST, SECOND)
+        if RELATIONS[relation][side] == pos
+    ]
+
+    def uses_near(places: Array) -> list[Uses]:
+        relations, found = Relations(store, places), []
+        for relation, side in sides:
             pairs = relations.pairs(relation)
-            words, others = store.words.take(pairs[side]), pairs[1 - side]
-            uses = Uses(pairs[side], others, store.word_lemmas.take(store.words.take(others)))
-            owners = [store.word_lemmas.take(words) == lemma for lemma in lemmas]
-            is_sure = ~np.isin(store.word_spellings.take(words), shared)
-            first, second = (
-                values_of(*tally(uses.collocates[owner & is_sure]), uses.collocates)
-                for owner in owners
-            )
-            is_doubtful = ~is_sure & (owners[FIRST] | owners[SECOND])
-            to_first = is_doubtful & (first > _OWNING * second + 1)
-            to_second = is_doubtful & (second > _OWNING * first + 1)
-            firsts = uses.take(owners[FIRST] & ~to_second | to_first)
-            yield relation, (firsts, uses.take(owners[SECOND] & ~to_first | to_second))
+            own, other = (store.word_lemmas.take(store.words.take(each)) for each in pairs)
+            own, other = (own, other) if side == FIRST else (other, own)
+            found.append(Uses(pairs[side], pairs[1 - side], other).take(np.isin(own, lemmas)))
+        return found
+
+    lists = [np.asarray(_as_part(store, lemma, pos).positions(), np.int64) for lemma in lemmas]
+    places = np.sort(np.concatenate(lists), kind="stable")
+    starts = store.sentence_offsets.take(store.sentence_of(places[_USES_AT_ONCE::_USES_AT_ONCE]))
+    blocks = mapped(uses_near, np.split(places, places.searchsorted(starts)), len(places))
+    for (relation, _), *parts in zip(sides, *blocks, strict=True):
+        yield relation, Uses(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def preferences(counts: Array, others: Array, total: int, other_total: int) -> Array:
