@@ -31,8 +31,8 @@ class Post:
         with (self.folder / str(sender)).open("wb") as file:
             file.write(offsets.astype(_OFFSET).data)
             for recipient in range(len(bounds) - 1):
-                rows = np.concatenate([batch[recipient] for batch in batches], dtype=self.dtype)
-                file.write(rows.ravel().data)
+                for batch in batches:
+                    file.write(np.ascontiguousarray(batch[recipient], self.dtype).ravel().data)
 
     def receive(self, sender: int, recipient: int) -> Array:
         """Return the rows that one task sent to another."""
