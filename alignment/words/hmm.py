@@ -111,7 +111,7 @@ def agree(
 
     order = np.lexsort((heights, widths // 2))
     room = max(min(first_cells[-1], _CELLS_AT_ONCE), height * width) + 1
-    kinds = np.int64, np.int64, np.float32, np.float32
+    kinds = np.int32, np.int32, np.float32, np.float32
     found = _Found._make([*(np.empty(room, kind) for kind in kinds), np.empty_like(order)])
     parts = []
     for run in runs(offsets_of((heights * widths)[order]), _CELLS_AT_ONCE):
@@ -122,8 +122,14 @@ def agree(
     starts = np.empty_like(order)
     starts[order] = offsets_of(found.counts[order])[:-1]
     rows = ranges(starts, found.counts)
-    columns = (np.concatenate(column).take(rows) for column in zip(*parts, strict=True))
-    return SoftLinks._make([*columns, sides[0].nulls, sides[1].nulls])
+    # This is the peak of a shard's memory, so each column's parts are let go once it is made.
+    sources, targets, weights, forwards = (
+        np.concatenate([part.pop(0) for part in parts]).take(rows) for _ in kinds
+    )
+    del rows
+    sources = sources.astype(np.int64)
+    targets = targets.astype(np.int64)
+    return SoftLinks(sources, targets, weights, forwards, sides[0].nulls, sides[1].nulls)
 
 
 @kernel

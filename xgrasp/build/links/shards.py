@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
-
 from alignment.arrays.ragged import Array, Ragged
 from alignment.words import warm_start
 from alignment.words.cells import Grid, Table
@@ -92,7 +90,7 @@ class Round:
         """Return a shard's soft links."""
         before = SoftLinks.none(grid)
         if self.previous and (self.previous / str(shard.start)).is_dir():
-            before = _with_tokens_as(np.int64, _load(self.previous / str(shard.start), SoftLinks))
+            before = _load(self.previous / str(shard.start), SoftLinks)
         if self.letters:
             cells = likeness_counts(grid, *(_load(self.letters / name, Letters) for name in SIDES))
         else:
@@ -104,7 +102,7 @@ def count_shard(shard: LinkShard, round: Round) -> Counts:
     """Run a round, keep its soft links for the next, and return their counts."""
     (grid, classes), model = shard.read(), round.load_model()
     links = round.expect(shard, grid, classes, model)
-    save(round.folder / str(shard.start), **_with_tokens_as(np.int32, links)._asdict())
+    save(round.folder / str(shard.start), **links._asdict())
     return warm_start.count(grid, classes, model, links, is_first=round.previous is None)
 
 
@@ -144,11 +142,6 @@ def link_shard(
 def is_revised(settings: AlignmentSettings, pairs: int) -> bool:
     """Say whether the fitted model has the last word. Whoever names another method wants that."""
     return settings.revise and settings.symmetrize == METHOD and pairs >= FEWEST_PAIRS
-
-
-def _with_tokens_as(kind: type, links: SoftLinks) -> SoftLinks:
-    """Soft links are most of a build's scratch files, so they are stored in the narrower type."""
-    return links._replace(sources=links.sources.astype(kind), targets=links.targets.astype(kind))
 
 
 def _load(path: Path, kind: type[Arrays]) -> Arrays:

@@ -118,13 +118,15 @@ def _link(
     shards = _shards(build, *stores, scratch / "classes", warm=rounds > 0)
     # The workers have nothing to do yet, and Arrow releases the GIL.
     with ThreadPoolExecutor(min(build.jobs, 2)) as helpers:
-        dictionaries = helpers.submit(read_dictionaries, *stores, settings)
+        reading = helpers.submit(read_dictionaries, *stores, settings)
         source, target = helpers.map(LinkWords, stores)
         letters = scratch / "letters" if rounds and settings.alignment.revise else None
         saved = helpers.submit(_save_words, (source, target), scratch / "classes", letters)
-        seeds = find_seeds(source, target, dictionaries.result(), glossary, settings)
+        dictionaries = reading.result()
+        return_freed_memory()  # Reading a dictionary leaves over 100 MB of it.
+        seeds = find_seeds(source, target, dictionaries, glossary, settings)
         saved.result()
-    del dictionaries
+    del dictionaries, reading
     return_freed_memory()
     start: Round | Matrix = seeds.words
     if rounds:
