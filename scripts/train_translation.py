@@ -1,14 +1,16 @@
 """Fit the model that orders and ends a list of translations.
 
-python scripts/train_translation.py phrases.zh-en.tsv LARGE SMALL TINY [OTHER...] --cache FOLDER
+python scripts/train_translation.py PHRASES LARGE MIDDLING SMALL SAMPLE [OTHER...] --cache FOLDER
 
-It needs `pip install lightgbm`. The three models are Chinese and English; any others give only
-their judged queries, so that the model suits other languages and fields too. The judgments name
-some queries by a digest, which is looked up in the `*.zh-en.tsv` files beside the phrases.
+It needs `pip install lightgbm`. PHRASES is a learner's dictionary, `phrases.zh-en.tsv`. The first
+four models are Chinese and English, and the middling one is made of the large one's first pairs.
+The others give their judged queries, so that the model suits other languages and fields too. The
+judgments name some queries by a digest, which is looked up in the files beside the phrases.
 
-The first layer learns to put a dictionary's wording first. A dictionary lists only some right
-answers, so the second layer, which gives the probability, learns from model-labelled judgments of
-real candidates. Delete the cache after a change to the candidates or their features.
+The first layer learns to put the best wording first, or the dictionary's. A dictionary lists only
+some right answers, so the second layer, which gives the probability, learns only from
+model-labelled judgments of real candidates. Delete the cache after a change to the candidates or
+their features.
 """
 
 import argparse
@@ -20,89 +22,98 @@ import lightgbm
 import msgspec
 import numpy as np
 from scipy.optimize import minimize
-from translation_questions import Described, described
+from scipy.special import expit
+from translation_questions import Described, Describer, tiny_models
 
 from xgrasp.translate.rank import model
 
 from dictionary_phrases import DETERMINERS, essence  # isort: skip
 
-# For each kind of question: its weight, and how many are asked of the large, small and tiny model
-# and of any other.
+# For each kind of question: its weight, and how many are asked of each of the first four models,
+# of any other, and of each tiny one that this script makes.
 KINDS = {
-    "phrases": (1.0, 5000, 1200, 3000, 0),
-    "phrases-reversed": (1.0, 2400, 600, 1500, 0),
-    "words": (1.0, 600, 300, 300, 0),
-    "words-reversed": (1.0, 400, 200, 100, 0),
-    "collocations": (1.5, 300, 300, 300, 0),
-    "glossary": (1.0, 150, 0, 300, 0),
-    "context": (0.0, 0, 1000, 0, 0),
-    "judged": (1.5, 9000, 9000, 9000, 9000),
-    "judged-bare": (1.5, 400, 9000, 9000, 0),  # with the dictionary hidden
+    "phrases": (1.0, 6400, 0, 0, 0, 0, 0),
+    "phrases-reversed": (1.0, 4000, 0, 0, 0, 0, 0),
+    "glossary": (1.0, 100, 0, 0, 200, 0, 0),
+    "context": (0.0, 0, 1000, 0, 0, 0, 0),
+    "judged": (1.0, 20_000, 2500, 2500, 5000, 1000, 400),
+    "judged-bare": (1.0, 700, 400, 400, 1500, 0, 400),  # without the dictionary
 }
-DEPTH, FIRST_ROUNDS, SECOND_ROUNDS, FOLDS = 5, 220, 200, 3
+DEPTH, FIRST_ROUNDS, SECOND_ROUNDS, FOLDS = 6, 300, 350, 4
 BOOSTING = {
     "max_depth": DEPTH,
+    "num_leaves": 2**DEPTH,
     "learning_rate": 0.09,
     "lambda_l2": 10,
     "min_sum_hessian_in_leaf": 3,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.3,
     "max_bin": 63,
     "num_threads": 1,
+    "monotone_constraints_method": "intermediate",
     "verbosity": -1,
 }
 # Evidence that may only help a candidate, or only harm it, however few examples there are.
-HELPFUL = """score share in_glossary uses support as_cited share_of_uses share_of_support
-backward added_words_recur function_words_recur query_words_tied least_tied_query_word in_general
-least_tied_own_word nativeness table_probability share_of_replacements uses_of_a_shorter"""
-HARMFUL = """score_behind rank unattested marked_sense uses_of_a_longer goes_on_alike
-goes_on_with_function_word drops_linked_words drops_firm_link adds_taken_words drops_negation
-leaves_query_words uses_of_a_listing behind_a_shorter behind_a_longer uses_of_a_frame
-negates_a_rival"""
+HELPFUL = """
+    score share in_glossary uses support as_cited share_of_uses share_of_support backward
+    exact_share_of_uses share_exact support_of_a_use query_words_glossed own_words_glossed
+    back_likeness round_trip best_round_trip as_cited_in_general added_words_recur
+    function_words_recur query_words_tied least_tied_query_word in_general least_tied_own_word
+    nativeness table_probability share_of_replacements uses_of_a_shorter
+    trust native_pairs native_tie mends_a_typical_fault
+"""
+HARMFUL = """
+    score_behind rank unattested sense marked_sense uses_of_a_longer goes_on_alike
+    function_word_before function_word_after drops_linked_words drops_firm_link adds_taken_words
+    drops_negation leaves_query_words uses_of_a_listing behind_a_shorter behind_a_longer
+    uses_of_a_frame negates_a_rival tie_only_in_bitext native_pairs_behind native_tie_behind
+    typical_fault
+"""
 DIRECTIONS = dict.fromkeys(HELPFUL.split(), 1) | dict.fromkeys(HARMFUL.split(), -1)
+UNJUDGED, WRONG, ACCEPTABLE, BEST = range(4)
+WORTH = np.array([0, 0, 0.9, 1])
+"""Of each grade. Among translations that are surely right, the usual ones then come first."""
 SECOND_KINDS = ("judged", "judged-bare", "glossary")
 LINEAR = (
     *("score", "in_glossary", "unattested", "share_of_replacements", "uses_of_a_longer"),
-    *("uses_of_a_frame", "negates_a_rival"),
+    *("uses_of_a_frame", "negates_a_rival", "adds_taken_words", "drops_linked_words"),
+    *("share_exact", "share_of_support", "exact_share_of_uses", "linked_words"),
+    *("typical_fault", "mends_a_typical_fault"),
 )
 PENALTY = 0.1
 CONTEXT = ("score", "uses", "context_fit", "context_like_its_uses")
-LIMITS = 0.3, 0.7, 0.9
+LIMITS = 0.45, 0.75, 0.85
 """Where a list ends; see `model.Weights`."""
 NEGLIGIBLE = np.log(0.01)
 """A candidate with a smaller share was not always judged, and then counts as wrong."""
 HELD_OUT_ONE_IN = 5
-HEADINGS = ("answered", "entries", "first", "listed", "candidate", "wrong")
+HEADINGS = ("answered", "entries", "first", "listed", "candidate", "wrong", "unjudged")
 ARTICLES = frozenset(DETERMINERS.split())
 
 
-def judged_as(each: Described, wordings: Sequence[str]) -> np.ndarray:
-    """Say which candidates are among some wordings, but for articles and number."""
-    wanted = {("…" in text, essence(text, ARTICLES)) for text in wordings}
-    return np.array([("…" in text, essence(text, ARTICLES)) in wanted for text in each.texts], bool)
-
-
-def rights(each: Described) -> np.ndarray:
-    """Say which candidates are answers. One with the answer's prepositions goes before others."""
-    kind, answers = each.question.kind, each.question.answers
-    if kind.startswith("judged"):
-        is_wrong = np.isin(each.texts, each.question.wrong)
-        return judged_as(each, answers) & ~is_wrong
-    if kind == "context":
-        return np.isin(each.lemmas, answers)
-    if each.question.is_reversed:
-        return np.array([text in answers for text in each.texts], bool)
-    if kind == "collocations":
-        found = np.array([essence(text) in map(essence, answers) for text in each.lemmas], bool)
-        edges = ("opens_with_preposition", "ends_in_preposition", "slot_for_none")
-        is_clean = sum(each.features.get(name, 0) for name in edges) == 0
-        return found & is_clean if (found & is_clean).any() else found
-    for ignored in ([ARTICLES], []):
-        wanted = {essence(answer, *ignored) for answer in answers}
-        if (
-            found := np.array([essence(text, *ignored) in wanted for text in each.texts], bool)
-        ).any():
-            break
+def grades(each: Described) -> np.ndarray:
+    """Grade each candidate. One that differs from a judged one only in articles is graded alike."""
+    question = each.question
+    if question.kind == "context":
+        return BEST * np.isin(each.lemmas, question.answers)
+    if question.kind == "glossary":
+        return BEST * (each.features["in_glossary"] > 0)
+    given = {BEST: question.answers, ACCEPTABLE: question.acceptable, WRONG: question.wrong}
+    keys: list[Callable] = [str, lambda text: ("…" in text, essence(text, ARTICLES))]
+    if question.kind == "phrases-reversed":
+        keys = [str]
+    found = np.full(len(each.texts), UNJUDGED)
+    for key in keys:
+        known = {key(text): grade for grade, texts in given.items() for text in texts if text}
+        found = np.where(found, found, [known.get(key(text), UNJUDGED) for text in each.texts])
+    if question.kind == "phrases" and not found.any():
+        return BEST * np.isin(list(map(essence, each.texts)), list(map(essence, question.answers)))
     return found
+
+
+def wanted(each: Described) -> np.ndarray:
+    """Say which candidates are the best of the right ones."""
+    found = grades(each)
+    return found >= max(found.max(), ACCEPTABLE)
 
 
 def matrix(rows: Sequence[dict[str, np.ndarray]], names: Sequence[str]) -> np.ndarray:
@@ -115,13 +126,13 @@ def matrix(rows: Sequence[dict[str, np.ndarray]], names: Sequence[str]) -> np.nd
 
 def boosted(
     rows: Sequence[dict[str, np.ndarray]], objective: Callable, rounds: int, **settings: float
-) -> model.Trees:
+) -> model.BoostedTrees:
     """Fit trees to an objective, which returns the gradient and curvature of each score."""
     names = list({name: 0 for row in rows for name in row})
     settings = BOOSTING | settings | {"objective": lambda scores, _: objective(scores)}
     settings["monotone_constraints"] = [DIRECTIONS.get(name, 0) for name in names]
     found = lightgbm.train(settings, lightgbm.Dataset(matrix(rows, names)), rounds)
-    trees = model.Trees(names, [], [], [])
+    columns, thresholds, values = [], [], []
     for tree in found.dump_model()["tree_info"]:
         # A leaf that comes early stands for both of its children.
         nodes = [tree["tree_structure"]]
@@ -130,16 +141,17 @@ def boosted(
                 nodes[index].get(side, nodes[index]) for side in ("left_child", "right_child")
             ]
         tests, leaves = nodes[: 2**DEPTH - 1], nodes[2**DEPTH - 1 :]
-        trees.columns.append([each.get("split_feature", 0) for each in tests])
-        trees.thresholds.append([round(each.get("threshold", 0), 4) for each in tests])
-        trees.leaves.append([round(each["leaf_value"], 3) for each in leaves])
-    return trees
+        columns += [each.get("split_feature", 0) for each in tests]
+        thresholds += [each.get("threshold", 0) for each in tests]
+        values += [each["leaf_value"] for each in leaves]
+    packed = np.array(thresholds, "<f4").tobytes(), np.array(values, "<f2").tobytes()
+    return model.BoostedTrees(names, DEPTH, bytes(columns), *packed)
 
 
-def softmax_objective(wanted: Sequence[np.ndarray], weights: Sequence[float]) -> Callable:
+def softmax_objective(marked: Sequence[np.ndarray], weights: Sequence[float]) -> Callable:
     """Maximize the belief in each list's wanted candidates, or in "none" if it has none."""
-    owners = np.repeat(np.arange(len(wanted)), list(map(len, wanted)))
-    is_right, weights = np.concatenate(wanted), np.array(weights)[owners]
+    owners = np.repeat(np.arange(len(marked)), list(map(len, marked)))
+    is_right, weights = np.concatenate(marked), np.array(weights)[owners]
     lacks_answer = np.bincount(owners, is_right) == 0
 
     def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -151,45 +163,43 @@ def softmax_objective(wanted: Sequence[np.ndarray], weights: Sequence[float]) ->
     return objective
 
 
-def fit_scores(lists: Sequence[Described]) -> model.Trees:
+def fit_scores(lists: Sequence[Described]) -> model.BoostedTrees:
     """Fit the first layer."""
     weights = [KINDS[each.question.kind][0] for each in lists]
-    objective = softmax_objective(list(map(rights, lists)), weights)
+    objective = softmax_objective(list(map(wanted, lists)), weights)
     rows = [model.among_rivals(each.features, each.shared) for each in lists]
     return boosted(rows, objective, FIRST_ROUNDS)
 
 
-def standings(each: Described, scores: model.Trees) -> dict[str, np.ndarray]:
+def standings(each: Described, scores: model.BoostedTrees) -> dict[str, np.ndarray]:
     """Return the second layer's features."""
     features = model.among_rivals(each.features, each.shared)
     return model.standing(scores.sums(features), each.shared, features)
 
 
-def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model.Trees:
+def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model.BoostedTrees:
     """Fit the second layer to the lists whose likelier candidates were all judged."""
     kept, labels, weights = [], [], []
     for each, row in zip(lists, rows, strict=True):
-        is_right = rights(each)
-        is_judged = is_right | judged_as(each, each.question.wrong)
-        if each.question.kind == "glossary":
-            is_judged = is_right = each.features["in_glossary"] > 0
-        elif not is_judged[row["score"].argmax()]:
-            continue
-        kept.append(row)
-        labels.append(is_right)
-        weights.append(np.maximum(is_judged, 0.2 * (row["share"] < NEGLIGIBLE)))
+        found = grades(each)
+        if found[row["score"].argmax()] or each.question.kind == "glossary":
+            kept.append(row)
+            labels.append(WORTH[found])
+            weights.append(np.maximum(found > UNJUDGED, 0.05 * (row["share"] < NEGLIGIBLE)))
     is_right, weight = np.concatenate(labels), np.concatenate(weights)
     values = matrix(kept, LINEAR).astype(np.float64)
 
-    def loss(linear: np.ndarray) -> float:
+    def loss(linear: np.ndarray) -> tuple[float, np.ndarray]:
         sums = values @ linear[1:] + linear[0]
-        return weight @ (np.logaddexp(0, sums) - is_right * sums) + PENALTY * linear @ linear
+        errors = weight * (expit(sums) - is_right)
+        total = weight @ (np.logaddexp(0, sums) - is_right * sums) + PENALTY * linear @ linear
+        return total, np.append(errors.sum(), errors @ values) + 2 * PENALTY * linear
 
-    linear = minimize(loss, np.zeros(1 + len(LINEAR))).x[1:].round(3)
+    linear = minimize(loss, np.zeros(1 + len(LINEAR)), jac=True).x[1:].round(3)
     start = values @ linear
 
     def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        belief = 1 / (1 + np.exp(-start - scores))
+        belief = expit(start + scores)
         return weight * (belief - is_right), weight * belief * (1 - belief)
 
     trees = boosted(kept, objective, SECOND_ROUNDS, learning_rate=0.06)
@@ -197,15 +207,12 @@ def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model
     return trees
 
 
-def fit_context(lists: Sequence[Described], scores: model.Trees) -> dict[str, float]:
+def fit_context(lists: Sequence[Described], scores: model.BoostedTrees) -> dict[str, float]:
     """Weigh a sentence against a candidate's score, to pick the word that was cut from it."""
-    lists = [each for each in lists if rights(each).any()]
-    values, wanted = (
-        matrix([standings(each, scores) for each in lists], CONTEXT),
-        map(rights, lists),
-    )
+    lists = [each for each in lists if wanted(each).any()]
+    values = matrix([standings(each, scores) for each in lists], CONTEXT)
     owners = np.repeat(np.arange(len(lists)), [len(each.texts) for each in lists])
-    is_right = np.concatenate(list(wanted))
+    is_right = np.concatenate(list(map(wanted, lists)))
 
     def loss(weights: np.ndarray) -> float:
         odds = np.exp((values @ weights).clip(-60, 60))
@@ -223,13 +230,12 @@ def part_of(each: Described, count: int) -> int:
 
 def report(title: str, lists: Sequence[Described], rows: Sequence[dict], weights: model.Weights):
     """Print shares of the questions, in the order of `HEADINGS`."""
-    counts = np.zeros(6)
+    counts = np.zeros(len(HEADINGS))
     for each, row in zip(lists, rows, strict=True):
-        confidence = 1 / (1 + np.exp(-weights.probabilities.sums(row)))
-        listed, is_right = model.listed(row | {"confidence": confidence}, weights)[:5], rights(each)
-        is_wrong = judged_as(each, each.question.wrong) & ~is_right
-        found = is_right[listed[:1]].any(), is_right[listed].any(), is_right.any()
-        counts += bool(listed), len(listed), *found, is_wrong[listed].any()
+        found = grades(each)
+        shown = found[model.listed(model.with_confidence(row, weights), weights)[:5]]
+        rights = ((part >= ACCEPTABLE).any() for part in (shown[:1], shown, found))
+        counts += len(shown) > 0, len(shown), *rights, WRONG in shown, UNJUDGED in shown
     print(f"{title:30}{len(lists):6}", *(f"{each / max(len(lists), 1):9.3f}" for each in counts))
 
 
@@ -240,11 +246,15 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     arguments = parser.parse_args()
     sets = {}
-    for index, path in enumerate(arguments.models):
+    given = arguments.models[0], arguments.phrases, arguments.cache
+    parents = [arguments.models[index] for index in (0, 2, 3)]
+    tiny = [each for parent in parents for each in tiny_models(parent, *given[1:])]
+    for index, path in enumerate([*arguments.models, *tiny]):
+        describer, is_tiny = Describer(path, *given), index >= len(arguments.models)
         for kind, sizes in KINDS.items():
-            if most := sizes[1 + min(index, 3)]:
-                given = arguments.models[0], arguments.phrases, kind, most, arguments.cache
-                sets[f"{path.name} {kind}"] = [one for one in described(path, *given) if one.texts]
+            if most := sizes[-1 if is_tiny else 1 + min(index, 4)]:
+                title = f"{path.name.rstrip('-0123456789')} {kind}"
+                sets.setdefault(title, []).extend(describer.described(kind, most))
     lists = [each for found in sets.values() for each in found if not each.question.context]
     gaps = [each for found in sets.values() for each in found if each.question.context]
 
@@ -257,7 +267,7 @@ def main() -> None:
     def rows(chosen: Sequence[Described]) -> list[dict[str, np.ndarray]]:
         return [standings(each, folds[part_of(each, FOLDS)]) for each in chosen]
 
-    def fit(scores: model.Trees, held_out: int | None) -> model.Weights:
+    def fit(scores: model.BoostedTrees, held_out: int | None) -> model.Weights:
         judged, contexts = (
             [each for each in found if part_of(each, HELD_OUT_ONE_IN) != held_out]
             for found in ([one for one in lists if one.question.kind in SECOND_KINDS], gaps)

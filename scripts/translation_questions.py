@@ -1,5 +1,6 @@
 """The questions that the translation model is fitted on, and their candidates' features."""
 
+import functools
 import hashlib
 import pickle
 import random
@@ -7,6 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ sys.path.insert(0, str(ROOT / "benchmarks"))
 
 from dictionary_phrases import inverted, is_unseen, read_phrases  # noqa: E402
 
+import xgrasp  # noqa: E402
 from xgrasp.store.snapshot import Snapshot  # noqa: E402
 from xgrasp.translate.direction import Direction  # noqa: E402
 from xgrasp.translate.lookup import Lookup  # noqa: E402
@@ -27,9 +30,11 @@ from xgrasp.translate.roles import OTHER  # noqa: E402
 DATA = ROOT / "benchmarks" / "data"
 DIGEST = re.compile("#[0-9a-f]{10}")
 PROXIMITY = 4
-TINY = 10_000
+LARGE = 500_000
+TINY_SIZES, TINY_USES = (10, 20, 30, 30, 60, 60, 100, 100, 200) * 2, (1, 1, 2, 3, 5, 9)
+"""How many queries each tiny model is made for, and how many pairs a query may get."""
+QUERIES = "queries.txt"
 GAP_QUESTIONS = 1200
-WORDS_PER_BAND = {(100, 10**9): 350, (15, 99): 350, (2, 14): 300}
 
 
 class Question(NamedTuple):
@@ -40,12 +45,15 @@ class Question(NamedTuple):
     answers: list[str]
     is_reversed: bool = False
     context: str | None = None
+    acceptable: Sequence[str] = ()
+    """Right, but not what a good dictionary would print."""
     wrong: Sequence[str] = ()
 
     @property
-    def key(self) -> tuple[str, bool, str | None]:
+    def key(self) -> tuple:
         """What its candidates depend on."""
-        return self.query, self.is_reversed, self.context
+        given = self.kind if self.kind in ("glossary", "judged-bare") else None
+        return self.query, self.is_reversed, self.context, given
 
 
 class Described(NamedTuple):
@@ -54,8 +62,14 @@ class Described(NamedTuple):
     question: Question
     texts: list[str]
     lemmas: list[str]
-    features: dict[str, np.ndarray]
+    names: tuple[str, ...]
+    values: np.ndarray
     shared: np.ndarray
+
+    @property
+    def features(self) -> dict[str, np.ndarray]:
+        """Each feature's values."""
+        return dict(zip(self.names, self.values, strict=True))
 
 
 def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path) -> list[Question]:
@@ -69,18 +83,14 @@ def questions(kind: str, snapshot: Snapshot, large: Snapshot, phrases_file: Path
     elif kind == "phrases-reversed":
         glosses = inverted(fitted).items()
         found = [Question(kind, *each, True) for each in glosses if each[0] not in unseen]
-    elif kind == "collocations":
-        found = [
-            Question(kind, *each) for each in read_phrases(DATA / "translation-dev.tsv").items()
-        ]
     elif kind.startswith("judged"):
-        judged = _judged(snapshot, phrases_file.parent)
-        found = [each for each in judged if each.query not in unseen]
-    elif kind == "context":
-        found = list(_gaps(large, len(snapshot.require_bitext())))
+        codes = tuple(side.tokens.language.code for side in snapshot.require_bitext().sides)
+        judged = _judged(codes, phrases_file.parent)
+        found = [each._replace(kind=kind) for each in judged if each.query not in unseen]
     else:
-        found = [each for each in _words(kind, snapshot) if not is_unseen(each.query)]
-    found.sort(key=lambda each: zlib.crc32(f"{kind} {each.query}".encode()))
+        found = list(_gaps(large, len(snapshot.require_bitext())))
+    salt = f"{kind} {len(snapshot.require_bitext())}"
+    found.sort(key=lambda each: digest(f"{salt} {each.query}"))
     fresh = read_phrases(DATA / "student-queries.tsv")
     return [each for each in found if each.query not in fresh]
 
@@ -90,26 +100,28 @@ def digest(text: str) -> str:
     return "#" + hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
-def _judged(snapshot: Snapshot, folder: Path) -> Iterator[Question]:
-    """Yield the judged queries in a model's languages, with their right and wrong candidates.
+@functools.cache
+def _judged(codes: tuple[str, ...], folder: Path) -> list[Question]:
+    """Return the judged queries in two languages, with their graded candidates.
 
     Digests are looked up in the folder's lists. A query that none of them has is left out.
     """
     lists = "\n".join(each.read_text(encoding="utf-8") for each in folder.glob("*.zh-en.tsv"))
     texts = {digest(text): text for text in re.split(r"[\t\n|]", lists)}
-    codes = [side.tokens.language.code for side in snapshot.require_bitext().sides]
+    found = []
     for line in (DATA / "translation-judgments.tsv").read_text(encoding="utf-8").splitlines():
         line = DIGEST.sub(lambda found: texts.get(found[0], found[0]), line)
-        source, target, query, right, wrong = line.split("\t")
+        source, target, query, *grades = line.split("\t")
         if {source, target} == set(codes) and not DIGEST.match(query):
-            is_reversed = source == codes[1]
-            yield Question("judged", query, right.split("|"), is_reversed, None, wrong.split("|"))
+            best, *others = (each.split("|") for each in grades)
+            found.append(Question("judged", query, best, source == codes[1], None, *others))
+    return found
 
 
 def _gaps(large: Snapshot, known_segments: int) -> Iterator[Question]:
     """Yield common words, each with a sentence from which its translation has been cut.
 
-    The small model is made of the large one's first segments, and so has not seen the others.
+    The middling model is made of the large one's first segments, and so has not seen the others.
     """
     bitext = large.require_bitext()
     direction, generator = Direction(large, bitext.source), random.Random(0)
@@ -131,50 +143,94 @@ def _gaps(large: Snapshot, known_segments: int) -> Iterator[Question]:
                 )
 
 
-def _words(kind: str, snapshot: Snapshot) -> Iterator[Question]:
-    """Yield headwords of CC-CEDICT from bands of frequency, or else their first senses."""
-    chinese = snapshot.require_bitext().source
-    dictionary = chinese.language.dictionary
-    counts = dict(zip(chinese.lemmas.tolist(), chinese.postings.lengths.tolist(), strict=True))
-    for (least, most), wanted in WORDS_PER_BAND.items():
-        words = [word for word, count in counts.items() if least <= count <= most]
-        for word in random.Random(0).sample(words, min(len(words), 2 * wanted)):
-            senses = [each.spellings[0] for each in dictionary.senses(word)]
-            if senses and kind == "words":
-                yield Question(kind, word, senses)
-            elif senses and re.fullmatch("[a-z ]{3,24}", senses[0]):
-                answers = [each.spellings[0] for each in dictionary.headwords(senses[0])]
-                yield Question(kind, senses[0], answers, True)
+def tiny_models(parent: Path, phrases: Path, cache: Path) -> Iterator[Path]:
+    """Yield models as small as a translator's first memory, which have some judged queries.
 
-
-def described(
-    model: Path, large: Path, phrases: Path, kind: str, most: int, cache: Path
-) -> list[Described]:
-    """Return the candidates of the first questions of a kind. Those in the cache are not redone."""
-    snapshot, file = Snapshot(model), cache / f"{model.name}-{kind}.pickle"
+    Each is made of a few of a larger model's pairs for each query, and lists those queries.
+    Most also take its links, which is quicker than aligning them.
+    """
+    snapshot = Snapshot(parent)
     bitext = snapshot.require_bitext()
-    directions = [Direction(snapshot, side) for side in (bitext.source, bitext.target)]
-    known = pickle.loads(file.read_bytes()) if file.exists() else {}
-    asked = questions(kind, snapshot, Snapshot(large), phrases)[:most]
-    missing = [each for each in asked if each.key not in known]
-    for question in missing:
-        lookup = Lookup(
-            directions[question.is_reversed], question.query, PROXIMITY, question.context
-        )
-        if kind.startswith("words") or kind == "judged-bare":
-            lookup.listings = []
-        elif kind == "glossary":
+    directions = [Direction(snapshot, each.tokens) for each in bitext.sides]
+    lookups = (
+        Lookup(directions[each.is_reversed], each.query, PROXIMITY)
+        for each in questions("judged", snapshot, snapshot, phrases)
+    )
+    found = (each for each in lookups if each.hits)
+    for number, size in enumerate(TINY_SIZES):
+        model, draw = cache / f"tiny-{parent.name}-{number}", random.Random(number)
+        if not (model / QUERIES).exists():
+            if not (own := list(islice(found, size))):
+                return
+            segments = [at for it in own for at in it.hits.segments[: draw.choice(TINY_USES)]]
+            # Every other one has sentences that recur but for a number, as a form's do.
+            copies = [
+                (at, n)
+                for at in dict.fromkeys(segments)
+                for n in range(draw.choice(TINY_USES) if number % 2 else 1)
+            ]
+            pairs = [
+                tuple(f"{side.tokens.texts[at]} {n or ''}".strip() for side in bitext.sides)
+                for at, n in copies
+            ]
+            links = cache / "links" if number % 4 else None
+            if links:
+                rows = (
+                    " ".join(f"{i}-{j}" for i, j in bitext.links[at].tolist()) for at, _ in copies
+                )
+                links.write_text("".join(f"{row}\n" for row in rows), encoding="utf-8")
+            xgrasp.align(pairs, model, links=links, jobs=1)
+            (model / QUERIES).write_text("\n".join(each.query for each in own), encoding="utf-8")
+        yield model
+
+
+class Describer:
+    """Looks questions up in one model. Those in the cache are not redone."""
+
+    def __init__(self, model: Path, large: Path, phrases: Path, cache: Path) -> None:
+        self._snapshot, self._large, self._phrases = Snapshot(model), Snapshot(large), phrases
+        self._bitext, self._file = self._snapshot.require_bitext(), cache / f"{model.name}.pickle"
+        self._directions = [
+            [Direction(self._snapshot, each.tokens) for each in self._bitext.sides]
+            for _ in range(2)
+        ]
+        for bare in self._directions[1]:
+            bare.dictionaries.outward = bare.dictionaries.inward = None
+        self._known = pickle.loads(self._file.read_bytes()) if self._file.exists() else {}
+        self._queries = model / QUERIES
+        # A small memory may well stand beside a large corpus of native text.
+        if self._queries.exists() and zlib.crc32(model.name.encode()) % 3 == 0:
+            for each in (each for both in self._directions for each in both):
+                each.general = self._large.generals.get(each.target.language.code)
+        self._names: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def described(self, kind: str, most: int) -> list[Described]:
+        """Return the first questions of a kind, without those that have no candidate."""
+        asked = questions(kind, self._snapshot, self._large, self._phrases)
+        if self._queries.exists():
+            own = set(self._queries.read_text(encoding="utf-8").splitlines())
+            asked = [each for each in asked if each.query in own]
+        asked = asked[:most]
+        if missing := [each for each in asked if each.key not in self._known]:
+            self._known |= {each.key: self._looked_up(each) for each in missing}
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._file.write_bytes(pickle.dumps(self._known))
+        return [Described(each, *self._known[each.key]) for each in asked if self._known[each.key]]
+
+    def _looked_up(self, question: Question) -> tuple | None:
+        direction = self._directions[question.kind == "judged-bare"][question.is_reversed]
+        lookup = Lookup(direction, question.query, PROXIMITY, question.context)
+        if question.kind == "glossary":
             lookup.listings = [Listed(question.answers[0], GLOSSARY), *lookup.listings]
-        # Most phrases are not in a tiny bitext, and would only teach it to compose.
-        is_absent = len(bitext) < TINY and kind.startswith("phrases") and not lookup.hits
-        citations = [] if is_absent else [each.citation for each in lookup.candidates]
-        known[question.key] = (
+        # Most phrases are not in a smaller bitext, and would teach it little but to compose.
+        is_absent = len(self._bitext) < LARGE and not (lookup.hits or lookup.listings)
+        if (is_absent and zlib.crc32(question.query.encode()) % 4) or not lookup.candidates:
+            return None
+        citations, features = [each.citation for each in lookup.candidates], lookup.features()
+        return (
             [each.text for each in citations],
             [" ".join(each.lemmas) for each in citations],
-            lookup.features() if citations else {},
-            overlaps(lookup.candidates, len(lookup.found)) if citations else np.zeros(0),
+            self._names.setdefault(tuple(features), tuple(features)),
+            np.array(list(features.values()), np.float32),
+            overlaps(lookup.candidates, len(lookup.found)).astype(np.float32),
         )
-    if missing:
-        cache.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(pickle.dumps(known))
-    return [Described(each, *known[each.key]) for each in asked]

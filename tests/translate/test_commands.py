@@ -23,7 +23,7 @@ def test_the_sample_answers(sample_model, query, first):
 
 
 def test_near_synonyms_share_a_group(sample_model):
-    found = sample_model.translate_query("扮演角色").translations
+    found = sample_model.translate_query("扮演角色", min_confidence=0.5).translations
     groups = {each.text: each.group for each in found}
     assert groups["play a role"] == groups["play a part"]
 
@@ -58,6 +58,11 @@ def test_each_line_of_stdin_gets_one_object(run, sample_model):
     assert "No translation of `鑫淼`" in done.stderr
 
 
+def test_a_phrase_without_a_likely_translation_leads_to_its_sentences(run, sample_model):
+    done = run("translate-query", "扮演角色", "--min-confidence", 1, "-m", sample_model.path)
+    assert "is likely enough. `xgrasp concordance` shows its 4" in done.stderr
+
+
 def test_a_query_imports_no_heavy_library(sample_model):
     program = (
         "import sys, xgrasp; xgrasp.open(sys.argv[1]).translate_query('扮演角色');"
@@ -75,13 +80,13 @@ def test_eval_compares_lemmas_without_small_words(run, write, sample_model):
         "query\tacceptable",
         "保持联系\tkeep in touch",
         "遵守承诺\tkeep promise|keep word",
-        "扮演角色\tplay a part",
+        "我\tyou",
         "鑫淼\tnothing",
     )
     (scores,) = run("eval", "translation", gold, "--json", "-m", sample_model.path).objects
     shares = [scores[key] for key in ("queries", "answered", "first_right", "first_three_right")]
-    assert shares == [4, 0.75, 0.5, 0.75]
-    assert [miss["query"] for miss in scores["misses"]] == ["扮演角色", "鑫淼"]
+    assert shares == [4, 0.75, 0.5, 0.5]
+    assert [miss["query"] for miss in scores["misses"]] == ["我", "鑫淼"]
 
 
 def test_eval_names_a_malformed_line(run, write, sample_model):

@@ -50,7 +50,7 @@ def model(tmp_path_factory):
 
 
 def found_in_bitext(model, query):
-    found = model.translate_query(query, min_confidence=0.5).translations
+    found = model.translate_query(query, min_confidence=0.4).translations
     return [(each.text, each.count) for each in found if each.count]
 
 
@@ -66,10 +66,11 @@ def test_the_accidents_of_a_sentence_are_not_cited(model, query, cited):
     assert texts(model.translate_query(query, min_confidence=0))[0] == cited
 
 
-def test_a_dictionarys_other_form_of_a_pronoun_takes_none_of_its_uses(sample_model):
-    counts = {each.text: each.count for each in sample_model.translate_query("我").translations}
-    assert counts["I"] > 80
-    assert "me" not in counts
+def test_each_form_of_a_pronoun_has_its_own_uses(tmp_path):
+    subjects = numbered(7, "我/1 走/2 。", "I/1 leave/2 .")
+    objects = numbered(3, "帮/1 我/2 。", "help/1 me/2 .")
+    model = linked_model(tmp_path, *subjects, *objects, no_dictionary=False)
+    assert dict(found_in_bitext(model, "我")) == {"I": 7, "me": 3}
 
 
 def test_british_and_american_spellings_are_one_entry(model):

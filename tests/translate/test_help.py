@@ -8,7 +8,12 @@ import xgrasp
 
 @pytest.mark.parametrize(
     ("query", "first"),
-    [("长颈鹿", "giraffe"), ("望遠鏡", "telescope"), ("显微镜", "microscope"), ("volcano", "火山")],
+    [
+        ("长颈鹿", "giraffe"),
+        ("溫度計", "thermometer"),
+        ("显微镜", "microscope"),
+        ("volcano", "火山"),
+    ],
 )
 def test_the_sample_answers_an_ordinary_word_from_the_dictionary(sample_model, query, first):
     best = sample_model.translate_query(query).translations[0]
@@ -39,6 +44,7 @@ def test_the_users_glossary_comes_first(tmp_path, write):
         ("wèntí", "问题"),
         ("wen4 ti2", "问题"),
         ("sovle problem", "solve problem"),
+        ("达成协义", "达成协议"),
     ],
 )
 def test_a_slip_is_named_and_answered(sample_model, slip, meant):

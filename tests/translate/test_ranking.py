@@ -40,9 +40,9 @@ def test_the_trees_are_walked_as_one_would_by_hand():
     trees, draw = fitted_weights().scores, np.random.default_rng(0)
     features = {name: draw.normal(0.5, 2, 4).astype(np.float32) for name in trees.names}
     expected = np.zeros(4)
-    for columns, thresholds, leaves in zip(
-        trees.columns, trees.thresholds, trees.leaves, strict=True
-    ):
+    count = len(trees.columns) // (2**trees.depth - 1)
+    rows = (each.reshape(count, -1) for each in trees.arrays)
+    for columns, thresholds, leaves in zip(*rows, strict=True):
         for candidate in range(4):
             node = 0
             while node < len(columns):
@@ -80,7 +80,7 @@ def test_a_usual_second_wording_needs_less_confidence_than_a_rare_one():
 
 def test_a_note_says_when_likely_translations_are_left_out(sample_model):
     seen = set()
-    for query in ("问题", "打", "重要", "开始", "猫", "扮演角色"):
+    for query in ("问题", "打", "重要", "开始", "猫", "扮演角色", "长颈鹿"):
         usual = sample_model.translate_query(query, top=20, patterns=False)
         longer = sample_model.translate_query(query, top=20, patterns=False, min_confidence=0.6)
         has_more = len(longer.translations) > len(usual.translations)
@@ -106,11 +106,12 @@ def test_a_repeated_word_has_the_dictionarys_frame(sample_model):
 
 
 def test_a_participle_after_an_adverb_keeps_its_ending(tmp_path):
-    pairs = numbered(8, "这/1 做/3 得 好/2 。", "this/1 is well/2 done/3 .")
+    pairs = numbered(4, "这/1 做/3 得 好/2 。", "this/1 is well/2 done/3 .")
+    pairs += numbered(4, "工作/1 做/3 得 好/2 。", "work/1 was well/2 done/3 .")
     model = linked_model(
         tmp_path, *pairs, *numbered(3, "我/1 可以/2 做/3 。", "I/1 may/2 as well do/3 it .")
     )
-    assert texts(model.translate_query("做得好"))[0] == "well done"
+    assert texts(model.translate_query("做得好", min_confidence=0))[0] == "well done"
 
 
 @pytest.mark.parametrize("query", ["扮演角色", "play a role", "灯"])

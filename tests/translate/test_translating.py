@@ -20,6 +20,7 @@ PAIRS = [
         "钱/1 在/5 政治/6 中 扮演/2 主要/3 角色/4 。",
         "Money/1 plays/2 a major/3 role/4 in/5 politics/6 .",
     ),
+    ("鸭子/1 在/2 河/3 中 游/4 。", "Ducks/1 swim/4 in/2 rivers/3 ."),
     ("我/1 爱/2 角色/3 扮演/4 游戏/5 。", "I/1 love/2 role/3 playing/4 games/5 ."),
     ("协议/1 达成/2 了 。", "An agreement/1 was reached/2 ."),
     ("他们/1 达成/2 协议/3 。", "They/1 reached/2 an agreement/3 ."),
@@ -84,7 +85,7 @@ def model(tmp_path_factory):
     ],
 )
 def test_translations_are_in_citation_form(model, query, expected):
-    assert texts(model.translate_query(query, script="Hans")) == expected
+    assert texts(model.translate_query(query, script="Hans", min_confidence=0, top=1)) == expected
 
 
 @pytest.mark.parametrize("query", ["扮 演 角色", "扮演著角色", "扮演角色。", "扮演\u200b角色"])
@@ -118,7 +119,7 @@ def test_a_reordered_use_counts_but_another_phrase_does_not(model):
 
 
 def test_what_is_seen_once_is_weak(model):
-    result = model.translate_query("申请签证")
+    result = model.translate_query("申请签证", min_confidence=0)
     assert not result.translations[0].significant
     assert any("weak" in note for note in result.notes)
 
@@ -145,7 +146,7 @@ def test_a_sample_is_declared_and_near_duplicates_are_not_quoted(model):
 
 
 def test_an_absent_phrase_is_composed_and_its_parts_are_given(model):
-    result = model.translate_query("保護隱私")
+    result = model.translate_query("保護隱私", min_confidence=0.1)
     (best,) = result.translations
     assert (best.text, best.composed, best.count) == ("protect privacy", True, 0)
     assert [(part.query, part.translations[0].text) for part in result.parts] == [
@@ -232,7 +233,8 @@ def test_other_languages_are_queried_in_both_directions(tmp_path):
         ("une/1 maison/2", "ein/1 Haus/2"),
     ]
     model = linked_model(tmp_path, *pairs, src_lang="fr", tgt_lang="de")
-    assert texts(model.translate_query("droits de l'homme")) == ["Menschenrechte"]
+    found = model.translate_query("droits de l'homme", min_confidence=0)
+    assert texts(found) == ["Menschenrechte"]
     result = model.translate_query("haus")
     assert (result.language, texts(result)) == ("de", ["maison"])
     assert result.translations[0].patterns is None

@@ -36,6 +36,8 @@ NATIVE = {
     "We operate the computer": 20,
     "We turn on the computer": 30,
     "They conduct research": 30,
+    "They turn the light on": 30,
+    "They open the door": 30,
     "People make cars": 30,
     "Although it was cold, we swam": 30,
     "It was cold but we swam": 30,
@@ -66,6 +68,13 @@ def test_without_a_general_corpus_usage_is_not_checked(models):
     assert any("not checked" in note for note in result.notes)
 
 
+def test_eval_reports_only_a_corpus_in_the_language_of_the_answers(models, write):
+    into_english = write("zh.tsv", "學習知識\tacquire knowledge")
+    into_chinese = write("en.tsv", "knowledge\t知識")
+    assert models[1].evaluate_translations(into_english).general_corpus
+    assert not models[1].evaluate_translations(into_chinese).general_corpus
+
+
 def test_translationese_is_flagged_and_replaced(models):
     result = models[1].translate_query("學習知識")
     assert [
@@ -79,14 +88,12 @@ def test_translationese_is_flagged_and_replaced(models):
 
 
 def test_a_pair_is_spared_if_its_verb_goes_with_a_like_noun(models):
-    usages = {
-        each.lemmas: each.usage for each in models[1].translate_query("承担责任").translations
-    }
-    assert usages["bear liability"] == "unknown"
+    found = models[1].translate_query("承担责任", min_confidence=0).translations
+    assert {each.lemmas: each.usage for each in found}["bear liability"] == "unknown"
 
 
 def test_translationese_comes_last_as_a_warning(models):
-    found = models[1].translate_query("启动电脑").translations
+    found = models[1].translate_query("启动电脑", min_confidence=0.5).translations
     usages = {each.text: each.usage for each in found}
     assert (usages["turn on the computer"], usages["open the computer"]) == (
         "attested",
@@ -122,3 +129,12 @@ def test_a_sentence_chooses_the_sense(models):
 def test_a_query_that_is_translationese_gets_the_warning(models):
     assert models[1].translate_query("learn knowledge").instead == ("acquire knowledge",)
     assert models[1].translate_query("learn a lesson").instead == ()
+
+
+def test_a_typical_fault_gets_the_warning_though_the_bitext_lacks_it(models):
+    assert models[1].translate_query("learn skills").instead == ()
+    assert models[1].translate_query("study knowledge").instead == ("acquire knowledge",)
+
+
+def test_no_verb_is_recommended_without_its_particle(models):
+    assert models[1].translate_query("open the light").instead == ()

@@ -137,8 +137,8 @@ class ConcordanceQueries(TranslationQueries, UsageQueries):
         from xgrasp.grasp.concordance import concordance_page, has_syntax, narrowed, uses_of_words
         from xgrasp.grasp.search.phrases import extents, stretches_of
         from xgrasp.memory.concordance import Hits, find_characters, parallel_page
-        from xgrasp.memory.renderings import look_up
         from xgrasp.translate.find.occurrences import spread
+        from xgrasp.translate.lookup import Lookup
 
         store, reach, hits = text.tokens, self._proximity(proximity), None
         direction = (
@@ -146,7 +146,7 @@ class ConcordanceQueries(TranslationQueries, UsageQueries):
         )
         direction = direction.restricted(where) if direction and where else direction
         if as_translated and direction:
-            lookup = look_up(direction, query, reach)
+            lookup = Lookup(direction, query, reach)
             if lookup.found.scale == 1:
                 return parallel_page(text, query, Hits.of_lookup(lookup), lookup, page, rendering)
         instance = count.instance
@@ -168,7 +168,7 @@ class ConcordanceQueries(TranslationQueries, UsageQueries):
             return concordance_page(text, query, edges, *page)
         # A pattern has no translations of its own, so each line is named by its linked words.
         asked = "" if is_pattern or not len(hits.tokens) else query
-        lookup = look_up(direction, asked, reach)
+        lookup = Lookup(direction, asked, reach)
         return parallel_page(text, query, hits, lookup, page, rendering)
 
     def _behind(

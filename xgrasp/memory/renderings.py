@@ -9,29 +9,15 @@ from alignment.arrays.ragged import Array, Ragged, offsets_of
 from xgrasp.index.counting import group
 from xgrasp.index.hashing import row_keys
 from xgrasp.memory.results import Rendering
-from xgrasp.translate.direction import Direction
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.present.counting import renderings
-from xgrasp.translate.project.spans import uses_of
-from xgrasp.translate.project.windows import Windows, project
+from xgrasp.translate.project.locating import Locator
+from xgrasp.translate.project.windows import Windows, between, project
 from xgrasp.translate.roles import is_content
 
 UNLINKED = -1
 
-_MIN_CONFIDENCE = 0.6
-"""A translator wants the doubtful renderings too, which a learner is spared."""
-
 _HITS_AT_ONCE = 4096
-
-
-def look_up(direction: Direction, query: str, proximity: int) -> Lookup:
-    """Return a lookup that ranks all that `translate-query` lists, and the fairly likely too."""
-    lookup = Lookup(direction, query, proximity, min_confidence=_MIN_CONFIDENCE)
-    if not lookup.ranked:
-        # By default, the first translation is shown even if it is more doubtful than that.
-        lookup.min_confidence = None
-        del lookup.ranked
-    return lookup
 
 
 class Renderings:
@@ -104,10 +90,7 @@ class Renderings:
                 is_same = windows.positions[rows, :, None] == wanted[:, None]
                 kept[rows] = (is_same & uses.kept[own][:, None]).any(axis=2)
         # Function words between the kept ones belong to the wording: "compensation for damage".
-        between = (
-            np.logical_or.accumulate(kept, 1) & np.logical_or.accumulate(kept[:, ::-1], 1)[:, ::-1]
-        )
-        kept = (kept | between & ~is_content(windows.roles)) & windows.inside
+        kept = (kept | between(kept) & ~is_content(windows.roles)) & windows.inside
         return numbers, Ragged(windows.positions[kept], offsets_of(kept.sum(axis=1)))
 
     def _among_listed(self, windows: Windows) -> tuple[Array, Array]:
@@ -115,8 +98,9 @@ class Renderings:
         numbers, kept = np.full(len(windows.core), UNLINKED), windows.core.copy()
         best = np.full(len(numbers), -np.inf)
         linked = windows.core & is_content(windows.roles)
+        locator = Locator(self._lookup.direction.text, windows)
         for number, (candidate, _) in enumerate(self._listed):
-            uses = uses_of(windows, self._target.lemma_ids(candidate.citation.lemmas).tolist())
+            uses = locator.uses(candidate.citation.words)
             if len(uses.rows):
                 covered = (uses.kept & linked[uses.rows]).sum(axis=1)
                 cover = covered + (uses.kept & ~windows.taken[uses.rows]).sum(axis=1)

@@ -10,7 +10,6 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import tally
 from xgrasp.index.pair_scores import DOUBTFUL, PairScores
 from xgrasp.index.sampling import evenly
-from xgrasp.memory.renderings import look_up
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.terms.candidates import Shapes, TermCandidate
@@ -63,7 +62,7 @@ class Entries:
         """Return a term's entry, unless no noun phrase translates it often enough."""
         direction, source = self.direction, self.direction.source
         query = source.language.join(self._usual_form(lemma) for lemma in term.source)
-        lookup = look_up(direction, query, self.request.proximity)
+        lookup = Lookup(direction, query, self.request.proximity)
         tabled = set(direction.target.lemmas.take(np.array(term.target)))
         nouns = [
             (each, uses)

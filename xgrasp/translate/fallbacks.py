@@ -6,12 +6,14 @@ from itertools import accumulate, islice, pairwise
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import GAP, folded, likeliest_words, pieces_of
 from xgrasp.translate.lookup import Lookup
+from xgrasp.translate.results import SURE_ENOUGH
 from xgrasp.translate.roles import PARTICLE
 
 _FEW_USES = 3
 _RARE = 30
-"""A spaced query with more uses is taken to be meant."""
-_TIMES_AS_COMMON = 5
+"""A query with more uses is taken to be meant."""
+_TIMES_AS_COMMON, _FAR_COMMONER = 5, 20
+"""How much commoner a guess must be to be suggested, and to replace a doubtful answer."""
 _MOST_GUESSES, _SUGGESTIONS = 24, 3
 _LEAST_SHARE = 0.1
 """A guess that is much rarer than the best one is not suggested."""
@@ -38,8 +40,9 @@ def corrections(
     directions: Sequence[Direction], lookup: Lookup
 ) -> tuple[tuple[str, ...], Lookup | None]:
     """Return what a query may be a slip for, and the first one's lookup if it is a safe guess."""
-    is_rare = lookup.hits.total < _RARE and not (lookup.listings or lookup.direction.characters)
-    if lookup.is_answered and not is_rare:
+    is_rare = lookup.hits.total < _RARE and not lookup.listings
+    has_sure_answer = lookup.is_answered and lookup.ranked[0].confidence >= SURE_ENOUGH
+    if lookup.is_answered and (not is_rare or (has_sure_answer and lookup.direction.characters)):
         return (), None
     guesses: list[tuple[int, Lookup]] = []
     for direction in directions:
@@ -56,7 +59,9 @@ def corrections(
     best = [each for count, each in guesses[:_SUGGESTIONS] if count >= _LEAST_SHARE * guesses[0][0]]
     is_long = lookup.direction.source.language.size_of(lookup.query) >= _LEAST_SIZE_TO_CORRECT
     is_spelled_out = best and best[0].direction is not lookup.direction
-    is_sure = best and (is_spelled_out or (is_long and not lookup.is_answered))
+    is_far_commoner = best and guesses[0][0] > _FAR_COMMONER * lookup.hits.total
+    is_needed = not lookup.is_answered or (is_far_commoner and not has_sure_answer)
+    is_sure = best and (is_spelled_out or (is_long and is_needed))
     return tuple(each.query for each in best), best[0] if is_sure and best[0].is_answered else None
 
 

@@ -13,10 +13,11 @@ from xgrasp.translate.project.dictionaries import Listed
 from xgrasp.translate.project.inflected import without_endings
 from xgrasp.translate.project.windows import Windows, project
 from xgrasp.translate.rank import model
-from xgrasp.translate.rank.inflected import adapted
-from xgrasp.translate.rank.link_features import Features, link_features
-from xgrasp.translate.rank.usage import is_precedent, pair_in, rivals_of
-from xgrasp.translate.rank.word_features import word_features
+from xgrasp.translate.rank.features import Features
+from xgrasp.translate.rank.form_features import form_features
+from xgrasp.translate.rank.link_features import link_features
+from xgrasp.translate.rank.meaning_features import meaning_features
+from xgrasp.translate.rank.usage import cite_pair, is_precedent, pair_in, rivals_of
 
 DEFAULT_TOP = 5
 
@@ -63,7 +64,9 @@ class Lookup:
     @property
     def is_answered(self) -> bool:
         """Whether the bitext or a dictionary gives a translation."""
-        return bool(self.hits or self.listings) and not all(each.composed for each in self.ranked)
+        return bool(self.hits or self.listings) and not all(
+            each.is_composed and not each.replaces for each in self.ranked
+        )
 
     @property
     def found(self) -> Occurrences:
@@ -88,7 +91,7 @@ class Lookup:
             gathered.add_pools()
             gathered.add_table_rows()
         gathered.add_listings(self.listings)
-        gathered.add_combinations()
+        gathered.add_compositions()
         heaviest = sorted(gathered.all(), key=lambda each: -each.uses.weights.sum())
         for each in heaviest[:_CHECKED_FOR_USAGE]:
             self._check_usage(each)
@@ -103,7 +106,8 @@ class Lookup:
             if each.replaces and len(each.replaces[0].uses.rows) > len(each.uses.rows):
                 for values in features.values():
                     values[index] = values[candidates.index(each.replaces[0])]
-        features |= word_features(direction, found, candidates)
+        features |= meaning_features(direction, found, candidates)
+        features |= form_features(direction, found, candidates)
         if self.context:
             from xgrasp.translate.rank.context import context_features
 
@@ -111,22 +115,25 @@ class Lookup:
         return features
 
     @cached_property
-    def judged(self) -> Features:
-        """The `features`, with the "confidence" that the main model gives each candidate."""
-        shared = model.overlaps(self.candidates, len(self.found))
-        return model.judged(self.features(), shared, model.fitted_weights())
-
-    @cached_property
     def ranked(self) -> list[Candidate]:
         """The candidates that are likely enough to be shown, likeliest first."""
-        candidates, weights = self.candidates, model.fitted_weights()
-        if not candidates:
+        return self.listed(self.min_confidence)
+
+    def listed(self, least: float | None) -> list[Candidate]:
+        """Return the candidates that have some confidence; by default, those for a learner."""
+        if not self.candidates:
             return []
-        confidences = adapted(self.direction, self.found, candidates, self.judged["confidence"])
-        features = self.judged | {"confidence": confidences}
-        for candidate, confidence in zip(candidates, features["confidence"].tolist(), strict=True):
-            candidate.confidence = confidence
-        return [candidates[index] for index in model.listed(features, weights, self.min_confidence)]
+        chosen = model.listed(self._judged, model.fitted_weights(), least)
+        return [self.candidates[index] for index in chosen]
+
+    @cached_property
+    def _judged(self) -> Features:
+        shared = model.overlaps(self.candidates, len(self.found))
+        features = model.judged(self.features(), shared, model.fitted_weights())
+        for index, each in enumerate(self.candidates):
+            each.confidence = features["confidence"].item(index)
+            each.usage = "unattested" if features["unattested"][index] else None
+        return features
 
     @cached_property
     def _projected(self) -> tuple[Occurrences, Windows]:
@@ -150,5 +157,6 @@ class Lookup:
             for each in self.gathered.all():
                 if pair[1:] in pairwise(each.citation.lemmas) and not each.listings:
                     each.usage = "unattested"
-            if (heir := self.gathered.add_pair(rival)) and not heir.replaces:
-                heir.replaces = candidate, share
+            if cited := cite_pair(self.direction, rival):
+                heir = self.gathered.add(cited)
+                heir.replaces = heir.replaces or (candidate, share)

@@ -9,7 +9,7 @@ from xgrasp.index.nearest.results import Match
 from xgrasp.results import Result
 from xgrasp.store.origins import Origin
 
-_SURE_ENOUGH = 0.7
+SURE_ENOUGH, FAIRLY_LIKELY = 0.7, 0.6
 
 Usage = Literal["attested", "unattested", "unknown", "unchecked"]
 
@@ -85,7 +85,7 @@ class Translation(Result):
     @property
     def is_doubtful(self) -> bool:
         """Whether it is wrong too often for a learner to use it unchecked."""
-        return self.confidence < _SURE_ENOUGH
+        return self.confidence < SURE_ENOUGH
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,12 @@ from xgrasp.translate.find.inflected import lacks_lemmas
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.present.counting import distinct
 from xgrasp.translate.present.presenting import Presenter
-from xgrasp.translate.project.composition import cite_pair
-from xgrasp.translate.rank.usage import pair_in, rivals_of
-from xgrasp.translate.results import Entry, Part, Translations
+from xgrasp.translate.rank.usage import for_a_typical_fault, pair_in, rivals_of
+from xgrasp.translate.results import FAIRLY_LIKELY, Entry, Part, Translations
 
 MAX_GAPS = 5
 
 _PART_TRANSLATIONS = 3
-_LIKELY = 0.6
 _SENTENCE_SIZE = 18
 _MATCHES = 3, 0.6
 """How many matches a sentence gets, and their least similarity."""
@@ -112,16 +110,20 @@ class Translator:
         return replace(result, notes=tuple(_notes(result, lookup, is_fitted)))
 
     def _instead(self, lookup: Lookup) -> tuple[str, ...]:
-        """Check the query itself, as it would be checked if it were a translation."""
-        back = self._directions[not lookup.direction.is_reversed]
-        if not (back.general and len(lookup.found.pieces) == 2 and not lookup.listings):
+        """Return what native text says for a query that would be flagged as a translation."""
+        back, pieces = self._directions[not lookup.direction.is_reversed], lookup.found.pieces
+        if not (back.general and len(pieces) == 2 and not lookup.listings):
             return ()
-        pieces = [lemma for each in lookup.ranked[:1] for lemma in each.citation.lemmas]
-        wordings = back.text.wordings(lookup.found.pieces)
-        pairs = map(pair_in, [*wordings, back.text.read(" ".join(lookup.found.pieces))])
-        rivals = (rivals_of(back, pair, pieces) for pair in list(filter(None, pairs))[:1])
-        citations = (cite_pair(back, rival) for each in rivals for rival in each)
-        return tuple(each.text for each in citations if each)
+        if usual := for_a_typical_fault(back, *pieces):
+            return usual
+        pair = next(filter(None, map(pair_in, back.text.wordings(pieces))), None)
+        if not (pair and lookup.ranked and rivals_of(back, pair, lookup.ranked[0].citation.lemmas)):
+            return ()
+        # The counts alone flag many right phrases, so the model judges it, as a translation.
+        again = Lookup(back, lookup.ranked[0].citation.text, lookup.proximity)
+        better = tuple(each.citation.text for each in again.ranked if not each.usage)
+        is_flagged = any(it.usage and pair_in(it.citation.words) == pair for it in again.candidates)
+        return better if is_flagged else ()
 
 
 def _likeliest_lookup(directions: list[Direction], request: Request) -> Lookup:
@@ -164,7 +166,7 @@ def _notes(result: Translations, lookup: Lookup, is_fitted: bool) -> Iterator[st
     if result.second_try:
         yield f"Second try: {result.second_try} is the query in another region's vocabulary."
     if result.corrected:
-        yield f"Nothing was found for the query, so these are for {result.corrected}."
+        yield f"Nothing sure was found for the query, so these are for {result.corrected}."
     if result.instead:
         yield f"Avoid this phrase: native text seldom has it. It says {', '.join(result.instead)}."
     if result.sampled:
@@ -174,10 +176,10 @@ def _notes(result: Translations, lookup: Lookup, is_fitted: bool) -> Iterator[st
     if any(each.is_doubtful and each.usage != "unattested" for each in translations):
         yield "A doubtful translation may well be wrong: read its examples before you use it."
     if translations and lookup.min_confidence is None and is_fitted:
-        likely = [each for each in lookup.candidates if each.confidence >= _LIKELY]
-        longer = distinct(sorted(likely, key=lambda each: -each.confidence), len(lookup.found))
+        longer = distinct(lookup.listed(FAIRLY_LIKELY), len(lookup.found))
         if any(each not in lookup.ranked and not each.usage for each, _ in longer):
-            yield f"Less certain translations are left out: --min-confidence {_LIKELY} lists them."
+            option = f"--min-confidence {FAIRLY_LIKELY}"
+            yield f"Less certain translations are left out: {option} lists them."
     if any(each.composed for each in translations):
         yield "A composed translation was put together from its words, and found in other text."
     if any(each.count and not (each.significant or each.dictionary) for each in translations):
@@ -187,4 +189,5 @@ def _notes(result: Translations, lookup: Lookup, is_fitted: bool) -> Iterator[st
     if translations and not (is_analysed or lookup.direction.source.language.is_analysed):
         yield "These languages have no patterns and no usage check."
     if translations and is_analysed and not result.usage_checked:
-        yield "Usage was not checked: `xgrasp index` adds a corpus of native text."
+        command = f"xgrasp index --lang {result.target_language}"
+        yield f"Usage was not checked: `{command}` adds a corpus of native text."

@@ -48,7 +48,12 @@ def translate_query(model: "Model", query: tuple[str, ...], as_json: bool, **opt
         found = model.translate_query(text, **options)
         if found.matches:
             return found
-        if not (found.translations or found.did_you_mean or found.parts or found.entries):
+        if found.occurrences and not found.translations:
+            notice(
+                f"No translation of `{found.query}` is likely enough. `xgrasp concordance` shows "
+                f"its {counted(found.occurrences, 'sentence pair')}."
+            )
+        elif not (found.translations or found.did_you_mean or found.parts or found.entries):
             notice(f"No translation of `{found.query}`; try fewer words, or a larger bitext.")
         elif not found.translations:
             notice(f"No translation of `{found.query}`.")

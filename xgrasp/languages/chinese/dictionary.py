@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from xgrasp.languages.glosses import Glosses
 
 _FILE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"
-_TABLE_VERSION = 2
+_TABLE_VERSION = 3
 """Raise it with any change to what the cached tables hold."""
 
 _LINE = re.compile(r"^(\S+) (\S+) \[([^\]]*)\] /(.*)/\r?$", re.MULTILINE)
-_REMARK = re.compile(r"\([^()]*\)|^(?:fig|lit|also|esp)\. ")
+_REMARK = re.compile(r"\([^()]*\)|^(?:fig|lit|also|esp)\. |^[a-z]+: ")
 # Such a definition explains the word, or points to another.
 _NO_WORDING = re.compile(
     r"[\u3000-\U0003ffff\[\]()]|^(?:surname|used |classifier|abbr|see )|particle|variant of"
@@ -144,6 +144,7 @@ def _wordings(definitions: Iterable[str]) -> Iterator[tuple[str, bool]]:
         opening = definition[: definition.find(")") + 1] if definition[:1] == "(" else ""
         for part in re.split(r";(?![^()]*\))", definition):
             text = " ".join(_REMARK.sub(" ", part.strip()).split()).strip(',!"')
+            text = text.replace(" ,", ",")
             text = _APPOSITION.sub(r"\1", _LEADING_WORD.sub("", text)).removesuffix(" etc")
             text = _ELLIPSIS.sub(" … ", text).strip(" …")
             if text and not _NO_WORDING.search(text):

@@ -35,15 +35,18 @@ class Slips(slips.Slips):
     """Takes its sounds from CC-CEDICT, and its shapes from four-corner codes."""
 
     def guesses(self, query: str, store: "TokenStore") -> Iterator[str]:
-        """Yield the characters that pinyin may spell, or the query with one word changed."""
+        """Yield the characters that pinyin may spell, or the query with a likelier word in it."""
         letters = unicodedata.normalize("NFD", query.lower())
         if _PINYIN.fullmatch(letters):
             yield from self._spelled(letters, store)
         elif len(text := fold("".join(query.split()))) <= _LONGEST_QUERY:
+            odds = {}
             for start, size in product(range(len(text)), range(2, _LONGEST_WORD + 1)):
                 if len(typed := text[start : start + size]) == size:
                     for word in self._confusable(typed, store):
-                        yield text[:start] + word + text[start + size :]
+                        guess = text[:start] + word + text[start + size :]
+                        odds[guess] = (store.lemma_count(word) + 1) / (store.lemma_count(typed) + 1)
+            yield from sorted(odds, key=lambda guess: -odds[guess])
 
     def regional_wordings(self, query: str) -> list[str]:
         """Return a query in mainland and Taiwan vocabulary, where that changes more than script."""

@@ -4,7 +4,7 @@ The translation's own uses vote, and so does other text in its language. A wordi
 that occurs. Only a leading verb's ending, an owner and a gap are ever changed.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,6 +33,10 @@ _UNCONJUGATED = 0.03
 """Of a participle, for its base form."""
 _INFLECTION_VOTES = {"gerund": 0.1, "participle": 0.12, "plural": 0.7}
 _LONE_PLURAL_VOTE = 0.15
+_BARE_OBJECT = 0.22
+"""Translators drop articles: "test theory" is doubted unless this share of text has it so."""
+_SMALL_LETTERS = 2.5
+"""Titles write any phrase with capitals, so a use without them counts for more."""
 _PARTICIPLES_OF_A_STATE = 0.8
 """With this share of participles, a verb is cited as one: "used to", and not "use to"."""
 _LITTLE_TEXT = 300_000
@@ -62,8 +66,8 @@ class Citation(NamedTuple):
     in_bitext: float
     """How often the bitext has its words together, whatever they translate."""
     in_general: float
-    as_cited: float = 0.0
-    """How often the two have it letter for letter, by a sample."""
+    as_cited: tuple[float, ...] = 0, 0
+    """How often each of the two has it letter for letter, by a sample."""
     participles: float = 0.0
     """The share of its uses whose verb is a participle, as that of "used to" is."""
 
@@ -73,36 +77,47 @@ class Citation(NamedTuple):
         return [word for word in self.words if word.role >= PARTICLE] or list(self.words)
 
     @property
+    def said(self) -> Sequence[Word]:
+        """Its words, without articles and owners."""
+        return [word for word in self.words if not word.is_optional] or self.words
+
+    @property
     def lemmas(self) -> list[str]:
         """Its lemmas, without articles, owners, "be" and punctuation."""
-        said = [word for word in self.words if not word.is_optional]
-        return [word.lemma for word in said if word.role > COPULA] or [self.words[0].lemma]
+        return [word.lemma for word in self.said if word.role > COPULA] or [self.words[0].lemma]
 
 
-def cite(uses: Sequence[Use], text: Text, native: Text | None) -> Citation:
-    """Vote first on the words and their order, and then on articles and endings."""
-    by_skeleton: dict[tuple[str, ...], list[Use]] = defaultdict(list)
-    is_little = all(each.store.token_count < _LITTLE_TEXT for each in (text, native or text))
+def by_word_order(uses: Sequence[Use], text: Text, native: Text | None) -> list[list[Use]]:
+    """Group uses by their lemmas in order, commonest first. A passive counts as an active."""
+    groups: dict[tuple[str, ...], list[Use]] = defaultdict(list)
     for use in uses:
         turned = _verb_first(use)
         if turned and (
-            is_little or any(each.total for each in _sightings(turned.words, text, native))
+            _is_little(text, native)
+            or any(each.total for each in _sightings(turned.words, text, native))
         ):
             use = turned
-        by_skeleton[_skeleton(use.words)].append(use)
-    uses = max(by_skeleton.values(), key=lambda alike: sum(use.count for use in alike))
-    seen = _sightings(uses[0].words, text, native)
-    elsewhere = (native if native and seen[1].total else text).wordings(_skeleton(uses[0].words))
+        groups[skeleton(use.words)].append(use)
+    return sorted(groups.values(), key=lambda alike: -sum(use.count for use in alike))
 
-    votes: dict[tuple[str, ...], float] = defaultdict(float)
-    wordings: dict[tuple[str, ...], Wording] = {}
+
+def cite(uses: Sequence[Use], text: Text, native: Text | None) -> Citation:
+    """Vote on the articles and endings of some uses that have the same lemmas."""
+    seen = _sightings(uses[0].words, text, native)
+    elsewhere = (native if native and seen[1].total else text).wordings(skeleton(uses[0].words))
+
+    votes: dict[str, Counter[Wording]] = defaultdict(Counter)
+    bare_share = sum(share for words, share in elsewhere.items() if _has_bare_object(words))
+    needs_article = elsewhere and bare_share < _BARE_OBJECT
     for words, weight in _ballots(uses, elsewhere, text):
-        key = tuple([word.text.lower() for word in words])
-        votes[key] += weight * _preference(words, text)
-        wordings.setdefault(key, words)
-    words = _with_usual_article(wordings[max(votes, key=votes.__getitem__)], uses)
+        weight *= _BARE_OBJECT if needs_article and _has_bare_object(words) else 1
+        letters = " ".join([word.text for word in words]).lower()
+        votes[letters][words] += weight * _preference(words, text)  # type: ignore[assignment]
+    cases = max(votes.values(), key=Counter.total)
+    words = max(cases, key=lambda each: cases[each] * _SMALL_LETTERS ** each[-1].text.islower())
+    words = _with_usual_article(words, uses)
     words = text.in_usual_case(words)
-    if is_little and GAP in words and not any(use.has_slot for use in uses):
+    if _is_little(text, native) and GAP in words and not any(use.has_slot for use in uses):
         words = _closed(words, uses[0].words, text)
     return _counted(text.written(words), words, text, native)._replace(
         participles=_participles(uses)
@@ -122,11 +137,13 @@ def head_of(words: Wording) -> int | None:
 
 def _counted(phrase: str, words: Wording, text: Text, native: Text | None) -> Citation:
     seen, letters = _sightings(words, text, native), [word.text.lower() for word in words]
-    as_cited = sum(
-        share * sightings.total
+    as_cited = tuple(
+        sum(
+            share * sightings.total
+            for row, share in sightings.shares.items()
+            if [each.word(word).text.lower() for word in row] == letters
+        )
         for sightings, each in zip(seen, (text, native or text), strict=True)
-        for row, share in sightings.shares.items()
-        if [each.word(word).text.lower() for word in row] == letters
     )
     return Citation(phrase, words, seen[0].total, seen[1].total, as_cited)
 
@@ -150,14 +167,19 @@ def _closed(words: Wording, used: Wording, text: Text) -> Wording:
     return (*words[:gap], *fitted, *words[gap + 1 :])
 
 
-def _skeleton(words: Wording) -> tuple[str, ...]:
+def _is_little(text: Text, native: Text | None) -> bool:
+    return all(each.store.token_count < _LITTLE_TEXT for each in (text, native or text))
+
+
+def skeleton(words: Wording) -> tuple[str, ...]:
+    """Return the lemmas by which a wording is looked for."""
     said = [word.lemma for word in words if not word.is_optional and word is not GAP]
     return tuple(said or [words[0].lemma])
 
 
 def _sightings(words: Wording, text: Text, native: Text | None) -> tuple[Sightings, Sightings]:
-    skeleton = _skeleton(words)
-    return text.sightings(skeleton), native.sightings(skeleton) if native else UNSEEN
+    lemmas = skeleton(words)
+    return text.sightings(lemmas), native.sightings(lemmas) if native else UNSEEN
 
 
 def _verb_first(use: Use) -> Use | None:
@@ -218,6 +240,11 @@ def _articles(words: Wording) -> tuple[str, ...]:
     return tuple(
         ["" if word.role == POSSESSIVE else word.lemma for word in words if word.is_optional]
     )
+
+
+def _has_bare_object(words: Wording) -> bool:
+    is_singular = words[-1].role == NOUN and words[-1].inflection is None
+    return is_singular and head_of(words) == 0 and all(word.role >= OTHER for word in words)
 
 
 def _is_conjugated(words: Wording) -> bool:

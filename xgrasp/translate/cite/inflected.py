@@ -90,6 +90,8 @@ class DictionaryForms:
     def _beside(self, uses: Uses, word: Word, *offsets: int) -> tuple[Array, Array]:
         """Return the words and the roles at some offsets from one word of each use."""
         windows, lemma = self._windows, self._direction.target.lemma_id(word.lemma)
+        if not len(uses.rows):
+            return np.zeros((0, len(offsets)), np.int64), np.zeros((0, len(offsets)), np.uint8)
         columns = (uses.kept & (windows.lemmas[uses.rows] == lemma)).argmax(axis=1)
         columns = np.clip(columns[:, None] + np.array(offsets), 0, uses.kept.shape[1] - 1)
         return windows.words[uses.rows[:, None], columns], windows.roles[
@@ -115,7 +117,7 @@ class DictionaryForms:
     def _follow_copula(self, uses: Uses) -> bool:
         before = bounds(uses.kept)[0][:, None] - np.arange(1, _COPULA_REACH + 1)
         roles = self._windows.roles[uses.rows[:, None], np.maximum(before, 0)]
-        return bool((roles == COPULA).any(axis=1).mean() >= _PREDICATE_SHARE)
+        return bool((roles == COPULA).any(axis=1).sum() >= max(_PREDICATE_SHARE * len(roles), 1))
 
     def _with_own_object(self, words: Wording, wordings: Sequence[Use]) -> Wording:
         """Replace a gap before an object, or an owner that its uses lack, by what they have."""

@@ -32,8 +32,10 @@ _LEADING = (ARTICLE, DETERMINER, COPULA)
 class Reader:
     """Writes uses with the function words that hang on their kept words: "apply for a … visa"."""
 
-    def __init__(self, text: Text, windows: Windows, query_width: int) -> None:
+    def __init__(self, text: Text, windows: Windows, query_roles: Array) -> None:
         self._text = text
+        # What follows "meet the needs of" stands inside 满足…的需要.
+        self._lacks_object = bool((query_roles[:1, -1] == PREPOSITION).any())
         self._takes_object = set(chain(*text.language.citing.frame_words.values()))
         # One number says all that matters of a token, so that equal uses are counted quickly.
         self._codes = (
@@ -43,7 +45,7 @@ class Reader:
             | windows.core * _CORE
             | windows.continues * _CONTINUES
         )
-        last = linked_column(windows, query_width - 1)
+        last = linked_column(windows, query_roles.shape[1] - 1)
         self._is_crossed = (linked_column(windows, 0) > last) & (last >= 0)
 
     def read(self, uses: Uses, most: int) -> list[Use]:
@@ -82,7 +84,11 @@ class Reader:
             # A gap that ends inside a noun phrase holds a modifier; any other holds an argument.
             is_slot = foreign[-1] < after - 1 or not codes[after] & _CONTINUES
             if not reads_tags(self._text.store):
-                is_slot = words[before].lemma in self._takes_object
+                follows_coverb = words[before].lemma in self._takes_object
+                if has_slot and not follows_coverb:
+                    shown.append(words[after])  # The object has its place, so this is a modifier.
+                    continue
+                is_slot = self._lacks_object or follows_coverb
             lead = list(range(before + 1, foreign[0]))
             trail = list(range(foreign[-1] + 1, after)) if is_slot else []
             if is_slot:

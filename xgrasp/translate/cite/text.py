@@ -30,6 +30,11 @@ class Word(NamedTuple):
     is_optional: bool = False
     """Whether a phrase is the same without it, as it is without an article."""
 
+    @property
+    def is_participle(self) -> bool:
+        """Whether it ends in "-ing" or is a past participle."""
+        return self.inflection in ("gerund", "participle")
+
 
 GAP = Word("…", "…", BREAK)
 Wording = tuple[Word, ...]
@@ -40,6 +45,10 @@ class Sightings(NamedTuple):
 
     total: float
     shares: dict[tuple[int, ...], float]
+    neighbours: tuple[list[int], list[int]] = [], []
+    """The words before and after some of its uses."""
+    spans: list[tuple[int, int]] = []  # noqa: RUF012
+    """The first and last position of those."""
 
 
 UNSEEN = Sightings(0, {})
@@ -107,8 +116,13 @@ class Text:
             is_known = reads_tags(store) and not is_proper
             text = shown_form(store, word) if is_known else self._usual(text)
         lemma, role = store.lemmas[store.word_lemmas.item(word)], self.roles.item(word)
-        inflection = tagset.class_of(tag, *_INFLECTIONS) if reads_tags(store) else None
-        return Word(text, lemma, role, inflection, self._is_optional.item(word))
+        return Word(text, lemma, role, self._inflections.get(tag), self.is_optional.item(word))
+
+    @cached_property
+    def _inflections(self) -> dict[str, WordClass | None]:
+        tagset = self.language.tagset
+        tags = tagset.tags(*_INFLECTIONS) if reads_tags(self.store) else ()
+        return {tag: tagset.class_of(tag, *_INFLECTIONS) for tag in tags}
 
     def _usual(self, spelling: str) -> str:
         store, words = self.store, self.store.words_spelled(spelling)
@@ -117,7 +131,8 @@ class Text:
         return store.forms[store.word_forms.item(words.item(store.word_counts[words].argmax()))]
 
     @cached_property
-    def _is_optional(self) -> Array:
+    def is_optional(self) -> Array:
+        """Whether a phrase is the same without each word."""
         table: Array = (self.roles == ARTICLE) | (self.roles == POSSESSIVE)
         for marker in self.language.citing.markers:
             table[self.store.words_spelled(marker)] = True
@@ -142,10 +157,13 @@ class Text:
                 near, far = near.compress(fits), far.compress(fits)
                 if not len(near):
                     return UNSEEN
-        spans = zip(*(evenly(each, _HITS_TO_READ).tolist() for each in (near, far)), strict=True)
-        counts = Counter(tuple(store.words[first : last + 1].tolist()) for first, last in spans)
+        firsts, lasts = (evenly(each, _HITS_TO_READ).tolist() for each in (near, far))
+        spans = list(zip(firsts, lasts, strict=True))
+        rows = [store.words[first - 1 : last + 2].tolist() for first, last in spans]
+        counts = Counter(tuple(row[1:-1]) for row in rows)
         commonest = {row: n / counts.total() for row, n in counts.most_common(_WORDINGS)}
-        return Sightings(len(near) * scale_of(rarest, _MOST_ANCHORS), commonest)
+        neighbours = [row[0] for row in rows], [row[-1] for row in rows]
+        return Sightings(len(near) * scale_of(rarest, _MOST_ANCHORS), commonest, neighbours, spans)
 
     def _next(self, positions: Array, step: int, lemma: int) -> tuple[Array, Array]:
         """Step on, past an optional word, and say which positions then have a lemma."""
@@ -153,7 +171,7 @@ class Text:
         positions = positions + step
         found = words.take(positions, mode="clip")
         fits = lemmas.take(found) == lemma
-        passed = (self._is_optional.take(found) > fits).nonzero()[0]
+        passed = (self.is_optional.take(found) > fits).nonzero()[0]
         positions[passed] += step
         fits[passed] = lemmas.take(words.take(positions.take(passed), mode="clip")) == lemma
         return positions, fits

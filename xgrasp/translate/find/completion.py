@@ -8,6 +8,7 @@ from alignment.arrays.ragged import Array
 from xgrasp.index.counting import largest, tally
 from xgrasp.index.equivalents import frequencies, lemmas_at
 from xgrasp.index.matcher import phrase_starts
+from xgrasp.index.sampling import evenly, scale_of
 from xgrasp.index.slots import spelling_slot, word_slot
 from xgrasp.index.words import in_script, query_words
 from xgrasp.store.characters import CharacterIndex
@@ -33,6 +34,7 @@ _LEAST_SHARE_OF_BEST = 0.01
 _LONGEST_BEGUN = 3
 _GAP = 4
 _SHORTLIST = 4
+_MOST_USES = 50_000
 
 
 def complete(direction: Direction, prefix: str, top: int, script: str = "") -> tuple[Counted, ...]:
@@ -59,12 +61,15 @@ def _unspaced(direction: Direction, index: CharacterIndex, typed: str, top: int)
         begun = store.lemmas.starting_with(folded[cut:])
         found = index.find(folded[:cut])
         following = found.last[found.whole] + 1
+        following, scale = evenly(following, _MOST_USES), scale_of(len(following), _MOST_USES)
         lemmas = lemmas_at(store, following)
         fits = (lemmas >= begun.start) & (lemmas < begun.stop)
         later = _later_clause_ends(direction, following)
         for lemma, count in _recurring(direction, following[fits], lemmas[fits], _SHORTLIST * top):
             gapped = int(np.count_nonzero(later == lemma))
-            counts[typed + _form(store, lemma)[len(folded) - cut :]] += count + gapped
+            counts[typed + _form(store, lemma)[len(folded) - cut :]] += round(
+                scale * (count + gapped)
+            )
     return counts
 
 

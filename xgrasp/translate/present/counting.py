@@ -15,9 +15,10 @@ from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.spans import Uses
-from xgrasp.translate.rank.model import fitted_weights
+from xgrasp.translate.results import SURE_ENOUGH
 
 _PROXIMITY = 4
+_LEAST_FOR_A_TRANSLATOR = 0.4
 _MOST_COUNTED_WORDS = 3
 
 
@@ -32,10 +33,13 @@ class Figures(NamedTuple):
 
 def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
     """Give each use to the sure candidate that has most of its words, or else to the likeliest."""
-    least = min([fitted_weights().least_worth, *(each.confidence for each in candidates[:1])])
+    least = min([SURE_ENOUGH, *(each.confidence for each in candidates[:1])])
     support = np.zeros((len(candidates), row_count))
     for index, each in enumerate(candidates):
-        fit = each.uses.kept.sum(axis=1) + each.uses.weights
+        # The uses of a lemma include those of its forms, as those of "I" do "me".
+        twins = (it for it in candidates if it.citation.lemmas == each.citation.lemmas)
+        is_form = any(len(it.uses.rows) > len(each.uses.rows) for it in twins)
+        fit = each.uses.kept.sum(axis=1) + each.uses.weights + is_form
         support[index, each.uses.rows] = fit if each.confidence >= least else 1 / (index + 2)
     owners = support.argmax(axis=0) if candidates else np.arange(0)
     return [
@@ -55,9 +59,10 @@ def distinct(candidates: Sequence[Candidate], row_count: int) -> list[tuple[Cand
 def renderings(lookup: Lookup) -> list[tuple[Candidate, Uses]]:
     """Return the translations that the bitext has, likeliest first, each with its own uses.
 
-    A use's segment is `lookup.found.segments[row]`, and it stands for `lookup.found.scale` pairs.
+    A translator wants the awkward ones too, which a learner is spared. A use's segment
+    is `lookup.found.segments[row]`, and it stands for `lookup.found.scale` pairs.
     """
-    shares = distinct(lookup.ranked, len(lookup.found))
+    shares = distinct(lookup.listed(_LEAST_FOR_A_TRANSLATOR) or lookup.ranked, len(lookup.found))
     return [(each, uses) for each, uses in shares if len(uses.rows)]
 
 

@@ -24,7 +24,7 @@ from xgrasp.translate.roles import BREAK
 
 GAP = "…"
 _KINDS = ("", "coverb", "placing coverb", "object marker", "localizer")
-_COVERB, _PLACING_COVERB, _OBJECT_MARKER, _LOCALIZER = range(1, len(_KINDS))
+_PLACING_COVERB, _OBJECT_MARKER, _LOCALIZER = range(2, len(_KINDS))
 _COVERB_REACH = 10
 _LEAST_COUNT = 2
 
@@ -121,6 +121,8 @@ class _Frames:
         for position in range(first, first + self._widths.item(row)):
             word = store.words.item(position)
             lemma, tag = store.lemmas[store.word_lemmas.item(word)], store.word_tags.item(word)
+            if store.language.tagset.has(store.language.tagset.names[tag], "pronoun"):
+                lemma = store.spellings[store.word_spellings.item(word)]
             is_own = position in own
             pieces.append(self._notation.word(lemma) if is_own else self._notation.tag(tag, lemma))
         return " ".join(piece.notation for piece in pieces)

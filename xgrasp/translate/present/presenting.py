@@ -21,7 +21,7 @@ from xgrasp.translate.present.frames import find_frames
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.spans import joined
 from xgrasp.translate.results import BilingualFrame, Counted, Example, Translation, Usage
-from xgrasp.translate.roles import COPULA, PARTICLE
+from xgrasp.translate.roles import COPULA, JOINER, PARTICLE
 
 _WITH_PATTERNS = 3
 _FIRST_DEPTH = BRIEF._replace(instances=3)
@@ -108,9 +108,10 @@ class Presenter:
         if rank >= _WITH_PATTERNS or not language.is_analysed:
             return None
         citation = self._chosen[rank].citation
-        # As a lemma, the participle of "missing data" would be the verb of "miss the data".
+        # As a lemma, the participle of "missing data" would be the verb of "miss the data",
+        # and "me" would be "I".
         names = [
-            word.text.lower() if word.inflection in ("gerund", "participle") else word.lemma
+            word.text.lower() if word.is_participle or word.role == JOINER else word.lemma
             for word in citation.words
             if word.role > COPULA and not word.is_optional and word is not GAP
         ][:_MOST_PATTERN_WORDS] or citation.lemmas

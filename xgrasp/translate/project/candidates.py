@@ -6,15 +6,25 @@ import numpy as np
 
 from alignment.phrases.significance import significance
 from xgrasp.index.counting import largest
-from xgrasp.translate.cite.citation import Citation, cite, cite_as_given, head_of
+from xgrasp.translate.cite.citation import (
+    Citation,
+    Use,
+    by_word_order,
+    cite,
+    cite_as_given,
+    head_of,
+    skeleton,
+)
 from xgrasp.translate.cite.inflected import DictionaryForms
 from xgrasp.translate.cite.reading import Reader, bounds
-from xgrasp.translate.cite.text import GAP
+from xgrasp.translate.cite.text import GAP, Wording
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.characters import likeliest_words
+from xgrasp.translate.find.inflected import is_inflected
 from xgrasp.translate.find.occurrences import INSIDE, Occurrences, fill_a_clause, spread
-from xgrasp.translate.project.composition import Pair, cite_pair, combinations
+from xgrasp.translate.project.composition import compositions
 from xgrasp.translate.project.dictionaries import GLOSSARY, Listed
+from xgrasp.translate.project.locating import Locator
 from xgrasp.translate.project.spans import (
     NO_USES,
     Uses,
@@ -22,19 +32,19 @@ from xgrasp.translate.project.spans import (
     pooled_spans,
     recurring_frames,
     recurring_runs,
-    uses_of,
 )
 from xgrasp.translate.project.tables import TableRow, Tables
 from xgrasp.translate.project.windows import Windows
 from xgrasp.translate.results import Usage
-from xgrasp.translate.roles import ARTICLE, PARTICLE
+from xgrasp.translate.roles import ARTICLE
 
-_POOLS, _RUNS, _FRAMES = 10, 2, 6
+_POOLS, _RUNS, _FRAMES = 9, 2, 6
 _USES_TO_READ, _WORDINGS_TO_READ = 30, 6
 _TABLE_ROWS, _NEW_TABLE_ROWS, _ALL_TABLE_ROWS = 16, 4, 30
 _DICTIONARY_SENSES = 8
 _COMPOSED = 5
-_ENOUGH_TO_COMPOSE_NOTHING = 30
+_OTHER_ORDER_SHARE = 0.1
+_ENOUGH_TO_COMPOSE_NOTHING = 10
 
 
 @dataclass(eq=False)
@@ -45,12 +55,15 @@ class Candidate:
     uses: Uses = NO_USES
     listings: list[Listed] = field(default_factory=list)
     table_row: TableRow | None = None
-    composed: bool = False
-    """Whether it is put together from words, and nothing else gives it."""
     usage: Usage | None = None
     replaces: "tuple[Candidate, float] | None" = None
     """The translationese that native text says this for, and its share of the alternatives."""
     confidence: float = 0.0
+
+    @property
+    def is_composed(self) -> bool:
+        """Whether it is put together from words, and nothing else gives it."""
+        return not (len(self.uses.rows) or self.listings)
 
 
 class Candidates:
@@ -62,7 +75,9 @@ class Candidates:
         self._identity = direction.target.language.citing.identity
         self._by_identity: dict[str, Candidate] = {}
         self._forms = DictionaryForms(direction, found, windows)
-        self.reader = Reader(direction.text, windows, found.tokens.shape[1])
+        roles = direction.source_roles.take(direction.source.words.take(found.tokens[:1]))
+        self._locator = Locator(direction.text, windows)
+        self.reader = Reader(direction.text, windows, roles)
 
     def all(self) -> list[Candidate]:
         """Return what has been gathered."""
@@ -75,7 +90,7 @@ class Candidates:
         if GAP.text in self._found.text:
             pools += recurring_frames(self._windows, self._direction.lexicon.other, _FRAMES)
         for uses in pools + recurring_runs(self._windows, is_clause, _RUNS):
-            self._add(self._cited(uses), uses)
+            self._add_uses(uses)
 
     def add_table_rows(self) -> None:
         """Give the tables' evidence to the candidates, and add their commonest other wordings."""
@@ -88,8 +103,8 @@ class Candidates:
             citation = Citation("", tuple(map(direction.text.word, row.target)), 0, 0)
             candidate = by_lemmas.get(_key(citation))
             is_new = candidate is None and rank < _NEW_TABLE_ROWS
-            if is_new and len((uses := self.uses_of(citation.lemmas)).rows):
-                candidate = self._add(self._cited(uses), uses)
+            if is_new and len((uses := self._locator.uses(_scattered(citation, row))).rows):
+                candidate = self._add_uses(uses)
             if candidate and not candidate.table_row:
                 candidate.table_row = row
 
@@ -126,7 +141,8 @@ class Candidates:
                 words = tuple(word._replace(text=word.lemma) for word in words)
             text = direction.text.written(words)
             citation = cite_as_given(text, " ".join(word.text for word in words), *self._texts)
-            candidate = Candidate(citation, self.uses_of(citation.lemmas), confidence=row.forward)
+            uses = self._locator.uses(_scattered(citation, row))
+            candidate = Candidate(citation, uses, confidence=row.forward)
             answers.setdefault(text, (candidate, row.sentence_counts[0], scores.item(index)))
         return list(answers.values())
 
@@ -135,60 +151,45 @@ class Candidates:
         for index, listed in enumerate(listings):
             known = self._by_identity.get(self._identity(listed.text))
             if known and (known.listings or _is_as_good(known.citation, listed)):
-                self._add(known.citation, self.uses_of(known.citation.lemmas)).listings.append(
-                    listed
-                )
+                known.listings.append(listed)
             elif known or index < _DICTIONARY_SENSES:
                 citation = cite_as_given(listed.text, self._cut(listed.text), *self._texts)
-                if not known and self._has_another_form(citation):
-                    continue
-                candidate = self._add(citation, self.uses_of(citation.lemmas))
+                candidate = self.add(citation)
                 candidate.citation = citation
                 candidate.listings.append(listed)
 
-    def add_combinations(self) -> None:
+    def add_compositions(self) -> None:
         """Add word-for-word translations that text bears out, unless the query is common."""
         if self._found.total < _ENOUGH_TO_COMPOSE_NOTHING:
-            known = {frozenset(each.citation.lemmas) for each in self.all()}
-            pairs = combinations(self._direction, self._found.pieces, 2 * _COMPOSED)
-            for pair in [each for each in pairs if frozenset(each[1:]) not in known][:_COMPOSED]:
-                self.add_pair(pair)
+            known = {skeleton(each.citation.words) for each in self.all()}
+            found = compositions(self._direction, self._found.pieces, 2 * _COMPOSED)
+            for words in [each for each in found if skeleton(each) not in known][:_COMPOSED]:
+                use = Use(words, 1)
+                self.add(self._forms.mended(cite([use], *self._texts), NO_USES, [use]))
 
-    def add_pair(self, pair: Pair) -> Candidate | None:
-        """Add two related words, if text has them side by side."""
-        if not (citation := cite_pair(self._direction, pair)):
-            return None
-        is_new = self._identity(citation.text) not in self._by_identity
-        candidate = self._add(citation)
-        if is_new:
-            candidate.uses = self.uses_of(citation.lemmas)
-            candidate.composed = not len(candidate.uses.rows)
+    def add(self, citation: Citation, linked: Uses = NO_USES) -> Candidate:
+        """Add a wording with all its uses, of which the links have shown some."""
+        identity = self._identity(citation.text)
+        if not (candidate := self._by_identity.get(identity)):
+            candidate = self._by_identity[identity] = Candidate(citation)
+        candidate.uses = joined([candidate.uses, linked, self._locator.uses(citation.words)])
         return candidate
 
-    def uses_of(self, lemmas: list[str]) -> Uses:
-        """Return the uses of the query that have some lemmas in their translation."""
-        return uses_of(self._windows, self._direction.target.lemma_ids(lemmas).tolist())
-
-    def _add(self, citation: Citation, uses: Uses = NO_USES) -> Candidate:
-        candidate = self._by_identity.setdefault(self._identity(citation.text), Candidate(citation))
-        candidate.uses = joined([candidate.uses, uses])
-        return candidate
-
-    def _has_another_form(self, citation: Citation) -> bool:
-        """Say whether a function word is already a candidate in another form, as "me" is in "I".
-
-        Uses are found by lemma, so the rarer form would otherwise take all those of the commoner.
-        """
-        [first, *others] = citation.words
-        if others or first.role >= PARTICLE:
-            return False
-        return any(each.citation.lemmas == citation.lemmas for each in self.all())
-
-    def _cited(self, uses: Uses) -> Citation:
-        if len(uses.rows) > _USES_TO_READ:
-            uses = uses.take(largest(np.round(uses.weights, 1), _USES_TO_READ))
-        wordings = self.reader.read(uses, _WORDINGS_TO_READ)
-        return self._forms.mended(cite(wordings, *self._texts), uses, wordings)
+    def _add_uses(self, uses: Uses) -> Candidate:
+        """Add the usual wording of some uses, and another order of its words if that is common."""
+        read = uses.take(largest(np.round(uses.weights, 1), _USES_TO_READ))
+        wordings = self.reader.read(read, _WORDINGS_TO_READ)
+        usual, *others = by_word_order(wordings, *self._texts)
+        whole = [use for other in others[:1] for use in other if GAP not in use.words]
+        citation = self._forms.mended(cite(usual, *self._texts), read, wordings)
+        is_common = sum(use.count for use in whole) > _OTHER_ORDER_SHARE * len(read.rows)
+        if is_common and not is_inflected(self._direction.target):
+            other = self._forms.mended(cite(whole, *self._texts), read, whole)
+            # "waste time" and "a waste of time" each take their own.
+            is_others = np.isin(uses.rows, self._locator.uses(other.words).rows)
+            self.add(other, uses.take(is_others))
+            uses = uses.take(~is_others)
+        return self.add(citation, uses)
 
     def _cut(self, phrase: str) -> str:
         target = self._direction.target
@@ -204,6 +205,12 @@ def _is_as_good(citation: Citation, listed: Listed) -> bool:
     )
     is_whole = is_verb_phrase and GAP not in citation.words and listed.source != GLOSSARY
     return is_whole or citation.text == listed.text
+
+
+def _scattered(citation: Citation, row: TableRow) -> Wording:
+    """A skip-phrase does not say where its gap is, so it may be anywhere."""
+    gapped = tuple(each for word in citation.words for each in (GAP, word))[1:]
+    return gapped if row.kind == "skip" else citation.words
 
 
 def _key(citation: Citation) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from xgrasp.store.snapshot import Bitext
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from xgrasp.languages.generic.dictionary import Dictionary, Entry, Sense
 
 GLOSSARY = "glossary"
+
+_REMEMBERED = 4096
 
 
 class Listed(NamedTuple):
@@ -31,9 +33,17 @@ class Dictionaries:
     def __init__(self, bitext: Bitext, source: TokenStore, target: TokenStore) -> None:
         self._bitext, self._source, self._target = bitext, source, target
         self.outward, self.inward = self._built_in(source, target), self._built_in(target, source)
+        self.translations = lru_cache(_REMEMBERED)(self._translations)
+        """Returns what the dictionaries give for a folded query, the glossary's first."""
 
-    def translations(self, folded: str) -> list[Listed]:
-        """Return what the dictionaries give for a query, the glossary's first."""
+    def back_translations(self, text: str) -> list[str]:
+        """Return what the built-in dictionary gives for a translation, in the query's language."""
+        if self.outward:
+            return [each.spellings[0] for each in self.outward.headwords(text)]
+        senses = self.inward.senses(self._target.language.fold(text)) if self.inward else []
+        return [each.spellings[0] for each in senses]
+
+    def _translations(self, folded: str) -> list[Listed]:
         listed = [Listed(text, GLOSSARY) for text in self.glossary_terms(folded)]
         if self.outward:
             name, senses = self.outward.name, self.outward.senses(self.headword(folded))

@@ -16,22 +16,20 @@ from xgrasp.index.equivalents import frequencies
 from xgrasp.index.hashing import scramble
 from xgrasp.store.sorted_keys import values_of
 from xgrasp.store.tokens import TokenStore
-from xgrasp.translate.project.windows import Windows
+from xgrasp.translate.project.windows import Windows, between
 from xgrasp.translate.roles import DETERMINER, is_content
 
 _EXTENSIONS = np.arange(4)
 _SHORTEST_RUN = 3
-_MOST_SCATTER = 3
-"""How many other tokens may stand between the words of a wording that is looked for."""
 # In nats: for a word that is added, by what it is linked to, and for one that is left out.
 _FUNCTION_COST, _FREE_COST, _TAKEN_COST, _DROPPED_COST, _INNER_COST = 1.3, 0.9, 2.2, 1.0, 0.3
 _FIRMNESS_COST = 2.0
 _MOST_COST = 4.0
 _KIND_WEIGHTS = np.array([1.0, 0.4, 0.6, 0.4])
-_UNLINKED_WEIGHT = 0.11
+UNLINKED_WEIGHT = 0.11
 _TIMES_CHANCE = 4
-_LEAST_SHARE = 0.05
-"""A pool with a smaller share of the heaviest one's weight is noise."""
+_LEAST_SHARE, _LEAST_RUN_SHARE = 0.1, 0.05
+"""Of the heaviest pool's weight, and of the uses. What has less is hardly ever listed."""
 
 
 class Uses(NamedTuple):
@@ -67,21 +65,20 @@ def pooled_spans(windows: Windows, kinds: Array, most: int) -> list[Uses]:
         places = rows * (width + 1)
         return totals.take(places + ends + 1) - totals.take(places + starts), totals[rows, -1]
 
-    outer = ~(
-        np.logical_or.accumulate(core, 1) & np.logical_or.accumulate(core[:, ::-1], 1)[:, ::-1]
-    )
     added = np.where(content, _FREE_COST, _FUNCTION_COST * (windows.roles >= DETERMINER))
     added[windows.taken & content] = _TAKEN_COST
-    added *= 1 - _recurrence(windows, core)
+    recurrence = _recurrence(windows, core)
+    added *= 1 - recurrence**0.5
     dropped = (
         np.where(content, _DROPPED_COST, _FUNCTION_COST / 2) + _FIRMNESS_COST * windows.own**0.5
     )
     held, whole = sums(core * dropped)
-    costs = whole - held + sums(added * outer)[0]
+    costs = whole - held + sums(added * ~between(core))[0]
 
     # An unexplained word inside is part of the wording, or stands in its gap: each is proposed.
     hashes = scramble(windows.lemmas.astype(np.uint64))
-    members = np.stack([content & core, content & (core | ~windows.taken)])
+    is_usual = ~windows.taken & (recurrence + 1 / max(len(core), 1) >= _LEAST_RUN_SHARE)
+    members = np.stack([content & core, content & (core | is_usual)])
     firsts, lasts = rows * width + starts, rows * width + ends
     keys = []
     for member in members:
@@ -106,7 +103,7 @@ def pooled_spans(windows: Windows, kinds: Array, most: int) -> list[Uses]:
             kept = (
                 kept & (columns > first) & (columns < last) | (columns == first) | (columns == last)
             )
-            found.append(joined([Uses(rows.take(own), kept, weights.take(entries))]))
+            found.append(_best_of_each_row(Uses(rows.take(own), kept, weights.take(entries))))
     return found
 
 
@@ -130,61 +127,49 @@ def recurring_runs(windows: Windows, is_clause: Array, most: int) -> list[Uses]:
         return []
     firsts = pools.order.take(pools.offsets)
     counts = pools.counts - 1 + np.add.reduceat(is_whole.take(pools.order) * 1.0, pools.offsets)
-    scores = (counts >= _LEAST_SHARE * len(inside)) * counts * (ends - starts + 1)[firsts] ** 2
+    scores = (counts >= _LEAST_RUN_SHARE * len(inside)) * counts * (ends - starts + 1)[firsts] ** 2
     found, columns = [], np.arange(inside.shape[1])
     for pool in largest(scores, most).tolist():
         own = pools.order[pools.offsets[pool] :][: pools.counts[pool]]
         kept = (columns >= starts[own, None]) & (columns <= ends[own, None])
-        uses = Uses(rows[own], kept, np.full(len(own), _UNLINKED_WEIGHT))
-        found += [joined([uses])] if scores[pool] else []
+        uses = Uses(rows[own], kept, np.full(len(own), UNLINKED_WEIGHT))
+        found += [_best_of_each_row(uses)] if scores[pool] else []
     return found
 
 
 def recurring_frames(windows: Windows, store: TokenStore, most: int) -> list[Uses]:
     """Return the commonest sets of words that stand in the windows far more often than by chance.
 
-    The parts of "not only … but also" are far apart, and are linked to little.
+    The parts of "not only … but also" are far apart, and are linked to little. The "and" of
+    "both … and" is common anyway, so the sets are also tried with their linked words.
     """
     lemmas, counts = tally(windows.lemmas[windows.roles >= DETERMINER])
     by_chance = frequencies(store, lemmas) * windows.inside.sum() / store.token_count
     is_telling = counts > np.maximum(_TIMES_CHANCE * by_chance, 1 + len(windows.own) / 10)
-    kept = values_of(lemmas, is_telling * 1, windows.lemmas * windows.inside) > 0
-    rows = np.flatnonzero(kept.sum(axis=1) > 1)
-    pools = group((scramble(windows.lemmas.astype(np.uint64)) * kept).sum(axis=1).take(rows))
+    telling = values_of(lemmas, is_telling * 1, windows.lemmas * windows.inside) > 0
+    linked = (windows.own > 0) & (windows.roles >= DETERMINER) & ~telling
+    rows = np.concatenate([np.arange(len(linked)), linked.any(axis=1).nonzero()[0]])
+    kept = np.concatenate([telling, (telling | linked)[rows[len(linked) :]]])
+    rows, kept = rows[kept.sum(axis=1) > 1], kept[kept.sum(axis=1) > 1]
+    pools = group((scramble(windows.lemmas[rows].astype(np.uint64)) * kept).sum(axis=1))
     chosen = largest(pools.counts, most).tolist()
-    members = (rows[pools.order[pools.offsets[each] :][: pools.counts[each]]] for each in chosen)
-    return [Uses(own, kept[own], np.full(len(own), _UNLINKED_WEIGHT)) for own in members]
+    members = (pools.order[pools.offsets[each] :][: pools.counts[each]] for each in chosen)
+    found = (Uses(rows[own], kept[own], np.full(len(own), UNLINKED_WEIGHT)) for own in members)
+    return list(map(_best_of_each_row, found))
 
 
 def joined(pools: Sequence[Uses]) -> Uses:
     """Return the uses of some pools, with only the best supported one of each row."""
     pools = [each for each in pools if len(each.rows)] or [NO_USES]
-    uses = pools[0] if len(pools) == 1 else Uses(*map(np.concatenate, zip(*pools, strict=True)))
-    if len(uses.rows) < 2:
-        return uses
+    if len(pools) == 1:
+        return pools[0]
+    return _best_of_each_row(Uses(*map(np.concatenate, zip(*pools, strict=True))))
+
+
+def _best_of_each_row(uses: Uses) -> Uses:
     order = np.lexsort((-uses.weights, uses.rows))
     rows = uses.rows.take(order)
     return uses.take(order[np.append(True, rows[1:] != rows[:-1])])
-
-
-def uses_of(windows: Windows, lemmas: Sequence[int]) -> Uses:
-    """Return the rows that have some lemmas close together, however they are linked."""
-    rows, width = np.arange(len(windows.lemmas)), windows.lemmas.shape[1]
-    columns: list[Array] = []
-    for lemma in lemmas:
-        nearness = (windows.lemmas[rows] == lemma) & windows.inside[rows]
-        nearness = nearness * (width - abs(np.arange(width) - width // 2))
-        has_it = nearness.any(axis=1)
-        rows, columns = rows[has_it], [each[has_it] for each in (*columns, nearness.argmax(axis=1))]
-        if not len(rows):
-            break
-    if not (len(rows) and columns):
-        return NO_USES
-    kept = np.zeros((len(rows), width), np.bool_)
-    kept[np.arange(len(rows)), np.array(columns)] = True
-    is_close = np.ptp(np.array(columns), axis=0) < 2 * len(lemmas) + _MOST_SCATTER
-    is_free = (kept & ~windows.taken[rows]).any(axis=1)
-    return Uses(rows, kept, np.full(len(rows), _UNLINKED_WEIGHT)).take(is_close & is_free)
 
 
 def _recurrence(windows: Windows, core: Array) -> Array:
@@ -195,7 +180,7 @@ def _recurrence(windows: Windows, core: Array) -> Array:
         near[:, :-distance] |= core[:, distance:]
     lemmas, counts = tally(windows.lemmas[near & windows.inside])
     others = np.maximum(values_of(lemmas, counts, windows.lemmas) - 1, 0)
-    return np.asarray(np.minimum(others / len(core), 1) ** 0.5 * near * ~windows.taken)
+    return np.asarray(np.minimum(others / len(core), 1) * near * ~windows.taken)
 
 
 def _stretches(windows: Windows, core: Array) -> tuple[Array, Array, Array]:

@@ -8,7 +8,9 @@ from alignment.arrays.ragged import Array, offsets_of
 from xgrasp.index.counting import tally
 from xgrasp.index.equivalents import Links, lemmas_at
 from xgrasp.index.pair_scores import DOUBTFUL
+from xgrasp.languages.arcs import distances_in, labels_in
 from xgrasp.languages.tagset import CHUNK_IDS
+from xgrasp.store.tokens import TokenStore
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.find.occurrences import INSIDE, REORDERED, SENTENCE_ENDS, Occurrences
 from xgrasp.translate.roles import (
@@ -64,6 +66,8 @@ class Windows:
     """Explained by the query."""
     trust: Array
     """For each row, 1, or less if its two sentences may not translate each other."""
+    is_apart: Array
+    """For each row, whether other words stand between the query's."""
 
 
 def project(direction: Direction, found: Occurrences) -> tuple[Occurrences, Windows]:
@@ -128,8 +132,41 @@ def project(direction: Direction, found: Occurrences) -> tuple[Occurrences, Wind
     if 0 < len(found) <= _MOST_SCORED:
         trust = np.minimum(direction.pair_scores(found.segments) / DOUBTFUL, 1) ** 2
     read = positions, words, lemmas, roles, continues, inside
-    windows = Windows(*read, opens, own, rival, sources, taken, core, trust)
+    windows = Windows(*read, opens, own, rival, sources, taken, core, trust, found.kinds > INSIDE)
     return _without_impostors(direction, found, windows)
+
+
+class Dependencies:
+    """The arcs within some rows of positions. A text without arcs has no roots."""
+
+    def __init__(self, store: TokenStore, positions: Array) -> None:
+        arcs = 0 * positions if store.arcs is None else store.arcs.take(positions, mode="clip")
+        self.labels, width = labels_in(arcs), positions.shape[1]
+        heads = np.arange(width) + distances_in(arcs)
+        self._has_head = (heads != np.arange(width)) & (heads >= 0) & (heads < width)
+        self._heads = heads + width * np.arange(len(heads))[:, None]
+
+    def hanging_on(self, marked: Array) -> Array:
+        """Say which tokens have a marked head."""
+        return np.asarray(self._has_head & marked.take(self._heads, mode="clip"))
+
+    def roots(self, marked: Array) -> Array:
+        """Say which marked tokens have their head elsewhere. A phrase has one."""
+        return np.asarray(marked & ~self.hanging_on(marked) & (self.labels > 0))
+
+
+def reachable(passable: Array) -> Array:
+    """Say which columns are joined to the middle one by passable ones."""
+    found, middle = np.empty_like(passable), passable.shape[1] // 2
+    np.logical_and.accumulate(passable[:, middle:], axis=1, out=found[:, middle:])
+    np.logical_and.accumulate(passable[:, middle::-1], axis=1, out=found[:, middle::-1])
+    return found
+
+
+def between(marked: Array) -> Array:
+    """Mark all from each row's first marked column to its last."""
+    following = np.logical_or.accumulate(marked[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(np.logical_or.accumulate(marked, axis=1) & following)
 
 
 def source_bits(columns: Array) -> Array:
@@ -157,7 +194,7 @@ def _query_columns(direction: Direction, found: Occurrences, links: Links) -> Ar
 
 
 def _read(direction: Direction, positions: Array, spans_clauses: bool) -> tuple[Array, ...]:
-    store, middle = direction.target, positions.shape[1] // 2
+    store = direction.target
     words = store.words.take(positions, mode="clip")
     lemmas, roles = store.word_lemmas.take(words), direction.text.roles.take(words)
     following = store.chunks.take(positions + 1, mode="clip") * reads_tags(store)
@@ -170,9 +207,7 @@ def _read(direction: Direction, positions: Array, spans_clauses: bool) -> tuple[
     passable = roles != BREAK
     if spans_clauses:
         passable = (lemmas > 0) & ~is_among_lemmas(store, lemmas, SENTENCE_ENDS)
-    inside = np.empty_like(passable)
-    np.logical_and.accumulate(passable[:, middle:], axis=1, out=inside[:, middle:])
-    np.logical_and.accumulate(passable[:, middle::-1], axis=1, out=inside[:, middle::-1])
+    inside = reachable(passable)
     return words, lemmas, roles * inside, continues, inside
 
 

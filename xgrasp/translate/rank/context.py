@@ -12,7 +12,7 @@ from xgrasp.translate.cite.text import GAP
 from xgrasp.translate.direction import Direction
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.windows import Windows
-from xgrasp.translate.rank.link_features import Features
+from xgrasp.translate.rank.features import Features
 from xgrasp.translate.roles import reads_tags
 
 

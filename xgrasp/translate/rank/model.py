@@ -14,53 +14,59 @@ import numpy as np
 
 from alignment.arrays.ragged import Array
 from xgrasp.translate.project.candidates import Candidate
-from xgrasp.translate.rank.link_features import Features
+from xgrasp.translate.rank.features import Features
+from xgrasp.translate.results import SURE_ENOUGH
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 _COMPARED = (
     *("uses", "support", "exact_uses", "backward", "in_table", "in_general", "as_cited"),
-    *("query_words_tied", "least_tied_own_word", "rarest_word"),
+    *("query_words_tied", "least_tied_own_word", "rarest_word", "round_trip"),
+    *("native_pairs", "native_tie"),
 )
-_FAR_BEHIND = 2
-"""So far behind the best score, a longer or shorter form of that wording cannot be the surer."""
 _SHAPE = ("words", "length", "first_role", "last_role", "function_words", "query_words_tied")
 
 
-class Trees(msgspec.Struct, dict=True):
+class BoostedTrees(msgspec.Struct, dict=True):
     """Complete binary trees, each a row of nodes in which node n has children 2n+1 and 2n+2."""
 
     names: list[str]
-    columns: list[list[int]]
+    depth: int
+    columns: bytes
     """The index in `names` of the feature that each node tests."""
-    thresholds: list[list[float]]
-    leaves: list[list[float]]
+    thresholds: bytes
+    """As 32-bit floats."""
+    leaves: bytes
+    """As 16-bit floats."""
     linear: dict[str, float] = {}
     """Weights of the start that the trees correct. They carry evidence too rare to split on."""
 
     def sums(self, features: Features) -> Array:
         """Return each candidate's start plus the leaves that it reaches. An absent feature is 0."""
-        absent, (columns, thresholds, leaves) = np.zeros(len(features["words"])), self._arrays
+        absent, (columns, thresholds, leaves) = np.zeros(len(features["words"])), self.arrays
         values = np.array([features.get(name, absent) for name in self.names], np.float32)
-        trees, width = columns.shape
-        roots, candidates = np.arange(trees)[:, None] * width, np.arange(len(absent))
-        nodes = np.zeros((trees, len(absent)), np.intp)
-        for _ in range(width.bit_length()):
-            tested = values.take(columns.take(roots + nodes) * len(absent) + candidates)
-            nodes = 2 * nodes + 1 + (tested > thresholds.take(roots + nodes))
-        reached = np.take_along_axis(leaves, nodes - width, axis=1)
+        width, candidates = 2**self.depth - 1, np.arange(len(absent))
+        trees = np.arange(len(columns) // width)[:, None]
+        nodes = np.zeros((len(trees), len(absent)), np.intp)
+        for _ in range(self.depth):
+            places = trees * width + nodes
+            tested = values.take(columns.take(places) * len(absent) + candidates)
+            nodes = 2 * nodes + 1 + (tested > thresholds.take(places))
+        reached = leaves.take(trees * (width + 1) + nodes - width)
         return np.asarray(weighed(features, self.linear) + reached.sum(axis=0))
 
     @cached_property
-    def _arrays(self) -> tuple[Array, Array, Array]:
-        return np.array(self.columns), np.array(self.thresholds, np.float32), np.array(self.leaves)
+    def arrays(self) -> tuple[Array, Array, Array]:
+        """The columns, thresholds and leaves, tree after tree."""
+        columns, leaves = np.frombuffer(self.columns, np.uint8), np.frombuffer(self.leaves, "<f2")
+        return columns.astype(np.intp), np.frombuffer(self.thresholds, "<f4"), leaves.astype(float)
 
 
 class Weights(msgspec.Struct):
     """The two layers, the probabilities at which a list ends, and what a context counts for."""
 
-    scores: Trees
-    probabilities: Trees
+    scores: BoostedTrees
+    probabilities: BoostedTrees
     least_first: float
     least_later: float
     least_worth: float
@@ -91,6 +97,8 @@ def among_rivals(features: Features, shared: Array) -> Features:
     is_listed, is_shorter = features["in_dictionary"] > 0, longer.T
     # "not only … but also" is whole where the query has a gap too, and "not only" is then not.
     is_frame = (features["slots"] > 0) & (features["query_has_slot"] > 0)
+    # A wording is not cut short for lacking what translates the query's neighbours.
+    is_fuller = 1 - np.minimum(features.get("adds_taken_words", 0), 1)
     behind = {
         f"{name}_behind": features[name].max() - features[name]
         for name in _COMPARED
@@ -99,7 +107,7 @@ def among_rivals(features: Features, shared: Array) -> Features:
     return {
         **features,
         **behind,
-        "uses_of_a_longer": (uses * longer).max(axis=1),
+        "uses_of_a_longer": (uses * longer * is_fuller).max(axis=1),
         "uses_of_a_shorter": np.where(is_shorter, uses.T, 1).min(axis=1),
         "uses_of_the_closest_shorter": (uses.T * is_shorter).max(axis=1),
         "uses_of_a_frame": (uses * longer * is_frame).max(axis=1),
@@ -135,16 +143,19 @@ def standing(scores: Array, shared: Array, features: Features) -> Features:
 def judged(features: Features, shared: Array, weights: Weights) -> Features:
     """Add each candidate's "score" and "confidence", the probability that it is right."""
     features = among_rivals(features, shared)
-    features = standing(weights.scores.sums(features), shared, features)
+    return with_confidence(standing(weights.scores.sums(features), shared, features), weights)
+
+
+def with_confidence(features: Features, weights: Weights) -> Features:
+    """Apply the second layer."""
     confidences = 1 / (1 + np.exp(-weights.probabilities.sums(features)))
-    # The second layer has few examples of tiny bitexts, where it may prefer "drink tea" to "tea".
-    is_nested = np.maximum(features["words_in_best"], features["words_of_best"]) == 1
-    limit = np.nextafter(confidences[features["score"].argmax()], 0)
-    confidences[is_nested & (features["score_behind"] > _FAR_BEHIND) & (confidences > limit)] = (
-        limit
-    )
-    # The user's glossary is a decision, which no evidence outweighs.
-    return features | {"confidence": np.maximum(confidences, features["in_glossary"])}
+    # Native text may lack a right phrase too, so only a likely wrong one gets the warning.
+    doubted_under = np.where(features["typical_fault"], SURE_ENOUGH, 0.5)
+    return features | {
+        # The user's glossary is a decision, which no evidence outweighs.
+        "confidence": np.maximum(confidences, features["in_glossary"]),
+        "unattested": features["unattested"] * (confidences < doubted_under),
+    }
 
 
 def weighed(features: Features, weights: dict[str, float]) -> Array:
