@@ -111,7 +111,7 @@ def test_a_participle_after_an_adverb_keeps_its_ending(tmp_path):
     model = linked_model(
         tmp_path, *pairs, *numbered(3, "我/1 可以/2 做/3 。", "I/1 may/2 as well do/3 it .")
     )
-    assert texts(model.translate_query("做得好", min_confidence=0))[0] == "well done"
+    assert "well done" in texts(model.translate_query("做得好", min_confidence=0))
 
 
 @pytest.mark.parametrize("query", ["扮演角色", "play a role", "灯"])

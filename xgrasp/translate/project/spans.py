@@ -148,7 +148,7 @@ def recurring_frames(windows: Windows, store: TokenStore, most: int) -> list[Use
     is_telling = counts > np.maximum(_TIMES_CHANCE * by_chance, 1 + len(windows.own) / 10)
     telling = values_of(lemmas, is_telling * 1, windows.lemmas * windows.inside) > 0
     linked = (windows.own > 0) & (windows.roles >= DETERMINER) & ~telling
-    rows = np.concatenate([np.arange(len(linked)), linked.any(axis=1).nonzero()[0]])
+    rows = np.concatenate([np.arange(len(linked)), np.flatnonzero(linked.any(axis=1))])
     kept = np.concatenate([telling, (telling | linked)[rows[len(linked) :]]])
     rows, kept = rows[kept.sum(axis=1) > 1], kept[kept.sum(axis=1) > 1]
     pools = group((scramble(windows.lemmas[rows].astype(np.uint64)) * kept).sum(axis=1))
