@@ -1,7 +1,7 @@
 """Dictionaries, slips and half sentences: what a query gets besides the bitext's translations."""
 
 import pytest
-from linked_bitexts import texts
+from linked_bitexts import linked_model, numbered, texts
 
 import xgrasp
 
@@ -61,3 +61,16 @@ def test_a_real_word_is_no_slip(sample_model, query):
 def test_a_half_sentence_is_answered_by_its_longest_parts(sample_model):
     result = sample_model.translate_query("长颈鹿保持联系解决问题")
     assert [part.query for part in result.parts] == ["长颈鹿", "保持联系", "解决问题"]
+
+
+def test_a_part_that_seldom_suits_a_short_query_is_left_out(sample_model):
+    whole = sample_model.translate_query("被长颈鹿吓")
+    assert "被" not in [part.query for part in whole.parts]
+    assert "长颈鹿" in [part.query for part in whole.parts]
+
+
+def test_a_common_word_is_guessed_before_rare_ones_that_are_closer(tmp_path):
+    rare = [(f"词/1 {n}", f"{word}/1") for n, word in enumerate(("desicin", "desicon", "desicio"))]
+    common = numbered(30, "做/1 决定/2", "make/1 a decision/2")
+    model = linked_model(tmp_path, *rare, ("词/1", "desiciot/1"), *common)
+    assert model.translate_query("make a desicion").corrected == "make a decision"

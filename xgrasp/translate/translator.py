@@ -10,7 +10,7 @@ from xgrasp.settings import Settings
 from xgrasp.store.origins import Where
 from xgrasp.store.snapshot import Snapshot
 from xgrasp.translate.direction import Direction
-from xgrasp.translate.fallbacks import corrections, known_parts, regional_lookup
+from xgrasp.translate.fallbacks import corrections, regional_lookup
 from xgrasp.translate.find.characters import GAP
 from xgrasp.translate.find.inflected import lacks_lemmas
 from xgrasp.translate.lookup import Lookup
@@ -151,6 +151,8 @@ def _matches(direction: Direction, query: str) -> tuple[Match, ...]:
 
 
 def _parts(lookup: Lookup, request: Request) -> tuple[Part, ...]:
+    from xgrasp.translate.known_parts import known_parts
+
     parts = []
     for part in known_parts(lookup):
         presenter = Presenter(part, request.settings, _PART_TRANSLATIONS, request.script)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from xgrasp.store.tokens import TokenStore
 
 _LEAST_LIKENESS = 0.74
-_GUESSES_PER_WORD = 4
+_CLOSEST, _COMMONEST = 3, 2
 _TIMES_AS_COMMON = 20
 """A word that the text has is still a slip for one that is this much commoner."""
 _MOST_WORDS = 6
@@ -49,7 +49,10 @@ def _alike(word: str, least_count: int, store: "TokenStore") -> list[str]:
     counts = np.bincount(spellings, store.word_counts[first:last], len(ids))
     lengths = np.diff(store.spellings.rows.offsets[ids.start : ids.stop + 1])
     near = (counts > least_count) & (abs(lengths.astype(np.int64) - len(word.encode())) <= 2)
-    known = store.spellings.take(np.flatnonzero(near) + ids.start)
+    spelled = store.spellings.take(np.flatnonzero(near) + ids.start)
+    known = dict(zip(spelled, counts[near].tolist(), strict=True))
     swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
-    close = get_close_matches(word, known, _GUESSES_PER_WORD, _LEAST_LIKENESS)
+    close = get_close_matches(word, known, len(known) + 1, _LEAST_LIKENESS)
+    # A large text has many rare words that are closer than the common one that was meant.
+    close = close[:_CLOSEST] + sorted(close, key=lambda each: -known[each])[:_COMMONEST]
     return [*(each for each in swaps if each in known), *close] if word.isalpha() else []

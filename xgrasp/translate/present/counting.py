@@ -62,7 +62,11 @@ def renderings(lookup: Lookup) -> list[tuple[Candidate, Uses]]:
     A translator wants the awkward ones too, which a learner is spared. A use's segment
     is `lookup.found.segments[row]`, and it stands for `lookup.found.scale` pairs.
     """
-    shares = distinct(lookup.listed(_LEAST_FOR_A_TRANSLATOR) or lookup.ranked, len(lookup.found))
+    used = [each for each in lookup.listed(0) if len(each.uses.rows)]
+    likely = [each for each in used if each.confidence >= _LEAST_FOR_A_TRANSLATOR]
+    # A field may have its own word, which no dictionary bears out.
+    usual = [each for each in used[:1] if len(each.uses.rows) > max(len(lookup.found) / 2, 1)]
+    shares = distinct(likely or usual, len(lookup.found))
     return [(each, uses) for each, uses in shares if len(uses.rows)]
 
 
