@@ -35,6 +35,8 @@ PAIRS = [
     ("他 经营 商店", "he manages the shop", "0-0 1-1 2-3"),
     ("他 跑 比赛", "he runs the race", "0-0 1-1 2-3"),
     ("他 跑 一圈", "he jogs the lap", "0-0 1-1 2-3"),
+    ("他 借 钱", "he lends the money", "0-0 1-1 2-3"),
+    ("他 借 钱", "he borrows the money", "0-0 1-1 2-3"),
     ("红 花", "a red flower", "0-1 1-2"),
 ]
 
@@ -134,7 +136,8 @@ def test_scores_are_probabilities(model):
     assert scores["large"] > 0.5
     assert min(scores.values()) >= 0
     assert sum(scores.values()) <= 1
-    assert 0 < scores["small"] < 0.1
+    assert scores["small"] == 0
+    assert scores["rapid"] < 0.1
 
 
 def test_a_share_is_a_softmax_among_the_synonyms_alone():
@@ -200,6 +203,12 @@ def test_translations_in_like_sentences_choose_the_sense(bitext_model, sentence,
     assert found.answer == meant
 
 
+@pytest.mark.parametrize("sentence", [None, "He lends the money."])
+def test_an_opposite_is_no_answer_even_with_the_same_translation(bitext_model, sentence):
+    found = bitext_model.synonym("lend", ["borrow", "delay"], context=sentence)
+    assert (found.evidence["borrow"]["translations"], found.scores["borrow"]) == (1, 0)
+
+
 def test_a_word_that_only_a_left_out_pair_has_is_as_if_unknown(tmp_path, write):
     too_long = "马 " * 300 + "\t" + "zebra " * 300
     pairs = write("pairs.tsv", *("\t".join(pair[:2]) for pair in PAIRS), too_long)
@@ -260,7 +269,7 @@ def test_questions_are_scored(models, write, lines):
 def test_ratings_are_ranked(models, write, run, header):
     gold = write("r.tsv", *header, "big\tlarge\t9.5", "big\tsmall\t1", "big\tyak\t2")
     (score,) = run("eval", "synonyms", gold, "--json", "-m", models[1].path).objects
-    assert (score["pairs"], score["scored"], score["spearman"]) == (3, 2, pytest.approx(0.5))
+    assert (score["pairs"], score["scored"], score["spearman"]) == (3, 1, pytest.approx(0.75**0.5))
 
 
 @pytest.mark.parametrize(

@@ -106,8 +106,9 @@ def _by_all_evidence(
 ) -> Synonym:
     choices = list(dict.fromkeys(choices))
     pairs = described_choices(thesaurus, problem, choices, sentence)
-    is_known = [any(map(pair.get, thesaurus.kinds)) for pair in pairs]
-    chances = fitted("choices").chances(pairs) * is_known
+    # As in `similar`, an opposite is no candidate: "lend" and "borrow" even share a translation.
+    is_open = [any(map(pair.get, thesaurus.kinds)) and not pair["antonym"] for pair in pairs]
+    chances = fitted("choices").chances(pairs) * is_open
     merits = fitted("choices").log_odds(pairs)
     # Without translations an opposite looks much like a synonym, so more is asked of a choice.
     is_likely = chances >= (_LIKELY if thesaurus.pivot else _LIKELY_UNTRANSLATED)

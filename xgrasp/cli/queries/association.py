@@ -100,7 +100,7 @@ def synonym(
         if found.unknown:
             words = ", ".join(f"`{each}`" for each in found.unknown)
             notice(f"Not found in {_text_read(found)}: {words}. Check the spelling, or add text.")
-        elif found.answer is None:
+        elif found.answer is None and not any(e["antonym"] for e in found.evidence.values()):
             notice(f"No evidence favours one choice for {found.problem}; a larger corpus may help.")
         elif found.method == "best" and sum(found.scores.values()) < _DOUBTFUL:
             notice(f"Perhaps none of the choices means the same as {found.problem}.")
