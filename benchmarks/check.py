@@ -15,11 +15,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import compress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import xgrasp
 from xgrasp.api.model import Model
 from xgrasp.check.results import Check, Suggestion
+
+if TYPE_CHECKING:
+    from xgrasp.check.checker import Checker
 
 DATA = Path(__file__).parent / "data"
 _PREPOSITIONS = (
@@ -49,10 +54,27 @@ def marked_faults(name: str) -> Iterator[tuple[str, int, list[str]]]:
             yield re.sub(r"[][]", "", row["sentence"]), row["sentence"].index("["), acceptable
 
 
-def mended(check_all: CheckAll, name: str, tail: str, show: bool) -> None:
+def are_listed(checker: "Checker", name: str) -> list[bool]:
+    """Say of each fault whether the list of typical ones has it with any word of its sentence."""
+    from xgrasp.check.passage import sentences_of
+    from xgrasp.languages.typical_faults import listed_faults
+
+    sections = listed_faults(checker.language.checking.typical_faults).values()
+    found = []
+    for text, start, _ in marked_faults(name):
+        (passage,) = checker.passages(list(sentences_of(checker.language, [text])))
+        places = passage.words.nonzero()[0]
+        wrong = "".join(passage.lemma(at) for at in places if passage.token(at).start == start)
+        wrong *= not text[start].isspace() and (wrong in PREPOSITIONS or "prep" not in name)
+        words = *passage.lemmas, *passage.forms
+        found.append(any((wrong, word) in listed for listed in sections for word in words))
+    return found
+
+
+def mended(check_all: CheckAll, name: str, tail: str, is_listed: list[bool], show: bool) -> None:
     """Print how often a right replacement is among the first three."""
     rows = list(marked_faults(name))
-    right = first = wrong = 0
+    is_right, first, wrong = [], 0, 0
     checks = check_all([text[:-1] + tail for text, _, _ in rows])
     for (text, place, acceptable), check in zip(rows, checks, strict=True):
         here = [
@@ -62,14 +84,17 @@ def mended(check_all: CheckAll, name: str, tail: str, show: bool) -> None:
         ]
         offered = [re.sub("^an? ", "", w).strip() for each in here for w in each.replacements[:3]]
         fits = [words.lower() in map(str.lower, acceptable) for words in offered]
-        right, first = right + any(fits), first + any(fits[:1])
+        is_right.append(any(fits))
+        first += any(fits[:1])
         wrong += bool(fits) and not any(fits)
         if show and not any(fits):
             print(f"  {text[:place]}*{text[place:]} {offered}")
     length = "short" if tail == "." else "lengthened"
+    listed, known = sum(is_listed), sum(compress(is_right, is_listed))
     print(
-        f"{name}, {length}: {right / len(rows):.1%} in the first three, "
-        f"{first / len(rows):.1%} first, {wrong} mended wrongly, of {len(rows)}"
+        f"{name}, {length}: {sum(is_right) / len(rows):.1%} in the first three, "
+        f"{first / len(rows):.1%} first, {wrong} mended wrongly, of {len(rows)}; "
+        f"{known} of {listed} listed, {sum(is_right) - known} of {len(rows) - listed} others"
     )
 
 
@@ -180,8 +205,9 @@ def main() -> None:
         for each in checker.confusions.values():
             each.is_blind = is_blind
         for name in TEST_SETS if arguments.held_out else ["miscollocations-dev"]:
-            mended(check_all, name, ".", show and not is_blind)
-            mended(check_all, name, LONG_TAIL, False)
+            is_listed = are_listed(checker, name)
+            mended(check_all, name, ".", is_listed, show and not is_blind)
+            mended(check_all, name, LONG_TAIL, is_listed, False)
     return None
 
 

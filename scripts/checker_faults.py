@@ -30,7 +30,7 @@ LEAST_USES = 300
 """A learner knows the word that they misuse."""
 ADDED = "about", "about", "with", "to", "on"
 """What other languages most often have where English has a plain object."""
-CARRIERS, MOST_GOVERNED = 4, 8
+CARRIERS, MOST_GOVERNED = 4, 30
 """How many sentences are given each listed fault of a word, and at most of a preposition."""
 WORD_KINDS = "word", "listed word", "sentence's word"
 """The other kinds of fault are in gaps."""

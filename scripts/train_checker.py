@@ -3,8 +3,9 @@
     python scripts/train_checker.py MODEL SMALL NARROW ../shared/data --cache FOLDER
 
 MODEL has the general bitext and the 50 million words of English. SMALL has Tatoeba and 4 million
-words, and NARROW only the bitext of laws; from those it learns what thin evidence is worth.
-It is shown correct sentences that none of them holds, and the same with faults put in.
+words, and NARROW only the bitext of laws; from those it learns what thin evidence is worth. A model
+of most of MODEL's text is built in FOLDER. Each is shown correct sentences that it does not hold,
+and the same with faults put in. The whole takes 20 minutes on one core.
 Run train_gap_guesses.py first, since its guesses are among the features.
 """
 
@@ -12,13 +13,14 @@ import argparse
 import copy
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from checker_faults import WORD_KINDS, Corrupter, Faulty, learner_sentences
+from checker_texts import hold_back
 
 from alignment.arrays.ragged import Array
 from xgrasp.check.checker import MOST_REPLACEMENTS, SURE, Checker
@@ -34,42 +36,25 @@ sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from check import TEST_SETS, marked_faults
 from correct_texts import correct_texts
 
-CORRUPTED, CARRYING = 36_000, 22_000
-"""How many sentences are given made faults, and how many may carry a listed pair of words."""
+CORRUPTED, CARRYING = 24_000, 16_000
+"""How many sentences of each kind are given made faults, and how many may carry a listed pair."""
+CALIBRATING = 35_000
+"""How many of the held-back sentences are not fitted on, and count the alarms."""
 OTHER_MODELS_SHARE = 0.1
 CAUTION = 4
-"""Alarms are calibrated on MODEL alone. The others would raise more, so their correct sentences are
-shown this many times."""
+"""Alarms are calibrated on large models. The others would raise more, so their correct sentences
+are shown this many times."""
 KINDS = {
-    "": 1.0, "word": 0.07, "listed word": 0.3, "sentence's word": 2.5, "wrong": 0.3,
-    "missing": 0.12, "needless": 0.005, "added": 0.3, "listed gap": 0.25, "sentence's gap": 2.5,
+    "": 1.0, "word": 0.05, "listed word": 0.5, "sentence's word": 2.5, "wrong": 0.3,
+    "missing": 0.25, "needless": 0.005, "added": 0.3, "listed gap": 0.25, "sentence's gap": 5.0,
 }  # fmt: skip
 """What a place counts for: a correct one, and one with each kind of fault."""
-RARER = {
-    "ornaments": 0.5, "passive": 2.4, "capital": 3.0, "hyphen": 2.4, "amount": 2.4, "graded": 1.2,
-    "gerund": 0.6, "participle": 0.6, "before of": 0.6, "before a verb": 0.8, "complement": 1.0,
-    "before a modifier": 1.2, "noun between": 0.6, "name between": 1.2, "number between": 1.2,
-    "verb between": 1.2, "punctuation between": 1.2, "conjunction between": 1.2,
-    "pronoun between": 1.2, "left untagged": 1.2, "left name": 1.2, "left number": 1.2,
-    "head name": 1.2, "after a pause": 1.2, "before a phrase": 0.8, "object further on": 0.8,
-    "depends on what follows": 0.6, "in a relative clause": 0.8, "after a question word": 0.5,
-}  # fmt: skip
-"""Faults were put everywhere, but learners write plainly, and a fault where the sentence is easily
-misread cannot be told. So a fault in such a place counts for less: by e to these powers."""
-ALARMS = {"prepositions": 0.21, "words": 0.18}
+SURELY_WRONG = 3
+"""How many times a fault counts if the list has it as always wrong."""
+ALARMS = {"prepositions": 0.27, "words": 0.19}
 """What each network may raise in 1,000 correct words."""
-HIDDEN = {"prepositions": 24, "words": 24}
-LEAST_LEAD = 1.5
-"""A made fault counts half if the log odds of the guess are this much against it."""
-SURELY_WRONG = 4
-"""What a made fault counts for if the list has it as always wrong."""
-NEEDLESS = 2
-"""Few verbs are listed with a needless preposition, but each of those faults is common."""
-FITS = 4
-EPOCHS = 7
-BATCH = 256
-RATE = 0.006
-DECAY = 2e-4
+NAMES = tuple(ALARMS)
+HIDDEN, FITS, EPOCHS, BATCH, RATE, DECAY = 48, 3, 8, 512, 0.006, 4e-5
 
 
 class Rows(NamedTuple):
@@ -147,7 +132,7 @@ def places_of(checker: Checker, texts: list[Faulty]) -> Iterator[tuple[str, Opti
 
 def examples_of(checker: Checker, texts: list[Faulty], tested: set[tuple[str, str]]) -> Examples:
     """Return every place of a correct text, and the faulty places of the others."""
-    parts: dict[str, list[Rows]] = {name: [] for name in HIDDEN}
+    parts: dict[str, list[Rows]] = {name: [] for name in NAMES}
     for name, options, places in places_of(checker, texts):
         kept = [
             row
@@ -176,11 +161,11 @@ def tested_pairs(checker: Checker) -> set[tuple[str, str]]:
 def merged(sets: Sequence[Examples]) -> Examples:
     """Join sets of examples, and number their places from 0."""
     places = [
-        [each[name].options.places + (at << 32) for at, each in enumerate(sets)] for name in HIDDEN
+        [each[name].options.places + (at << 32) for at, each in enumerate(sets)] for name in NAMES
     ]
     distinct = np.unique(np.concatenate([part for own in places for part in own]))
     examples = {}
-    for name, own in zip(HIDDEN, places, strict=True):
+    for name, own in zip(NAMES, places, strict=True):
         rows = joined([each[name] for each in sets])
         numbers = distinct.searchsorted(np.concatenate(own))
         examples[name] = rows._replace(options=rows.options._replace(places=numbers))
@@ -207,24 +192,9 @@ def gradient(network: Network, options: Options, hidden: Array, errors: Array) -
 
 def weights_of(rows: Rows) -> Array:
     """Return what each place counts for."""
-    (own_names, names), own = rows.options.names, rows.options.own
-    rarity = sum(
-        rows.options.shared[:, names.index(name)].astype(float) * power
-        for name, power in RARER.items()
-        if name in names
-    )
-    weights = np.array(list(KINDS.values()))[rows.kinds] * np.exp(-rarity * (rows.kinds > 0))
-    if "guess" in own_names:
-        # A made fault that suits its sentence about as well as the original is mostly no fault.
-        guesses = 2 * own[..., own_names.index("guess")].astype(float)
-        leads = np.where(rows.is_right, guesses, -99).max(axis=1) - guesses[:, 0]
-        is_made = rows.is_right.any(axis=1) & (rows.kinds != list(KINDS).index("sentence's gap"))
-        is_sure = (rows.is_right & (own[..., own_names.index("listed as always wrong")] > 0)).any(1)
-        weights[is_made & ~is_sure] /= 1 + np.exp(LEAST_LEAD - leads[is_made & ~is_sure])
-        weights[is_made & is_sure] *= SURELY_WRONG
-        is_needless = (rows.is_right & (own[..., own_names.index("filler 0")] > 0)).any(axis=1)
-        weights[is_needless & (rows.kinds == list(KINDS).index("listed gap"))] *= NEEDLESS
-    return weights
+    column = rows.options.names[0].index("listed as always wrong")
+    is_sure = (rows.is_right & (rows.options.own[..., column] > 0)).any(axis=1)
+    return np.array(list(KINDS.values()))[rows.kinds] * np.where(is_sure, SURELY_WRONG, 1)
 
 
 def fit(examples: Examples, seed: int) -> dict[str, Network]:
@@ -239,7 +209,7 @@ def fit(examples: Examples, seed: int) -> dict[str, Network]:
         is_mendable[options.places] |= is_right.any(axis=1)
         row_of[name] = np.full(size, -1)
         row_of[name][options.places] = np.arange(len(is_right))
-        own, shared, hidden = options.own.shape[2], options.shared.shape[1], HIDDEN[name]
+        own, shared, hidden = options.own.shape[2], options.shared.shape[1], HIDDEN
         shapes = (own, hidden), (shared, hidden), hidden, hidden, own, shared, 1
         networks[name] = Network(*(random.normal(0, 0.05, s).astype(np.float32) for s in shapes))
         networks[name].fault_bias[:] = -4
@@ -317,53 +287,65 @@ def gather(arguments: argparse.Namespace) -> tuple[list[Examples], list[tuple[Ex
             path.write_bytes(pickle.dumps(make()))
         return pickle.loads(path.read_bytes())
 
-    snapshots = {name: Snapshot(getattr(arguments, name)) for name in ("model", "small", "narrow")}
-    snapshots["general"] = copy.copy(snapshots["model"])
+    held = cached("held", lambda: hold_back(arguments.data, arguments.cache / "reduced"))
+    paths = vars(arguments) | {"reduced": arguments.cache / "reduced"}
+    snapshots = {name: Snapshot(paths[name]) for name in ("model", "reduced", "small", "narrow")}
+    snapshots["general"] = copy.copy(snapshots["reduced"])
     snapshots["general"].bitext = None
     checker = cache(lambda name: Checker(snapshots[name], load_settings({})))
-    corrupter = cache(lambda: Corrupter(checker("model"), snapshots["model"].require_bitext()))
+    corrupter = cache(lambda: Corrupter(checker("reduced"), snapshots["reduced"].require_bitext()))
     train = cached("train", lambda: correct_texts(arguments.model, arguments.data, "train"))
-    correct = [text for texts in train.values() for text in texts]
-    correct = [correct[at] for at in np.random.default_rng(0).permutation(len(correct))]
-    # Short sentences are the likest to a learner's, and are given two sets of faults.
-    corrupted = [*correct[:CORRUPTED], *train["short"][: CORRUPTED // 2]]
-    short = [text for text in train["short"] if text.endswith(".")]
+    correct, held_back = shuffled(train.values()), shuffled(held.values())
+    # Short sentences and a dictionary's examples are the likest to a learner's.
+    short, examples = train["short"], next(iter(held.values()))
+    corrupted = [text for texts in (correct, short, examples) for text in texts[:CORRUPTED]]
     fillers = "", *get_language("en").checking.prepositions
     mended = [text for text, _ in learner_sentences(fillers)]
     makers: dict[str, Callable[[], list[Faulty]]] = {
-        "correct": lambda: [Faulty(text, {}) for text in (*correct, *mended)],
+        "correct": lambda: faultless([*correct, *mended]),
         "literal": lambda: corrupter().literal(corrupted),
-        "listed words": lambda: corrupter().listed_words(corrupted[-CARRYING:]),
-        "listed gaps": lambda: corrupter().listed_gaps(correct),
-        "added": lambda: corrupter().added(train["short"][-12_000:]),
-        "sentences": lambda: corrupter().sentences(short),
+        "listed words": lambda: corrupter().listed_words(short[:CARRYING]),
+        "listed gaps": lambda: corrupter().listed_gaps([*short, *examples, *correct]),
+        "added": lambda: corrupter().added(short[-CARRYING:]),
+        "sentences": lambda: corrupter().sentences([text for text in short if text.endswith(".")]),
     }
     tested = cached("tested", lambda: tested_pairs(checker("model")))
 
-    def described(name: str, texts: list[Faulty], is_blind: bool = False) -> Examples:
+    def described(title: str, name: str, texts: list[Faulty], is_blind: bool = False) -> Examples:
         for each in checker(name).confusions.values():
             each.is_blind = is_blind
-        return examples_of(checker(name), texts, tested)
+        return cached(
+            f"{title}-{name}-{is_blind:d}", lambda: examples_of(checker(name), texts, tested)
+        )
 
-    sets = []
+    sets = [described("held", "reduced", faultless(held_back[CALIBRATING:]))]
     for kind, make in makers.items():
         texts = cached(kind, make)
-        for at, name in enumerate(snapshots):
+        for at, name in enumerate(("reduced", "small", "narrow", "general")):
             own = texts[at :: round(1 / OTHER_MODELS_SHARE)] if at else texts
             # Half of the listed faults stand for those that no list has.
             halves = [own[::2], own[1::2]] if kind.startswith("listed") else [own]
             for is_blind, half in enumerate(halves):
-                examples = cached(
-                    f"{kind}-{name}-{is_blind}", partial(described, name, half, is_blind)
-                )
-                sets += [examples] * (CAUTION if at and kind == "correct" else 1)
-    registers = []
+                repeats = CAUTION if at and kind == "correct" else 1
+                sets += [described(kind, name, half, bool(is_blind))] * repeats
     dev = cached("dev", lambda: correct_texts(arguments.model, arguments.data, "dev"))
-    for name, texts in dev.items():
-        own = [Faulty(text, {}) for text in texts]
-        examples = cached(f"dev-{name}", partial(described, "model", own))
-        registers.append((examples, sum(len(text.split()) for text in texts)))
-    return sets, registers
+    registers = [(title, "model", texts) for title, texts in dev.items()]
+    registers.append(("held", "reduced", held_back[:CALIBRATING]))
+    return sets, [
+        (described(f"dev-{title}", name, faultless(texts)), sum(len(t.split()) for t in texts))
+        for title, name, texts in registers
+    ]
+
+
+def shuffled(registers: Iterable[list[str]]) -> list[str]:
+    """Mix the sentences of several registers, the same way each time."""
+    texts = [text for own in registers for text in own]
+    return [texts[at] for at in np.random.default_rng(0).permutation(len(texts))]
+
+
+def faultless(texts: list[str]) -> list[Faulty]:
+    """Return some texts as examples with no fault."""
+    return [Faulty(text, {}) for text in texts]
 
 
 def main() -> None:
@@ -377,7 +359,7 @@ def main() -> None:
     sets, registers = gather(arguments)
     examples = merged(sets)
     fits = [fit(examples, seed) for seed in range(FITS)]
-    networks = {name: averaged([each[name] for each in fits]) for name in HIDDEN}
+    networks = {name: averaged([each[name] for each in fits]) for name in NAMES}
     calibrate(networks, registers)
     arrays = {
         f"{name}.{field}": values

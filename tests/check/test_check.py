@@ -41,6 +41,7 @@ ENGLISH = [
     "opened the door", "depend on the weather", "depend on friends", "depend on it",
     "listen to the music", "listen to friends", "listen to it", "discuss the problem",
     "discuss the plan", "discuss it", "sit in the garden", "love the top of the hill",
+    "discuss how to go",
     "talk about the dog", "love the end of the day of the start of the year of the dog",
 ]  # fmt: skip
 
@@ -78,6 +79,12 @@ def model(tmp_path_factory):
     return index_english(folder)
 
 
+def counter_and_passage(model, text):
+    checker = Checker(Snapshot(model.path), load_settings({}))
+    (passage,) = checker.passages(list(sentences_of(checker.language, [text])))
+    return checker.prepositions.counters[0], passage
+
+
 def mended(check):
     text = check.text
     for each in reversed(check.suggestions):
@@ -107,6 +114,7 @@ def mended(check):
             "about ",
             "We discuss the problem.",
         ),
+        ("We discuss about how to go.", "needless-preposition", "about ", "We discuss how to go."),
     ],
 )
 def test_replacing_the_span_mends_the_text(model, text, kind, found, right):
@@ -161,13 +169,39 @@ def test_a_listed_fault_speaks_for_itself_and_apart_for_those_like_it(write):
     ],
 )
 def test_a_gap_is_guessed_from_its_surroundings_and_not_its_filler(model, before, after, filler):
-    checker = Checker(Snapshot(model.path), load_settings({}))
-    counter, guesser = checker.prepositions.counters[0], shipped_guesser(checker.language)
     for written in "at", "with":
-        sentences = list(sentences_of(checker.language, [f"{before} {written} {after}"]))
-        passage, gap = next(checker.passages(sentences)), np.array([len(before.split())])
+        counter, passage = counter_and_passage(model, f"{before} {written} {after}")
+        guesser, gap = shipped_guesser(passage.language), np.array([len(before.split())])
         guesses = guesser.guesses(counter.reader_of(passage), guesser.rows_of(passage.lemmas), gap)
         assert counter.fillers[guesses.argmax()] == filler
+
+
+@pytest.mark.parametrize(
+    ("text", "gaps"),
+    [
+        ("We discuss about how to go.", {"discuss": "about"}),
+        ("We discuss whether to go.", {"discuss": ""}),
+        ("He insisted paying.", {"insist": ""}),
+        ("He is paying.", {}),
+        ("We arrived last week.", {}),
+        ('"No," said the man.', {}),
+    ],
+)
+def test_a_gap_comes_before_an_object_of_any_shape_and_nothing_else(model, text, gaps):
+    counter, passage = counter_and_passage(model, text)
+    reader = counter.reader_of(passage)
+    places = reader.after(np.arange(len(passage.words)))
+    fillers = (counter.fillers[each] for each in reader.fillers(places))
+    assert dict(zip(passage.lemmas_at(places), fillers, strict=True)) == gaps
+
+
+def test_fillers_are_counted_where_the_words_before_a_gap_stand_together(model):
+    counter, passage = counter_and_passage(model, "We love the top in the hill.")
+    reader, place = counter.reader_of(passage), np.array([4])
+    before = reader.word_lemmas[passage.words[[place - 1, reader.verbs(place)]]]
+    (counts,) = counter.frames(reader.describe(place), *before)
+    uses = len(SUBJECTS) * len(TIMES) * 4
+    assert counts[:, counter.fillers.index("of")].tolist() == counts.sum(1).tolist() == [uses] * 3
 
 
 def test_checking_does_not_load_the_tokenizer_of_builds(model):
@@ -293,9 +327,14 @@ def test_a_bitext_alone_judges_and_warns_of_translationese(tmp_path):
         "We hate heavy rain.",
         ("small-corpus", "bitext-only"),
     )
-    assert check.suggestions[0].doubt
-    assert check.suggestions[0].reason.startswith("This may be right, but the corpus has")
-    assert alone.check("We hate intense rain.").suggestions == ()
+
+
+def test_what_is_less_sure_is_only_a_doubt(model, monkeypatch):
+    monkeypatch.setattr("xgrasp.check.checker.SURE", 1.0)
+    (suggestion,) = model.check("We eat medicine.", thorough=True).suggestions
+    assert suggestion.doubt
+    assert suggestion.reason.startswith("This may be right, but the corpus has")
+    assert model.check("We eat medicine.").suggestions == ()
 
 
 def test_the_command_answers_each_line_even_a_bad_one(model, run):

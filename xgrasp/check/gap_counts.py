@@ -23,7 +23,7 @@ _BEFORE_HEAD = (
 _AFTER_OBJECT = "", "head_sort head_classes"
 _BOTH = "", "left_sort opener", "lead"
 _PARTS = {"noun": "noun", "verb": "verb", "participle": "verb", "adjective": "adjective"}
-_SAMPLE, _MOST_USES, _NEAR = 1600, 8000, 6
+_SAMPLE, _NEAR, _FAR = 1600, 6, 9
 _REMEMBERED_SAMPLES = 3000
 _UNKNOWN = -1
 
@@ -64,19 +64,25 @@ class GapCounter:
         self._filler_ids = {each: at for at, each in enumerate(self.fillers) if at}
         for lemma, filler in self._filler_ids.items():
             fillers[store.lemma_words[reference.lemma_id(lemma)]] = filler
+        asks = np.zeros(len(fillers), np.bool_)
+        for lemma in filter(None, reference.lemma_ids(store.language.checking.question_words)):
+            asks[store.lemma_words[lemma]] = True
         self._lemmas = reference.lemma_ids(self.fillers)
-        columns = store.words, store.chunks, store.word_tags, store.word_lemmas
-        self.corpus = GapReader(store.language, *columns, fillers, reference.table.lemma_classes)
+        columns = store.words, store.chunks, store.arcs, store.word_tags, store.word_lemmas
+        classes = reference.table.lemma_classes
+        self.corpus = GapReader(store.language, *columns, fillers, asks, classes)
         self._sample = lru_cache(_REMEMBERED_SAMPLES)(self._read_sample)
         self._between = lru_cache(_REMEMBERED_SAMPLES)(self._read_between)
+        self._beside_pair = lru_cache(_REMEMBERED_SAMPLES)(self._count_beside_pair)
 
     def reader_of(self, passage: Passage) -> GapReader:
         """Return a reader of a passage that gives the corpus's lemmas."""
         lemmas = self._reference.lemma_ids(passage.lemmas)
         lemmas[1:][lemmas[1:] == 0] = _UNKNOWN
         fillers = np.array([self._filler_ids.get(each, OTHER) for each in passage.lemmas], np.uint8)
-        columns = passage.words, passage.chunks, passage.word_tags, lemmas
-        return GapReader(passage.language, *columns, fillers, self.corpus.lemma_classes)
+        asks = np.isin(passage.lemmas, passage.language.checking.question_words)
+        columns = passage.words, passage.chunks, passage.arcs, passage.word_tags, lemmas
+        return GapReader(passage.language, *columns, fillers, asks, self.corpus.lemma_classes)
 
     def patterns(self, gaps: Gaps) -> Array:
         """Return how often each filler belongs to the left word, or to a verb that leads to it.
@@ -111,6 +117,31 @@ class GapCounter:
             rows.append(np.concatenate(list(map(_Contexts.count, _CONTEXTS, samples, repeat(gap)))))
         return np.concatenate([rows, self.patterns(gaps)], axis=1)
 
+    def frames(self, gaps: Gaps, previous: Array, verbs: Array) -> Array:
+        """Count the fillers where the words before each gap stand together as they do here.
+
+        `previous` has the lemma before each left word, and `verbs` that of the nearest verb. The
+        three rows are for "too much _", for "pay ... attention _", and for "spend ... _ ... books".
+        """
+        after, before, count = self.corpus.after, self.corpus.before, self._beside_pair
+        columns = (each.tolist() for each in (previous, verbs, gaps.left, gaps.head))
+        rows = [
+            (
+                count(after, word, left, 1),
+                count(after, verb, left, _NEAR),
+                count(before, verb, head, _FAR),
+            )
+            for word, verb, left, head in zip(*columns, strict=True)
+        ]
+        return np.array(rows)
+
+    def _count_beside_pair(
+        self, find: Callable[[Array], Array], first: int, second: int, reach: int
+    ) -> Array:
+        seconds = evenly(self._reference.meetings(first, second, reach)[1], _SAMPLE)
+        fillers = self.corpus.fillers(find(seconds)) if len(seconds) else seconds
+        return np.bincount(fillers, minlength=FILLER_COUNT)
+
     def _positions(self, lemma: int) -> Array:
         return self._reference.store.postings[max(lemma, 0)]
 
@@ -125,13 +156,7 @@ class GapCounter:
         elif len(heads) <= _SAMPLE:
             gaps = self._sample(self.corpus.before, head)
         else:
-            if len(lefts) <= len(heads):
-                lefts = evenly(lefts, _MOST_USES)
-                heads = heads.take(heads.searchsorted(lefts), mode="clip")
-            else:
-                heads = evenly(heads, _MOST_USES)
-                lefts = lefts.take(lefts.searchsorted(heads) - 1)
-            near = lefts[abs(heads.astype(np.int64) - lefts) <= _NEAR].astype(np.int64)
+            near = self._reference.meetings(left, head, _NEAR)[0]
             gaps = self.corpus.describe(self.corpus.after(tally(near)[0]))
         own = ((gaps.left == left) & (gaps.head == head)).nonzero()[0]
         return Gaps(*(column.take(own) for column in gaps))

@@ -9,6 +9,7 @@ import numpy as np
 from alignment.arrays.ragged import Array
 from xgrasp.index.matcher import words_at
 from xgrasp.languages import Language
+from xgrasp.languages.arcs import LABEL_IDS, labels_in
 from xgrasp.languages.tagset import CHUNK_IDS, WordClass
 
 FILLER_COUNT = 14
@@ -20,7 +21,10 @@ SORTS: tuple[WordClass, ...] = (
 _VERB, _PARTICIPLE = map(SORTS.index, ("verb", "participle"))
 
 _LONGEST_PHRASE, _FARTHEST_VERB = 6, 12
-_BEGINS, _CONTINUES, _PREPOSITION = (CHUNK_IDS[name] for name in ("B-NP", "I-NP", "B-PP"))
+_BEGINS, _CONTINUES, _PREPOSITION, _VERBS_GO_ON = map(
+    CHUNK_IDS.get, ("B-NP", "I-NP", "B-PP", "I-VP")
+)
+_SUBJECT, _MEASURE = LABEL_IDS["nsubj"], LABEL_IDS["obl:unmarked"]
 
 
 class Gaps(NamedTuple):
@@ -62,21 +66,32 @@ class GapReader:
     language: Language
     words: Array
     chunks: Array
+    arcs: Array | None
     word_tags: Array
     word_lemmas: Array
     word_fillers: Array
+    word_asks: Array
+    """Whether each word opens a question that can be an object."""
     lemma_classes: Array
 
     def after(self, lefts: Array) -> Array:
-        """Return those of some positions that a gap follows."""
+        """Return those of some positions that a gap follows.
+
+        None follows the verb in "replied Tom" or "arrived last week", since neither has an object.
+        """
         is_filled = self._is_filled(lefts)
         starts = lefts + 1 + is_filled
-        has_phrase = words_at(self.chunks, starts, 0) == _BEGINS
-        # Reading words is slow, and only some of these need it.
-        verbs, gerunds = has_phrase & ~is_filled, is_filled & ~has_phrase
-        has_phrase[verbs] = is_verbal(self._sorts(lefts[verbs]))
-        has_phrase[gerunds] = self.language.tagset.mask("gerund").take(self._tags(starts[gerunds]))
-        return lefts.compress(has_phrase)
+        is_open = is_filled | is_verbal(self._sorts(lefts))
+        lefts, starts, is_filled = lefts[is_open], starts[is_open], is_filled[is_open]
+        chunks, words = words_at(self.chunks, starts, 0), words_at(self.words, starts, 0)
+        has_phrase = chunks == _BEGINS
+        if self.arcs is not None:
+            bare = has_phrase & ~is_filled
+            labels = labels_in(self.arcs.take(self._edge(starts[bare], 1)))
+            has_phrase[bare] = (labels != _SUBJECT) & (labels != _MEASURE)
+        is_gerund = self.language.tagset.mask("gerund").take(self.word_tags.take(words))
+        is_clause = (is_gerund & (chunks != _VERBS_GO_ON)) | self.word_asks.take(words)
+        return lefts.compress(has_phrase | is_clause)
 
     def before(self, heads: Array) -> Array:
         """Return the gaps whose objects end at some positions."""

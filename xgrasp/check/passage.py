@@ -83,7 +83,8 @@ class Passage:
             self.word_tags, lambda lemma: (by_lemma == lemma).nonzero()[0]
         )
         assert tokens.arcs is not None
-        self.trees = Trees(np.insert(tokens.arcs, edges, 0), roles[self.words])
+        self.arcs: Array = np.insert(tokens.arcs, edges, 0)
+        self.trees = Trees(self.arcs, roles[self.words])
         self._starts = np.insert(tokens.starts, edges, 0)
         self._boundaries = edges + np.arange(len(edges))
 

@@ -76,8 +76,13 @@ class Prepositions:
         described = [reader.describe(places) for reader in readers]
         gaps = described[0]
         by_corpus = list(map(GapCounter.counts, self.counters, described))
+        before = np.array([places - 1, readers[0].verbs(places) * ~is_verbal(gaps.left_sort)])
+        frames = sum(
+            counter.frames(own, *reader.word_lemmas[passage.words[before]])
+            for counter, reader, own in zip(self.counters, readers, described, strict=True)
+        )
         # Translators also write "discuss about", so the first corpus is heard alone as well.
-        counts = np.hstack([np.sum(by_corpus, axis=0), by_corpus[0][:, OF_THE_LEFT_WORD]])
+        counts = np.hstack([np.sum(by_corpus, axis=0), by_corpus[0][:, OF_THE_LEFT_WORD], frames])
         counts = np.take_along_axis(np.swapaxes(counts, 1, 2), fillers[..., None], axis=1)
         totals = (counts + _PSEUDO_COUNT).sum(axis=1, keepdims=True)
         own = {
@@ -159,6 +164,13 @@ def _context(passage: Passage, reader: GapReader, places: Array, gaps: Gaps) -> 
         "gerund": passage.have(places, "gerund"),
         "after a pause": passage.have(places, "punctuation", "untagged", "conjunction"),
         "bare head": gaps.opener == 0,
+        "head gerund": passage.have(heads, "gerund"),
+        "head capitalized": passage.are_capitalized(heads),
+        "left capitalized": passage.are_capitalized(places),
+        "head infinitive": passage.have(heads + 1, "infinitive marker"),
+        "head before a preposition": passage.have(heads + 1, "preposition"),
+        "has a subject": trees.dependent(places, "nsubj") > 0,
+        "passive": trees.dependent(places, "aux:pass") > 0,
         "pronoun on the right": passage.have(heads + 1, "pronoun"),
         "last in its clause": passage.have(heads + 1, "punctuation", "untagged", "conjunction"),
         "left before a phrase": passage.have(places - 1, "determiner", "possessive", "adjective"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from alignment.arrays.ragged import Array
+from xgrasp.index.sampling import evenly
 from xgrasp.languages.tagset import PartOfSpeech
 from xgrasp.store.collocations import CollocationTable
 from xgrasp.store.snapshot import Corpus
@@ -12,6 +13,7 @@ from xgrasp.store.tokens import BOUNDARY
 from xgrasp.store.vectors import VectorSpace
 
 _FITTED_TOKENS = 4e6, 8e7
+_MOST_USES = 8000
 _NEIGHBOURS = 24
 _COMMON_WORDS = 5000
 """Only the commonest words have enough uses to speak for a neighbour."""
@@ -45,6 +47,19 @@ class Reference:
     def counts(self, relation: str, firsts: Sequence[str], seconds: Sequence[str]) -> Array:
         """Return how often each pair of lemmas stands in a relation."""
         return self.table.counts(relation, self.lemma_ids(firsts), self.lemma_ids(seconds))
+
+    def meetings(self, first: int, second: int, reach: int) -> tuple[Array, Array]:
+        """Return where one lemma is within `reach` before another, and where that one is."""
+        firsts, seconds = (self.store.postings[max(each, 0)] for each in (first, second))
+        if len(firsts) <= len(seconds):
+            firsts = evenly(firsts, _MOST_USES)
+            seconds = seconds.take(seconds.searchsorted(firsts, "right"), mode="clip")
+        else:
+            seconds = evenly(seconds, _MOST_USES)
+            firsts = firsts.take(firsts.searchsorted(seconds) - 1)
+        firsts, seconds = firsts.astype(np.int64), seconds.astype(np.int64)
+        is_near = (seconds > firsts) & (seconds - firsts <= reach)
+        return firsts[is_near], seconds[is_near]
 
     def id_rows(self, rows: Sequence[Sequence[str]]) -> Array:
         """Return the `lemma_ids` of rows of one length."""

@@ -17,6 +17,7 @@ from xgrasp.check.weighing import Features, Options, options_of
 from xgrasp.index.counting import largest
 from xgrasp.languages.arcs import Role
 from xgrasp.languages.tagset import PartOfSpeech, WordClass
+from xgrasp.languages.typical_faults import ALWAYS
 from xgrasp.store.collocations import FIRST, SECOND
 
 PARTS: dict[str, PartOfSpeech] = {"verb-object": "verb", "adjective-noun": "adjective"}
@@ -123,6 +124,7 @@ class WordChoice:
         alike = np.array(list(map(confusions.counts, rows, nouns)))
         own: Features = {
             "listed": alike[..., :3] > 0,
+            "listed as always wrong": alike[..., 0] == ALWAYS,
             "like listed faults": np.log1p(alike[..., 1:]) / 2,
             "put as the written word": np.log1p(chances * 1000) / 3,
         }
@@ -267,5 +269,10 @@ def _context(passage: Passage, firsts: Array, nouns: Array) -> Features:
         "parsed so": trees.heads(np.maximum(firsts, nouns)) == np.minimum(firsts, nouns),
         "object": trees.are(nouns, "obj"),
         "time or measure": trees.are(nouns, "obl:unmarked"),
+        "has a subject": trees.dependent(firsts, "nsubj") > 0,
+        "after a preposition": have(firsts - 1, "preposition", "conjunction", "punctuation"),
+        "infinitive": have(firsts - 1, "infinitive marker", "modal"),
+        "bare noun": nouns == firsts + 1,
+        "last in its clause": have(nouns + 1, "punctuation", "untagged", "conjunction"),
         "conjunct": trees.dependent(nouns, "conj") > 0,
     }

@@ -10,7 +10,7 @@ from marionette_driver.marionette import Marionette
 
 pytestmark = pytest.mark.slow
 
-ESSAY = "She plays an important role for this project.\n\nWe go to school to learn knowledge."
+ESSAY = "She plays an important role with this project.\n\nWe go to school to learn knowledge."
 
 
 class Firefox(Marionette):
@@ -70,10 +70,10 @@ def test_a_mended_text_outlasts_back_and_is_copied(firefox, site):
     firefox.one(".brand").click()
     firefox.one("#completions")
     firefox.go_back()
-    firefox.expect_texts("#checked > a", ["for", "gain"])
+    firefox.expect_texts("#checked > a", ["with", "gain"])
     firefox.one(".languages [lang=zh-Hans]").click()
     firefox.expect("document.documentElement.lang", "zh-Hans")
-    firefox.expect_texts("#checked > a", ["for", "gain"])
+    firefox.expect_texts("#checked > a", ["with", "gain"])
     firefox.one("[data-copies]").click()
     firefox.one("#q").clear()
     firefox.one("#q").send_keys(Keys.CONTROL + "v")

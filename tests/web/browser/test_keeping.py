@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 from web.browser.driving import PHONE, go_back, link
 
-ESSAY = "🙂 She plays an important role for this project.\n\nWe go to school to learn knowledge."
+ESSAY = "🙂 She plays an important role with this project.\n\nWe go to school to learn knowledge."
 MENDED = ESSAY.replace("learn", "gain")
 
 
@@ -15,7 +15,7 @@ def checked(page):
     page.get_by_label("Find more").check()
     page.get_by_role("button", name="Check").click()
     # The first is only a doubt, so it waits to be accepted.
-    expect(page.locator("#checked > a")).to_have_text(["for", "acquire"])
+    expect(page.locator("#checked > a")).to_have_text(["with", "acquire"])
     expect(page.locator(".reason").first).to_contain_text("The corpus")
     page.locator("#suggestion-1 [data-wording=in]").check()
     expect(page.locator("#checked > a")).to_have_text(["in", "acquire"])
@@ -25,7 +25,7 @@ def checked(page):
 
 
 def expect_the_work(page):
-    expect(page.locator("#checked > a")).to_have_text(["for", "gain"])
+    expect(page.locator("#checked > a")).to_have_text(["with", "gain"])
     expect(page.locator("#q")).to_have_value(ESSAY + " Draft")
 
 
@@ -56,7 +56,7 @@ def test_edits_outlast_a_link_and_back_a_reload_and_another_language(visit):
     go_back(page)
     assert page.evaluate("q.value") == ESSAY + " Draft"
     assert page.evaluate("[...checked.children].filter(a => a.href).map(a => a.text)") == [
-        "for",
+        "with",
         "gain",
     ]
     page.goto("/check")

@@ -12,6 +12,7 @@ class Checking(checking.Checking):
         "of", "in", "to", "for", "on", "with", "by", "at", "from", "as", "about", "into",
     )  # fmt: skip
     conjunctions = ("as",)
+    question_words = ("how", "why", "where", "whether")
     weights = Path(__file__).with_name("data") / "checker.npz"
     gap_guesses = Path(__file__).with_name("data") / "gap_guesses.npz"
     typical_faults = Path(__file__).with_name("typical_faults.txt")

@@ -12,6 +12,8 @@ class Checking(Part):
     """The twelve commonest, which are the ones that are judged."""
     conjunctions: tuple[str, ...] = ()
     """Those of them that also open clauses, and so are too often misread to be judged."""
+    question_words: tuple[str, ...] = ()
+    """Words that open an object though they are no noun phrase: "depends on how we do it"."""
     weights: Path | None = None
     """What `scripts/train_checker.py` fitted."""
     gap_guesses: Path | None = None
