@@ -4,13 +4,16 @@ from itertools import product
 
 import numpy as np
 import pytest
+from tagged_corpus import tagged_model
 
 import xgrasp
 from xgrasp.check.checker import Checker
 from xgrasp.check.confusions import Confusions
 from xgrasp.check.gap_guesses import shipped_guesser
 from xgrasp.check.passage import sentences_of
+from xgrasp.check.reference import Reference
 from xgrasp.check.results import MAX_TEXT_CHARACTERS
+from xgrasp.check.wordings import Verb, usage_of
 from xgrasp.errors import QueryError
 from xgrasp.languages.typical_faults import ALWAYS, SOMETIMES, listed_faults
 from xgrasp.results import to_dict
@@ -202,6 +205,18 @@ def test_fillers_are_counted_where_the_words_before_a_gap_stand_together(model):
     (counts,) = counter.frames(reader.describe(place), *before)
     uses = len(SUBJECTS) * len(TIMES) * 4
     assert counts[:, counter.fillers.index("of")].tolist() == counts.sum(1).tolist() == [uses] * 3
+
+
+def test_a_verb_is_quoted_without_the_noun_that_is_spelled_like_it(tmp_path):
+    uses = ["we/PRP contact/VBP them/PRP", *["the/DT contact/NN with/IN them/PRP"] * 2]
+    (corpus,) = Snapshot(tagged_model(tmp_path, uses).path).corpora
+    wordings = [Verb("contact"), "them"], [Verb("contact"), "with"], ["contact", "with"]
+    usages = [usage_of([Reference(corpus)], each) for each in wordings]
+    assert [(each.phrase, each.count) for each in usages] == [
+        ("contact them", 1),
+        ("contact with", 0),
+        ("contact with", 2),
+    ]
 
 
 def test_checking_does_not_load_the_tokenizer_of_builds(model):

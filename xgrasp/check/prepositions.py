@@ -16,7 +16,7 @@ from xgrasp.check.passage import Passage
 from xgrasp.check.reference import Reference, size_of
 from xgrasp.check.results import Fault
 from xgrasp.check.weighing import Features, Options, options_of
-from xgrasp.check.wordings import Wording, usage_of
+from xgrasp.check.wordings import Verb, Wording, usage_of
 from xgrasp.languages.tagset import WordClass
 from xgrasp.languages.typical_faults import ALWAYS
 
@@ -200,7 +200,8 @@ def _frames(
     phrase = [passage.forms[word].lower() for word in passage.words[left + 1 : head + 1]]
     has = passage.language.tagset.has
     if has(passage.tag(left), "noun", "verb", "adjective"):
-        before = passage.lemma(left)
+        lemma = passage.lemma(left)
+        before = Verb(lemma) if has(passage.tag(left), "verb") else lemma
         yield [before], [_MOST_MODIFIERS, phrase[-1]]
         if has(passage.tag(left), "noun") and has(passage.tag(lead), "verb"):
             yield [passage.lemma(lead), _MOST_MODIFIERS, before], [_OBJECT_OPENERS]

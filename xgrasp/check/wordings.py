@@ -1,6 +1,7 @@
 """Counts and quotes a wording, as evidence."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +12,19 @@ from xgrasp.index.matcher import Step, hit_count, in_order
 from xgrasp.index.slots import tag_slot, word_slot
 from xgrasp.languages.tagset import WordClass
 
-Wording = Sequence[str | int | tuple[WordClass, ...]]
+
+@dataclass(frozen=True)
+class Verb:
+    """A word that is counted only as a verb, since "contact with" is right for the noun."""
+
+    lemma: str
+
+    def __str__(self) -> str:
+        return self.lemma
+
+
+Item = str | Verb | int | tuple[WordClass, ...]
+Wording = Sequence[Item]
 """Words in order. A number is up to so many determiners and adjectives; a tuple, some classes."""
 
 _MODIFIERS: tuple[WordClass, ...] = ("determiner", "possessive", "number", "adjective")
@@ -28,15 +41,19 @@ def usage_of(references: Sequence[Reference], wording: Wording) -> Usage:
             firsts = Examples.sample(np.asarray(commonest.starts), 1)
             example = Examples(reference.corpus).best(firsts, firsts + commonest.width - 1, 1)[0]
     shown = (
-        item if isinstance(item, str) else "…" for item in wording if not isinstance(item, int)
+        "…" if isinstance(item, tuple) else str(item)
+        for item in wording
+        if not isinstance(item, int)
     )
     return Usage(" ".join(shown), count, example)
 
 
-def _step(reference: Reference, item: str | int | tuple[WordClass, ...]) -> Step:
+def _step(reference: Reference, item: Item) -> Step:
     store = reference.store
     if isinstance(item, str):
         return Step(word_slot(store, item))
+    if isinstance(item, Verb):
+        return Step(word_slot(store, item.lemma).tagged(store.language.tagset.tags("verb")))
     if isinstance(item, int):
         return Step(tag_slot(store, *store.language.tagset.tags(*_MODIFIERS)), 0, item)
     return Step(tag_slot(store, *store.language.tagset.tags(*item)))
