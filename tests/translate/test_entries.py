@@ -73,6 +73,12 @@ def test_each_form_of_a_pronoun_has_its_own_uses(tmp_path):
     assert dict(found_in_bitext(model, "我")) == {"I": 7, "me": 3}
 
 
+def test_an_infinitive_is_no_second_entry(sample_model):
+    found = texts(sample_model.translate_query("达成协议", min_confidence=0, top=20))
+    assert found[0] == "reach an agreement"
+    assert "to reach an agreement" not in found
+
+
 def test_british_and_american_spellings_are_one_entry(model):
     (entry,) = model.translate_query("散布谣言").translations
     assert (entry.text, entry.count) == ("spread rumors", 5)

@@ -69,6 +69,12 @@ def test_a_part_that_seldom_suits_a_short_query_is_left_out(sample_model):
     assert "长颈鹿" in [part.query for part in whole.parts]
 
 
+def test_pinyin_goes_before_a_like_english_word(tmp_path):
+    pairs = [*numbered(30, "冲/1", "dash/1"), *numbered(4, "导师/1", "tutor/1")]
+    model = linked_model(tmp_path, *pairs, no_dictionary=False)
+    assert model.translate_query("daoshi").corrected == "导师"
+
+
 def test_a_common_word_is_guessed_before_rare_ones_that_are_closer(tmp_path):
     rare = [(f"词/1 {n}", f"{word}/1") for n, word in enumerate(("desicin", "desicon", "desicio"))]
     common = numbered(30, "做/1 决定/2", "make/1 a decision/2")

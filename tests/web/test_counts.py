@@ -109,16 +109,17 @@ def test_the_spreadsheet_of_a_lookup_has_what_the_page_shows(library, query):
 def test_nothing_drills_a_wording_that_the_page_warns_against(library, monkeypatch):
     def warning(*arguments, **options):
         found = translate(*arguments, **options)
-        first, second, *_ = found.translations
-        return replace(found, translations=(first, replace(second, usage="unattested")))
+        entries = {each.text: each for each in found.translations}
+        avoided = replace(entries["question"], usage="unattested")
+        return replace(found, translations=(entries["problem"], avoided))
 
     translate = library.model.translate_query
-    address = "/?q=扮演角色&t=play a part&download="
-    assert "<b>part</b>" in library.get(address + "anki").text
+    address = "/?q=问题&t=question&download="
+    assert "<b>question</b>" in library.get(address + "anki").text
     monkeypatch.setattr(library.model, "translate_query", warning)
     cards = cards_of(library.get(address + "anki"))
-    assert {back.partition("</div>")[0] for _, back in cards} == {"<div>play a role"}
-    assert "part" not in words_of(
+    assert {back.partition("</div>")[0] for _, back in cards} == {"<div>problem"}
+    assert "question" not in words_of(
         page_of(library.get(address + "worksheet")).get_element_by_id("key")
     )
 

@@ -51,7 +51,9 @@ def corrections(
             count += bool(other.listings)
             if count > _TIMES_AS_COMMON * lookup.hits.total:
                 guesses.append((count, other))
-    guesses.sort(key=lambda each: -each[0])
+    # Letters that spell a dictionary's word in pinyin are hardly a slip for an English word.
+    spelled = [it for it in guesses if it[1].direction is not lookup.direction and it[1].listings]
+    guesses = sorted(spelled or guesses, key=lambda each: -each[0])
     best = [each for count, each in guesses[:_SUGGESTIONS] if count >= _LEAST_SHARE * guesses[0][0]]
     is_long = lookup.direction.source.language.size_of(lookup.query) >= _LEAST_SIZE_TO_CORRECT
     is_spelled_out = best and best[0].direction is not lookup.direction

@@ -117,9 +117,9 @@ def test_options_outlast_an_error_but_proximity_ends_with_its_query(visit, libra
 
 
 def test_a_phone_shows_what_was_picked_and_all_of_the_evidence(visit):
-    page = visit("/?q=扮演角色", viewport=PHONE)
-    page.locator("#translations b", has_text="play a part").click()
-    expect(page.locator("#examples h2")).to_have_text("Examples of “play a part”")
+    page = visit("/?q=问题", viewport=PHONE)
+    page.locator("#translations b", has_text="question").click()
+    expect(page.locator("#examples h2")).to_have_text("Examples of “question”")
     expect(page.locator("#examples .pair").first).to_be_in_viewport(ratio=1)
     page.goto("/synonym?q=role&choices=part,rain")
     edges = page.locator(".choice dd").evaluate_all(

@@ -28,15 +28,13 @@ def test_from_a_chinese_query_to_an_example_sentence(visit):
 
 
 def test_each_translation_has_its_address_and_back_works(visit):
-    page = visit("/?q=扮演角色")
-    page.locator("#translations b", has_text="play a part").click()
-    expect(page.locator("#patterns h2")).to_have_text("Patterns of “play a part”")
-    expect(visit(page.url).locator("#examples h2")).to_have_text("Examples of “play a part”")
+    page = visit("/?q=提高")
+    first = page.locator("#patterns h2").text_content()
+    page.locator("#translations b", has_text="increase").click()
+    expect(page.locator("#patterns h2")).to_have_text("Patterns of “increase”")
+    expect(visit(page.url).locator("#examples h2")).to_have_text("Examples of “increase”")
     go_back(page)
-    assert (
-        page.evaluate("document.querySelector('#patterns h2').textContent")
-        == "Patterns of “play a role”"
-    )
+    assert page.evaluate("document.querySelector('#patterns h2').textContent") == first
 
 
 def test_a_word_lights_its_counterpart_and_a_pair_opens_as_a_picture(visit, sample_model):

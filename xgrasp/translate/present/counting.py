@@ -16,6 +16,7 @@ from xgrasp.translate.lookup import Lookup
 from xgrasp.translate.project.candidates import Candidate
 from xgrasp.translate.project.spans import Uses
 from xgrasp.translate.results import SURE_ENOUGH
+from xgrasp.translate.roles import PREPOSITION
 
 _PROXIMITY = 4
 _LEAST_FOR_A_TRANSLATOR = 0.4
@@ -49,6 +50,8 @@ def shared_out(candidates: Sequence[Candidate], row_count: int) -> list[Uses]:
 
 def distinct(candidates: Sequence[Candidate], row_count: int) -> list[tuple[Candidate, Uses]]:
     """Return candidates with their own uses, without any that has lost all its uses to others."""
+    plain = [each.citation.lemmas for each in candidates]
+    candidates = [it for at, it in enumerate(candidates) if _bare_verb(it) not in plain[:at]]
     return [
         (each, uses)
         for each, uses in zip(candidates, shared_out(candidates, row_count), strict=True)
@@ -86,6 +89,13 @@ def figures(lookup: Lookup, uses: Sequence[Uses]) -> list[Figures]:
     passed = is_significant(scores, threshold(direction.bitext.settings.phrases.prune, size))
     columns = counts[0].tolist(), scores.tolist(), (passed & (counts[0] > 0)).tolist()
     return list(map(Figures, uses, *columns))
+
+
+def _bare_verb(candidate: Candidate) -> list[str] | None:
+    """Return an infinitive's lemmas without the "to", which adds nothing to a list."""
+    first, *rest = candidate.citation.words
+    is_infinitive = first.role == PREPOSITION and rest and rest[0].inflection == "base verb"
+    return candidate.citation.lemmas[1:] if is_infinitive else None
 
 
 def _segments_with(store: TokenStore, lemmas: list[int], known: Array) -> Array:
