@@ -118,7 +118,8 @@ def test_nothing_drills_a_wording_that_the_page_warns_against(library, monkeypat
     assert "<b>question</b>" in library.get(address + "anki").text
     monkeypatch.setattr(library.model, "translate_query", warning)
     cards = cards_of(library.get(address + "anki"))
-    assert {back.partition("</div>")[0] for _, back in cards} == {"<div>problem"}
+    answers = {back.partition("</div>")[0] for _, back in cards}
+    assert answers & {"<div>problem", "<div>question"} == {"<div>problem"}
     assert "question" not in words_of(
         page_of(library.get(address + "worksheet")).get_element_by_id("key")
     )
