@@ -130,8 +130,7 @@ class TermReader:
     def _word_term(self, word: str, part: PartOfSpeech | None) -> Term:
         readings = self.readings(word)
         if not readings:
-            is_known = any(store.lemmas.find(word) for store in self.stores)
-            return Term((word,), None if is_known else part)
+            return Term((word,), None if self._frequency(word) else part)
         if part is None or self.share(word, part) < _SLIP_SHARE:
             part = max(readings, key=lambda each: readings[each].tokens)
         return Term((readings[part].lemma,), part)
