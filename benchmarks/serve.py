@@ -45,7 +45,8 @@ def wordings() -> tuple[list[str], list[str], list[str]]:
         with (DATA / f"{name}.tsv").open(encoding="utf-8") as file:
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
                 if {row.get("from", "zh"), row.get("to", "en")} == {"zh", "en"}:
-                    texts |= {row["query"], *(row.get("acceptable") or row["right"]).split("|")}
+                    for column in ("query", "best", "acceptable"):
+                        texts.update((row.get(column) or "").split("|"))
     plain = sorted(text for text in texts if text.replace(" ", "").isalpha())
     phrases = [text for text in plain if text.isascii() and " " in text]
     words = {word for text in plain if text.isascii() for word in text.split() if len(word) > 3}
