@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
+from logistic import logistic_weights
 from translation_questions import DATA, PROXIMITY, read_phrases
 
 from xgrasp.store.snapshot import Snapshot
@@ -44,17 +43,6 @@ def examples(model: Path) -> Iterator[tuple[dict[str, float], bool, bool]]:
                     yield row, suits, zlib.crc32(query.encode()) % HELD_OUT_ONE_IN == 0
 
 
-def fit(values: np.ndarray, suits: np.ndarray) -> np.ndarray:
-    """Return the weights of a logistic regression."""
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        sums = values @ weights
-        total = (np.logaddexp(0, sums) - suits * sums).sum() + PENALTY * weights @ weights
-        return total, (expit(sums) - suits) @ values + 2 * PENALTY * weights
-
-    return minimize(loss, np.zeros(values.shape[1]), jac=True).x
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path, nargs="+")
@@ -62,13 +50,16 @@ def main() -> None:
     rows, suits, is_held_out = zip(*found, strict=True)
     values = np.array([list(row.values()) for row in rows])
     suits, is_held_out = np.array(suits), np.array(is_held_out)
-    odds = values[is_held_out] @ fit(values[~is_held_out], suits[~is_held_out])
+    odds = values[is_held_out] @ logistic_weights(
+        values[~is_held_out], suits[~is_held_out], PENALTY
+    )
     truth = suits[is_held_out]
     print(f"Of {len(truth)} held-out translations, {truth.mean():.0%} suit their query.")
     for least in (0, 0.4, 0.8, 1.2):
         kept = truth[odds >= least]
         print(f"log odds of {least}: {kept.mean():.0%} suit, {kept.sum() / truth.sum():.0%} found")
-    weights = dict(zip(rows[0], fit(values, suits).round(3).tolist(), strict=True))
+    fitted = logistic_weights(values, suits, PENALTY)
+    weights = dict(zip(rows[0], fitted.round(3).tolist(), strict=True))
     known_parts.WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
 
 

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from logistic import logistic_weights
 from scipy.special import expit
 
 from xgrasp.store.snapshot import Snapshot
@@ -54,15 +54,6 @@ def examples(field, folder):
     return list(features), values, np.array([labels[phrase] for phrase in known])
 
 
-def fit(values, labels):
-    def loss(weights):
-        logits = values @ weights
-        total = (np.logaddexp(0, logits) - labels * logits).sum() + PENALTY * weights @ weights
-        return total, values.T @ (expit(logits) - labels) + 2 * PENALTY * weights
-
-    return minimize(loss, np.zeros(values.shape[1]), jac=True, method="L-BFGS-B").x
-
-
 def main():
     names, values, labels = zip(
         *(examples(*each.split("=", 1)) for each in sys.argv[1:]), strict=True
@@ -70,14 +61,15 @@ def main():
     values, labels = np.concatenate(values), np.concatenate(labels)
     folds, held_out = np.arange(len(labels)) % FOLDS, np.zeros(len(labels))
     for fold in range(FOLDS):
-        weights = fit(values[folds != fold], labels[folds != fold])
+        weights = logistic_weights(values[folds != fold], labels[folds != fold], PENALTY)
         held_out[folds == fold] = expit(values[folds == fold] @ weights)
     for least in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
         kept = held_out >= least
         print(
             f"from {least}: precision {labels[kept].mean():.0%}, recall {kept[labels].mean():.0%}"
         )
-    weights = dict(zip(names[0], fit(values, labels).round(3).tolist(), strict=True))
+    fitted = logistic_weights(values, labels, PENALTY)
+    weights = dict(zip(names[0], fitted.round(3).tolist(), strict=True))
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
 
 

@@ -21,6 +21,7 @@ from pathlib import Path
 import lightgbm
 import msgspec
 import numpy as np
+from logistic import logistic_weights
 from scipy.optimize import minimize
 from scipy.special import expit
 from translation_questions import Described, Describer, tiny_models
@@ -188,14 +189,8 @@ def fit_probabilities(lists: Sequence[Described], rows: Sequence[dict]) -> model
             weights.append(np.maximum(found > UNJUDGED, 0.05 * (row["share"] < NEGLIGIBLE)))
     is_right, weight = np.concatenate(labels), np.concatenate(weights)
     values = matrix(kept, LINEAR).astype(np.float64)
-
-    def loss(linear: np.ndarray) -> tuple[float, np.ndarray]:
-        sums = values @ linear[1:] + linear[0]
-        errors = weight * (expit(sums) - is_right)
-        total = weight @ (np.logaddexp(0, sums) - is_right * sums) + PENALTY * linear @ linear
-        return total, np.append(errors.sum(), errors @ values) + 2 * PENALTY * linear
-
-    linear = minimize(loss, np.zeros(1 + len(LINEAR)), jac=True).x[1:].round(3)
+    with_bias = np.column_stack([np.ones(len(values)), values])
+    linear = logistic_weights(with_bias, is_right, PENALTY, weight)[1:].round(3)
     start = values @ linear
 
     def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
