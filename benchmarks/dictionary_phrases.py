@@ -14,6 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import xgrasp
+from xgrasp.store.snapshot import Snapshot
 
 UNSEEN_ONE_IN = 5
 DETERMINERS = "a an the my your his her its our their one's sb's someone's somebody's be"
@@ -96,9 +97,11 @@ def report_absent(
 ) -> None:
     """Print the share of some phrases that neither the general corpus nor the bitext has."""
 
+    corpora = ["bitext", "general"] if Snapshot(model.path).generals.get("en") else ["bitext"]
+
     def is_found(phrase: str) -> bool:
         pattern = f'"{phrase}"' if quoted else phrase
-        return any(model.search(pattern, corpus=each).hits for each in ("bitext", "general"))
+        return any(model.search(pattern, corpus=each).hits for each in corpora)
 
     absent = [each for each in phrases if not is_found(each)]
     print(f"{title:34}{len(absent)} of {len(phrases)}:", "; ".join(absent[:20]))
